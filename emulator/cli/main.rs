@@ -1,0 +1,3 @@
+//! The `b6700` command.
+
+fn main() {}

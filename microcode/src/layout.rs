@@ -1,0 +1,143 @@
+//! The named fields of each kind of word, and the few cells that hardware must know.
+//!
+//! This is the only definition of them: microcode uses these names in lower case (`T.length`), and the debugger shows
+//! them. A name that appears in several kinds of word means the same bits in each.
+
+use crate::code::Couple;
+use crate::word::{Field, Word};
+
+macro_rules! fields {
+    ($($(#[$doc:meta])+ $name:ident = [$top:literal : $width:literal];)+) => {
+        $($(#[$doc])+ pub const $name: Field = Field::new($top, $width);)+
+
+        /// Every field above, with its name.
+        pub const FIELDS: &[(&str, Field)] =
+            &[("TAG", Word::TAG), ("VALUE", Word::VALUE), $((stringify!($name), $name)),+];
+    };
+}
+
+fields! {
+    /// Operand: set if negative.
+    SIGN = [46:1];
+    /// Operand: set if the exponent is negative.
+    EXPONENT_SIGN = [45:1];
+    /// Operand: the power of eight.
+    EXPONENT = [44:6];
+    /// Operand: thirteen octal digits, with the point at the right.
+    MANTISSA = [38:39];
+
+    /// Syllable or IRW: a whole address couple.
+    COUPLE = [15:16];
+    /// Syllable or IRW: the couple's lexical level.
+    LEVEL = [15:5];
+    /// Syllable, IRW or SIRW: the cell's distance from its frame's MSCW.
+    OFFSET = [10:11];
+    /// Reference: set in an SIRW.
+    STUFFED = [46:1];
+    /// SIRW: the variable is an integer, so a store through this reference rounds.
+    ROUNDS = [19:1];
+
+    /// SIRW, MSCW or display register: an environment pointer, which names a frame by stack and displacement.
+    ENVIRONMENT = [45:26];
+    /// Environment pointer: the stack number.
+    STACK = [45:10];
+    /// Environment pointer: the distance of the frame's MSCW from the base of that stack.
+    DISPLACEMENT = [35:16];
+
+    /// MSCW: the call has been entered, and is no longer collecting parameters.
+    ENTERED = [46:1];
+    /// MSCW: the caller wants a value, so a returned reference must be followed.
+    WANTS_VALUE = [19:1];
+    /// MSCW: the distance to the previous MSCW, which is the dynamic link. TOSCW: S minus F.
+    DF = [13:14];
+
+    /// PCW or RCW: all that says where and how code runs, laid out as in register P.
+    PLACE = [35:36];
+    /// PCW or RCW: the position in the segment, laid out as in a branch's operand.
+    POSITION = [35:16];
+    /// PCW or RCW: the syllable in the word.
+    PSR = [35:3];
+    /// PCW or RCW: the word in the segment.
+    PIR = [32:13];
+    /// PCW, RCW or TOSCW: control state.
+    CONTROL = [19:1];
+    /// PCW, RCW, MSCW or TOSCW: the lexical level.
+    LL = [18:5];
+    /// PCW or RCW: the index into the segment table.
+    SEGMENT = [13:14];
+    /// PCW: a label, which can be jumped to but not entered.
+    LABEL = [47:1];
+    /// Label PCW: the offset of the last cell of the label's frame.
+    LAST_CELL = [46:11];
+    /// PCW that is not a label: a microcode entry word.
+    MICROCODED = [46:1];
+    /// PCW of an instruction procedure: how many operands it takes from the stack.
+    STACK_OPERANDS = [45:5];
+    /// PCW of an instruction procedure: how many syllables follow it in the code.
+    INLINE_OPERANDS = [40:5];
+    /// Microcode entry word: where the operator starts when a program runs it.
+    PROGRAM_ENTRY = [31:16];
+    /// Microcode entry word: where the operator starts when the MCP runs it.
+    SYSTEM_ENTRY = [15:16];
+
+    /// Descriptor: the row or segment is in memory.
+    PRESENT = [47:1];
+    /// Descriptor: a copy, not the mom.
+    COPY = [46:1];
+    /// Data descriptor: it names one element, whose index has replaced the length.
+    INDEXED = [45:1];
+    /// Data descriptor: the row is kept in pages, and the address is that of their moms.
+    PAGED = [44:1];
+    /// Data descriptor: stores are refused.
+    READ_ONLY = [43:1];
+    /// Data descriptor: what the elements are. See [`Size`].
+    SIZE = [42:3];
+    /// Descriptor: the number of elements.
+    LENGTH = [39:20];
+    /// Indexed descriptor: the element.
+    INDEX = [39:20];
+    /// Descriptor or display register: the address in memory. In an absent copy, the address of the mom.
+    ADDRESS = [19:20];
+
+    /// Step index word: what each step adds.
+    INCREMENT = [47:12];
+    /// Step index word: the last value.
+    FINAL = [35:16];
+    /// Step index word: the present value.
+    CURRENT = [15:16];
+}
+
+/// What the elements of a row are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Size {
+    /// Single-precision words.
+    Words = 0,
+    /// Eight-bit characters, six to a word.
+    Characters = 4,
+    /// Single-precision words that a store rounds to integers.
+    Integers = 7,
+}
+
+/// Words in a page of a paged row.
+pub const PAGE_WORDS: usize = 256;
+/// Words of memory that an address can reach.
+pub const MEMORY_WORDS: usize = 1 << ADDRESS.width();
+/// Stack numbers below this one are reserved. They lie end to end across memory, so an environment pointer that uses
+/// one is simply an address. Stack 0 is the trunk, which holds the frames of levels 0 and 1.
+pub const FIRST_TASK_STACK: u16 = 16;
+/// Segment indices below this one are the MCP's.
+pub const FIRST_PROGRAM_SEGMENT: u16 = 1024;
+
+/// The descriptor of the segment table.
+pub const SEGMENT_TABLE: Couple = Couple::known(0, 2);
+/// The descriptor of the trunk.
+pub const TRUNK: Couple = Couple::known(0, 3);
+/// The PCW of the MCP's outer block, which the bootstrap enters.
+pub const MCP: Couple = Couple::known(0, 4);
+/// The first operator's entry word.
+pub const FIRST_OPERATOR: Couple = Couple::known(0, 5);
+/// The descriptor of the stack vector: the MCP's first declaration.
+pub const STACK_VECTOR: Couple = Couple::known(1, 2);
+/// The PCW of the interrupt procedure: the MCP's second declaration.
+pub const INTERRUPT_PROCEDURE: Couple = Couple::known(1, 3);
