@@ -1,0 +1,186 @@
+//! Imports: the outer couples that a unit uses, kept by name so that a later firmware or MCP may move them.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fmt;
+
+use b6700_microcode::code::Couple;
+use b6700_microcode::operator::{Inline, Operator, ValueType};
+use serde::{Deserialize, Serialize};
+
+use crate::environment::{Environment, ExportKind, Passing, Specification};
+use crate::object::{Object, Segment};
+
+/// An operator or a level-1 cell that the code uses.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Import {
+    /// As declared.
+    pub name: String,
+    /// The couple that stands for it in the code.
+    pub couple: Couple,
+    /// What the code takes it to be.
+    pub shape: Shape,
+}
+
+/// As much of a declaration as the code that uses it depends on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Shape {
+    /// An operator of the firmware.
+    Operator {
+        /// The operands that follow it.
+        inline: Vec<Inline>,
+        /// How many words it takes from the stack.
+        takes: usize,
+        /// How many it leaves.
+        leaves: usize,
+    },
+    /// A variable of the MCP.
+    Variable(ValueType),
+    /// An array of the MCP.
+    Array(ValueType),
+    /// A procedure of the MCP.
+    Procedure {
+        /// `None` for a proper procedure.
+        result: Option<ValueType>,
+        /// Its formal parameters.
+        formals: Vec<(Passing, Specification)>,
+    },
+}
+
+impl Shape {
+    fn of_operator(operator: &Operator) -> Shape {
+        let inline = operator.inline.iter().map(|operand| operand.kind).collect();
+        Shape::Operator { inline, takes: operator.takes.len(), leaves: operator.leaves.len() }
+    }
+
+    fn of_export(kind: &ExportKind) -> Shape {
+        match kind {
+            ExportKind::Variable(value) => Shape::Variable(*value),
+            ExportKind::Array(element) => Shape::Array(*element),
+            ExportKind::Procedure(signature) => Shape::Procedure {
+                result: signature.result,
+                formals: signature.formals.iter().map(|formal| (formal.passing, formal.specification)).collect(),
+            },
+        }
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Shape::Operator { inline, takes, leaves } => {
+                f.write_str("operator")?;
+                inline.iter().try_for_each(|kind| write!(f, " {kind}"))?;
+                write!(f, " ({takes} -> {leaves})")
+            }
+            Shape::Variable(value) => write!(f, "{value} variable"),
+            Shape::Array(element) => write!(f, "{}", Specification::Array(*element)),
+            Shape::Procedure { result, formals } => {
+                let describe = |&(passing, specification)| match passing {
+                    Passing::Value => format!("value {specification}"),
+                    Passing::Name => format!("{specification}"),
+                };
+                let formals: Vec<_> = formals.iter().map(describe).collect();
+                write!(f, "{}({})", Specification::Procedure(*result), formals.join(", "))
+            }
+        }
+    }
+}
+
+/// Why a unit cannot run under this firmware and MCP.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BindError {
+    /// The MCP was offered as a program, or a program as the MCP.
+    #[error("it was built to run at level {built}, not at level {wanted}")]
+    WrongLevel {
+        /// The object's level.
+        built: u8,
+        /// The environment's.
+        wanted: u8,
+    },
+    /// The firmware does not declare this operator.
+    #[error("it uses the operator `{}`, which this firmware does not declare", .0.escape_debug())]
+    MissingOperator(String),
+    /// The MCP does not declare this name.
+    #[error("it uses `{}`, which this MCP does not declare", .0.escape_debug())]
+    MissingExport(String),
+    /// The name is declared, but the code would misuse it.
+    #[error("it uses `{}` as {was}, which is now {is}; build it again from its source", .name.escape_debug())]
+    Changed {
+        /// The name.
+        name: String,
+        /// What the code takes it to be.
+        was: Shape,
+        /// What it is.
+        is: Shape,
+    },
+}
+
+/// The declarations of `environment` that the code uses, in order of couple.
+pub(crate) fn imports(segments: &[Segment], environment: &Environment) -> Vec<Import> {
+    let couples = segments.iter().filter_map(Segment::code).flat_map(|code| {
+        code.parts().filter(|(_, role)| role.is_couple()).map(|(index, _)| Couple::from_syllable(code.syllables[index]))
+    });
+    let outer: BTreeSet<_> = couples.filter(|couple| couple.level() < environment.level()).collect();
+    let import = |couple| match environment.operator_at(couple) {
+        Some(operator) => Some(Import { name: operator.name.clone(), couple, shape: Shape::of_operator(operator) }),
+        None => {
+            let export = environment.export_at(couple)?;
+            Some(Import { name: export.name.clone(), couple, shape: Shape::of_export(&export.kind) })
+        }
+    };
+    outer.into_iter().filter_map(import).collect()
+}
+
+impl Import {
+    /// Where `environment` has this declaration.
+    fn find(&self, environment: &Environment) -> Result<Couple, BindError> {
+        let name = || self.name.clone();
+        let (couple, is) = if let Shape::Operator { .. } = self.shape {
+            let operator = environment.operator(&self.name).ok_or_else(|| BindError::MissingOperator(name()))?;
+            (operator.couple, Shape::of_operator(operator))
+        } else {
+            let export = environment.export(&self.name).ok_or_else(|| BindError::MissingExport(name()))?;
+            (export.couple, Shape::of_export(&export.kind))
+        };
+        if is == self.shape {
+            Ok(couple)
+        } else {
+            Err(BindError::Changed { name: name(), was: self.shape.clone(), is })
+        }
+    }
+}
+
+impl Object {
+    /// The import that this couple stands for.
+    pub fn import_at(&self, couple: Couple) -> Option<&Import> {
+        self.imports.binary_search_by_key(&couple, |import| import.couple).ok().map(|index| &self.imports[index])
+    }
+
+    /// Makes every imported couple the one that its name has in `environment`.
+    ///
+    /// # Errors
+    /// If a name is gone or its shape has changed. The object is then as it was.
+    pub fn bind(&mut self, environment: &Environment) -> Result<(), BindError> {
+        if self.level() != environment.level() {
+            return Err(BindError::WrongLevel { built: self.level(), wanted: environment.level() });
+        }
+        let moves = self.imports.iter().map(|import| Ok((import.couple.syllable(), import.find(environment)?)));
+        let moves = moves.collect::<Result<HashMap<_, _>, _>>()?;
+
+        for segment in &mut self.segments {
+            let Segment::Code(code) = segment else { continue };
+            let couples: Vec<_> = code.parts().filter(|(_, role)| role.is_couple()).collect();
+            for (index, _) in couples {
+                if let Some(couple) = moves.get(&code.syllables[index]) {
+                    code.syllables[index] = couple.syllable();
+                }
+            }
+        }
+        for import in &mut self.imports {
+            import.couple = moves[&import.couple.syllable()];
+        }
+        self.imports.sort_by_key(|import| import.couple);
+        Ok(())
+    }
+}

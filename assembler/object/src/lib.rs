@@ -1,0 +1,25 @@
+//! Object code: how it is built, stored, bound to the blocks around it, and read back.
+//!
+//! A translator looks names up in an [`Environment`], emits through a [`Builder`], and gets an [`Object`]. The object
+//! carries its own debug tables ([`Routine`], [`Cell`], [`Row`]) and names every outer couple that it uses
+//! ([`Import`]), so it can be taken apart without the firmware and bound again to a later one.
+
+mod bind;
+mod builder;
+mod check;
+mod decode;
+mod environment;
+mod error;
+mod format;
+mod link;
+mod object;
+mod tables;
+
+pub use bind::{BindError, Import, Shape};
+pub use builder::{Builder, Destination, Entry, EntryForm, Label, Operand, Text};
+pub use decode::{Decoded, Instruction};
+pub use environment::{Environment, Export, ExportKind, Formal, Passing, Signature, Specification};
+pub use error::{BuildError, BuildErrorKind};
+pub use format::FormatError;
+pub use object::{Code, Location, Object, Segment};
+pub use tables::{ArrayPart, Cell, CellKind, Extent, NamedLabel, Routine, RoutineId, RoutineKind, Row, SourceLine};

@@ -1,0 +1,291 @@
+//! The debug tables: which line and routine each syllable belongs to, and what each cell of a frame is called.
+
+use b6700_microcode::code::{Couple, Position};
+use b6700_microcode::operator::ValueType;
+use serde::{Deserialize, Serialize};
+
+use crate::environment::{Passing, Specification};
+use crate::object::{Location, Object};
+
+/// Names one routine of a unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct RoutineId(u32);
+
+impl RoutineId {
+    /// The unit's outer block.
+    pub const OUTER: RoutineId = RoutineId(0);
+
+    pub(crate) fn new(index: usize) -> RoutineId {
+        RoutineId(index as u32)
+    }
+
+    /// Routines are numbered from 0 in order of declaration.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Code that runs in a frame of its own.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Routine {
+    /// As declared. A thunk's is the text of its actual parameter.
+    pub name: String,
+    /// Why it exists.
+    pub kind: RoutineKind,
+    /// The lexical level of its frame, one more than its parent's.
+    pub level: u8,
+    /// The routine that encloses it in the text. Only the outer block has none.
+    pub parent: Option<RoutineId>,
+    /// Where it is declared.
+    pub declared: SourceLine,
+    /// Its code: one stretch, and another for each time that it continues in a new segment.
+    pub extents: Vec<Extent>,
+    /// The named cells of its frame, in order of offset.
+    pub cells: Vec<Cell>,
+    /// The named labels in its code.
+    pub labels: Vec<NamedLabel>,
+}
+
+impl Routine {
+    /// Its first instruction.
+    pub fn entry(&self) -> Location {
+        Location { segment: self.extents[0].segment, position: self.extents[0].start }
+    }
+
+    /// The named cell at this distance from the frame's MSCW. Where a cell has several names, this is the first.
+    pub fn cell(&self, offset: u16) -> Option<&Cell> {
+        let index = self.cells.partition_point(|cell| cell.couple.offset() < offset);
+        self.cells.get(index).filter(|cell| cell.couple.offset() == offset)
+    }
+}
+
+/// The kinds of routine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum RoutineKind {
+    /// The outer block of a program or the MCP.
+    Program,
+    /// A declared procedure.
+    Procedure,
+    /// An inner block.
+    Block,
+    /// An actual parameter called by name.
+    Thunk,
+    /// What a formal procedure calls on the way to the actual one.
+    Adapter,
+    /// A switch declaration.
+    Switch,
+    /// An operator written in boss code.
+    Instruction,
+}
+
+impl RoutineKind {
+    /// The others share the segment of the procedure around them while they fit.
+    pub(crate) fn has_own_segment(self) -> bool {
+        matches!(self, RoutineKind::Program | RoutineKind::Procedure | RoutineKind::Instruction)
+    }
+}
+
+/// Consecutive instructions of one routine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Extent {
+    /// Counted from the unit's first segment.
+    pub segment: u16,
+    /// The first syllable.
+    pub start: Position,
+    /// The position after the last.
+    pub end: Position,
+}
+
+/// A label that the programmer wrote.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NamedLabel {
+    /// As written.
+    pub name: String,
+    /// Where it stands.
+    pub location: Location,
+}
+
+/// A named word of a frame.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cell {
+    /// As declared. All the cells of an array have the array's name.
+    pub name: String,
+    /// Where it is.
+    pub couple: Couple,
+    /// What it holds.
+    pub kind: CellKind,
+    /// The routine that declares the name. That is the frame's own routine, except for an own variable.
+    pub scope: RoutineId,
+}
+
+/// What a cell holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum CellKind {
+    /// A formal parameter.
+    Parameter(Passing, Specification),
+    /// A simple variable.
+    Variable(ValueType),
+    /// The result of the function whose frame this is.
+    Result(ValueType),
+    /// One of the cells through which an array is reached.
+    Array {
+        /// Which of them.
+        part: ArrayPart,
+        /// The type of the elements.
+        element: ValueType,
+        /// How many subscripts it takes.
+        dimensions: u16,
+    },
+    /// The PCW of a procedure or an instruction procedure.
+    Procedure(RoutineId),
+    /// The PCW of a routine that has no name in the source: a thunk, an adapter or a block.
+    Thunk(RoutineId),
+    /// A label PCW.
+    Label,
+    /// The PCW of a switch.
+    Switch(RoutineId),
+    /// A string descriptor.
+    String,
+    /// Something of the translator's own.
+    Temporary,
+}
+
+/// The cells of an array.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ArrayPart {
+    /// The descriptor whose element 0 is the mom of the rows, and whose element k is the lower bound of dimension k.
+    Heading,
+    /// A copy of the descriptor of the rows.
+    Rows,
+    /// The lower bound of this dimension, counting from 1.
+    LowerBound(u16),
+    /// The only cell of an array in the MCP's outer block: the descriptor of its one row.
+    SaveRow {
+        /// The subscript of the first element.
+        lower_bound: i64,
+    },
+}
+
+impl CellKind {
+    /// The routine that the cell's PCW enters.
+    pub fn routine(self) -> Option<RoutineId> {
+        match self {
+            CellKind::Procedure(routine) | CellKind::Thunk(routine) | CellKind::Switch(routine) => Some(routine),
+            _ => None,
+        }
+    }
+
+    /// Whether the cell is what its name means in the source, and not the translator's scaffolding. A function's name
+    /// means its PCW, so a result is scaffolding.
+    pub fn is_declared(self) -> bool {
+        match self {
+            CellKind::Array { part, .. } => matches!(part, ArrayPart::Heading | ArrayPart::SaveRow { .. }),
+            CellKind::Result(_) | CellKind::Thunk(_) | CellKind::Temporary => false,
+            _ => true,
+        }
+    }
+}
+
+/// A line of one of a unit's sources.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct SourceLine {
+    /// An index into [`Object::sources`].
+    pub file: u16,
+    /// Counted from 1.
+    pub line: u32,
+}
+
+/// The origin of the code from one position up to the next row's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Row {
+    /// The first instruction that the row covers.
+    pub position: Position,
+    /// The routine that the code belongs to.
+    pub routine: RoutineId,
+    /// The line that it was translated from.
+    pub source: SourceLine,
+    /// The byte of the file at which its text starts, which tells apart the statements of one line.
+    pub offset: u32,
+    /// Whether a statement starts at `position`.
+    pub starts_statement: bool,
+}
+
+impl Object {
+    /// The rows of a segment, in order of position. The first is at 0, and a pool has none.
+    pub fn rows(&self, segment: u16) -> &[Row] {
+        self.code(segment).map_or(&[], |code| &code.rows)
+    }
+
+    /// The row that covers a syllable. A return address is past its call, so ask for the syllable before it.
+    pub fn row_at(&self, location: Location) -> Option<&Row> {
+        let code =
+            self.code(location.segment).filter(|code| usize::from(location.position.0) < code.syllables.len())?;
+        code.rows[..code.rows.partition_point(|row| row.position <= location.position)].last()
+    }
+
+    /// Whether a statement starts exactly here.
+    pub fn starts_statement(&self, location: Location) -> bool {
+        self.row_at(location).is_some_and(|row| row.starts_statement && row.position == location.position)
+    }
+
+    /// Every row that comes from a line, with where it starts. A breakpoint belongs on those that start statements.
+    pub fn rows_of_line(&self, line: SourceLine) -> impl Iterator<Item = (Location, &Row)> {
+        (0..self.segments.len() as u16).flat_map(move |segment| {
+            let rows = self.rows(segment).iter().filter(move |row| row.source == line);
+            rows.map(move |row| (Location { segment, position: row.position }, row))
+        })
+    }
+
+    /// One routine.
+    ///
+    /// # Panics
+    /// It may, if the id comes from another object.
+    pub fn routine(&self, id: RoutineId) -> &Routine {
+        &self.routines[id.index()]
+    }
+
+    /// Every routine, each after the one that encloses it.
+    pub fn routines(&self) -> impl ExactSizeIterator<Item = (RoutineId, &Routine)> {
+        self.routines.iter().enumerate().map(|(index, routine)| (RoutineId::new(index), routine))
+    }
+
+    /// A routine and then those around it, as on its static chain.
+    pub fn outward(&self, from: RoutineId) -> impl Iterator<Item = RoutineId> {
+        std::iter::successors(Some(from), |&id| self.routine(id).parent)
+    }
+
+    /// The routine whose frame is at `level` of the display while `from` runs.
+    pub fn frame_at(&self, from: RoutineId, level: u8) -> Option<RoutineId> {
+        self.outward(from).find(|&id| self.routine(id).level == level)
+    }
+
+    /// The cell that a couple means to the code of `from`, if it is a named one of this unit's.
+    pub fn cell_at(&self, from: RoutineId, couple: Couple) -> Option<&Cell> {
+        self.routine(self.frame_at(from, couple.level())?).cell(couple.offset())
+    }
+
+    /// The cells whose names a routine declares: those of its frame, then its own variables.
+    pub fn cells_declared_by(&self, scope: RoutineId) -> impl Iterator<Item = &Cell> {
+        self.outward(scope).flat_map(|frame| &self.routine(frame).cells).filter(move |cell| cell.scope == scope)
+    }
+
+    /// The cell that a name means in the text of `from`. For an array it is the heading. A procedure's body shares the
+    /// frame of its parameters, so of two declarations in one routine the later hides the earlier.
+    pub fn cell_named(&self, from: RoutineId, name: &str) -> Option<&Cell> {
+        self.outward(from).find_map(|scope| {
+            self.cells_declared_by(scope).filter(|cell| cell.name == name && cell.kind.is_declared()).last()
+        })
+    }
+}
+
+/// For each routine, those directly inside it, given each one's parent.
+pub(crate) fn children(parents: impl ExactSizeIterator<Item = Option<RoutineId>>) -> Vec<Vec<RoutineId>> {
+    let mut children = vec![Vec::new(); parents.len()];
+    for (index, parent) in parents.enumerate() {
+        if let Some(parent) = parent {
+            children[parent.index()].push(RoutineId::new(index));
+        }
+    }
+    children
+}
