@@ -211,6 +211,9 @@ impl<'e> Builder<'e> {
 
     /// Declares a routine one level inside `parent`, without making it current. A thunk's `name` is the text of its
     /// actual parameter. Every routine must have code by the time of [`Builder::finish`].
+    ///
+    /// # Panics
+    /// If `kind` is [`RoutineKind::Program`], which only the outer block is.
     pub fn routine(
         &mut self,
         parent: RoutineId,
@@ -218,6 +221,7 @@ impl<'e> Builder<'e> {
         name: &str,
         declared: Span,
     ) -> Result<RoutineId, BuildError> {
+        assert_ne!(kind, RoutineKind::Program, "a unit has one outer block");
         let level = self.level(parent) + 1;
         if level > Couple::MAX_LEVEL {
             return Err(BuildError { kind: BuildErrorKind::TooDeep, span: declared });

@@ -58,7 +58,8 @@ impl Object {
         require(is_unit && outer.parent.is_none(), "a malformed outer block")?;
         let nested = (1..).zip(inner).all(|(index, routine)| {
             let parent = routine.parent.and_then(|parent| self.routines[..index].get(parent.index()));
-            routine.level <= Couple::MAX_LEVEL && parent.is_some_and(|parent| parent.level + 1 == routine.level)
+            let is_inner = routine.kind != RoutineKind::Program && routine.level <= Couple::MAX_LEVEL;
+            is_inner && parent.is_some_and(|parent| parent.level + 1 == routine.level)
         });
         require(nested, "routines that do not nest")
     }

@@ -8,7 +8,11 @@ use b6700_microcode::word::Word;
 use crate::builder::EntryForm;
 use crate::link::{WORD_BYTES, absolute};
 use crate::object::{Location, Object, Role, Segment};
+use crate::spelling;
 use crate::tables::RoutineId;
+
+/// The most of an operand that [`Object::show`] gives.
+const SHOWN_CHARACTERS: usize = 60;
 
 /// An operator with its inline operands.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,6 +93,23 @@ impl Object {
         self.import_at(couple).map(|import| import.name.as_str()).or_else(cell)
     }
 
+    /// An operand as a debugger shows it: short, on one line, and free of control characters.
+    pub fn show(&self, operand: &Decoded) -> String {
+        let shown = match *operand {
+            Decoded::Couple(couple, Some(name)) => format!("{couple} {name}"),
+            Decoded::Couple(couple, None) => couple.to_string(),
+            Decoded::Number(number) => number.to_string(),
+            Decoded::Target(position) => position.to_string(),
+            Decoded::Literal(word) => spelling::literal(word),
+            Decoded::Entry { location, routine, .. } => match self.routine(routine) {
+                routine if routine.entry() == location => format!("{location} {}", routine.name),
+                routine => format!("{location} in {}", routine.name),
+            },
+            Decoded::Text { pool, word } => spelling::quoted(&self.text(pool, word).unwrap_or_default()),
+        };
+        spelling::excerpt(&shown, SHOWN_CHARACTERS)
+    }
+
     /// `None` for a pool, or if an operand leads nowhere. The check of an object file rests on that.
     pub(crate) fn decode(&self, segment: u16) -> Option<Vec<Instruction<'_>>> {
         let code = self.code(segment)?;
@@ -143,7 +164,8 @@ impl Object {
         Some(Decoded::Entry { location, routine, form, control: pcw.has(CONTROL) })
     }
 
-    fn text_words(&self, pool: u16, word: u16) -> Option<(usize, &[Word])> {
+    /// The length of a string in bytes, and the words that hold it.
+    pub(crate) fn text_words(&self, pool: u16, word: u16) -> Option<(usize, &[Word])> {
         let Segment::Pool(words) = self.segments.get(usize::from(pool))? else { return None };
         let (length, rest) = words.get(usize::from(word)..)?.split_first()?;
         let length = usize::try_from(length.bits()).ok()?;

@@ -12,7 +12,10 @@ mod environment;
 mod error;
 mod format;
 mod link;
+mod listing;
+mod names;
 mod object;
+pub mod spelling;
 mod tables;
 
 pub use bind::{BindError, Import, Shape};
@@ -21,5 +24,6 @@ pub use decode::{Decoded, Instruction};
 pub use environment::{Environment, Export, ExportKind, Formal, Passing, Signature, Specification};
 pub use error::{BuildError, BuildErrorKind};
 pub use format::FormatError;
+pub use listing::{disassemble, listing};
 pub use object::{Code, Location, Object, Segment};
 pub use tables::{ArrayPart, Cell, CellKind, Extent, NamedLabel, Routine, RoutineId, RoutineKind, Row, SourceLine};
