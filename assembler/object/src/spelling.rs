@@ -36,6 +36,11 @@ pub enum Keyword {
     Segment,
 }
 
+impl Keyword {
+    /// Every keyword, in lower case.
+    pub const SPELLINGS: &[&str] = <Keyword as strum::VariantNames>::VARIANTS;
+}
+
 /// Whether a name may begin with this character.
 pub fn starts_name(character: char) -> bool {
     character.is_alphabetic() || character == '_'

@@ -1,0 +1,106 @@
+//! Object files: whole, cut short, damaged, and altered with a checksum to match.
+
+use b6700_object::{FormatError, Object, disassemble, listing};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use crate::fixture::{environment, seeded};
+use crate::sample::sample;
+
+const HEADER: usize = 20;
+
+fn bytes() -> Vec<u8> {
+    sample(&environment()).to_bytes()
+}
+
+/// Puts right the length and checksum, so that only the check of the contents stands in the way.
+fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
+    let (length, checksum) = ((bytes.len() - HEADER) as u32, crc32fast::hash(&bytes[HEADER..]));
+    bytes[12..16].copy_from_slice(&length.to_le_bytes());
+    bytes[16..HEADER].copy_from_slice(&checksum.to_le_bytes());
+    bytes
+}
+
+/// Asks an object everything that a loader or a debugger would.
+fn exercise(mut object: Object) {
+    assert!(listing(&object).len() >= disassemble(&object).len());
+    for segment in 0..object.segments().len() as u16 {
+        for instruction in object.instructions(segment) {
+            assert!(instruction.operands.iter().all(|operand| !object.show(operand).contains(char::is_control)));
+        }
+    }
+    for (id, routine) in object.routines() {
+        assert_eq!(object.row_at(routine.entry()).map(|row| row.routine), Some(id));
+        assert!(object.cell_named(id, "k").is_none_or(|cell| cell.couple.level() <= routine.level));
+    }
+    let sizes = |object: &Object| object.segments().iter().map(|segment| segment.words().len()).collect::<Vec<_>>();
+    let before = sizes(&object);
+    let _ = object.bind(&environment());
+    assert_eq!(sizes(&object), before);
+}
+
+#[test]
+fn an_object_survives_its_file() {
+    assert_eq!(Object::from_bytes(&bytes()), Ok(sample(&environment())));
+}
+
+#[test]
+fn each_kind_of_bad_file_is_named() {
+    let bytes = bytes();
+    assert_eq!(Object::from_bytes(b""), Err(FormatError::NotAnObject));
+    assert_eq!(Object::from_bytes(b"begin outinteger(1, 2) end"), Err(FormatError::NotAnObject));
+    assert_eq!(Object::from_bytes(&[&bytes[..8], &[2, 0, 0, 0]].concat()), Err(FormatError::Newer(2)));
+    assert_eq!(Object::from_bytes(&[&bytes[..], b"\n"].concat()), Err(FormatError::Damaged));
+    for length in 8..bytes.len() {
+        assert_eq!(Object::from_bytes(&bytes[..length]), Err(FormatError::Truncated));
+    }
+    let empty = resealed([&bytes[..HEADER], &[0; 5]].concat());
+    assert_eq!(Object::from_bytes(&empty), Err(FormatError::Inconsistent("no outer block")));
+}
+
+#[test]
+fn no_flipped_bit_goes_unnoticed() {
+    let mut bytes = bytes();
+    for bit in 0..bytes.len() * 8 {
+        bytes[bit / 8] ^= 1 << (bit % 8);
+        assert!(Object::from_bytes(&bytes).is_err(), "bit {bit}");
+        bytes[bit / 8] ^= 1 << (bit % 8);
+    }
+}
+
+#[test]
+fn every_small_change_under_a_true_checksum_is_refused_or_usable() {
+    let (bytes, mut refused, mut usable) = (bytes(), 0, 0);
+    for index in HEADER..bytes.len() {
+        for byte in [0, 1, 0x7F, 0xFF, bytes[index].wrapping_add(1), bytes[index].wrapping_sub(1)] {
+            let mut altered = bytes.clone();
+            altered[index] = byte;
+            match Object::from_bytes(&resealed(altered)) {
+                Ok(object) => {
+                    exercise(object);
+                    usable += 1;
+                }
+                Err(FormatError::Inconsistent(_)) => refused += 1,
+                Err(other) => panic!("byte {index} gave: {other}"),
+            }
+        }
+    }
+    assert!(refused > 1000 && usable > 1000, "{refused} refused, {usable} usable");
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn spliced_files_are_refused_or_usable(edits in vec((any::<Index>(), 0..3usize, vec(any::<u8>(), 0..3)), 1..4)) {
+        let mut bytes = bytes();
+        for (at, removed, inserted) in edits {
+            let at = HEADER + at.index(bytes.len() - HEADER - removed);
+            bytes.splice(at..at + removed, inserted);
+        }
+        if let Ok(object) = Object::from_bytes(&resealed(bytes)) {
+            exercise(object);
+        }
+    }
+}
