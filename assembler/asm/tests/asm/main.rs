@@ -1,0 +1,26 @@
+//! Tests of the assembler, on the same small firmware as those of the object format.
+
+mod errors;
+#[path = "../../../object/tests/object/fixture.rs"]
+mod fixture;
+mod language;
+mod round_trip;
+
+use b6700_microcode::source::{Rejection, Source};
+use b6700_object::{Environment, Object};
+
+fn assemble_in(environment: &Environment, text: &str) -> Result<Object, Rejection> {
+    b6700_asm::assemble(Source::decode("test.asm", text.as_bytes())?, &[], environment)
+}
+
+fn assemble(text: &str) -> Object {
+    assemble_in(&fixture::environment(), text).unwrap_or_else(|rejection| panic!("{rejection}"))
+}
+
+fn rejection(text: &str) -> String {
+    assemble_in(&fixture::environment(), text).expect_err("the source is wrong").to_string()
+}
+
+fn words(object: &Object) -> Vec<Vec<b6700_microcode::word::Word>> {
+    object.segments().iter().map(|segment| segment.words()).collect()
+}
