@@ -1,8 +1,18 @@
 //! What the machine is: its words, its microword, and the firmware that gives it operators.
+//!
+//! Start with [`word`] and [`layout`] for what memory holds, [`microword`] for what one cycle can do, and the `.mc`
+//! files under `firmware/` for the operators. [`Firmware`] assembles those files.
 
+mod assemble;
 pub mod code;
+mod firmware;
 pub mod layout;
+mod manual;
+pub mod microword;
 pub mod number;
 pub mod operator;
+pub mod port;
 pub mod source;
 pub mod word;
+
+pub use firmware::{Firmware, Origin};

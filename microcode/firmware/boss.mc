@@ -1,0 +1,42 @@
+% The boss machine: the block at level 0, whose instruction procedures are microcode.
+%
+% One line is one cycle, plus any wait for memory. Its transfers happen together, each reading the old values.
+% Its test comes last, and sees the new ones. Scratch registers are zero when an operator begins.
+%
+% Two habits run through every file. The common case is tested first. And an operator leaves its operands alone
+% until it can no longer fault, so that it can be run again once the MCP has mended the cause.
+
+% The host jumps to these five words by address.
+next_operator:  dispatch
+                goto instruction_procedure
+                goto external_interrupt
+                goto alarm
+                goto halt_load
+
+include "names.mc"
+
+% Operators, from the simplest. Each takes the next free cell of level 0.
+include "stack.mc"
+include "literal.mc"
+include "logical.mc"
+include "add.mc"
+include "multiply.mc"
+include "integer.mc"
+include "relational.mc"
+include "field.mc"
+include "branch.mc"
+include "load.mc"
+include "store.mc"
+include "index.mc"
+include "block.mc"
+include "entry.mc"
+include "exit.mc"
+include "processor.mc"
+
+% What the operators share.
+include "adjust.mc"
+include "round.mc"
+include "reference.mc"
+include "display.mc"
+include "interrupt.mc"
+include "bootstrap.mc"

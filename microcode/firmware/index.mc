@@ -1,0 +1,66 @@
+% Indexing. Every subscript is checked against the length in its row's descriptor.
+
+field page = [19:12]
+field within_page = [7:8]
+
+private operator INDX (integer index, word array -> word element)
+    "Takes an index and a row, in either order, and leaves a descriptor of the element."
+    if FULL != both call fill_ab
+    U := A; C := B; call index_row
+    B := U; AROF := 0; done
+
+private operator NXLV (integer index, word array -> value)
+    "Indexes a row and leaves the operand there."
+    if FULL != both call fill_ab
+    U := A; C := B; call index_row
+    if not U.present call make_present
+    U := M[U.address + U.index]; if U.tag != operand goto invalid_operand
+    B := U; AROF := 0; done
+
+private operator NXLN (integer index, word array -> word row)
+    "Indexes a row of descriptors and leaves a copy of the one there."
+    if FULL != both call fill_ab
+    U := A; C := B; call index_row
+    if not U.present call make_present
+    U := M[U.address + U.index]; W := U.address + U.index; if U.tag != descriptor goto invalid_operand
+    if U.indexed goto invalid_operand else call copy_descriptor
+    B := U; AROF := 0; done
+
+% In:  A and B are an index and a descriptor, or a reference to one, in either order; U = A and C = B.
+% Out: U = an indexed copy of the descriptor, which may be absent.
+index_row:
+    if U.tag = reference call chase
+    if U.form != present_row goto .unusual
+.subscript:
+    if C.above_mantissa call make_integer
+    Z := U.length; U.index := C; U.indexed := 1; if C < Z return else goto invalid_index
+
+.unusual:
+    if A.tag = operand goto .exchange
+    if U.tag != descriptor goto .not_a_row
+    if U.indexed goto invalid_operand else call copy_descriptor
+    if not U.present call .refresh
+    if not U.paged goto .subscript
+
+    if not U.present goto presence                      % what is absent is the table of pages
+    if C.above_mantissa call make_integer
+    W := U.address + C.page; if C >= U.length goto invalid_index
+    U := M[W]; C := C.within_page; if U.tag != descriptor goto invalid_operand
+    call copy_descriptor
+    goto .subscript
+
+% If the row has arrived, mend the copy in the frame too, so that the next subscript takes the short way.
+.refresh:
+    Z := M[U.address]; if not Z.present return
+    U.address := Z.address; U.present := 1; if A.tag != reference return
+    M[W] := U; return
+
+.exchange:
+    if B.tag = operand goto invalid_operand
+    A := B; B := A
+    U := A; C := B; goto index_row
+
+.not_a_row:
+    if A.tag != reference goto invalid_operand
+    if U.kind != procedure goto invalid_operand
+    AROF := 0; goto enter_for_reference

@@ -1,0 +1,54 @@
+% Comparisons. One number has many spellings, so operands are compared by value.
+
+operator LESS (b, a -> boolean holds)
+    "Leaves true if the second operand is less than the top one."
+    if FULL != both call fill_ab
+    T := A or B; if T.above_mantissa call compare_any
+    T := B; B := 1; AROF := 0; if T < A done
+    B := 0; done
+
+operator LSEQ (b, a -> boolean holds)
+    "Leaves true if the second operand is at most the top one."
+    if FULL != both call fill_ab
+    T := A or B; if T.above_mantissa call compare_any
+    T := B; B := 1; AROF := 0; if T <= A done
+    B := 0; done
+
+operator EQUL (b, a -> boolean holds)
+    "Leaves true if the second operand is equal to the top one."
+    if FULL != both call fill_ab
+    T := A or B; if T.above_mantissa call compare_any
+    T := B; B := 1; AROF := 0; if T = A done
+    B := 0; done
+
+operator NEQL (b, a -> boolean holds)
+    "Leaves true if the second operand is different from the top one."
+    if FULL != both call fill_ab
+    T := A or B; if T.above_mantissa call compare_any
+    T := B; B := 1; AROF := 0; if T != A done
+    B := 0; done
+
+operator GREQ (b, a -> boolean holds)
+    "Leaves true if the second operand is at least the top one."
+    if FULL != both call fill_ab
+    T := A or B; if T.above_mantissa call compare_any
+    T := B; B := 1; AROF := 0; if T >= A done
+    B := 0; done
+
+operator GRTR (b, a -> boolean holds)
+    "Leaves true if the second operand is greater than the top one."
+    if FULL != both call fill_ab
+    T := A or B; if T.above_mantissa call compare_any
+    T := B; B := 1; AROF := 0; if T > A done
+    B := 0; done
+
+operator SAME (word b, word a -> boolean same)
+    "Leaves true if the top two items agree in every bit and in their tags."
+    if FULL != both call fill_ab
+    T := B; B := 1; AROF := 0; if T = A done
+    B := 0; done
+
+% Replace B and A by two plain numbers that compare as they do: their difference, and zero. In: T = A or B.
+compare_any:
+    C := 1; call signed_sum
+    B := T; A := 0; return

@@ -1,0 +1,20 @@
+% The end of every arithmetic operator: rounding a result to 13 octal digits, and packing it into a word.
+
+% In: the magnitude is T times 8 to the E, with T below 2 to the 62; W = the sign.
+% Replaces the two operands by the result, and ends the operator.
+deliver:
+    if T goto round
+    B := 0; AROF := 0; done
+
+% The same, when T is not zero. Ties round away from zero.
+round:
+    K := zeros T; U.[63:63] := T; U.[0:1] := 0; if K >= 0 goto .pack
+    U := U scaled K                                     % U was doubled, so one bit below the result survives
+    U := U + 1
+    E := E - K; T := U.[40:40]; if not T.above_mantissa goto .pack
+    E := E + 1; T := T.[39:37]                          % rounding carried into a fourteenth digit
+.pack:
+    U := E signed E.negative; T.sign := W; T.exponent_sign := E.negative; if U > 63 goto .out_of_range
+    B.[63:19] := T.[63:19]; B.exponent := U; B.mantissa := T; AROF := 0; done
+.out_of_range:
+    if E < 0 goto exponent_underflow else goto exponent_overflow

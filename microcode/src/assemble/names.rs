@@ -1,0 +1,132 @@
+//! The names that microcode can use, and what the terms of a line mean. Letter case never matters.
+
+use std::collections::BTreeMap;
+
+use strum::VariantArray;
+
+use super::Mistake;
+use super::syntax::{Atom, FieldName, Term};
+use crate::layout::{self, Size};
+use crate::microword::{Register, Slot};
+use crate::port::{Command, PORTS_PER_UNIT, ProcessorPort, Unit, UnitPort};
+use crate::word::{Field, Tag};
+
+/// Constants and fields, under their names in lower case.
+#[derive(Clone, Debug)]
+pub struct Names {
+    constants: BTreeMap<String, u64>,
+    fields: BTreeMap<String, Field>,
+}
+
+/// What a term stands for.
+#[derive(Clone, Copy)]
+pub enum Meaning {
+    Constant(u64),
+    Register(Slot),
+    /// A field of the display register whose level is in the slot.
+    Display(Slot, Field),
+}
+
+impl Names {
+    /// What the host fixes, so that the firmware need not say it again.
+    pub fn predefined() -> Names {
+        fn variants<T: VariantArray + Copy + Into<&'static str>>(value: fn(T) -> u64) -> Vec<(&'static str, u64)> {
+            T::VARIANTS.iter().map(|&variant| (variant.into(), value(variant))).collect()
+        }
+        let constants = [
+            variants::<Tag>(|tag| tag as u64),
+            variants::<Size>(|size| size as u64),
+            variants::<ProcessorPort>(|port| port as u64),
+            variants::<Unit>(|unit| unit as u64),
+            variants::<UnitPort>(|port| port as u64),
+            variants::<Command>(|command| command as u64),
+            vec![
+                ("ports_per_unit", PORTS_PER_UNIT),
+                ("first_task_stack", layout::FIRST_TASK_STACK.into()),
+                ("first_program_segment", layout::FIRST_PROGRAM_SEGMENT.into()),
+                ("segment_table_cell", layout::SEGMENT_TABLE.offset().into()),
+                ("trunk_cell", layout::TRUNK.offset().into()),
+                ("mcp_cell", layout::MCP.offset().into()),
+                ("stack_vector_cell", layout::STACK_VECTOR.offset().into()),
+                ("interrupt_cell", layout::INTERRUPT_PROCEDURE.offset().into()),
+            ],
+        ];
+        Names {
+            constants: constants.concat().into_iter().map(|(name, value)| (name.to_owned(), value)).collect(),
+            fields: layout::FIELDS.iter().map(|&(name, field)| (name.to_ascii_lowercase(), field)).collect(),
+        }
+    }
+
+    pub fn declare_constant<'a>(&mut self, name: &'a str, term: &Term<'a>) -> Result<(), Mistake<'a>> {
+        if Slot::named(name).is_some() {
+            return Err(Mistake::new("a register has this name", name));
+        }
+        let Meaning::Constant(value) = self.meaning(term)? else {
+            return Err(Mistake::new("not a constant", term.text));
+        };
+        declare(&mut self.constants, name, value)
+    }
+
+    pub fn declare_field<'a>(&mut self, name: &'a str, field: Field) -> Result<(), Mistake<'a>> {
+        declare(&mut self.fields, name, field)
+    }
+
+    pub fn meaning<'a>(&self, term: &Term<'a>) -> Result<Meaning, Mistake<'a>> {
+        let constant = match term.atom {
+            Atom::Number(number) => number,
+            Atom::Name(name) => match self.constants.get(&name.to_ascii_lowercase()) {
+                Some(&value) => value,
+                None => return self.slot(name, term.field).map(Meaning::Register),
+            },
+            Atom::Display(name, level) => {
+                return Ok(Meaning::Display(self.slot(name, level)?, self.field(term.field)?));
+            }
+        };
+        Ok(Meaning::Constant(self.field(term.field)?.of(constant)))
+    }
+
+    pub fn slot<'a>(&self, name: &'a str, field: Option<FieldName<'a>>) -> Result<Slot, Mistake<'a>> {
+        let Some(slot) = Slot::named(name) else {
+            let registers = Register::VARIANTS.iter().map(|register| register.name());
+            let known = registers.chain(Slot::ALIASES.map(|(alias, _)| alias));
+            let mistake = Mistake::new("unknown register or constant", name);
+            return Err(mistake
+                .suggest(known.chain(self.constants.keys().map(String::as_str)))
+                .note("The scratch registers are C, E, K, T, U, V, W and Z. A constant is declared before its use."));
+        };
+        match field {
+            None => Ok(slot),
+            Some(_) if slot.field == Field::WHOLE => Ok(Slot { field: self.field(field)?, ..slot }),
+            Some(_) => Err(Mistake::new("field of a field", name).note(format!(
+                "`{name}` already means `{}.{}`.",
+                slot.register.name(),
+                slot.field
+            ))),
+        }
+    }
+
+    fn field<'a>(&self, field: Option<FieldName<'a>>) -> Result<Field, Mistake<'a>> {
+        match field {
+            None => Ok(Field::WHOLE),
+            Some(FieldName::Bits(field)) => Ok(field),
+            Some(FieldName::Named(name)) => self
+                .fields
+                .get(&name.to_ascii_lowercase())
+                .copied()
+                .ok_or_else(|| Mistake::new("unknown field", name).suggest(self.fields.keys().map(String::as_str))),
+        }
+    }
+}
+
+/// Saying the same again is harmless, and lets a patch be loaded twice.
+fn declare<'a, T: PartialEq + Copy>(
+    table: &mut BTreeMap<String, T>,
+    name: &'a str,
+    value: T,
+) -> Result<(), Mistake<'a>> {
+    if *table.entry(name.to_ascii_lowercase()).or_insert(value) == value {
+        Ok(())
+    } else {
+        Err(Mistake::new("declared twice", name).note(format!("`{name}` already has another value.")))
+    }
+}
