@@ -2,20 +2,21 @@
 
 private operator EXIT (->)
     "Leaves a procedure or block: drops its frame, and makes the display show the caller's environment."
-    AROF := 0; BROF := 0
 
-% Drop the running frame, but keep B if it is full.
+% Drop the running frame. In: C = 1 to keep U as a result.
 leave:
     W := M[D[LL].address]; V := D[LL].address; E := LL; if not W.df goto bottom_of_stack
-    T := M[V + 1]; if T.tag != control goto sequence_error
-    F := V - W.df; P := T.place
-    S := V - 1; V := F; goto resume_frame
+    T := M[V + 1]; if T.residence != plain_rcw goto .not_yet
+    F := V - W.df; P := T.place; B := U; AROF := 0
+    S := V - 1; V := F; BROF := C; goto resume_frame
+.not_yet:                                               % the MCP takes back what the frame owns, and clears the bit
+    if T.tag = control goto block_exit else goto sequence_error
 
 private operator RETN (word result -> word result)
     "Leaves a procedure like EXIT, but keeps the top item as its result."
     if FULL != only_b call top_in_b
-    if B.tag = operand goto leave
-    W := M[D[LL].address]; U := B; if not W.wants_value goto leave
+    U := B; C := 1; if B.tag = operand goto leave
+    W := M[D[LL].address]; if not W.wants_value goto leave
 
     % A thunk has found a variable, and VALC wanted its value. Follow the reference before leaving, since this operator
     % can still be run again if the row is absent, and the VALC cannot.
@@ -23,7 +24,7 @@ private operator RETN (word result -> word result)
     if U.kind = procedure goto .thunk
 .element:
     if U.tag != operand call element_value
-    B := U; goto leave
+    goto leave
 .thunk:
     P := START; BROF := 0; goto enter_for_value
 

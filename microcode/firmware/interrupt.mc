@@ -20,6 +20,7 @@ presence:               C := 0x100; goto restartable    % U = a copy that points
 sequence_error:         C := 0x200; goto fault
 wrong_parameter_count:  C := 0x400; goto fault
 privileged_operator:    C := 0x800; goto fault
+block_exit:             C := 0x1000; goto fault
 
 fault:
     U := 0

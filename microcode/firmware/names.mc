@@ -27,8 +27,9 @@ constant irw = 0b00100
 constant entered_mscw = 0b01101
 constant procedure = 0b11100
 
-% The tag with the present bit.
+% The tag with the bit under it, which is `present` in a descriptor and `owns` in an RCW.
 field residence = [50:4]
+constant plain_rcw = 0b0110
 constant present_code = 0b0111
 constant present_data = 0b1011
 

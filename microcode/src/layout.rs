@@ -65,6 +65,8 @@ fields! {
     LL = [18:5];
     /// PCW or RCW: the index into the segment table.
     SEGMENT = [13:14];
+    /// RCW: the frame owns something that the MCP must take back, so leaving it raises the block exit interrupt.
+    OWNS = [47:1];
     /// PCW: a label, which can be jumped to but not entered.
     LABEL = [47:1];
     /// Label PCW: the offset of the last cell of the label's frame.
