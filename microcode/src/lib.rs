@@ -11,8 +11,11 @@ mod manual;
 pub mod microword;
 pub mod number;
 pub mod operator;
+mod patch;
 pub mod port;
 pub mod source;
+pub mod stored;
 pub mod word;
 
 pub use firmware::{Firmware, Origin};
+pub use patch::Patch;

@@ -18,12 +18,12 @@ mod object;
 pub mod spelling;
 mod tables;
 
+pub use b6700_microcode::stored::FormatError;
 pub use bind::{BindError, Import, Shape};
 pub use builder::{Builder, Destination, Entry, EntryForm, Label, Operand, Text};
 pub use decode::{Decoded, Instruction};
 pub use environment::{Environment, Export, ExportKind, Formal, Passing, Signature, Specification};
 pub use error::{BuildError, BuildErrorKind};
-pub use format::FormatError;
 pub use listing::{disassemble, listing};
 pub use object::{Code, Location, Object, Segment};
 pub use tables::{ArrayPart, Cell, CellKind, Extent, NamedLabel, Routine, RoutineId, RoutineKind, Row, SourceLine};

@@ -1,7 +1,7 @@
 //! The grammar of one line of microcode. Names stay as slices of the source, so that errors can point at them.
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till, take_while};
+use nom::bytes::complete::{tag, tag_no_case, take_till, take_while};
 use nom::character::complete::{char, digit1, hex_digit1, satisfy, space0};
 use nom::combinator::{consumed, cut, eof, map_opt, opt, recognize, rest, value, verify};
 use nom::error::{ContextError, ErrorKind, ParseError, context};
@@ -150,8 +150,8 @@ fn string(input: &str) -> Parsed<'_, &str> {
 fn number(input: &str) -> Parsed<'_, u64> {
     let radix = |radix| move |digits| u64::from_str_radix(digits, radix).ok();
     let magnitude = alt((
-        map_opt(preceded(tag("0x"), hex_digit1), radix(16)),
-        map_opt(preceded(tag("0b"), digit1), radix(2)),
+        map_opt(preceded(tag_no_case("0x"), hex_digit1), radix(16)),
+        map_opt(preceded(tag_no_case("0b"), digit1), radix(2)),
         map_opt(digit1, radix(10)),
     ));
     let signed = (opt(char('-')), magnitude).map(|(minus, n)| if minus.is_some() { n.wrapping_neg() } else { n });

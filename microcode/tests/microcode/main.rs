@@ -1,6 +1,31 @@
 //! Tests of the word formats, the microword and the micro-assembler. The operators are tested on the host.
 
-#[test]
-fn the_firmware_assembles() {
-    assert!(!b6700_microcode::Firmware::standard().words().is_empty());
+mod diagnostics;
+mod language;
+mod microword;
+mod patches;
+mod standard;
+mod words;
+
+use b6700_microcode::Firmware;
+use b6700_microcode::microword::Microword;
+use b6700_microcode::source::{Rejection, Source};
+use proptest::test_runner::{Config, RngSeed};
+
+fn source(text: &str) -> Source {
+    Source::decode("patch.mc", text.as_bytes()).unwrap()
+}
+
+/// The standard firmware with `text` after it.
+fn patched(text: &str) -> Result<Firmware, Rejection> {
+    Firmware::standard().patched(source(text), &[])
+}
+
+/// The microwords that a patch has added.
+fn added(firmware: &Firmware) -> Vec<Microword> {
+    firmware.words()[Firmware::standard().words().len()..].to_vec()
+}
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(6700), failure_persistence: None, ..Config::default() }
 }

@@ -1,6 +1,7 @@
 //! Object files: whole, cut short, damaged, and altered with a checksum to match.
 
-use b6700_object::{FormatError, Object, disassemble, listing};
+use b6700_microcode::stored::Flaw;
+use b6700_object::{Object, disassemble, listing};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -12,6 +13,10 @@ const HEADER: usize = 20;
 
 fn bytes() -> Vec<u8> {
     sample(&environment()).to_bytes()
+}
+
+fn open(bytes: &[u8]) -> Result<Object, Flaw> {
+    Object::from_bytes(bytes).map_err(|error| error.flaw)
 }
 
 /// Puts right the length and checksum, so that only the check of the contents stands in the way.
@@ -42,21 +47,26 @@ fn exercise(mut object: Object) {
 
 #[test]
 fn an_object_survives_its_file() {
-    assert_eq!(Object::from_bytes(&bytes()), Ok(sample(&environment())));
+    assert_eq!(open(&bytes()), Ok(sample(&environment())));
+}
+
+#[test]
+fn a_file_of_version_1_still_opens() {
+    assert_eq!(open(include_bytes!("version-1.obj")), Ok(sample(&environment())));
 }
 
 #[test]
 fn each_kind_of_bad_file_is_named() {
     let bytes = bytes();
-    assert_eq!(Object::from_bytes(b""), Err(FormatError::NotAnObject));
-    assert_eq!(Object::from_bytes(b"begin outinteger(1, 2) end"), Err(FormatError::NotAnObject));
-    assert_eq!(Object::from_bytes(&[&bytes[..8], &[2, 0, 0, 0]].concat()), Err(FormatError::Newer(2)));
-    assert_eq!(Object::from_bytes(&[&bytes[..], b"\n"].concat()), Err(FormatError::Damaged));
+    assert_eq!(open(b""), Err(Flaw::WrongKind));
+    assert_eq!(open(b"begin outinteger(1, 2) end"), Err(Flaw::WrongKind));
+    assert_eq!(open(&[&bytes[..8], &[2, 0, 0, 0]].concat()), Err(Flaw::Newer(2)));
+    assert_eq!(open(&[&bytes[..], b"\n"].concat()), Err(Flaw::Damaged));
     for length in 8..bytes.len() {
-        assert_eq!(Object::from_bytes(&bytes[..length]), Err(FormatError::Truncated));
+        assert_eq!(open(&bytes[..length]), Err(Flaw::Truncated));
     }
     let empty = resealed([&bytes[..HEADER], &[0; 5]].concat());
-    assert_eq!(Object::from_bytes(&empty), Err(FormatError::Inconsistent("no outer block")));
+    assert_eq!(open(&empty), Err(Flaw::Inconsistent("no outer block")));
 }
 
 #[test]
@@ -64,7 +74,7 @@ fn no_flipped_bit_goes_unnoticed() {
     let mut bytes = bytes();
     for bit in 0..bytes.len() * 8 {
         bytes[bit / 8] ^= 1 << (bit % 8);
-        assert!(Object::from_bytes(&bytes).is_err(), "bit {bit}");
+        assert!(open(&bytes).is_err(), "bit {bit}");
         bytes[bit / 8] ^= 1 << (bit % 8);
     }
 }
@@ -76,13 +86,13 @@ fn every_small_change_under_a_true_checksum_is_refused_or_usable() {
         for byte in [0, 1, 0x7F, 0xFF, bytes[index].wrapping_add(1), bytes[index].wrapping_sub(1)] {
             let mut altered = bytes.clone();
             altered[index] = byte;
-            match Object::from_bytes(&resealed(altered)) {
+            match open(&resealed(altered)) {
                 Ok(object) => {
                     exercise(object);
                     usable += 1;
                 }
-                Err(FormatError::Inconsistent(_)) => refused += 1,
-                Err(other) => panic!("byte {index} gave: {other}"),
+                Err(Flaw::Inconsistent(_)) => refused += 1,
+                Err(other) => panic!("byte {index} gave: {other:?}"),
             }
         }
     }
@@ -99,7 +109,7 @@ proptest! {
             let at = HEADER + at.index(bytes.len() - HEADER - removed);
             bytes.splice(at..at + removed, inserted);
         }
-        if let Ok(object) = Object::from_bytes(&resealed(bytes)) {
+        if let Ok(object) = open(&resealed(bytes)) {
             exercise(object);
         }
     }
