@@ -9,6 +9,8 @@ pub fn couple(level: u8, offset: u16) -> Couple {
     Couple::new(level, offset).unwrap()
 }
 
+type Heading<'a> = (&'a str, &'a [(&'a str, Inline)]);
+
 pub fn operators() -> Vec<Operator> {
     let plain = ["ADD", "ZERO", "ONE", "STOD", "PUSH", "MKST", "ENTR", "EXIT", "RETN", "DBUN", "STFF"];
     let shaped: [(_, &[_]); 10] = [
@@ -24,7 +26,7 @@ pub fn operators() -> Vec<Operator> {
         // A user's microcode may call an operator anything, even a keyword of assembly.
         ("SWITCH", &[("cell", Inline::Couple), ("to", Inline::Target)]),
     ];
-    let declare = |((name, inline), offset): ((&str, &[(&str, Inline)]), u16)| Operator {
+    let declare = |((name, inline), offset): (Heading, u16)| Operator {
         name: name.to_owned(),
         couple: couple(0, offset),
         inline: inline.iter().map(|&(name, kind)| InlineOperand { name: name.to_owned(), kind }).collect(),
