@@ -11,7 +11,7 @@ use strum::{FromRepr, IntoStaticStr, VariantArray};
 pub enum ProcessorPort {
     /// Read: the lowest unit that has an interrupt pending, which is thereby cleared, or 0 if none has.
     InterruptPort,
-    /// Write: the timer interrupts after this many cycles. Zero disarms it.
+    /// Write: the timer interrupts after this many cycles. Zero disarms it. Either withdraws its pending interrupt.
     TimerPort,
     /// Read: the cycle count.
     ClockPort,
@@ -19,10 +19,14 @@ pub enum ProcessorPort {
     MemorySizePort,
     /// Write: stops the machine, with this exit status.
     HaltPort,
+    /// Read: the date that the driver last gave, in seconds since 1970.
+    DatePort,
 }
 
 /// Everything that can interrupt.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, FromRepr, IntoStaticStr, VariantArray)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, FromRepr, IntoStaticStr, VariantArray, serde::Serialize, serde::Deserialize,
+)]
 #[strum(serialize_all = "snake_case")]
 #[repr(u64)]
 pub enum Unit {
@@ -40,6 +44,12 @@ pub enum Unit {
     JobPack,
     /// The disk to which the MCP overlays data.
     OverlayDisk,
+    /// The pack that holds the user's files. Its capacity is 0 if there is none.
+    UserPack,
+    /// Characters out and in: a request to the cross-compiler, and its reply.
+    Compiler,
+    /// The operator's break key, which interrupts and moves nothing.
+    Attention,
 }
 
 /// The ports of each unit, counted from its first.
@@ -53,7 +63,7 @@ pub enum UnitPort {
     CountPort,
     /// Where on the disk the transfer starts, in words.
     PositionPort,
-    /// Write: starts a [`Command`]. Read: the command under way, or 0.
+    /// Write: starts a [`Command`], or with 0 cancels one. Read: the command under way, or 0.
     CommandPort,
     /// Read: the number of words on the disk.
     CapacityPort,

@@ -30,7 +30,8 @@ trait Encoded: Copy + Default + PartialEq + std::fmt::Display {
 macro_rules! microword {
     ($($(#[$doc:meta])+ $name:ident: $kind:ty,)+) => {
         /// One microword, unpacked. The default one is all zeros, like a word never written, and traps.
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        #[serde(from = "[Word; PACKED_WORDS]", into = "[Word; PACKED_WORDS]")]
         pub struct Microword {
             $($(#[$doc])+ pub $name: $kind,)+
         }
@@ -148,6 +149,18 @@ impl Microword {
     pub fn writes(&self) -> impl Iterator<Item = Slot> + use<> {
         let data = if self.bus.delivers() { self.data } else { Operand::default() };
         [self.result, self.to1, self.to2, data].into_iter().filter_map(Operand::slot)
+    }
+}
+
+impl From<[Word; PACKED_WORDS]> for Microword {
+    fn from(words: [Word; PACKED_WORDS]) -> Microword {
+        Microword::unpack(&words)
+    }
+}
+
+impl From<Microword> for [Word; PACKED_WORDS] {
+    fn from(word: Microword) -> [Word; PACKED_WORDS] {
+        word.pack()
     }
 }
 

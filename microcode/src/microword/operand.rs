@@ -10,6 +10,7 @@ use crate::word::Field;
 
 /// One of the host's 64-bit registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::FromRepr, strum::IntoStaticStr, VariantArray)]
+#[derive(serde::Serialize, serde::Deserialize)]
 #[strum(serialize_all = "UPPERCASE")]
 #[repr(u8)]
 #[rustfmt::skip]
@@ -70,7 +71,7 @@ impl Register {
 }
 
 /// A field of a register.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Slot {
     /// The register.
     pub register: Register,

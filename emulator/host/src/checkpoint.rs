@@ -1,0 +1,71 @@
+//! The whole state of a machine at one cycle: saving it, putting it back, and hashing it.
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::devices::Devices;
+use crate::memory::Memory;
+use crate::microstore::Microstore;
+use crate::pages::Pages;
+use crate::processor::Processor;
+use crate::step::Core;
+
+/// A machine's state, with its packs and its pending I/O. Successive checkpoints share every page that is unchanged.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Checkpoint {
+    processor: Processor,
+    memory: Pages,
+    microstore: Microstore,
+    devices: Devices,
+}
+
+impl Checkpoint {
+    /// The cycle at which it was taken.
+    pub fn cycle(&self) -> u64 {
+        self.processor.clock
+    }
+
+    /// The bytes of the host's memory that it holds and does not share with an earlier one. Summed over each checkpoint
+    /// and the one before, this is what a history costs.
+    pub fn bytes_beyond(&self, earlier: Option<&Checkpoint>) -> usize {
+        let disks = self.devices.disks.iter().enumerate();
+        size_of::<Checkpoint>()
+            + self.devices.queued_bytes()
+            + self.memory.bytes_beyond(earlier.map(|earlier| &earlier.memory))
+            + self.microstore.bytes_beyond(earlier.map(|earlier| &earlier.microstore))
+            + disks.map(|(at, disk)| disk.bytes_beyond(earlier.map(|one| &one.devices.disks[at]))).sum::<usize>()
+    }
+}
+
+impl Core {
+    pub(crate) fn checkpoint(&mut self) -> Checkpoint {
+        Checkpoint {
+            processor: self.processor.clone(),
+            memory: self.memory.save(),
+            microstore: self.microstore.clone(),
+            devices: self.devices.clone(),
+        }
+    }
+
+    pub(crate) fn restore(&mut self, checkpoint: &Checkpoint) {
+        if self.memory.size() != checkpoint.memory.len() {
+            self.memory = Memory::new(checkpoint.memory.len());
+            self.breakpoints.words.iter().for_each(|&address| self.memory.watch(address, true));
+        }
+        self.memory.restore(&checkpoint.memory);
+        self.rewritten.extend(self.microstore.differences(&checkpoint.microstore));
+        self.microstore = checkpoint.microstore.clone();
+        self.processor = checkpoint.processor.clone();
+        self.devices = checkpoint.devices.clone();
+        self.output.clear();
+    }
+
+    pub(crate) fn digest(&self) -> u64 {
+        let plain = (&self.processor, self.microstore.words(), &self.devices.controller);
+        let mut hasher = Xxh3::new();
+        hasher.update(&postcard::to_stdvec(&plain).expect("plain data can be serialised"));
+        self.memory.hash(&mut hasher);
+        self.devices.disks.iter().for_each(|disk| disk.hash(&mut hasher));
+        hasher.digest()
+    }
+}

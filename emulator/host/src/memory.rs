@@ -1,0 +1,160 @@
+//! Main memory, and the one path by which anything writes to it.
+//!
+//! Beside each word is a byte of marks. While it is zero a write is just a store. A mark sends the write the slow way,
+//! which tells whoever set the mark: the debugger, the fast engine, or the next checkpoint.
+
+use std::ops::Range;
+
+use b6700_microcode::layout::MEMORY_WORDS;
+use b6700_microcode::microword::Alarm;
+use b6700_microcode::word::Word;
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::pages::{self, PAGE_WORDS, Pages};
+use crate::traps::Hit;
+
+/// The word's page has not been written since the last checkpoint.
+const CLEAN: u8 = 1;
+/// The debugger wants to hear of writes.
+const WATCHED: u8 = 2;
+/// An engine relies on the word staying as it is.
+const RELIED_ON: u8 = 4;
+
+/// Words of 51 bits.
+#[derive(Clone, Debug)]
+pub struct Memory {
+    words: Box<[u64]>,
+    marks: Box<[u8]>,
+    /// The last checkpoint, which is still right for every clean page.
+    saved: Pages,
+    /// Writes to watched words that have not been reported yet.
+    pub(crate) hits: Vec<Hit>,
+    changed: Vec<u32>,
+}
+
+impl Memory {
+    pub(crate) fn new(size: usize) -> Memory {
+        let size = size.min(MEMORY_WORDS);
+        let (words, marks) = (vec![0; size].into(), vec![0; size].into());
+        Memory { words, marks, saved: Pages::zeros(size), hits: Vec::new(), changed: Vec::new() }
+    }
+
+    /// The number of words.
+    pub fn size(&self) -> usize {
+        self.words.len()
+    }
+
+    /// The word at an address.
+    #[inline(always)]
+    pub fn read(&self, address: u64) -> Result<u64, Alarm> {
+        usize::try_from(address).ok().and_then(|index| self.words.get(index)).copied().ok_or(Alarm::InvalidAddress)
+    }
+
+    /// The addresses of `count` words from `address`, if all of them exist.
+    pub(crate) fn range(&self, address: u64, count: u64) -> Option<Range<u64>> {
+        address.checked_add(count).filter(|&end| end <= self.size() as u64).map(|end| address..end)
+    }
+
+    #[inline(always)]
+    pub(crate) fn write(&mut self, address: u64, value: u64) -> Result<(), Alarm> {
+        let (index, bits) = (usize::try_from(address).unwrap_or(usize::MAX), Word::STORED.of(value));
+        let (Some(word), Some(&marks)) = (self.words.get_mut(index), self.marks.get(index)) else {
+            return Err(Alarm::InvalidAddress);
+        };
+        let old = std::mem::replace(word, bits);
+        if marks != 0 {
+            self.report(index, old);
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn report(&mut self, index: usize, old: u64) {
+        let (marks, new) = (self.marks[index], self.words[index]);
+        if marks & CLEAN != 0 {
+            let page = self.page_range(index / PAGE_WORDS);
+            self.marks[page].iter_mut().for_each(|marks| *marks &= !CLEAN);
+        }
+        if marks & WATCHED != 0 {
+            self.hits.push(Hit::Word { address: index as u32, old: old.into(), new: new.into() });
+        }
+        if marks & RELIED_ON != 0 && old != new {
+            self.marks[index] &= !RELIED_ON;
+            self.changed.push(index as u32);
+        }
+    }
+
+    pub(crate) fn watch(&mut self, address: u32, watched: bool) {
+        self.mark(address, WATCHED, watched);
+    }
+
+    /// Asks to be told, once, through [`Memory::take_changed`], when a word changes; or withdraws the request.
+    pub fn rely_on(&mut self, address: u32, relied_on: bool) {
+        self.mark(address, RELIED_ON, relied_on);
+    }
+
+    fn mark(&mut self, address: u32, mark: u8, set: bool) {
+        if let Some(marks) = self.marks.get_mut(address as usize) {
+            *marks = if set { *marks | mark } else { *marks & !mark };
+        }
+    }
+
+    /// The words that were relied on, and have changed since the last call.
+    pub fn take_changed(&mut self) -> Vec<u32> {
+        std::mem::take(&mut self.changed)
+    }
+
+    /// The words and their marks, for native code. It may store 51 bits in a word whose marks are zero, and must leave
+    /// every other write to the stepping engine.
+    pub fn raw(&mut self) -> (&mut [u64], &[u8]) {
+        (&mut self.words, &self.marks)
+    }
+
+    fn page_range(&self, page: usize) -> Range<usize> {
+        page * PAGE_WORDS..self.size().min((page + 1) * PAGE_WORDS)
+    }
+
+    fn is_clean(&self, page: usize) -> bool {
+        self.marks[page * PAGE_WORDS] & CLEAN != 0
+    }
+
+    fn mark_clean(&mut self, page: usize) {
+        let range = self.page_range(page);
+        self.marks[range].iter_mut().for_each(|marks| *marks |= CLEAN);
+    }
+
+    /// The contents, sharing with the last checkpoint every page that has not been written since.
+    pub(crate) fn save(&mut self) -> Pages {
+        for page in 0..self.size().div_ceil(PAGE_WORDS) {
+            if !self.is_clean(page) {
+                self.saved.set_page(page, pages::page(&self.words[self.page_range(page)]));
+                self.mark_clean(page);
+            }
+        }
+        self.saved.clone()
+    }
+
+    /// Puts back saved contents of the same size, copying only the pages that may differ.
+    pub(crate) fn restore(&mut self, saved: &Pages) {
+        for page in 0..self.size().div_ceil(PAGE_WORDS) {
+            if !(self.is_clean(page) && pages::is_shared(self.saved.page(page), saved.page(page))) {
+                for index in self.page_range(page) {
+                    let word = saved.get(index).bits();
+                    if self.words[index] != word {
+                        let _ = self.write(index as u64, word);
+                    }
+                }
+                self.mark_clean(page);
+            }
+        }
+        self.saved = saved.clone();
+        self.hits.clear();
+    }
+
+    pub(crate) fn hash(&self, hasher: &mut Xxh3) {
+        hasher.update(&(self.size() as u64).to_le_bytes());
+        for (index, page) in self.words.chunks(PAGE_WORDS).enumerate() {
+            pages::hash_page(hasher, index, page);
+        }
+    }
+}
