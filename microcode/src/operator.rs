@@ -84,4 +84,8 @@ pub enum ValueType {
     Boolean,
     /// A word of any tag, passed without conversion.
     Word,
+    /// Something for tasks to wait on. Only the MCP reads the operand that stands for it.
+    Event,
+    /// A handle on a process or coroutine. Only the MCP reads the operand that stands for it.
+    Task,
 }

@@ -1,0 +1,268 @@
+//! Carries out `define` and `include`, so that the parser sees neither.
+//!
+//! Tokens wait on a stack. To expand a define or include a file is to push its tokens there, so nothing recurses.
+//! Which define a name stands for, if any, is the business of [`Defines`].
+
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use b6700_microcode::source::{Diagnostic, Files, MAX_SOURCE_BYTES, Source, Span};
+
+use crate::defines::{Define, Defines};
+use crate::limits;
+use crate::scanner::scan;
+use crate::text::Text;
+use crate::token::{Kind, Symbol, Token};
+
+/// The tokens of a whole program, which end with [`Kind::EndOfText`]. `None` if they are too damaged to parse.
+pub fn expand(source: Source, files: &dyn Files, text: &mut Text, errors: &mut Vec<Diagnostic>) -> Option<Vec<Token>> {
+    let mut expander = Expander {
+        files,
+        text,
+        errors,
+        waiting: Vec::new(),
+        output: Vec::new(),
+        defines: Defines::new(),
+        expansions: Vec::new(),
+        defined_symbols: 0,
+        private_files: Vec::new(),
+    };
+    expander.open(source, None, false);
+    if let Err(error) = expander.run() {
+        expander.errors.push(error);
+        return None;
+    }
+    let mut tokens = expander.output;
+    tokens.push(Token::new(Kind::EndOfText, tokens.last().map_or(Span::default(), |last| last.span)));
+    (errors.len() < limits::ERRORS).then_some(tokens)
+}
+
+struct Expander<'a> {
+    files: &'a dyn Files,
+    text: &'a mut Text,
+    errors: &'a mut Vec<Diagnostic>,
+    /// The next token is the last.
+    waiting: Vec<Waiting>,
+    output: Vec<Token>,
+    defines: Defines,
+    expansions: Vec<Expansion>,
+    defined_symbols: usize,
+    /// For each file, whether its declarations are private.
+    private_files: Vec<bool>,
+}
+
+#[derive(Clone)]
+struct Waiting {
+    token: Token,
+    /// The expansion whose define's text holds the token.
+    origin: Option<usize>,
+}
+
+/// One use of a define.
+struct Expansion {
+    define: Rc<Define>,
+    /// The expansion whose text holds the use.
+    origin: Option<usize>,
+    depth: usize,
+}
+
+impl Expander<'_> {
+    fn open(&mut self, source: Source, included_at: Option<Span>, private: bool) {
+        let file = self.text.add(source, included_at);
+        self.private_files.push(private);
+        let tokens = scan(&self.text.sources()[usize::from(file)].text, file, self.errors);
+        self.waiting.extend(tokens.into_iter().rev().map(|token| Waiting { token, origin: None }));
+    }
+
+    fn run(&mut self) -> Result<(), Diagnostic> {
+        while let Some(Waiting { mut token, origin }) = self.waiting.pop() {
+            if self.directive(&token)? {
+                continue;
+            }
+            let next = self.waiting.last().map(|next| &next.token);
+            if let Some(define) = self.defines.meet(&token, next, self.text)? {
+                self.substitute(define, token.span, origin)?;
+            } else {
+                token.private = self.private_files[usize::from(token.span.file)];
+                self.output.push(token);
+            }
+        }
+        Ok(())
+    }
+
+    fn peek(&self, ahead: usize) -> Option<&Token> {
+        self.waiting.iter().nth_back(ahead).map(|waiting| &waiting.token)
+    }
+
+    fn take(&mut self, symbol: Symbol) -> bool {
+        self.waiting.pop_if(|next| next.token.is(symbol)).is_some()
+    }
+
+    /// Carries out the directive that `token` begins, if it begins one. No statement starts with two identifiers, or
+    /// with an identifier and a string, so the words stay free for other uses.
+    fn directive(&mut self, token: &Token) -> Result<bool, Diagnostic> {
+        if !self.output.last().is_none_or(|last| last.is(Symbol::Semicolon) || last.is(Symbol::Begin)) {
+            return Ok(false);
+        }
+        let private = token.is_word("private");
+        let (word, subject) = if private { (self.peek(0), self.peek(1)) } else { (Some(token), self.peek(0)) };
+        let (Some(word), Some(subject)) = (word.and_then(Token::identifier), subject) else { return Ok(false) };
+        match (word, subject.kind.clone(), subject.span) {
+            ("define", Kind::Identifier(_), _) => {
+                self.waiting.truncate(self.waiting.len() - usize::from(private));
+                self.define_declaration(token.span)?;
+            }
+            ("include", Kind::String(path), span) => {
+                self.waiting.truncate(self.waiting.len() - usize::from(private) - 1);
+                self.include(&path, span, private)?;
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn expected(&self, what: &str, after: Span, form: &str) -> Diagnostic {
+        Diagnostic::new(format!("expected {what}"), self.peek(0).map_or(after, |next| next.span)).note(form)
+    }
+
+    /// include = "include" string ";"
+    fn include(&mut self, path: &str, span: Span, private: bool) -> Result<(), Diagnostic> {
+        if !self.take(Symbol::Semicolon) && !self.peek(0).is_some_and(|next| next.is(Symbol::End)) {
+            return Err(self.expected("`;`", span, "An include is written `include \"file.alg\";`."));
+        }
+        let source = self.text.source(span).include(path, span, self.files)?;
+        // A file has many paths, so it is known by its text.
+        if self.text.inclusions(span).any(|outer| self.text.source(outer).text == source.text) {
+            let note = format!("{} is already being read, so it would include itself for ever.", source.name);
+            return Err(Diagnostic::new("include cycle", span).note(note));
+        }
+        let bytes: usize = self.text.sources().iter().map(|source| source.text.len()).sum();
+        if self.text.sources().len() > limits::INCLUDES || bytes + source.text.len() > MAX_SOURCE_BYTES {
+            let (files, size) = (limits::INCLUDES, MAX_SOURCE_BYTES >> 20);
+            let note = format!("A program includes at most {files} files, and holds at most {size} MiB with them.");
+            return Err(Diagnostic::new("too much included text", span).note(note));
+        }
+        self.open(source, Some(span), private || self.private_files[usize::from(span.file)]);
+        Ok(())
+    }
+
+    /// define declaration = "define" definition { "," definition } ";"
+    /// definition = identifier [ "(" identifier { "," identifier } ")" ] "=" { symbol } "#"
+    fn define_declaration(&mut self, start: Span) -> Result<(), Diagnostic> {
+        const FORM: &str = "Defines are written `define a = text #, f(x, y) = text #;`.";
+        let identifier = |this: &mut Self| match this.waiting.pop_if(|next| next.token.identifier().is_some()) {
+            Some(Waiting { token: Token { kind: Kind::Identifier(name), span, .. }, .. }) => Ok((name, span)),
+            _ => Err(this.expected("an identifier", start, FORM)),
+        };
+        loop {
+            let (name, span) = identifier(self)?;
+            let mut parameters = HashMap::<Arc<str>, usize>::new();
+            let mut more = self.take(Symbol::LeftParenthesis);
+            while more {
+                let (parameter, span) = identifier(self)?;
+                if parameters.insert(parameter, parameters.len()).is_some() {
+                    return Err(Diagnostic::new("parameter named twice", span).note(FORM));
+                }
+                more = self.take(Symbol::Comma);
+                if !more && !self.take(Symbol::RightParenthesis) {
+                    return Err(self.expected("`,` or `)`", span, FORM));
+                }
+            }
+            if !self.take(Symbol::Equal) {
+                return Err(self.expected("`=`", span, FORM));
+            }
+            let mut text = Vec::new();
+            while !self.take(Symbol::Crosshatch) {
+                let next = self.waiting.pop().filter(|next| next.token.span.file == span.file);
+                text.push(next.ok_or_else(|| Diagnostic::new("define without its `#`", span).note(FORM))?.token);
+            }
+            self.defines.declare(Define { name, span, parameters, text }, self.text)?;
+            if self.take(Symbol::Semicolon) {
+                return Ok(());
+            }
+            if !self.take(Symbol::Comma) {
+                return Err(self.expected("`,` or `;`", span, FORM));
+            }
+        }
+    }
+
+    /// Replaces a use of `define` by its text.
+    fn substitute(&mut self, define: Rc<Define>, name: Span, origin: Option<usize>) -> Result<(), Diagnostic> {
+        let (actuals, span) = self.actual_texts(&define, name)?;
+        let depth = origin.map_or(0, |origin| self.expansions[origin].depth) + 1;
+        let this = Some(self.expansions.len());
+        self.expansions.push(Expansion { define: define.clone(), origin, depth });
+        if depth > limits::DEFINE_DEPTH {
+            return Err(self.runaway(span));
+        }
+        for token in define.text.iter().rev() {
+            let from = self.waiting.len();
+            match token.identifier().and_then(|name| define.parameters.get(name)) {
+                Some(&index) => self.waiting.extend(actuals[index].iter().rev().cloned()),
+                None => self.waiting.push(Waiting { token: Token::new(token.kind.clone(), span), origin: this }),
+            }
+            self.defined_symbols += self.waiting[from..].iter().map(|new| weight(&new.token)).sum::<usize>().max(1);
+            if self.defined_symbols > limits::DEFINED_SYMBOLS {
+                return Err(self.runaway(span));
+            }
+        }
+        Ok(())
+    }
+
+    /// The texts in parentheses after a define's name, and the span of the whole use.
+    fn actual_texts(&mut self, define: &Define, name: Span) -> Result<(Vec<Vec<Waiting>>, Span), Diagnostic> {
+        use Symbol::*;
+        let (mut actuals, mut span) = (Vec::new(), name);
+        if !define.parameters.is_empty() && self.take(LeftParenthesis) {
+            let (mut actual, mut depth) = (Vec::new(), 0usize);
+            loop {
+                let unclosed = || Diagnostic::new("expected `)`", name).note("The define's parameters never end.");
+                let next = self.waiting.pop().ok_or_else(unclosed)?;
+                match next.token.symbol() {
+                    Some(symbol @ (Comma | RightParenthesis)) if depth == 0 => {
+                        actuals.push(std::mem::take(&mut actual));
+                        if symbol == Comma {
+                            continue;
+                        }
+                        span = name.to(next.token.span);
+                        break;
+                    }
+                    Some(LeftParenthesis | LeftBracket | Begin) => depth += 1,
+                    Some(RightParenthesis | RightBracket | End) => depth = depth.saturating_sub(1),
+                    _ => {}
+                }
+                actual.push(next);
+            }
+        }
+        if actuals.len() != define.parameters.len() {
+            let (place, wanted, given) = (self.text.place(define.span, name), define.parameters.len(), actuals.len());
+            let note = format!("The define `{}` at {place} takes {wanted}, but is given {given}.", define.name);
+            return Err(Diagnostic::new("wrong number of parameters", span).note(note));
+        }
+        Ok((actuals, span))
+    }
+
+    /// Says why the latest expansion has passed a limit.
+    fn runaway(&self, span: Span) -> Diagnostic {
+        let chain = std::iter::successors(self.expansions.last(), |last| last.origin.map(|at| &self.expansions[at]));
+        let chain: Vec<_> = chain.map(|expansion| &expansion.define).collect();
+        let repeated = (0..chain.len()).rev().find(|&at| chain[..at].iter().any(|inner| Rc::ptr_eq(inner, chain[at])));
+        if let Some(at) = repeated {
+            let (name, place) = (&chain[at].name, self.text.place(chain[at].span, span));
+            return Diagnostic::new("define cycle", span)
+                .note(format!("The text of `{name}`, defined at {place}, leads back to `{name}`."));
+        }
+        let (depth, symbols) = (limits::DEFINE_DEPTH, limits::DEFINED_SYMBOLS);
+        Diagnostic::new("defines expand too far", span)
+            .note(format!("Defines nest at most {depth} deep, and add at most {symbols} symbols to a program."))
+    }
+}
+
+/// What a token costs later passes, counted in short symbols.
+fn weight(token: &Token) -> usize {
+    match &token.kind {
+        Kind::Identifier(text) | Kind::String(text) => 1 + text.len() / 64,
+        _ => 1,
+    }
+}

@@ -1,0 +1,126 @@
+//! Blocks and what they declare.
+//!
+//! A declaration holds throughout its block, even in the declarations before it. So a block is read twice: first to
+//! give every name a meaning and a cell, and then to generate code.
+
+use b6700_microcode::code::Couple;
+use b6700_microcode::operator::ValueType;
+use b6700_microcode::source::Span;
+use b6700_object::{CellKind, Export, ExportKind, RoutineId, RoutineKind};
+
+use super::Generator;
+use super::arrays::ArrayId;
+use super::frames::Content;
+use super::procedures::Heading;
+use super::scopes::Meaning;
+use super::statements::Then;
+use crate::scanner::comment_text;
+use crate::syntax::{Action, ArraySegment, Block, Declaration, Declared, Expression, Name, Statement};
+
+/// A declaration whose code has yet to be generated.
+enum Pending<'t> {
+    Arrays(&'t ArraySegment<'t>, Vec<ArrayId>),
+    Switch(RoutineId, &'t [Expression<'t>]),
+    Procedure(Heading<'t>),
+}
+
+impl<'t> Generator<'t> {
+    /// The program, or a procedure's body. It acts as a block whatever its form, and uses the current frame.
+    pub(super) fn body(&mut self, body: &'t Statement<'t>, then: Then) {
+        match &body.action {
+            Action::Block(block) if body.labels.is_empty() => self.block(block, then),
+            _ => self.with_local_labels(body, then),
+        }
+    }
+
+    /// A block with declarations is entered like a procedure without parameters.
+    pub(super) fn inner_block(&mut self, block: &'t Block<'t>) {
+        let Some(routine) = self.new_routine(RoutineKind::Block, "block", block.begin) else { return };
+        self.inside(routine, |this| {
+            this.block(block, Then::Continue);
+            this.at(block.end);
+            this.emit("EXIT");
+        });
+        self.emit("MKST");
+        let cell = self.cell_for(routine, "block", false);
+        self.name_call(cell, &["ENTR"]);
+    }
+
+    fn block(&mut self, block: &'t Block<'t>, then: Then) {
+        self.in_scope(block.begin.to(block.end), |this| {
+            let mut pending = Vec::new();
+            block.declarations.iter().for_each(|declaration| this.declaration(declaration, &mut pending));
+            block.statements.iter().for_each(|statement| this.declare_labels(statement));
+            for declaration in pending {
+                match declaration {
+                    Pending::Arrays(segment, arrays) => this.create_arrays(segment, &arrays),
+                    Pending::Switch(routine, entries) => this.switch_body(routine, entries),
+                    Pending::Procedure(heading) => this.procedure_body(&heading),
+                }
+            }
+            this.statements(&block.statements, then);
+        });
+    }
+
+    fn declaration(&mut self, declaration: &'t Declaration<'t>, pending: &mut Vec<Pending<'t>>) {
+        match &declaration.declared {
+            Declared::Variables { own, kind, names } => {
+                for &name in names {
+                    let cell = self.new_cell(self.home(*own), Content::Zero, name.span);
+                    self.name_cell(cell, name.text, CellKind::Variable(*kind));
+                    self.declare(name, Meaning::Variable(cell, *kind));
+                    self.export(declaration, name, cell, ExportKind::Variable(*kind));
+                }
+            }
+            Declared::Arrays { own, kind, segments } => {
+                for segment in segments {
+                    let arrays = self.declare_arrays(segment, *kind, *own);
+                    for (&name, &array) in segment.names.iter().zip(&arrays) {
+                        self.export(declaration, name, self.arrays[array].cell, ExportKind::Array(*kind));
+                    }
+                    if !own || self.at_system_level() {
+                        pending.push(Pending::Arrays(segment, arrays));
+                    }
+                }
+            }
+            Declared::Switch { name, entries } => {
+                pending.extend(self.declare_switch(*name).map(|routine| Pending::Switch(routine, entries)));
+            }
+            Declared::Procedure(procedure) => {
+                let Some(heading) = self.declare_procedure(procedure) else { return };
+                let (name, cell) = (procedure.name, heading.declared.cell);
+                if self.at_system_level() {
+                    self.system_procedures.insert(name.text, cell);
+                }
+                self.export(declaration, name, cell, ExportKind::Procedure(heading.declared.signature.clone()));
+                pending.push(Pending::Procedure(heading));
+            }
+        }
+    }
+
+    /// The frame for a new variable. An own one must outlast its block.
+    pub(super) fn home(&self, own: bool) -> RoutineId {
+        if own { RoutineId::OUTER } else { self.frame }
+    }
+
+    /// Whether declarations are now those of the MCP's outer block.
+    pub(super) fn at_system_level(&self) -> bool {
+        self.system && self.frame == RoutineId::OUTER
+    }
+
+    fn export(&mut self, declaration: &Declaration, name: Name, couple: Couple, kind: ExportKind) {
+        if self.at_system_level() {
+            let description = declaration.comment.map(|span| comment_text(self.text.slice(span))).unwrap_or_default();
+            let (name, private) = (name.text.to_owned(), declaration.private);
+            self.builder.export(Export { name, couple, private, description, kind });
+        }
+    }
+
+    /// Complains that an event or a task is used as a value, if `kind` is one.
+    pub(super) fn refuse_opaque(&mut self, kind: ValueType, span: Span) {
+        if matches!(kind, ValueType::Event | ValueType::Task) {
+            let note = "Events and tasks cannot be read, assigned or copied. They are only passed by name.";
+            self.error(&format!("{kind} used as a value"), span, note);
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Routines and the cells of their frames.
+//!
+//! A frame is its MSCW and RCW, the parameters, a function's result, the declared cells, and then whatever the body turns
+//! out to need. The prologue pushes them all before anything is evaluated, so the frame has its final size by the time
+//! that a bound or a thunk can run.
+
+use b6700_microcode::code::Couple;
+use b6700_microcode::operator::ValueType;
+use b6700_microcode::source::Span;
+use b6700_object::{CellKind, Entry, Label, Operand, RoutineId, RoutineKind};
+
+use super::Generator;
+use super::arrays::ArrayId;
+use super::code::Code;
+
+/// Each cell with a PCW costs an instruction on every entry, so only this many thunks of a frame get their own.
+const THUNKS_WITH_CELLS: usize = 64;
+/// The cells that a couple can reach in one frame.
+const MAX_CELLS: usize = (Couple::MAX_OFFSET - Couple::FIRST_CELL + 1) as usize;
+
+pub struct Routine<'t> {
+    pub id: RoutineId,
+    pub parent: Option<RoutineId>,
+    pub code: Code<'t>,
+    declared: Span,
+    cells: Vec<Content>,
+    /// Whether a caller that knows nothing of it can reach it, so that it must count its parameters.
+    pub counts_parameters: bool,
+    pub result: Option<FunctionResult>,
+    /// The arrays that its prologue sets up: its formal ones, and for the outer block all that are own.
+    pub arrays: Vec<ArrayId>,
+    thunks: usize,
+    /// The cells that its later thunks share, and how many of them the current statement has taken.
+    shared: Vec<Couple>,
+    shared_taken: usize,
+    spare_temporaries: Vec<Couple>,
+}
+
+#[derive(Clone, Copy)]
+pub struct FunctionResult {
+    pub cell: Couple,
+    pub kind: ValueType,
+    /// False while every assignment to it has been the function's last act, and so a RETN.
+    pub stored: bool,
+}
+
+/// What a cell holds when the frame is complete.
+#[derive(Clone, Copy)]
+pub enum Content {
+    /// Whatever the caller pushed.
+    Parameter,
+    Zero,
+    Entry(Entry),
+    Label(Label),
+}
+
+impl Routine<'_> {
+    pub fn new(identity: Option<(RoutineId, RoutineId)>, declared: Span) -> Self {
+        Routine {
+            id: identity.map_or(RoutineId::OUTER, |(id, _)| id),
+            parent: identity.map(|(_, parent)| parent),
+            code: Code::new(declared),
+            declared,
+            cells: Vec::new(),
+            counts_parameters: false,
+            result: None,
+            arrays: Vec::new(),
+            thunks: 0,
+            shared: Vec::new(),
+            shared_taken: 0,
+            spare_temporaries: Vec::new(),
+        }
+    }
+
+    /// No thunk outlives its statement, so the next statement may fill the shared cells again.
+    pub fn release_shared_cells(&mut self) {
+        self.shared_taken = 0;
+    }
+
+    /// Gives back `cell` if none has been allotted after it, and says whether it did.
+    pub fn give_back(&mut self, cell: Couple) -> bool {
+        let is_last = usize::from(cell.offset() - Couple::FIRST_CELL) + 1 == self.cells.len();
+        is_last && self.cells.pop().is_some()
+    }
+}
+
+impl<'t> Generator<'t> {
+    pub(super) fn routine(&mut self, id: RoutineId) -> &mut Routine<'t> {
+        &mut self.routines[id.index()]
+    }
+
+    /// Declares a routine inside the current frame, unless the levels have run out.
+    pub(super) fn new_routine(&mut self, kind: RoutineKind, name: &str, declared: Span) -> Option<RoutineId> {
+        let id =
+            self.builder.routine(self.frame, kind, name, declared).map_err(|error| self.report(error.into())).ok()?;
+        self.routines.push(Routine::new(Some((id, self.frame)), declared));
+        Some(id)
+    }
+
+    /// Runs `generate` with instructions and cells going to `routine`.
+    pub(super) fn inside(&mut self, routine: RoutineId, generate: impl FnOnce(&mut Self)) {
+        let outside = (self.current, self.frame);
+        (self.current, self.frame) = (routine, routine);
+        generate(self);
+        (self.current, self.frame) = outside;
+    }
+
+    /// Allots the next cell of `frame`. `span` is the text that needs it.
+    pub(super) fn new_cell(&mut self, frame: RoutineId, content: Content, span: Span) -> Couple {
+        let cells = &mut self.routine(frame).cells;
+        let index = cells.len();
+        cells.push(content);
+        if index == MAX_CELLS {
+            let note = format!("A block or procedure has {MAX_CELLS} cells for its parameters and declarations.");
+            self.error("too much in one block", span, note + " Move some into an inner block, or use an array.");
+        }
+        let offset = Couple::FIRST_CELL + index.min(MAX_CELLS - 1) as u16;
+        Couple::new(self.builder.level(frame), offset).expect("both parts have been checked")
+    }
+
+    /// Names a cell for the debugger, as a declaration of the current frame.
+    pub(super) fn name_cell(&mut self, cell: Couple, name: &str, kind: CellKind) {
+        self.builder.name_cell(self.frame, cell, name, kind);
+    }
+
+    fn scratch_cell(&mut self, name: &str) -> Couple {
+        let span = self.routine(self.frame).declared;
+        let cell = self.new_cell(self.frame, Content::Zero, span);
+        self.name_cell(cell, name, CellKind::Temporary);
+        cell
+    }
+
+    /// Lends `generate` a cell. Only statements may borrow one: a thunk could run twice at once.
+    pub(super) fn with_temporary(&mut self, generate: impl FnOnce(&mut Self, Couple)) {
+        let spare = self.routine(self.frame).spare_temporaries.pop();
+        let cell = spare.unwrap_or_else(|| self.scratch_cell("temporary"));
+        generate(self, cell);
+        self.routine(self.frame).spare_temporaries.push(cell);
+    }
+
+    /// A cell that holds the PCW of a thunk, an adapter or a block: to the end of the statement, or if `lasting`, for as
+    /// long as the frame.
+    pub(super) fn cell_for(&mut self, routine: RoutineId, name: &str, lasting: bool) -> Couple {
+        let span = self.routine(routine).declared;
+        let frame = self.routine(self.frame);
+        if lasting || frame.thunks < THUNKS_WITH_CELLS {
+            frame.thunks += 1;
+            let cell = self.new_cell(self.frame, Content::Entry(Entry::routine(routine)), span);
+            self.name_cell(cell, name, CellKind::Thunk(routine));
+            return cell;
+        }
+        frame.shared_taken += 1;
+        let cell = frame.shared.get(frame.shared_taken - 1).copied().unwrap_or_else(|| {
+            let cell = self.scratch_cell("thunks");
+            self.routine(self.frame).shared.push(cell);
+            cell
+        });
+        self.emit_with("MPCW", &[Operand::Entry(Entry::routine(routine))]);
+        self.name_call(cell, &["OVRD"]);
+        cell
+    }
+
+    /// Puts before a routine's body the code that builds its frame.
+    pub(super) fn prologue(&mut self, id: RoutineId) {
+        let routine = self.routine(id);
+        let body = std::mem::replace(&mut routine.code, Code::new(routine.declared));
+        let (cells, arrays) = (std::mem::take(&mut routine.cells), std::mem::take(&mut routine.arrays));
+        let parameters = cells.iter().take_while(|content| matches!(content, Content::Parameter)).count();
+        let last_cell = Couple::FIRST_CELL + cells.len().min(MAX_CELLS) as u16 - 1;
+        self.inside(id, |this| {
+            if this.routine(id).counts_parameters {
+                this.emit_with("ARGS", &[Operand::Number(parameters as u16)]);
+            }
+            for &content in &cells {
+                match content {
+                    Content::Parameter => {}
+                    Content::Zero => this.emit("ZERO"),
+                    Content::Entry(entry) => this.emit_with("MPCW", &[Operand::Entry(entry)]),
+                    Content::Label(label) => this.emit_with("MPCW", &[Operand::Entry(Entry::label(label, last_cell))]),
+                }
+            }
+            if cells.len() > parameters {
+                this.emit("PUSH");
+            }
+            arrays.into_iter().for_each(|array| this.set_up_on_entry(array));
+        });
+        self.routine(id).code.append(body);
+    }
+}

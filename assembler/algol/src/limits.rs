@@ -1,0 +1,22 @@
+//! The limits that are the compiler's own. Those of the machine come with its word formats.
+
+/// How deeply statements, expressions and declarations may lie inside one another.
+pub const NESTING: usize = 1_000;
+/// The stack of the thread that parses and generates, in bytes: several times what [`NESTING`] needs unoptimised.
+pub const COMPILER_STACK: usize = 256 << 20;
+/// How deeply defines may use other defines.
+pub const DEFINE_DEPTH: usize = 1_000;
+/// How many symbols defines may add to a program. A long identifier or string counts as several.
+pub const DEFINED_SYMBOLS: usize = 1_000_000;
+/// How many times a program may say `include`.
+pub const INCLUDES: usize = 1_000;
+/// How many statements a case statement, elements a for list or entries a switch may have. Their table of branches
+/// must lie in one segment.
+pub const TABLE_ENTRIES: usize = 3_000;
+/// How many parameters a procedure or a call may have, and how many left parts an assignment. They wait on the stack,
+/// where a mark can reach back only so far.
+pub const PARAMETERS: usize = 1_000;
+/// How many subscripts an array may take.
+pub const DIMENSIONS: usize = 100;
+/// After this many errors a pass stops adding to them.
+pub const ERRORS: usize = 100;

@@ -1,0 +1,144 @@
+//! Declarations, and the headings of procedures.
+
+use b6700_microcode::operator::ValueType;
+use b6700_object::Specification;
+use nom::Parser;
+use nom::combinator::{cut, opt};
+use nom::multi::many0;
+use nom::sequence::{delimited, separated_pair, terminated};
+
+use super::expressions::expression;
+use super::input::{Expected, Parsed, Tokens, expect, identifier, list, symbol};
+use super::statements::statement;
+use crate::syntax::{self, ArraySegment, BoundPair, Declaration, Declared, Name};
+use crate::token::Symbol::{self, *};
+
+/// Whether `word`, which is not reserved, stands next with more of a declaration after it.
+fn at_qualifier(input: Tokens, word: &str) -> bool {
+    let after = input.ahead(1);
+    input.next().is_word(word) && (after.identifier().is_some() || after.symbol().is_some_and(Symbol::is_declarator))
+}
+
+/// Takes `word` if it stands next as a word of the system dialect, and says whether it did.
+fn system_word<'t>(word: &'static str) -> impl Fn(Tokens<'t>) -> Parsed<'t, bool> {
+    move |input| match at_qualifier(input, word) {
+        true if input.context().system => Ok((input.advance(), true)),
+        true => input.failure(
+            Expected::Not("system dialect in a user's program"),
+            "Only the MCP may use `private`, `control` and the type `word`.",
+        ),
+        false => Ok((input, false)),
+    }
+}
+
+pub fn begins_declaration(input: Tokens) -> bool {
+    input.next().symbol().is_some_and(Symbol::is_declarator)
+        || ["private", "control", "word", "event", "task"].iter().any(|word| at_qualifier(input, word))
+}
+
+/// declaration = [ "private" ] ( [ "own" ] type identifier list | [ "own" ] [ type ] array declaration
+///     | switch declaration | [ "control" ] [ type ] procedure declaration )
+pub fn declaration(input: Tokens) -> Parsed<Declaration> {
+    let qualifiers = (system_word("private"), system_word("control"), opt(symbol(Own)), value_type);
+    let (rest, (private, control, own, kind)) = { qualifiers }.parse(input)?;
+    let own = own.is_some();
+    let (rest, declared) = match (rest.next().symbol(), kind) {
+        (Some(Procedure), _) if !own => procedure_declaration(rest, control, kind)?,
+        _ if control => return rest.failure(Expected::Symbol(Procedure), "Only a procedure can be `control`."),
+        (Some(Array), _) => {
+            let (rest, segments) = list(array_segment)(rest.advance())?;
+            (rest, Declared::Arrays { own, kind: kind.unwrap_or(ValueType::Real), segments })
+        }
+        (Some(Switch), None) if !own => switch_declaration(rest)?,
+        (_, Some(kind)) => {
+            let (rest, names) = list(identifier)(rest)?;
+            if rest.next().is(LeftBracket) {
+                return rest.failure(Expected::Symbol(Semicolon), "An array is declared as in `real array a[1:10]`.");
+            }
+            (rest, Declared::Variables { own, kind, names })
+        }
+        _ if own => return rest.failure(Expected::Phrase("a type"), "Only variables and arrays can be `own`."),
+        _ => {
+            let note = "`label` and `string` specify parameters. A label needs no declaration, and no variable holds a string.";
+            return rest.failure(Expected::Phrase("a declaration"), note);
+        }
+    };
+    let first = input.next();
+    Ok((rest, Declaration { declared, private: private || first.private, comment: first.comment }))
+}
+
+/// type = "real" | "integer" | "Boolean" | "event" | "task" | "word"
+fn value_type(input: Tokens) -> Parsed<Option<ValueType>> {
+    let kind = match input.next().symbol() {
+        Some(Real) => ValueType::Real,
+        Some(Integer) => ValueType::Integer,
+        Some(Boolean) => ValueType::Boolean,
+        _ if at_qualifier(input, "event") => ValueType::Event,
+        _ if at_qualifier(input, "task") => ValueType::Task,
+        _ => return system_word("word").map(|found| found.then_some(ValueType::Word)).parse(input),
+    };
+    Ok((input.advance(), Some(kind)))
+}
+
+const BOUNDS_FORM: &str = "An array has a lower and an upper bound in each dimension, as in `a[1:10, 0:n]`.";
+
+/// array segment = identifier { "," identifier } "[" bound pair { "," bound pair } "]"
+fn array_segment(input: Tokens) -> Parsed<ArraySegment> {
+    let bounds = delimited(expect(LeftBracket, BOUNDS_FORM), list(bound_pair), expect(RightBracket, BOUNDS_FORM));
+    (list(identifier), bounds).map(|(names, bounds)| ArraySegment { names, bounds }).parse(input)
+}
+
+/// bound pair = expression ":" expression
+fn bound_pair(input: Tokens) -> Parsed<BoundPair> {
+    separated_pair(expression, expect(Colon, BOUNDS_FORM), expression)
+        .map(|(lower, upper)| BoundPair { lower, upper })
+        .parse(input)
+}
+
+/// switch declaration = "switch" identifier ":=" expression { "," expression }
+fn switch_declaration(input: Tokens) -> Parsed<Declared> {
+    let becomes = expect(Becomes, "A switch is declared as in `switch s := first, second`.");
+    (symbol(Switch), cut(identifier), becomes, list(expression))
+        .map(|(_, name, _, entries)| Declared::Switch { name, entries })
+        .parse(input)
+}
+
+const HEADING_FORM: &str = "A procedure begins as in `procedure p(a, b); value a; integer a; real b;`.";
+
+/// procedure declaration = "procedure" identifier [ "(" identifier list ")" ] ";"
+///     [ "value" identifier list ";" ] { specifier identifier list ";" } statement
+fn procedure_declaration(input: Tokens, control: bool, result: Option<ValueType>) -> Parsed<Declared> {
+    let formal_part = delimited(symbol(LeftParenthesis), list(identifier), expect(RightParenthesis, HEADING_FORM));
+    let (rest, (_, name, formals, _)) =
+        (symbol(Procedure), cut(identifier), opt(formal_part), expect(Semicolon, HEADING_FORM)).parse(input)?;
+    let (rest, values) = opt((symbol(Value), identifier_list).map(|(_, names)| names)).parse(rest)?;
+    let (rest, specifications) = many0((specifier, identifier_list)).parse(rest)?;
+    if rest.next().is(Value) {
+        return rest.failure(Expected::Not("misplaced value part"), "One `value` list comes first, before the types.");
+    }
+    let (rest, body) = statement(rest)?;
+    let (formals, values) = (formals.unwrap_or_default(), values.unwrap_or_default());
+    let procedure = syntax::Procedure { name, control, result, formals, values, specifications, body };
+    Ok((rest, Declared::Procedure(Box::new(procedure))))
+}
+
+/// The names in a value part or a specification, and the `;` after them.
+fn identifier_list(input: Tokens) -> Parsed<Vec<Name>> {
+    let note = "A heading lists bare identifiers. An array parameter brings its own bounds.";
+    terminated(list(identifier), expect(Semicolon, note)).parse(input)
+}
+
+/// specifier = "string" | "label" | "switch" | type | [ type ] "array" | [ type ] "procedure"
+fn specifier(input: Tokens) -> Parsed<Specification> {
+    let (rest, kind) = value_type(input)?;
+    let specifier = match (rest.next().symbol(), kind) {
+        (Some(Array), _) => Specification::Array(kind.unwrap_or(ValueType::Real)),
+        (Some(Procedure), _) => Specification::Procedure(kind),
+        (_, Some(kind)) => return Ok((rest, Specification::Simple(kind))),
+        (Some(String), None) => Specification::String,
+        (Some(Label), None) => Specification::Label,
+        (Some(Switch), None) => Specification::Switch,
+        _ => return input.error(Expected::Phrase("a specifier")),
+    };
+    Ok((rest.advance(), specifier))
+}

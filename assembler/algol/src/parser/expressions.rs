@@ -1,0 +1,202 @@
+//! Expressions. One grammar serves arithmetic, Boolean and designational ones, and the generator checks the types.
+
+use nom::Parser;
+use nom::combinator::cut;
+use nom::multi::many0;
+use nom::sequence::{delimited, separated_pair};
+
+use super::input::{Expected, Parsed, Tokens, expect, identifier, list, nested, symbol};
+use crate::syntax::{Bits, Expression, Form, Infix, Link, Prefix};
+use crate::token::Symbol::*;
+use crate::token::{Kind, Token};
+
+type Rule<'t> = fn(Tokens<'t>) -> Parsed<'t, Expression<'t>>;
+
+fn spanning<'t>(start: Tokens<'t>, rest: Tokens<'t>, form: Form<'t>) -> Parsed<'t, Expression<'t>> {
+    Ok((rest, Expression::new(form, start.span_to(rest))))
+}
+
+/// expression = { if clause simple expression "else" } simple expression
+pub fn expression(input: Tokens) -> Parsed<Expression> {
+    nested(input, |input| {
+        if !input.next().is(If) {
+            return simple_expression(input);
+        }
+        let otherwise = expect(Else, "A conditional expression has a value either way: `if B then x else y`.");
+        let arm = (if_clause, cut(simple_expression), otherwise).map(|(condition, value, _)| (condition, value));
+        let (rest, (arms, last)) = (many0(arm), cut(simple_expression)).parse(input)?;
+        spanning(input, rest, Form::Conditional(arms, Box::new(last)))
+    })
+}
+
+/// if clause = "if" expression "then"
+pub fn if_clause(input: Tokens) -> Parsed<Expression> {
+    delimited(symbol(If), cut(expression), expect(Then, "A condition is written `if B then`.")).parse(input)
+}
+
+/// simple expression = implication { "equiv" implication }
+fn simple_expression(input: Tokens) -> Parsed<Expression> {
+    chain(input, implication, implication, &[Infix::Equivalent])
+}
+
+/// implication = Boolean term { "impl" Boolean term }
+fn implication(input: Tokens) -> Parsed<Expression> {
+    chain(input, boolean_term, boolean_term, &[Infix::Implies])
+}
+
+/// Boolean term = Boolean factor { "or" Boolean factor }
+fn boolean_term(input: Tokens) -> Parsed<Expression> {
+    chain(input, boolean_factor, boolean_factor, &[Infix::Or])
+}
+
+/// Boolean factor = Boolean secondary { "and" Boolean secondary }
+fn boolean_factor(input: Tokens) -> Parsed<Expression> {
+    chain(input, boolean_secondary, boolean_secondary, &[Infix::And])
+}
+
+/// Boolean secondary = "not" Boolean secondary | relation
+fn boolean_secondary(input: Tokens) -> Parsed<Expression> {
+    if !input.next().is(Not) {
+        return relation(input);
+    }
+    let (rest, operand) = nested(input.advance(), |rest| cut(boolean_secondary).parse(rest))?;
+    spanning(input, rest, Form::Prefixed(Prefix::Not, Box::new(operand)))
+}
+
+/// relation = sum [ ( "<" | "<=" | "=" | ">=" | ">" | "!=" ) sum ]
+///
+/// A longer chain is parsed too, so that the generator can say what is wrong with `a < b < c`.
+fn relation(input: Tokens) -> Parsed<Expression> {
+    use Infix::*;
+    chain(input, sum, sum, &[Less, NotGreater, Equal, NotLess, Greater, NotEqual])
+}
+
+/// sum = signed term { ( "+" | "-" ) term }
+fn sum(input: Tokens) -> Parsed<Expression> {
+    chain(input, signed_term, term, &[Infix::Plus, Infix::Minus])
+}
+
+/// signed term = [ "+" | "-" ] term
+fn signed_term(input: Tokens) -> Parsed<Expression> {
+    let sign = match input.next().symbol() {
+        Some(Plus) => Prefix::Plus,
+        Some(Minus) => Prefix::Minus,
+        _ => return term(input),
+    };
+    let (rest, operand) = cut(term).parse(input.advance())?;
+    spanning(input, rest, Form::Prefixed(sign, Box::new(operand)))
+}
+
+/// term = factor { ( "*" | "/" | "div" | "mod" ) factor }
+fn term(input: Tokens) -> Parsed<Expression> {
+    chain(input, factor, factor, &[Infix::Times, Infix::Divide, Infix::Div, Infix::Mod])
+}
+
+/// factor = partial word { "^" partial word }
+fn factor(input: Tokens) -> Parsed<Expression> {
+    chain(input, partial_word, partial_word, &[Infix::Power])
+}
+
+/// chain = first { operator operand }
+fn chain<'t>(input: Tokens<'t>, first: Rule<'t>, operand: Rule<'t>, operators: &[Infix]) -> Parsed<'t, Expression<'t>> {
+    let (mut rest, first) = first(input)?;
+    let mut links = Vec::new();
+    while let Some(operator) = infix(rest.next()).filter(|operator| operators.contains(operator)) {
+        let (after, operand) = cut(operand).parse(rest.advance())?;
+        links.push(Link { operator, span: rest.next().span, operand });
+        rest = after;
+    }
+    if links.is_empty() { Ok((rest, first)) } else { spanning(input, rest, Form::Chain(Box::new(first), links)) }
+}
+
+/// No identifier can follow an operand, so there `mod` is the operator even if the program has declared it.
+fn infix(token: &Token) -> Option<Infix> {
+    let Some(symbol) = token.symbol() else { return token.is_word("mod").then_some(Infix::Mod) };
+    Some(match symbol {
+        Power => Infix::Power,
+        Times => Infix::Times,
+        Slash => Infix::Divide,
+        Div => Infix::Div,
+        Plus => Infix::Plus,
+        Minus => Infix::Minus,
+        Less => Infix::Less,
+        NotGreater => Infix::NotGreater,
+        Equal => Infix::Equal,
+        NotLess => Infix::NotLess,
+        Greater => Infix::Greater,
+        NotEqual => Infix::NotEqual,
+        And => Infix::And,
+        Or => Infix::Or,
+        Impl => Infix::Implies,
+        Equiv => Infix::Equivalent,
+        _ => return None,
+    })
+}
+
+/// partial word = primary { "." "[" expression ":" expression "]" }
+pub fn partial_word(input: Tokens) -> Parsed<Expression> {
+    const FORM: &str = "A partial word is written `x.[top:width]`, and a number has digits after its point.";
+    let (rest, whole) = primary(input)?;
+    if !rest.next().is(Dot) {
+        return Ok((rest, whole));
+    }
+    let pair = separated_pair(cut(expression), expect(Colon, FORM), cut(expression));
+    let bits = delimited((symbol(Dot), expect(LeftBracket, FORM)), pair, expect(RightBracket, FORM));
+    let (rest, fields) = many0(bits.map(|(top, width)| Bits { top, width })).parse(rest)?;
+    spanning(input, rest, Form::PartialWord(Box::new(whole), fields))
+}
+
+/// primary = number | "true" | "false" | string | designator | [ type ] "(" expression ")"
+fn primary(input: Tokens) -> Parsed<Expression> {
+    let after = input.advance();
+    let (rest, form) = match &input.next().kind {
+        Kind::Identifier(_) => designator(input)?,
+        Kind::Number(number) => (after, Form::Number(*number)),
+        Kind::String(text) => (after, Form::String(text)),
+        Kind::Symbol(True) => (after, Form::Logical(true)),
+        Kind::Symbol(False) => (after, Form::Logical(false)),
+        Kind::Symbol(LeftParenthesis) => parenthesized.map(Form::Parenthesized).parse(input)?,
+        Kind::Symbol(kind @ (Integer | Real | Boolean)) if after.next().is(LeftParenthesis) => {
+            let transfer = match kind {
+                Integer => Prefix::Round,
+                Real => Prefix::AsReal,
+                _ => Prefix::AsBoolean,
+            };
+            parenthesized.map(|operand| Form::Prefixed(transfer, operand)).parse(after)?
+        }
+        Kind::Symbol(Plus | Minus) => {
+            let note = "A sign cannot follow an operator. Use parentheses, as in `a * (-b)`.";
+            return input.failure(Expected::Not("misplaced sign"), note);
+        }
+        Kind::Symbol(If) => {
+            let note = "After an operator or `then`, a conditional expression needs parentheses.";
+            return input.failure(Expected::Not("misplaced `if`"), note);
+        }
+        _ => return input.error(Expected::Phrase("an expression")),
+    };
+    spanning(input, rest, form)
+}
+
+fn parenthesized(input: Tokens) -> Parsed<Box<Expression>> {
+    let close = expect(RightParenthesis, "A `(` is still open.");
+    delimited(symbol(LeftParenthesis), cut(expression), close).map(Box::new).parse(input)
+}
+
+/// designator = identifier [ "[" expression { "," expression } "]" | actual parameter part ]
+fn designator(input: Tokens) -> Parsed<Form> {
+    let (rest, name) = identifier(input)?;
+    match rest.next().symbol() {
+        Some(LeftBracket) => {
+            let close = expect(RightBracket, "Subscripts are written `a[i, j]`.");
+            delimited(symbol(LeftBracket), list(expression), close).map(|all| Form::Subscripted(name, all)).parse(rest)
+        }
+        Some(LeftParenthesis) => actual_parameter_part.map(|actuals| Form::Call(name, actuals)).parse(rest),
+        _ => Ok((rest, Form::Identifier(name))),
+    }
+}
+
+/// actual parameter part = "(" expression { "," expression } ")"
+pub fn actual_parameter_part(input: Tokens) -> Parsed<Vec<Expression>> {
+    let close = expect(RightParenthesis, "Parameters are written `p(a, b)`.");
+    delimited(symbol(LeftParenthesis), list(expression), close).parse(input)
+}

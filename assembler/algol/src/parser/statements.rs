@@ -1,0 +1,221 @@
+//! Statements and blocks.
+
+use nom::combinator::{cut, opt};
+use nom::multi::many0;
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{Err, Parser};
+
+use super::declarations::{begins_declaration, declaration};
+use super::expressions::{actual_parameter_part, expression, if_clause, partial_word};
+use super::input::{Expected, Mismatch, Parsed, Tokens, expect, identifier, list, nested, symbol};
+use super::recovery::{late_declaration, recover};
+use crate::limits;
+use crate::syntax::{Action, Block, For, ForElement, Form, Initiation, Statement};
+use crate::token::Kind;
+use crate::token::Symbol::{self, *};
+
+/// statement = { label ":" } ( block | go to statement | conditional statement | for statement | while statement
+///     | do statement | case statement | initiation | assignment or call | empty )
+pub fn statement(input: Tokens) -> Parsed<Statement> {
+    nested(input, |input| {
+        let (start, labels) = many0(terminated(identifier, symbol(Colon))).parse(input)?;
+        let (rest, action) = match start.next().kind {
+            Kind::Symbol(Begin) => block.map(Action::Block).parse(start)?,
+            Kind::Symbol(Goto) => go_to_statement(start)?,
+            Kind::Symbol(If) => conditional_statement(start)?,
+            Kind::Symbol(Symbol::For) => for_statement(start)?,
+            Kind::Symbol(While) => while_statement(start)?,
+            Kind::Symbol(Do) => do_statement(start)?,
+            Kind::Identifier(_) if begins_case(start) => case_statement(start)?,
+            Kind::Identifier(_) if begins_initiation(start) => initiation(start)?,
+            Kind::Identifier(_) => assignment_or_call(start)?,
+            Kind::Symbol(Semicolon | End | Else | Until) | Kind::EndOfText => (start, Action::Dummy),
+            Kind::Number(_) if start.ahead(1).is(Colon) => {
+                return start.failure(Expected::Not("number as a label"), "A label is an identifier, such as `l10`.");
+            }
+            _ => {
+                return Err(Err::Failure(Mismatch {
+                    at: start,
+                    expected: Expected::Phrase("a statement"),
+                    note: None,
+                }));
+            }
+        };
+        Ok((rest, Statement { labels, action, span: start.span_to(rest) }))
+    })
+}
+
+/// block = "begin" { declaration ";" } statement { ";" statement } "end"
+fn block(input: Tokens) -> Parsed<Block> {
+    let context = input.context();
+    let (mut rest, begin) = symbol(Begin)(input)?;
+    let (mut declarations, mut statements) = (Vec::new(), Vec::new());
+    loop {
+        let start = rest;
+        let parsed = if begins_declaration(start) {
+            if !statements.is_empty() && context.error_count() < limits::ERRORS {
+                context.damage();
+                context.report(late_declaration(start, begin));
+                // The declarations that follow this one are late for the same reason.
+                statements.clear();
+            }
+            let parsed = terminated(declaration, terminator).parse(start);
+            parsed.map(|(rest, declaration)| (rest, declarations.push(declaration))).inspect_err(|_| context.damage())
+        } else {
+            let parsed = terminated(statement, terminator).parse(start);
+            parsed.map(|(rest, statement)| (rest, statements.push(statement)))
+        };
+        (rest, ()) = parsed.or_else(|error| {
+            // Two identifiers in a row may be a declaration with its type misspelt.
+            if start.next().identifier().is_some() && start.ahead(1).identifier().is_some() {
+                context.damage();
+            }
+            recover(start, error)
+        })?;
+        if rest.next().is(End) {
+            return Ok((rest.advance(), Block { declarations, statements, begin, end: rest.next().span }));
+        }
+        rest = rest.advance();
+    }
+}
+
+/// Insists that `;` or `end` comes next, and leaves it there.
+fn terminator(input: Tokens) -> Parsed<()> {
+    match input.next().kind {
+        Kind::Symbol(Semicolon | End) => Ok((input, ())),
+        Kind::EndOfText => Err(Err::Failure(Mismatch { at: input, expected: Expected::End, note: None })),
+        Kind::Symbol(Else) => input.failure(
+            Expected::Not("`else` without an `if`"),
+            "Between `then` and `else` stands one statement. Put `begin` and `end` round several.",
+        ),
+        _ => input
+            .failure(Expected::Phrase("`;` or `end`"), "A `;` separates each declaration or statement from the next."),
+    }
+}
+
+/// go to statement = "goto" expression
+fn go_to_statement(input: Tokens) -> Parsed<Action> {
+    preceded(symbol(Goto), cut(expression)).map(Action::Goto).parse(input)
+}
+
+/// conditional statement = if clause unconditional statement [ "else" statement ] | if clause for statement
+fn conditional_statement(input: Tokens) -> Parsed<Action> {
+    let (mut rest, mut arms) = (input, Vec::new());
+    loop {
+        let (start, condition) = if_clause(rest)?;
+        let (after, consequence) = statement(start)?;
+        let dangles = match consequence.action {
+            Action::Conditional(..) => {
+                let note =
+                    "Put `begin` and `end` round the inner conditional, to show which `if` an `else` belongs to.";
+                return start.failure(Expected::Not("`if` after `then`"), note);
+            }
+            Action::For(_) | Action::While(..) => after.next().is(Else),
+            _ => false,
+        };
+        if dangles {
+            return after.failure(Expected::Not("`else` after a loop"), "Put `begin` and `end` round the loop.");
+        }
+        arms.push((condition, consequence));
+        if !(after.next().is(Else) && after.ahead(1).is(If)) {
+            let (rest, otherwise) = opt(preceded(symbol(Else), statement)).parse(after)?;
+            return Ok((rest, Action::Conditional(arms, otherwise.map(Box::new))));
+        }
+        rest = after.advance();
+    }
+}
+
+const FOR_FORM: &str =
+    "A for statement is written `for i := 1 step 1 until n do S`, or with a list such as `1, 2, x while B`.";
+
+/// for statement = "for" variable ":=" for list element { "," for list element } "do" statement
+fn for_statement(input: Tokens) -> Parsed<Action> {
+    let clause = (symbol(Symbol::For), cut(partial_word), expect(Becomes, FOR_FORM), list(for_list_element));
+    let (rest, ((_, variable, _, elements), _, body)) = (clause, expect(Do, FOR_FORM), statement).parse(input)?;
+    Ok((rest, Action::For(Box::new(For { variable, elements, body }))))
+}
+
+/// for list element = expression [ "step" expression "until" expression | "while" expression ]
+fn for_list_element(input: Tokens) -> Parsed<ForElement> {
+    let (rest, first) = expression(input)?;
+    match rest.next().symbol() {
+        Some(Step) => {
+            let (rest, (step, _, limit)) = (expression, expect(Until, FOR_FORM), expression).parse(rest.advance())?;
+            Ok((rest, ForElement::StepUntil { first, step, limit }))
+        }
+        Some(While) => {
+            let (rest, condition) = expression(rest.advance())?;
+            Ok((rest, ForElement::While { value: first, condition }))
+        }
+        _ => Ok((rest, ForElement::Once(first))),
+    }
+}
+
+/// while statement = "while" expression "do" statement
+fn while_statement(input: Tokens) -> Parsed<Action> {
+    (symbol(While), cut(expression), expect(Do, "A while statement is written `while B do S`."), statement)
+        .map(|(_, condition, _, body)| Action::While(condition, Box::new(body)))
+        .parse(input)
+}
+
+/// do statement = "do" statement "until" expression
+fn do_statement(input: Tokens) -> Parsed<Action> {
+    (symbol(Do), statement, expect(Until, "A do statement is written `do S until B`."), cut(expression))
+        .map(|(_, body, _, condition)| Action::DoUntil(Box::new(body), condition))
+        .parse(input)
+}
+
+/// Whether `case` begins a case statement here, and is not a variable or procedure of that name.
+fn begins_case(input: Tokens) -> bool {
+    input.next().is_word("case")
+        && match input.ahead(1).symbol() {
+            Some(LeftParenthesis) => expression(input.advance()).is_ok_and(|(rest, _)| rest.next().is_word("of")),
+            Some(Plus | Minus | If | Integer | Real) => true,
+            Some(_) => false,
+            None => true,
+        }
+}
+
+/// case statement = "case" expression "of" "begin" statement { ";" statement } "end"
+fn case_statement(input: Tokens) -> Parsed<Action> {
+    const FORM: &str = "A case statement is written `case E of begin S0; S1 end`.";
+    let (rest, index) = cut(expression).parse(input.advance())?;
+    if !(rest.next().is_word("of") && rest.ahead(1).is(Begin)) {
+        return rest.failure(Expected::Phrase("`of begin`"), FORM);
+    }
+    let (after, arms) = block(rest.advance())?;
+    if !arms.declarations.is_empty() {
+        return rest.advance().advance().failure(Expected::Phrase("a statement"), FORM);
+    }
+    Ok((after, Action::Case(index, arms.statements)))
+}
+
+fn begins_initiation(input: Tokens) -> bool {
+    (input.next().is_word("process") || input.next().is_word("call")) && input.ahead(1).identifier().is_some()
+}
+
+/// initiation = ( "process" | "call" ) identifier [ actual parameter part ] [ "[" expression "]" ]
+fn initiation(input: Tokens) -> Parsed<Action> {
+    let close = expect(RightBracket, "A task is started by `process p(x) [t]` or `call p(x) [t]`.");
+    let task = delimited(symbol(LeftBracket), cut(expression), close);
+    let (rest, (procedure, actuals, task)) =
+        (identifier, opt(actual_parameter_part), opt(task)).parse(input.advance())?;
+    let (coroutine, actuals) = (input.next().is_word("call"), actuals.unwrap_or_default());
+    Ok((rest, Action::Initiate(Box::new(Initiation { coroutine, procedure, actuals, task }))))
+}
+
+/// assignment or call = variable ":=" { variable ":=" } expression | identifier [ actual parameter part ]
+fn assignment_or_call(input: Tokens) -> Parsed<Action> {
+    let (mut rest, mut last) = partial_word(input)?;
+    let mut left_parts = Vec::new();
+    while rest.next().is(Becomes) {
+        left_parts.push(last);
+        (rest, last) = cut(expression).parse(rest.advance())?;
+    }
+    match last.form {
+        _ if !left_parts.is_empty() => Ok((rest, Action::Assignment(left_parts, last))),
+        Form::Call(name, actuals) if !rest.next().is(Equal) => Ok((rest, Action::Call(name, actuals))),
+        Form::Identifier(name) if !rest.next().is(Equal) => Ok((rest, Action::Call(name, Vec::new()))),
+        _ => rest.failure(Expected::Symbol(Becomes), "An assignment is written `x := 1`."),
+    }
+}

@@ -1,0 +1,68 @@
+//! The files that make up a program, and how a place in them is named and ordered.
+
+use b6700_microcode::source::{Diagnostic, Lines, Rejection, Source, Span};
+
+/// The main file and all that it includes. A span's `file` is an index into them.
+#[derive(Default)]
+pub struct Text {
+    sources: Vec<Source>,
+    lines: Vec<Lines>,
+    /// For each file, the `include` that brought it in.
+    included_at: Vec<Option<Span>>,
+}
+
+impl Text {
+    /// Adds a file and returns its index.
+    pub fn add(&mut self, source: Source, included_at: Option<Span>) -> u16 {
+        self.lines.push(source.lines());
+        self.sources.push(source);
+        self.included_at.push(included_at);
+        (self.sources.len() - 1) as u16
+    }
+
+    pub fn sources(&self) -> &[Source] {
+        &self.sources
+    }
+
+    pub fn source(&self, span: Span) -> &Source {
+        &self.sources[usize::from(span.file)]
+    }
+
+    pub fn slice(&self, span: Span) -> &str {
+        &self.source(span).text[span.range()]
+    }
+
+    pub fn line(&self, span: Span) -> u32 {
+        self.lines[usize::from(span.file)].number(span.start as usize)
+    }
+
+    /// How many blanks begin the line on which `span` starts.
+    pub fn indentation(&self, span: Span) -> usize {
+        let before = &self.source(span).text[..span.start as usize];
+        before.rsplit('\n').next().unwrap_or_default().chars().take_while(|c| c.is_whitespace()).count()
+    }
+
+    /// "line 6", with the file's name if a reader at `from` is looking at another.
+    pub fn place(&self, span: Span, from: Span) -> String {
+        match self.line(span) {
+            line if span.file == from.file => format!("line {line}"),
+            line => format!("line {line} of {}", self.source(span).name),
+        }
+    }
+
+    /// `span`, then each `include` that leads to it, innermost first.
+    pub fn inclusions(&self, span: Span) -> impl Iterator<Item = Span> {
+        std::iter::successors(Some(span), |span| self.included_at[usize::from(span.file)])
+    }
+
+    /// Reports `errors` in the order in which a reader meets them.
+    pub fn reject(&self, mut errors: Vec<Diagnostic>) -> Rejection {
+        errors.sort_by_cached_key(|error| {
+            let mut offsets: Vec<_> = self.inclusions(error.span).map(|span| span.start).collect();
+            offsets.reverse();
+            offsets
+        });
+        errors.dedup_by(|later, earlier| later.span == earlier.span && later.cause == earlier.cause);
+        Rejection::new(&self.sources, &errors)
+    }
+}

@@ -1,0 +1,171 @@
+//! The basic symbols of the language, whatever their spelling. The scanner makes them and the parser reads them.
+
+use std::sync::Arc;
+
+use b6700_microcode::operator::ValueType;
+use b6700_microcode::source::Span;
+use b6700_microcode::word::Word;
+
+/// One basic symbol, identifier, number or string.
+#[derive(Clone, Debug)]
+pub struct Token {
+    pub kind: Kind,
+    /// For a token that comes from a define's text, the place where the define is used.
+    pub span: Span,
+    /// The comment that stands just before it, which documents a declaration.
+    pub comment: Option<Span>,
+    /// Whether it came in through a `private include`.
+    pub private: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    Symbol(Symbol),
+    /// An extension's word is an identifier too, so that a program may declare it.
+    Identifier(Arc<str>),
+    Number(Number),
+    String(Arc<str>),
+    /// Text that the scanner has already complained about.
+    Invalid,
+    EndOfText,
+}
+
+/// A literal. A hexadecimal one has type `word`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Number {
+    pub word: Word,
+    pub kind: ValueType,
+}
+
+/// The delimiters of the Report, and the two that extensions add. Each is shown as messages spell it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum Symbol {
+    And,
+    Array,
+    Begin,
+    #[strum(to_string = "Boolean", serialize = "boolean")]
+    Boolean,
+    Div,
+    Do,
+    Else,
+    End,
+    Equiv,
+    False,
+    For,
+    Goto,
+    If,
+    Impl,
+    Integer,
+    Label,
+    Not,
+    Or,
+    Own,
+    Procedure,
+    Real,
+    Step,
+    String,
+    Switch,
+    Then,
+    True,
+    Until,
+    Value,
+    While,
+    #[strum(to_string = "+")]
+    Plus,
+    #[strum(to_string = "-")]
+    Minus,
+    #[strum(to_string = "*")]
+    Times,
+    #[strum(to_string = "/")]
+    Slash,
+    #[strum(to_string = "^")]
+    Power,
+    #[strum(to_string = "<")]
+    Less,
+    #[strum(to_string = "<=")]
+    NotGreater,
+    #[strum(to_string = "=")]
+    Equal,
+    #[strum(to_string = ">=")]
+    NotLess,
+    #[strum(to_string = ">")]
+    Greater,
+    #[strum(to_string = "!=")]
+    NotEqual,
+    #[strum(to_string = ",")]
+    Comma,
+    #[strum(to_string = ":")]
+    Colon,
+    #[strum(to_string = ";")]
+    Semicolon,
+    #[strum(to_string = ":=")]
+    Becomes,
+    #[strum(to_string = "(")]
+    LeftParenthesis,
+    #[strum(to_string = ")")]
+    RightParenthesis,
+    #[strum(to_string = "[")]
+    LeftBracket,
+    #[strum(to_string = "]")]
+    RightBracket,
+    /// Begins a partial word.
+    #[strum(to_string = ".")]
+    Dot,
+    /// Ends a define's text.
+    #[strum(to_string = "#")]
+    Crosshatch,
+}
+
+impl Symbol {
+    pub fn spelling(self) -> &'static str {
+        self.into()
+    }
+
+    /// Whether a declaration or a specification can begin with it.
+    pub fn is_declarator(self) -> bool {
+        use Symbol::*;
+        matches!(self, Own | Real | Integer | Boolean | Array | Switch | Procedure | Label | String)
+    }
+}
+
+impl Token {
+    pub fn new(kind: Kind, span: Span) -> Token {
+        Token { kind, span, comment: None, private: false }
+    }
+
+    pub fn symbol(&self) -> Option<Symbol> {
+        match self.kind {
+            Kind::Symbol(symbol) => Some(symbol),
+            _ => None,
+        }
+    }
+
+    pub fn identifier(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Identifier(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    pub fn is(&self, symbol: Symbol) -> bool {
+        self.symbol() == Some(symbol)
+    }
+
+    /// Whether it is the identifier `word`.
+    pub fn is_word(&self, word: &str) -> bool {
+        self.identifier() == Some(word)
+    }
+
+    /// How a message refers to it.
+    pub fn describe(&self) -> String {
+        match &self.kind {
+            Kind::Symbol(symbol) => format!("`{}`", symbol.spelling()),
+            Kind::Identifier(name) => format!("`{name}`"),
+            Kind::Number(_) => "a number".into(),
+            Kind::String(_) => "a string".into(),
+            Kind::Invalid => "an unknown character".into(),
+            Kind::EndOfText => "the end of the text".into(),
+        }
+    }
+}
