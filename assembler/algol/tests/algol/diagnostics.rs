@@ -1,0 +1,155 @@
+//! What the compiler says about wrong programs.
+
+use insta::assert_snapshot;
+
+use crate::{PROGRAMS, compile_in, rejection};
+
+fn rejections(programs: &[&str]) -> String {
+    programs.iter().map(|program| rejection(program)).collect::<Vec<_>>().join("\n\n")
+}
+
+#[test]
+fn a_name_out_of_scope_is_traced_to_its_block() {
+    assert_snapshot!(rejection(
+        "begin
+  integer total, i;
+  goto inside;
+  begin
+    integer part;
+  inside:
+    part := totl
+  end;
+  for i := 1, 2 do again: total := part + part;
+  goto again;
+  newarray(0, 1); STAG(1, 5)
+end"
+    ));
+}
+
+#[test]
+fn types_are_checked_everywhere() {
+    assert_snapshot!(rejection(
+        "begin
+  integer i; real x; Boolean b; event e; array a[1:2];
+  i := b;
+  if i then b := not x;
+  x := a[b] + (if b then 1 else true);
+  b := 1 < i < 3;
+  i := x := 0;
+  for b := 1 step b until 3 do;
+  i := e;
+  x := \"text\";
+  x := x.[48:1]
+end"
+    ));
+}
+
+#[test]
+fn a_name_must_be_the_right_kind_of_thing() {
+    assert_snapshot!(rejection(
+        "begin
+  integer i; array a[1:2]; switch s := l;
+  procedure p;;
+  real procedure f; f := 1;
+l: i := a;
+  i := p;
+  i[1] := 2;
+  i(1);
+  goto i;
+  goto s[1, 2];
+  f := 2;
+  maxint := 0;
+  abs(1) := 2
+end"
+    ));
+}
+
+#[test]
+fn actual_parameters_must_suit_their_formals() {
+    assert_snapshot!(rejection(
+        "begin
+  integer i; Boolean array flags[1:2]; task t;
+  procedure p(x, a, f, l, s); real x; array a; real procedure f; label l; string s;;
+  p(true, flags, p, i, i + 1);
+  outreal(1, sqrt);
+  outstring(1);
+  wait(t);
+  process sqrt(2) [t];
+  call outreal(1, 2) [i];
+  i := ISOL(i, i, 1)
+end"
+    ));
+}
+
+#[test]
+fn declarations_are_checked() {
+    assert_snapshot!(rejection(
+        "begin
+  integer n; real n;
+  integer m; array a[1:m];
+  procedure p(x, y, f); value x, f, z; real y, y; procedure f;;
+  procedure q(k, b); value k; integer k; array b;
+  begin own array memo[1:k]; b[1] := b[1, 2] end;
+l: l:
+end"
+    ));
+}
+
+#[test]
+fn syntax_errors_are_all_reported_with_those_of_meaning() {
+    assert_snapshot!(rejection(
+        "begin
+  integer i;
+  if i == 1 then i := 2;
+  i = 3;
+  i := i * -1;
+  if i > 0 then i := 1; else i := 2;
+  if i > 0 then if i > 1 then i := 0;
+  for i := 1 to 3 do;
+  i := (1 + 2;
+  i := true
+end"
+    ));
+}
+
+#[test]
+fn the_shape_of_a_program_is_explained() {
+    assert_snapshot!(rejections(&[
+        "",
+        "BEGIN END",
+        "begin\n  begin\n    integer i;\n    i := 1\nend",
+        "begin end; outinteger(1, 1) end",
+        "begin outinteger(1, 1); integer i; end",
+        "begin word w; end",
+    ]));
+}
+
+#[test]
+fn bad_symbols_are_named() {
+    assert_snapshot!(rejections(&[
+        "begin real x; x := 549755813888; x := 5e68; x := 1e-70; x := 4\"1G\"; x := 4\"1000000000000\" end",
+        "begin outstring(1, \"a\\qb\"); outstring(1, \"open);\nend",
+        "begin integer i; i := 1 $ 2 end",
+        "begin comment never closed end",
+    ]));
+}
+
+#[test]
+fn defines_and_includes_cannot_loop() {
+    let files = [("a.alg", "include \"b.alg\";"), ("b.alg", "\ninclude \"a.alg\";")];
+    let cycle = compile_in(&PROGRAMS, "begin include \"a.alg\"; end", &files).map(drop).unwrap_err();
+    let others = rejections(&[
+        "begin define a = b #, b = a + 1 #; outinteger(1, a) end",
+        "begin define f(x, y) = x + y #; outinteger(1, f(1)) end",
+        "begin define a = 1; end",
+    ]);
+    assert_snapshot!(format!("{cycle}\n\n{others}"));
+}
+
+#[test]
+fn an_error_in_an_included_file_is_reported_there() {
+    let files = [("parts/one.alg", "include \"two.alg\";"), ("parts/two.alg", "integer i;\nprocedure p; i := j;")];
+    let report = compile_in(&PROGRAMS, "begin include \"parts/one.alg\"; p end", &files).map(drop).unwrap_err();
+    let place = std::path::Path::new("parts/one.alg").with_file_name("two.alg");
+    assert!(report.0.starts_with(&format!("undeclared identifier at {}:2:19", place.display())), "{report}");
+}

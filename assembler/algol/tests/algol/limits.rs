@@ -1,0 +1,101 @@
+//! Each limit, at its bound and just past it.
+
+use crate::{PROGRAMS, accepted, compile, compile_in, rejection};
+
+/// `program(most)` compiles, and `program(most + 1)` is refused for this cause.
+#[track_caller]
+fn limit(most: usize, cause: &str, program: impl Fn(usize) -> String) {
+    compile(&program(most));
+    let report = rejection(&program(most + 1));
+    assert!(report.starts_with(&format!("{cause} at test.alg:")), "{report}");
+}
+
+fn list(count: usize, separator: &str, item: impl Fn(usize) -> String) -> String {
+    (0..count).map(item).collect::<Vec<_>>().join(separator)
+}
+
+#[test]
+fn levels() {
+    limit(30, "nesting too deep", |n| "begin integer i; ".repeat(n) + &"end ".repeat(n));
+    limit(29, "nesting too deep", |n| format!("begin {}{}; end", "procedure p; begin ".repeat(n), "end; ".repeat(n)));
+}
+
+#[test]
+fn nesting_in_the_text() {
+    limit(999, "nesting too deep", |n| "begin ".repeat(n) + &"end ".repeat(n));
+    let within = |open: &str, close: &str, n: usize| {
+        format!("begin real x; array a[1:1]; x := {}x{} end", open.repeat(n), close.repeat(n))
+    };
+    for (open, close) in [("(", ")"), ("a[", "]"), ("abs(", ")"), ("(x + x * x ^ ", ")")] {
+        limit(997, "nesting too deep", |n| within(open, close, n));
+    }
+}
+
+#[test]
+fn thunks_inside_thunks_take_no_further_level() {
+    let (open, close) = ("f(1 + ".repeat(500), ")".repeat(500));
+    compile(&format!("begin real procedure f(x); real x; f := x; outreal(1, {open}1{close}) end"));
+}
+
+#[test]
+fn cells() {
+    limit(2046, "too much in one block", |n| format!("begin real {}; end", list(n, ",", |i| format!("x{i}"))));
+    limit(2046, "too much in one block", |n| format!("begin {} end", list(n, "", |i| format!("procedure p{i};;"))));
+}
+
+#[test]
+fn a_frame_never_runs_out_of_cells_for_thunks_or_blocks() {
+    let statements = "p(1); begin real x; end;".repeat(3000);
+    compile(&format!("begin procedure p(x); real x;; {statements} end"));
+}
+
+#[test]
+fn lists() {
+    let ones = |n| list(n, ",", |_| "1".into());
+    limit(1000, "too many parameters", |n| format!("begin procedure p({});; end", list(n, ",", |i| format!("x{i}"))));
+    limit(1000, "too many parameters", |n| format!("begin procedure p(f); f({}); end", ones(n)));
+    limit(1000, "too many left parts", |n| format!("begin real x; {} 1 end", "x :=".repeat(n)));
+    limit(100, "too many dimensions", |n| format!("begin array a[{}]; end", list(n, ",", |_| "1:1".into())));
+    limit(100, "too many subscripts", |n| format!("begin procedure p(a); array a; a[{}] := 0; end", ones(n)));
+    limit(3000, "too many for list elements", |n| format!("begin real x; for x := {} do x := 2 end", ones(n)));
+    limit(3000, "too many cases", |n| {
+        format!("begin real x; case x of begin {} end end", list(n, ";", |_| "x := 99".into()))
+    });
+    limit(3000, "too many switch entries", |n| format!("begin switch s := {}; l: end", list(n, ",", |_| "l".into())));
+}
+
+#[test]
+fn defines() {
+    limit(1000, "defines expand too far", |n| {
+        let chain = list(n - 1, "", |i| format!(", d{} = d{i} #", i + 1));
+        format!("begin define d0 = 1 #{chain}; outinteger(1, d{}) end", n - 1)
+    });
+    let doubling = list(40, "", |i| format!(", d{} = d{i} + d{i} #", i + 1));
+    let report = rejection(&format!("begin define d0 = 1 #{doubling}; outinteger(1, d40) end"));
+    assert!(report.starts_with("defines expand too far"), "{report}");
+}
+
+#[test]
+fn includes() {
+    let program = |n| compile_in(&PROGRAMS, &format!("begin {} end", "include \"a\";".repeat(n)), &[("a", ";")]);
+    accepted(program(1000));
+    assert!(program(1001).is_err_and(|report| report.0.starts_with("too much included text")));
+}
+
+#[test]
+fn strings() {
+    limit(393_204, "string too long", |n| format!("begin outstring(1, \"{}\") end", "x".repeat(n)));
+}
+
+#[test]
+fn a_long_body_continues_in_further_segments() {
+    let body = "if i > 0 then i := i + 1 else goto top;\n".repeat(20_000);
+    let object = compile(&format!("begin integer i; top: for i := 1, 2 do begin {body} end end"));
+    assert!(object.segments().len() > 10);
+}
+
+#[test]
+fn a_long_expression_needs_no_depth() {
+    compile(&format!("begin real x; x := {}x end", "x + ".repeat(50_000)));
+    compile(&format!("begin real x; x := {}x end", "if x > 0 then 1 else ".repeat(5_000)));
+}
