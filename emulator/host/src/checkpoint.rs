@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::devices::Devices;
-use crate::memory::Memory;
 use crate::microstore::Microstore;
 use crate::pages::Pages;
 use crate::processor::Processor;
@@ -48,11 +47,8 @@ impl Core {
     }
 
     pub(crate) fn restore(&mut self, checkpoint: &Checkpoint) {
-        if self.memory.size() != checkpoint.memory.len() {
-            self.memory = Memory::new(checkpoint.memory.len());
-            self.breakpoints.words.iter().for_each(|&address| self.memory.watch(address, true));
-        }
         self.memory.restore(&checkpoint.memory);
+        self.breakpoints.words.iter().for_each(|&address| self.memory.watch(address, true));
         self.rewritten.extend(self.microstore.differences(&checkpoint.microstore));
         self.microstore = checkpoint.microstore.clone();
         self.processor = checkpoint.processor.clone();

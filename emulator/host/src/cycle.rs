@@ -37,8 +37,8 @@ pub(crate) fn execute_shaped<D: Domain>(domain: &mut D, word: &Decoded, shape: S
         return path.dispatch();
     }
     path.transfer(word, shape)?;
-    let jump = if !shape.tests || path.test(word) { word.then } else { word.otherwise };
-    Ok(path.sequence(word, jump))
+    // Two calls make this a branch, which the host's processor predicts. Choosing a jump would make it wait.
+    Ok(if path.test(word) { path.sequence(word, word.then) } else { path.sequence(word, word.otherwise) })
 }
 
 struct DataPath<'a, D> {
@@ -182,8 +182,19 @@ impl<D: Domain> DataPath<'_, D> {
     #[inline(always)]
     fn arithmetic(&mut self, word: &Decoded) -> D::Value {
         let (left, right) = (self.read(word.left), self.read(word.right));
-        let zero = self.domain.constant(0);
         match word.alu {
+            Alu::Add => self.domain.compute(Plus, left, right),
+            Alu::Or => self.domain.compute(Or, left, right),
+            Alu::Subtract => self.domain.compute(Minus, left, right),
+            alu => DataPath { domain: &mut *self.domain, selected: None }.function(alu, left, right),
+        }
+    }
+
+    /// Out of line, so that the handlers share it. They keep only the three commonest functions to themselves.
+    #[inline(never)]
+    fn function(mut self, alu: Alu, left: D::Value, right: D::Value) -> D::Value {
+        let zero = self.domain.constant(0);
+        match alu {
             Alu::Idle | Alu::Pass => left,
             Alu::Add => self.domain.compute(Plus, left, right),
             Alu::Subtract => self.domain.compute(Minus, left, right),
@@ -266,6 +277,9 @@ impl<D: Domain> DataPath<'_, D> {
 
     #[inline(always)]
     fn test(&mut self, word: &Decoded) -> bool {
+        if word.test == Relation::Always {
+            return true;
+        }
         let (tested, against) = (self.read(word.tested), self.read(word.against));
         let (condition, wanted) = match word.test {
             Relation::Always | Relation::Equal => (self.domain.compute(Equal, tested, against), true),

@@ -9,6 +9,7 @@ mod checkpoint;
 mod cycle;
 mod devices;
 mod domain;
+mod integers;
 mod machine;
 mod memory;
 mod microstore;
@@ -27,9 +28,10 @@ pub use traps::{Breakpoints, CodeAddress, Hit};
 pub mod engine {
     pub use crate::cycle::execute;
     pub use crate::domain::{Domain, Primitive};
+    pub use crate::integers::Integers;
     pub use crate::machine::{Engine, Statistics};
     pub use crate::memory::Memory;
-    pub use crate::microstore::{Decoded, Microstore, Tap};
+    pub use crate::microstore::{Decoded, Microstore};
     pub use crate::processor::{Processor, ReturnStack};
     pub use crate::step::{Core, Stepping};
 }

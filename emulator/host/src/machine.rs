@@ -12,7 +12,7 @@ use crate::memory::Memory;
 use crate::pages::Pages;
 use crate::processor::Processor;
 use crate::step::{Core, Stepping};
-use crate::traps::Breakpoints;
+use crate::traps::{Breakpoints, Sieve};
 
 /// What a machine is built from. The default has all of memory, an empty microstore and no packs.
 #[derive(Clone, Copy, Debug)]
@@ -136,6 +136,7 @@ impl Machine {
             microstore: configuration.microwords.to_vec().into(),
             rewritten: Default::default(),
             breakpoints: Breakpoints::default(),
+            sieve: Sieve::new(&Breakpoints::default()),
             devices,
             output: Vec::new(),
         };
@@ -291,6 +292,7 @@ impl Machine {
         let core = &mut self.core;
         core.breakpoints.words.iter().for_each(|&address| core.memory.watch(address, false));
         breakpoints.words.iter().for_each(|&address| core.memory.watch(address, true));
+        core.sieve = Sieve::new(&breakpoints);
         std::mem::replace(&mut core.breakpoints, breakpoints)
     }
 

@@ -33,9 +33,12 @@ pub struct Memory {
 }
 
 impl Memory {
+    /// Marks past the last word, so that native code can test eight at once anywhere.
+    pub const SPARE_MARKS: usize = 8;
+
     pub(crate) fn new(size: usize) -> Memory {
         let size = size.min(MEMORY_WORDS);
-        let (words, marks) = (vec![0; size].into(), vec![0; size].into());
+        let (words, marks) = (vec![0; size].into(), vec![0; size + Memory::SPARE_MARKS].into());
         Memory { words, marks, saved: Pages::zeros(size), hits: Vec::new(), changed: Vec::new() }
     }
 
@@ -134,8 +137,13 @@ impl Memory {
         self.saved.clone()
     }
 
-    /// Puts back saved contents of the same size, copying only the pages that may differ.
+    /// Puts back saved contents, copying only the pages that may differ. Another size of memory has no watches.
     pub(crate) fn restore(&mut self, saved: &Pages) {
+        if self.size() != saved.len() {
+            let relied_on = (0..).zip(&self.marks).filter(|(_, marks)| *marks & RELIED_ON != 0);
+            let changed = relied_on.map(|(address, _)| address).chain(self.changed.drain(..)).collect();
+            *self = Memory { changed, ..Memory::new(saved.len()) };
+        }
         for page in 0..self.size().div_ceil(PAGE_WORDS) {
             if !(self.is_clean(page) && pages::is_shared(self.saved.page(page), saved.page(page))) {
                 for index in self.page_range(page) {

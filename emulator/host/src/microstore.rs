@@ -8,8 +8,8 @@ use b6700_microcode::microword::{
 use serde::{Deserialize, Serialize};
 
 use crate::cycle::microaddress;
+use crate::integers::{Handler, handler};
 use crate::processor::Processor;
-use crate::step::{Handler, handler};
 
 /// Where the sequencer goes when it runs off either end of the micro-return stack. It lies just past the microstore,
 /// so it is never written, and raises the alarm.
@@ -17,7 +17,7 @@ pub(crate) const NOWHERE: u16 = MICROSTORE_WORDS as u16;
 
 /// An operand, decoded: the bits `register >> shift & mask`. A constant taps a register that holds all ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Tap {
+pub(crate) struct Tap {
     pub(crate) mask: u64,
     pub(crate) register: u8,
     pub(crate) shift: u8,
@@ -60,7 +60,6 @@ pub(crate) struct Shape {
     pub moves: u8,
     /// The counter on S, or the flags of A and B.
     pub adjusts: bool,
-    pub tests: bool,
 }
 
 /// A microword, ready to run at the address where it was stored.
@@ -68,6 +67,7 @@ pub(crate) struct Shape {
 pub struct Decoded {
     pub(crate) handler: Handler,
     pub(crate) cycles: u8,
+    pub(crate) plain: bool,
     pub(crate) shape: Shape,
     pub(crate) alu: Alu,
     pub(crate) test: Relation,
@@ -89,6 +89,7 @@ pub struct Decoded {
     pub(crate) offset: Tap,
     pub(crate) data: Tap,
     pub(crate) select: Tap,
+    destinations: u64,
 }
 
 impl Decoded {
@@ -116,11 +117,11 @@ impl Decoded {
             computes: word.alu != Alu::Idle,
             moves: if word.to2.slot().is_some() { 2 } else { word.to1.slot().is_some().into() },
             adjusts: (word.count, word.arof, word.brof) != (Count::Hold, Flag::Hold, Flag::Hold),
-            tests: word.test != Relation::Always,
         };
         Decoded {
             handler: handler(shape),
             cycles: word.cycles(),
+            plain: !traps && !matches!(word.bus, Bus::Input | Bus::Output | Bus::Load | Bus::Sleep),
             shape,
             alu: word.alu,
             test: word.test,
@@ -141,6 +142,10 @@ impl Decoded {
             offset: Tap::source(word.offset),
             data: if word.bus.delivers() { Tap::destination(word.data) } else { Tap::source(word.data) },
             select: Tap::source(word.select),
+            destinations: word.writes().fold(0, |set, slot| match slot.register {
+                Register::Selected => set | u64::from(u32::MAX),
+                register => set | 1 << register as u8,
+            }),
         }
     }
 
@@ -156,7 +161,12 @@ impl Decoded {
 
     /// Whether it keeps to registers and memory, leaving devices and the microstore alone.
     pub fn is_plain(&self) -> bool {
-        !self.shape.traps && !matches!(self.shape.bus, Bus::Input | Bus::Output | Bus::Load | Bus::Sleep)
+        self.plain
+    }
+
+    /// Whether the arithmetic unit or a bus may deliver to this register.
+    pub fn may_write(&self, register: Register) -> bool {
+        self.destinations >> register as u8 & 1 == 1
     }
 }
 

@@ -4,19 +4,17 @@
 //! stops in mid-word, devices, sleep, the loop alarm and breakpoints. [`Core::sprint`] is the same rule for the long
 //! stretches in which none of those can happen.
 
-use b6700_microcode::layout::CONTROL;
-use b6700_microcode::microword::{Alarm, Bus, MICROSTORE_WORDS, Microword, PACKED_WORDS, Register, Slot};
-use b6700_microcode::port::ProcessorPort;
-use b6700_microcode::word::Word;
+use std::collections::BTreeSet;
 
-use crate::cycle::{execute, execute_shaped};
+use b6700_microcode::layout::CONTROL;
+use b6700_microcode::microword::{Alarm, Bus, Microword, Register, Slot};
+
 use crate::devices::{Devices, Output};
-use crate::domain::{Domain, Primitive};
 use crate::machine::{Engine, Stop};
 use crate::memory::Memory;
-use crate::microstore::{Decoded, Microstore, Shape};
-use crate::processor::{End, Processor, ReturnStack};
-use crate::traps::{Breakpoints, CodeAddress, Hit};
+use crate::microstore::{Decoded, Microstore};
+use crate::processor::{End, Processor};
+use crate::traps::{Breakpoints, CodeAddress, Hit, Sieve};
 
 /// A machine without its engine.
 #[derive(Clone, Debug)]
@@ -28,9 +26,9 @@ pub struct Core {
     /// The microstore.
     pub microstore: Microstore,
     /// The micro-addresses that have changed, until an engine takes them.
-    pub rewritten: std::collections::BTreeSet<u16>,
-    /// Where to stop.
-    pub breakpoints: Breakpoints,
+    pub rewritten: BTreeSet<u16>,
+    pub(crate) breakpoints: Breakpoints,
+    pub(crate) sieve: Sieve,
     pub(crate) devices: Devices,
     pub(crate) output: Vec<Output>,
 }
@@ -45,25 +43,20 @@ impl Engine for Stepping {
     }
 }
 
-/// Runs a microword of one shape.
-pub(crate) type Handler = fn(&mut Core, &Decoded) -> Result<u16, Alarm>;
-
-pub(crate) fn handler(_shape: Shape) -> Handler {
-    |core, word| execute_shaped(core, word, word.shape)
-}
-
 impl Core {
     /// Steps until the clock reads `limit`, or something stops the machine sooner.
     pub fn run_until(&mut self, limit: u64) -> Stop {
-        let bare = self.breakpoints.is_empty();
+        let sprint = if self.breakpoints.is_empty() { Core::sprint::<false> } else { Core::sprint::<true> };
         loop {
-            if let Err(stop) = self.step(limit) {
+            if let Err(stop) = self.step(limit).and_then(|()| sprint(self, limit)) {
                 return stop;
             }
-            if bare {
-                self.sprint(limit);
-            }
         }
+    }
+
+    /// Where to stop.
+    pub fn breakpoints(&self) -> &Breakpoints {
+        &self.breakpoints
     }
 
     /// The last cycle on which a plain microword may end with no need for [`Core::step`], or 0 if there is none.
@@ -79,23 +72,48 @@ impl Core {
         self.devices.controller.pending
     }
 
-    fn sprint(&mut self, limit: u64) {
+    fn sprint<const OBSERVING: bool>(&mut self, limit: u64) -> Result<(), Stop> {
         let (table, horizon) = (self.microstore.table(), self.horizon(limit).min(self.processor.patience()));
-        while let Some(word) = table.get(usize::from(self.processor.microaddress)) {
-            let end = self.processor.clock.saturating_add(word.cycles());
-            if end > horizon || !word.is_plain() {
-                return;
+        let watched = self.watched_registers();
+        let (mut clock, mut next) = (self.processor.clock, self.processor.microaddress);
+        while let Some(word) = table.get(usize::from(next)) {
+            if !word.plain || clock >= horizon || word.cycles() > horizon - clock {
+                break;
             }
-            self.processor.clock = end;
+            clock += word.cycles();
+            self.processor.clock = clock;
             match (word.handler)(self, word) {
-                Ok(next) => self.processor.microaddress = next,
-                Err(alarm) => return self.processor.raise(alarm),
+                Ok(address) => next = address,
+                Err(alarm) => {
+                    self.processor.microaddress = next;
+                    self.processor.raise(alarm);
+                    return self.arrive(&watched);
+                }
+            }
+            if OBSERVING
+                && (self.sieve.may_stop(next, self.processor.get(Register::P as u8))
+                    || !self.memory.hits.is_empty()
+                    || watched.iter().any(|&(slot, old)| self.slot(slot) != old))
+            {
+                self.processor.microaddress = next;
+                self.arrive(&watched)?;
             }
         }
+        self.processor.microaddress = next;
+        Ok(())
     }
 
     /// Runs one microword, or as much of it as comes before `limit`.
     pub fn step(&mut self, limit: u64) -> Result<(), Stop> {
+        self.step_by(limit, |core, word| (word.handler)(core, word))
+    }
+
+    /// The same, with `execute` to carry out the microword if it reaches its last cycle.
+    pub fn step_by(
+        &mut self,
+        limit: u64,
+        execute: impl FnOnce(&mut Core, &Decoded) -> Result<u16, Alarm>,
+    ) -> Result<(), Stop> {
         self.ended()?;
         if self.processor.clock >= limit {
             return Err(Stop::Reached);
@@ -119,16 +137,13 @@ impl Core {
         self.processor.clock += needed;
         self.processor.waited = 0;
 
-        let before: Vec<_> = self.breakpoints.registers.iter().map(|&slot| (slot, self.slot(slot))).collect();
+        let watched = self.watched_registers();
         let looping = self.processor.clock > self.processor.patience() && !word.dispatches();
         match if looping { Err(Alarm::Loop) } else { execute(self, &word) } {
             Ok(next) => self.processor.microaddress = next,
             Err(alarm) => self.processor.raise(alarm),
         }
-        if !self.breakpoints.is_empty() {
-            self.stop_for(self.arrivals(&before))?;
-        }
-        self.ended()
+        if self.breakpoints.is_empty() { self.ended() } else { self.arrive(&watched) }
     }
 
     fn ended(&self) -> Result<(), Stop> {
@@ -151,8 +166,12 @@ impl Core {
         slot.field.of(self.processor.get(slot.register as u8))
     }
 
-    /// The breakpoints that the last microword has brought us to.
-    fn arrivals(&self, before: &[(Slot, u64)]) -> Vec<Hit> {
+    fn watched_registers(&self) -> Vec<(Slot, u64)> {
+        self.breakpoints.registers.iter().map(|&slot| (slot, self.slot(slot))).collect()
+    }
+
+    /// Stops at whatever the last microword has brought us to.
+    fn arrive(&mut self, before: &[(Slot, u64)]) -> Result<(), Stop> {
         let changed = before.iter().filter(|&&(slot, old)| self.slot(slot) != old);
         let mut hits: Vec<_> = changed.map(|&(slot, old)| Hit::Register { slot, old, new: self.slot(slot) }).collect();
         let microaddress = self.processor.microaddress;
@@ -165,7 +184,8 @@ impl Core {
                 hits.push(Hit::Code(next));
             }
         }
-        hits
+        self.stop_for(hits)?;
+        self.ended()
     }
 
     /// Whether a dispatch that began now would take an interrupt.
@@ -184,98 +204,5 @@ impl Core {
         if self.microstore.store(address, word) {
             self.rewritten.insert(address);
         }
-    }
-}
-
-impl Domain for Core {
-    type Value = u64;
-
-    #[inline(always)]
-    fn constant(&mut self, number: u64) -> u64 {
-        number
-    }
-
-    #[inline(always)]
-    fn compute(&mut self, primitive: Primitive, left: u64, right: u64) -> u64 {
-        primitive.apply(left, right)
-    }
-
-    #[inline(always)]
-    fn choose(&mut self, condition: u64, then: u64, otherwise: u64) -> u64 {
-        if condition != 0 { then } else { otherwise }
-    }
-
-    #[inline(always)]
-    fn holds(&mut self, condition: u64) -> bool {
-        condition != 0
-    }
-
-    #[inline(always)]
-    fn known(&mut self, value: u64) -> u64 {
-        value
-    }
-
-    #[inline(always)]
-    fn register(&mut self, index: u8) -> u64 {
-        self.processor.get(index)
-    }
-
-    #[inline(always)]
-    fn set_register(&mut self, index: u8, value: u64) {
-        self.processor.set(index, value);
-    }
-
-    #[inline(always)]
-    fn returns(&mut self) -> &mut ReturnStack {
-        &mut self.processor.returns
-    }
-
-    #[inline(always)]
-    fn load(&mut self, address: u64) -> Result<u64, Alarm> {
-        self.memory.read(address)
-    }
-
-    #[inline(always)]
-    fn load_code(&mut self, address: u64) -> Result<u64, Alarm> {
-        self.memory.read(address)
-    }
-
-    #[inline(always)]
-    fn store(&mut self, address: u64, value: u64) -> Result<(), Alarm> {
-        self.memory.write(address, value)
-    }
-
-    fn store_microword(&mut self, microaddress: u64, address: u64) -> Result<(), Alarm> {
-        let addresses = self.memory.range(address, PACKED_WORDS as u64);
-        let addresses = addresses.filter(|_| microaddress < MICROSTORE_WORDS as u64).ok_or(Alarm::InvalidAddress)?;
-        let mut packed = [Word::ZERO; PACKED_WORDS];
-        for (word, address) in packed.iter_mut().zip(addresses) {
-            *word = self.memory.read(address)?.into();
-        }
-        self.set_microword(microaddress as u16, Microword::unpack(&packed));
-        Ok(())
-    }
-
-    fn input(&mut self, port: u64) -> u64 {
-        self.devices.input(port, self.processor.clock, &self.memory)
-    }
-
-    fn output(&mut self, port: u64, value: u64) {
-        if port == ProcessorPort::HaltPort as u64 {
-            self.processor.end = Some(End::Halted(value.into()));
-        }
-        self.devices.output(port, value, self.processor.clock, &self.memory);
-    }
-
-    #[inline(always)]
-    fn pending(&mut self) -> u64 {
-        self.pending_interrupts()
-    }
-
-    #[inline(always)]
-    fn dispatched(&mut self, operator: bool) {
-        self.processor.operators = self.processor.operators.wrapping_add(operator.into());
-        self.processor.began = self.processor.clock;
-        self.processor.alarm = None;
     }
 }

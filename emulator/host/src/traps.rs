@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use b6700_microcode::code::Position;
-use b6700_microcode::layout::SEGMENT;
+use b6700_microcode::layout::{POSITION, SEGMENT};
 use b6700_microcode::microword::Slot;
 use b6700_microcode::word::Word;
 
@@ -43,6 +43,39 @@ impl Breakpoints {
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.code.is_empty() && self.microcode.is_empty() && self.words.is_empty() && self.registers.is_empty()
+    }
+}
+
+/// A quick test that lets through every code and microcode breakpoint, and little else.
+#[derive(Clone, Debug)]
+pub(crate) struct Sieve {
+    microcode: Box<[bool; Sieve::SIZE]>,
+    code: Box<[bool; Sieve::SIZE]>,
+}
+
+impl Sieve {
+    const SIZE: usize = 1 << 13;
+
+    pub fn new(breakpoints: &Breakpoints) -> Sieve {
+        let mut sieve = Sieve { microcode: Box::new([false; Sieve::SIZE]), code: Box::new([false; Sieve::SIZE]) };
+        for &address in &breakpoints.microcode {
+            sieve.microcode[usize::from(address) % Sieve::SIZE] = true;
+        }
+        for CodeAddress { segment, position } in &breakpoints.code {
+            sieve.code[Sieve::hole(POSITION.put((*segment).into(), position.syllable().into()))] = true;
+        }
+        sieve
+    }
+
+    #[inline(always)]
+    fn hole(p: u64) -> usize {
+        let place = p & POSITION.put(SEGMENT.mask(), u64::MAX);
+        (place.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - Sieve::SIZE.ilog2())) as usize
+    }
+
+    #[inline(always)]
+    pub fn may_stop(&self, microaddress: u16, p: u64) -> bool {
+        self.microcode[usize::from(microaddress) % Sieve::SIZE] | self.code[Sieve::hole(p)]
     }
 }
 
