@@ -1,0 +1,9 @@
+//! Tests of the host by itself. Each runs a few lines of microcode on a machine that has not booted.
+
+mod alarms;
+mod bench;
+mod breakpoints;
+mod data_path;
+mod devices;
+mod random;
+mod resuming;
