@@ -1,7 +1,7 @@
 //! Which defines are in scope.
 //!
 //! A define holds from its declaration to the end of its block, except where an inner declaration or a formal parameter
-//! takes its name. Defines are expanded before parsing, so this module watches the tokens go by and recognises just
+//! takes its name. One of the outer block holds before its declaration too. Defines are expanded before parsing, so this module watches the tokens go by and recognises just
 //! enough of a declaration to know which identifiers it declares.
 
 use std::collections::HashMap;
@@ -26,6 +26,10 @@ pub struct Defines {
     meanings: HashMap<Arc<str>, Vec<Meaning>>,
     scopes: Vec<Scope>,
     place: Place,
+    /// The defines of the outer block so far.
+    pub outer: Vec<Rc<Define>>,
+    /// Those that an earlier reading found, which a name means if nothing has declared it yet.
+    foreseen: HashMap<Arc<str>, Rc<Define>>,
 }
 
 struct Meaning {
@@ -64,13 +68,31 @@ enum Place {
 }
 
 impl Defines {
-    pub fn new() -> Defines {
+    pub fn new(foreseen: Vec<Rc<Define>>) -> Defines {
         let outermost = Scope { extent: Extent::Block, names: Vec::new() };
-        Defines { meanings: HashMap::new(), scopes: vec![outermost], place: Place::Start }
+        let foreseen = foreseen.into_iter().map(|define| (define.name.clone(), define)).collect();
+        Defines { meanings: HashMap::new(), scopes: vec![outermost], place: Place::Start, outer: Vec::new(), foreseen }
     }
 
     pub fn declare(&mut self, define: Define, text: &Text) -> Result<(), Diagnostic> {
-        self.bind(&define.name.clone(), define.span, Some(Rc::new(define)), text)
+        let define = Rc::new(define);
+        // The first scope is what surrounds the program.
+        if self.scopes.len() <= 2 {
+            self.outer.push(define.clone());
+        }
+        self.bind(&define.name, define.span, Some(define.clone()), text)
+    }
+
+    fn define_named(&self, name: &str) -> Option<Rc<Define>> {
+        match self.meanings.get(name).and_then(|all| all.last()) {
+            Some(meaning) => meaning.define.clone(),
+            None => self.foreseen.get(name).cloned(),
+        }
+    }
+
+    /// Whether any declaration so far has had this name, in any block.
+    pub fn has_met(&self, name: &str) -> bool {
+        self.meanings.contains_key(name)
     }
 
     /// The define that `token` uses, if any. Otherwise the token is taken to have gone to the parser.
@@ -85,7 +107,7 @@ impl Defines {
                 if self.place == Place::Declaring && !qualifies {
                     self.place = Place::Declared(0);
                     self.bind(name, token.span, None, text)?;
-                } else if let Some(define) = self.meanings.get(name).and_then(|all| all.last()?.define.clone()) {
+                } else if let Some(define) = self.define_named(name) {
                     return Ok(Some(define));
                 } else if qualifies && self.place == Place::Start {
                     self.place = if matches!(&**name, "private" | "control") { Place::Start } else { Place::Declaring };

@@ -10,30 +10,26 @@ use std::sync::Arc;
 use b6700_microcode::source::{Diagnostic, Files, MAX_SOURCE_BYTES, Source, Span};
 
 use crate::defines::{Define, Defines};
-use crate::limits;
 use crate::scanner::scan;
 use crate::text::Text;
 use crate::token::{Kind, Symbol, Token};
+use crate::{exponents, limits};
 
 /// The tokens of a whole program, which end with [`Kind::EndOfText`]. `None` if they are too damaged to parse.
 pub fn expand(source: Source, files: &dyn Files, text: &mut Text, errors: &mut Vec<Diagnostic>) -> Option<Vec<Token>> {
-    let mut expander = Expander {
-        files,
-        text,
-        errors,
-        waiting: Vec::new(),
-        output: Vec::new(),
-        defines: Defines::new(),
-        expansions: Vec::new(),
-        defined_symbols: 0,
-        private_files: Vec::new(),
-    };
-    expander.open(source, None, false);
+    // A define of the outer block may be used before it stands, so a first reading finds those. Whatever is wrong in
+    // that reading is wrong in the second too.
+    let (mut scratch_text, mut scratch_errors) = (Text::default(), Vec::new());
+    let mut survey = Expander::new(source.clone(), files, &mut scratch_text, &mut scratch_errors, Vec::new());
+    let _ = survey.run();
+    let outer = survey.into_outer_defines();
+
+    let mut expander = Expander::new(source, files, text, errors, outer);
     if let Err(error) = expander.run() {
         expander.errors.push(error);
         return None;
     }
-    let mut tokens = expander.output;
+    let mut tokens = exponents::recognise(expander.output, |name| expander.defines.has_met(name));
     tokens.push(Token::new(Kind::EndOfText, tokens.last().map_or(Span::default(), |last| last.span)));
     (errors.len() < limits::ERRORS).then_some(tokens)
 }
@@ -67,7 +63,33 @@ struct Expansion {
     depth: usize,
 }
 
-impl Expander<'_> {
+impl<'a> Expander<'a> {
+    fn new(
+        source: Source,
+        files: &'a dyn Files,
+        text: &'a mut Text,
+        errors: &'a mut Vec<Diagnostic>,
+        outer: Vec<Rc<Define>>,
+    ) -> Self {
+        let mut expander = Expander {
+            files,
+            text,
+            errors,
+            waiting: Vec::new(),
+            output: Vec::new(),
+            defines: Defines::new(outer),
+            expansions: Vec::new(),
+            defined_symbols: 0,
+            private_files: Vec::new(),
+        };
+        expander.open(source, None, false);
+        expander
+    }
+
+    fn into_outer_defines(self) -> Vec<Rc<Define>> {
+        self.defines.outer
+    }
+
     fn open(&mut self, source: Source, included_at: Option<Span>, private: bool) {
         let file = self.text.add(source, included_at);
         self.private_files.push(private);

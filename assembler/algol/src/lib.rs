@@ -7,6 +7,7 @@
 mod constant;
 mod defines;
 mod expander;
+mod exponents;
 mod generator;
 mod limits;
 mod literal;

@@ -55,3 +55,13 @@ fn spellings_of_one_program_give_the_same_code() {
         assert_eq!(words(&compile(other)), words(&plain), "{other}");
     }
 }
+
+#[test]
+fn an_exponent_part_is_a_number_unless_it_is_declared() {
+    let same = |one: &str, other: &str| assert_eq!(words(&compile(one)), words(&compile(other)), "{one}");
+    same("begin real x; x := e3 * e-4 - e+2 end", "begin real x; x := 1e3 * 1e-4 - 1e2 end");
+    same(
+        "begin procedure p; e3 := e-4; real e, e3; goto e1; e1: end",
+        "begin procedure p; y := x - 4; real x, y; goto l; l: end",
+    );
+}

@@ -12,20 +12,19 @@ const SAVEARRAY: &str = "word procedure savearray(length); value length; integer
 
 #[test]
 fn outer_declarations_are_exported_in_order_with_their_comments() {
-    let text = format!(
-        "begin
-           private word array stacks[0:9];
+    let text = "begin
+           private word array stacks[0:last];
            comment What the hardware
                    calls;
            control procedure interrupt; report(count);
            private include \"kernel.alg\";
+           define last = 9 #;
            % How many so far.
            integer count;
            procedure report(n); integer n; begin own integer calls; calls := n end;
            report(count + 1)
-         end"
-    );
-    let mcp = accepted(compile_in(&SYSTEM, &text, &[("kernel.alg", SAVEARRAY)]));
+         end";
+    let mcp = accepted(compile_in(&SYSTEM, text, &[("kernel.alg", SAVEARRAY)]));
     let exports: Vec<_> = mcp.exports().iter().map(|it| (&*it.name, it.private, &*it.description)).collect();
     assert_eq!(
         exports,
