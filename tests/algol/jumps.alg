@@ -39,6 +39,15 @@ landed:
   four:
   end;
 
+  begin
+    switch state := up, down, off;
+    procedure stopHere; goto state[3];
+    i := 0;
+  up: i := note(i + 1); goto state[if i < 3 then 1 else 1.5];
+  down: i := note(i - 1); if i = 1 then stopHere; goto state[2];
+  off: noted(12321)
+  end;
+
   comment Into a compound statement and into a conditional one;
   goto inside;
   begin unreachable; inside: note(1) end;

@@ -16,7 +16,9 @@ pub const TABLE_ENTRIES: usize = 3_000;
 /// How many parameters a procedure or a call may have, and how many left parts an assignment. They wait on the stack,
 /// where a mark can reach back only so far.
 pub const PARAMETERS: usize = 1_000;
-/// How many subscripts an array may take.
-pub const DIMENSIONS: usize = 100;
+/// How many subscripts an array may take. The MCP makes none with more.
+pub const DIMENSIONS: usize = 16;
+/// How many instructions a program may come to. A for list repeats its variable, so the text alone does not bound them.
+pub const INSTRUCTIONS: usize = 2_000_000;
 /// After this many errors a pass stops adding to them.
 pub const ERRORS: usize = 100;

@@ -12,6 +12,7 @@ use b6700_microcode::word::Word;
 use b6700_object::{Builder, Entry, Label, Operand};
 
 use super::Generator;
+use crate::limits;
 
 /// The syllables in MPCW, its operand and a dynamic branch.
 const FAR_BRANCH: usize = 5;
@@ -191,6 +192,24 @@ impl<'t> Generator<'t> {
         &mut self.routines[self.current.index()].code
     }
 
+    fn push(&mut self, step: Step<'t>) {
+        self.instructions += 1;
+        if !self.is_too_large() {
+            self.code().push(step);
+        } else if self.instructions == limits::INSTRUCTIONS + 1 {
+            let span = self.position();
+            self.error(
+                "program too large",
+                span,
+                format!("A program has at most {} instructions.", limits::INSTRUCTIONS),
+            );
+        }
+    }
+
+    pub(super) fn is_too_large(&self) -> bool {
+        self.instructions > limits::INSTRUCTIONS
+    }
+
     /// Says which text the next instructions come from. A fault in them is reported there.
     pub(super) fn at(&mut self, span: Span) {
         self.code().span = span;
@@ -216,7 +235,7 @@ impl<'t> Generator<'t> {
     }
 
     pub(super) fn emit_with(&mut self, operator: &'t str, operands: &[Operand]) {
-        self.code().push(Step::Operator(operator, operands.to_vec()));
+        self.push(Step::Operator(operator, operands.to_vec()));
     }
 
     pub(super) fn value_call(&mut self, cell: Couple) {
@@ -254,16 +273,16 @@ impl<'t> Generator<'t> {
     }
 
     pub(super) fn branch(&mut self, when: When, label: Label) {
-        self.code().push(Step::Branch(when, label));
+        self.push(Step::Branch(when, label));
     }
 
     /// Takes an index from 0, and branches to that label.
     pub(super) fn branch_by_index(&mut self, labels: &[Label]) {
-        self.code().push(Step::Case(labels.to_vec()));
+        self.push(Step::Case(labels.to_vec()));
     }
 
     pub(super) fn place(&mut self, label: Label) {
-        self.code().push(Step::Place(label));
+        self.push(Step::Place(label));
     }
 
     /// Whether control can pass from the last instruction to the next.

@@ -20,7 +20,7 @@ use crate::syntax::{Action, ArraySegment, Block, Declaration, Declared, Expressi
 /// A declaration whose code has yet to be generated.
 enum Pending<'t> {
     Arrays(&'t ArraySegment<'t>, Vec<ArrayId>),
-    Switch(RoutineId, &'t [Expression<'t>]),
+    Switch((RoutineId, Couple), &'t [Expression<'t>]),
     Procedure(Heading<'t>),
 }
 
@@ -54,7 +54,7 @@ impl<'t> Generator<'t> {
             for declaration in pending {
                 match declaration {
                     Pending::Arrays(segment, arrays) => this.create_arrays(segment, &arrays),
-                    Pending::Switch(routine, entries) => this.switch_body(routine, entries),
+                    Pending::Switch(switch, entries) => this.switch_body(switch, entries),
                     Pending::Procedure(heading) => this.procedure_body(&heading),
                 }
             }
@@ -84,7 +84,7 @@ impl<'t> Generator<'t> {
                 }
             }
             Declared::Switch { name, entries } => {
-                pending.extend(self.declare_switch(*name).map(|routine| Pending::Switch(routine, entries)));
+                pending.extend(self.declare_switch(*name).map(|switch| Pending::Switch(switch, entries)));
             }
             Declared::Procedure(procedure) => {
                 let Some(heading) = self.declare_procedure(procedure) else { return };

@@ -4,6 +4,8 @@
 //! out to need. The prologue pushes them all before anything is evaluated, so the frame has its final size by the time
 //! that a bound or a thunk can run.
 
+use std::collections::HashMap;
+
 use b6700_microcode::code::Couple;
 use b6700_microcode::operator::ValueType;
 use b6700_microcode::source::Span;
@@ -29,6 +31,8 @@ pub struct Routine<'t> {
     pub result: Option<FunctionResult>,
     /// The arrays that its prologue sets up: its formal ones, and for the outer block all that are own.
     pub arrays: Vec<ArrayId>,
+    /// The switches that lead only to its own labels, by cell.
+    pub local_switches: HashMap<Couple, Vec<Label>>,
     thunks: usize,
     /// The cells that its later thunks share, and how many of them the current statement has taken.
     shared: Vec<Couple>,
@@ -65,6 +69,7 @@ impl Routine<'_> {
             counts_parameters: false,
             result: None,
             arrays: Vec::new(),
+            local_switches: HashMap::new(),
             thunks: 0,
             shared: Vec::new(),
             shared_taken: 0,

@@ -17,6 +17,9 @@ use super::types::Type;
 use crate::limits;
 use crate::syntax::{Action, Expression, Form, Name, Statement};
 
+/// A go to by a switch of local labels has its own table of branches, if the switch is no longer than this.
+const LONGEST_COPIED_SWITCH: usize = 100;
+
 pub type LabelId = usize;
 
 pub struct DeclaredLabel<'t> {
@@ -87,15 +90,27 @@ impl<'t> Generator<'t> {
         if let Form::Conditional(arms, last) = &destination.bare().form {
             return self.choose(arms, last, Self::go_to);
         }
-        if let Form::Identifier(name) = destination.bare().form
-            && let Some(Meaning::Label(id)) = self.find(name.text)
-            && self.labels[id].frame == self.frame
+        if let Some(label) = self.local_label(destination) {
+            return self.branch(When::Always, label);
+        }
+        if let Form::Subscripted(name, subscripts) = &destination.bare().form
+            && let (Some(Meaning::Switch(cell)), [index]) = (self.find(name.text), subscripts.as_slice())
+            && let Some(labels) = self.routine(self.frame).local_switches.get(&cell).cloned()
         {
-            return self.branch(When::Always, self.labels[id].label);
+            self.whole_value(index, format_args!("A subscript"));
+            self.add_constant(-1);
+            return self.branch_by_index(&labels);
         }
         self.begin_intrinsic("gotosolver");
         self.designation(destination);
         self.emit("ENTR");
+    }
+
+    /// The label that an expression is, if a branch can reach it.
+    fn local_label(&self, expression: &Expression) -> Option<Label> {
+        let Form::Identifier(name) = expression.bare().form else { return None };
+        let Meaning::Label(id) = self.find(name.text)? else { return None };
+        (self.labels[id].frame == self.frame).then_some(self.labels[id].label)
     }
 
     /// Pushes the designation that an expression now stands for.
@@ -182,19 +197,22 @@ impl<'t> Generator<'t> {
         self.branch(When::False, label);
     }
 
-    pub(super) fn declare_switch(&mut self, name: Name<'t>) -> Option<RoutineId> {
-        let routine = self.new_routine(RoutineKind::Switch, name.text, name.span);
-        let meaning = routine.map_or(Meaning::Erroneous, |routine| {
+    pub(super) fn declare_switch(&mut self, name: Name<'t>) -> Option<(RoutineId, Couple)> {
+        let switch = self.new_routine(RoutineKind::Switch, name.text, name.span).map(|routine| {
             let cell = self.new_cell(self.frame, Content::Entry(Entry::routine(routine)), name.span);
             self.name_cell(cell, name.text, CellKind::Switch(routine));
-            Meaning::Switch(cell)
+            (routine, cell)
         });
-        self.declare(name, meaning);
-        routine
+        self.declare(name, switch.map_or(Meaning::Erroneous, |(_, cell)| Meaning::Switch(cell)));
+        switch
     }
 
-    pub(super) fn switch_body(&mut self, routine: RoutineId, entries: &'t [Expression<'t>]) {
+    pub(super) fn switch_body(&mut self, (routine, cell): (RoutineId, Couple), entries: &'t [Expression<'t>]) {
         self.within_limit(entries.len(), limits::TABLE_ENTRIES, "switch entries", entries[0].span);
+        let local: Option<Vec<_>> = entries.iter().map(|entry| self.local_label(entry)).collect();
+        if let Some(labels) = local.filter(|labels| labels.len() <= LONGEST_COPIED_SWITCH) {
+            self.routine(self.frame).local_switches.insert(cell, labels);
+        }
         self.inside(routine, |this| {
             let index = this.new_cell(routine, Content::Parameter, entries[0].span);
             this.name_cell(index, "index", CellKind::Parameter(Passing::Value, Specification::Simple(ValueType::Real)));

@@ -62,6 +62,9 @@ impl<'t> Generator<'t> {
             let (shared, done) = (this.builder.label(), this.builder.label());
             let mut returns = Vec::new();
             for element in elements {
+                if this.is_too_large() {
+                    return;
+                }
                 this.routine(this.frame).release_shared_cells();
                 this.for_element(variable, element, &mut |this| {
                     this.integer(returns.len() as i64);

@@ -57,6 +57,7 @@ pub fn generate<'t>(
         routines: vec![Routine::new(None, program.span)],
         current: RoutineId::OUTER,
         frame: RoutineId::OUTER,
+        instructions: 0,
         arrays: Vec::new(),
         labels: Vec::new(),
         system_procedures: HashMap::new(),
@@ -81,6 +82,8 @@ struct Generator<'t> {
     current: RoutineId,
     /// The routine that new cells go to. It is the current one, except that a thunk borrows the frame around it.
     frame: RoutineId,
+    /// How many there are in all the routines.
+    instructions: usize,
     arrays: Vec<Array<'t>>,
     labels: Vec<DeclaredLabel<'t>>,
     /// The procedures of the MCP's outer block, when that is what is being compiled.

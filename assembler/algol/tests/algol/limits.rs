@@ -55,8 +55,8 @@ fn lists() {
     limit(1000, "too many parameters", |n| format!("begin procedure p({});; end", list(n, ",", |i| format!("x{i}"))));
     limit(1000, "too many parameters", |n| format!("begin procedure p(f); f({}); end", ones(n)));
     limit(1000, "too many left parts", |n| format!("begin real x; {} 1 end", "x :=".repeat(n)));
-    limit(100, "too many dimensions", |n| format!("begin array a[{}]; end", list(n, ",", |_| "1:1".into())));
-    limit(100, "too many subscripts", |n| format!("begin procedure p(a); array a; a[{}] := 0; end", ones(n)));
+    limit(16, "too many dimensions", |n| format!("begin array a[{}]; end", list(n, ",", |_| "1:1".into())));
+    limit(16, "too many subscripts", |n| format!("begin procedure p(a); array a; a[{}] := 0; end", ones(n)));
     limit(3000, "too many for list elements", |n| format!("begin real x; for x := {} do x := 2 end", ones(n)));
     limit(3000, "too many cases", |n| {
         format!("begin real x; case x of begin {} end end", list(n, ";", |_| "x := 99".into()))
@@ -98,4 +98,11 @@ fn a_long_body_continues_in_further_segments() {
 fn a_long_expression_needs_no_depth() {
     compile(&format!("begin real x; x := {}x end", "x + ".repeat(50_000)));
     compile(&format!("begin real x; x := {}x end", "if x > 0 then 1 else ".repeat(5_000)));
+}
+
+#[test]
+fn a_for_list_cannot_multiply_its_variable_without_end() {
+    let (subscript, elements) = ("i + ".repeat(10_000), "1, ".repeat(2_999));
+    let report = rejection(&format!("begin integer i; array a[1:2]; for a[{subscript} i] := {elements} 1 do end"));
+    assert!(report.starts_with("program too large"), "{report}");
 }
