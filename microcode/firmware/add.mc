@@ -22,20 +22,24 @@ operator SUBT (b, a -> difference)
 operator CHSN (x -> negated)
     "Changes the sign of the top operand."
     if FULL != only_b call top_in_b
-    if B.tag != operand goto invalid_operand
+    if B.tag != operand goto .double
     B.sign := B.sign xor 1; done
+.double:
+    T := M[S]; if B.tag != double goto invalid_operand
+    T.sign := T.sign xor 1; if T.tag != double goto invalid_operand
+    M[S] := T; done
 
 % In: T = A or B; C = 1 to subtract.
 add_any:
-    call signed_sum
+    if T.tag = operand call signed_sum else goto add_doubles
     W := T.negative; T := T signed T.negative; if T goto round
     B := 0; AROF := 0; done
 
-% Add two operands of any sign and size.
+% Add two singles of any sign and size.
 % In:  B and A; T = A or B; C = 1 to negate A first.
 % Out: T times 8 to the E, with T in two's complement. It is exact, or has enough digits to round as if it were.
 signed_sum:
-    W := A.sign xor C; if T.tag != operand goto invalid_operand
+    W := A.sign xor C
     U := B.mantissa signed B.sign; if T.exponent goto .order
     V := A.mantissa signed W
     T := U + V; return

@@ -39,22 +39,22 @@ private operator LLLU (integer wanted, word row, integer head -> integer before)
 run_again:
     P := START; done
 
-private operator TWSD (word destination, word source, integer count ->)
+private operator TWSD (word destination_row, word source_row, integer count ->)
     "Copies words upward from one row to another, stopping with a fault at a protected word."
     call transfer
     S := S - 1; AROF := 0; BROF := 0; done
 
-private operator TWSU (word destination, word source, integer count -> word destination, word source)
+private operator TWSU (word destination_row, word source_row, integer count -> word destination_row, word source_row)
     "Copies like TWSD, and leaves both descriptors pointing after the last word."
     call transfer
     AROF := 0; done
 
-private operator TWOD (word destination, word source, integer count ->)
+private operator TWOD (word destination_row, word source_row, integer count ->)
     "Copies words upward from one row to another, whatever their tags."
     E := 1; call transfer
     S := S - 1; AROF := 0; BROF := 0; done
 
-private operator TWOU (word destination, word source, integer count -> word destination, word source)
+private operator TWOU (word destination_row, word source_row, integer count -> word destination_row, word source_row)
     "Copies like TWOD, and leaves both descriptors pointing after the last word."
     E := 1; call transfer
     AROF := 0; done
@@ -64,9 +64,9 @@ private operator TWOU (word destination, word source, integer count -> word dest
 transfer:
     if FULL != both call fill_ab
     C := A; call make_integer
-    C := C.mantissa signed C.sign; U := B; call pointer
-    U := M[S]; B := U; T := W; call pointer
-    K := 0; if U.read_only goto memory_protect
+    C := C.mantissa signed C.sign; U := B; call first_word
+    U := M[S]; V := U; T := W; call first_word
+    K := 0; B := V; if U.read_only goto memory_protect
 .word:
     if K >= C goto .advance
     Z := M[T + K]; if E goto .write
@@ -80,7 +80,7 @@ transfer:
     A := C - K; if A > 0 goto run_again else return
 
 % In: U = a descriptor. Out: U is present and indexed, at its first word if it was not; W = the address there.
-pointer:
+first_word:
     call plain_row
     if U.indexed goto .indexed
     U.index := 0; U.indexed := 1; U.copy := 1
@@ -91,5 +91,5 @@ pointer:
 plain_row:
     if U.tag != descriptor goto invalid_operand
     if U.paged goto invalid_operand
-    if U.size = characters goto invalid_operand
+    if U.family = textual goto invalid_operand
     if U.present return else goto make_present

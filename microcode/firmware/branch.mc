@@ -28,18 +28,18 @@ go_to_syllable:
     PIR := C / 3
     PSR := C mod 3; done
 
-private operator DBUN (word destination ->)
+private operator DBUN (word place ->)
     "Branches to the PCW or the syllable number on top of the stack."
     if FULL != only_b call top_in_b
     U := B; goto dynamic_branch
 
-private operator DBTR (boolean condition, word destination ->)
+private operator DBTR (boolean condition, word place ->)
     "Branches like DBUN if the second item is true."
     if FULL != both call fill_ab
     U := A; if B.truth goto dynamic_branch
     AROF := 0; BROF := 0; done
 
-private operator DBFL (boolean condition, word destination ->)
+private operator DBFL (boolean condition, word place ->)
     "Branches like DBUN if the second item is false."
     if FULL != both call fill_ab
     U := A; if not B.truth goto dynamic_branch

@@ -12,8 +12,13 @@ mark_stack:
     W.df := S - F; F := S
     M[F] := W; done
 
+private operator MKSD (-> word mscw)
+    "Marks the stack like MKST, for a call whose result may be a double."
+    W := control_word; if FULL != neither call empty_ab
+    W.wants_double := 1; goto mark_stack
+
 private operator IMKS (word x, word y -> word mscw, word x, word y)
-    "Marks the stack beneath the top two items."
+    "Marks the stack beneath the top two words."
     W := control_word; if FULL != both call fill_ab
     goto mark_stack
 
@@ -48,10 +53,10 @@ enter_for_reference:
     P := START; W := control_word; if FULL != neither call empty_ab
     S := S + 1; goto accidental_entry
 
-% The operator is finished once the thunk's value is on the stack.
+% The operator is finished once the thunk's value is on the stack. In: E = 1 if that may be a double.
 enter_for_value:
     W := control_word; if FULL != neither call empty_ab
-    S := S + 1; W.wants_value := 1
+    S := S + 1; W.wants_value := 1; W.wants_double := E
 accidental_entry:
     W.df := S - F; F := S; S := S + 1; goto enter
 

@@ -3,30 +3,37 @@
 private operator EXIT (->)
     "Leaves a procedure or block: drops its frame, and makes the display show the caller's environment."
 
-% Drop the running frame. In: C = 1 to keep U as a result.
+% Drop the running frame. In: C = which of B and A are to hold a result; U = what goes in B.
 leave:
     W := M[D[LL].address]; V := D[LL].address; E := LL; if not W.df goto bottom_of_stack
     T := M[V + 1]; if T.residence != plain_rcw goto .not_yet
-    F := V - W.df; P := T.place; B := U; AROF := 0
-    S := V - 1; V := F; BROF := C; goto resume_frame
+    F := V - W.df; P := T.place; B := U
+    S := V - 1; V := F; FULL := C; goto resume_frame
 .not_yet:                                               % the MCP takes back what the frame owns, and clears the bit
     if T.tag = control goto block_exit else goto sequence_error
 
 private operator RETN (word result -> word result)
-    "Leaves a procedure like EXIT, but keeps the top item as its result."
+    "Leaves a procedure like EXIT, but keeps the top item as its result; a double is rounded unless one was asked for."
     if FULL != only_b call top_in_b
-    U := B; C := 1; if B.tag = operand goto leave
-    W := M[D[LL].address]; if not W.wants_value goto leave
+    U := B; C := only_b; if B.tag = operand goto leave
+    W := M[D[LL].address]; if B.tag = double goto .double
+    E := W.wants_double; if not W.wants_value goto leave
 
     % A thunk has found a variable, and VALC wanted its value. Follow the reference before leaving, since this operator
     % can still be run again if the row is absent, and the VALC cannot.
-    if U.tag = reference call chase else goto .element
+    if U.tag = reference call chase else call element_value
+    if U.tag = operand goto leave
     if U.kind = procedure goto .thunk
-.element:
-    if U.tag != operand call element_value
-    goto leave
+    if U.tag = double call stored_double else call element_value
+.one_word_or_two:
+    if U.tag = operand goto leave
+    C := both; goto leave
 .thunk:
     P := START; BROF := 0; goto enter_for_value
+.double:
+    T := M[S]; E := W.wants_double; if T.tag != double goto leave
+    U := T; T := B; call as_wanted
+    goto .one_word_or_two
 
 private operator UNWD (word label ->)
     "Goes to a label in an older frame of this stack, dropping all frames above it. Control state only."

@@ -10,11 +10,11 @@ private operator INDX (integer index, word array -> word element)
     B := U; AROF := 0; done
 
 private operator NXLV (integer index, word array -> value)
-    "Indexes a row and leaves the operand there."
+    "Indexes a row and leaves the operand there, rounded if it is a double."
     if FULL != both call fill_ab
     U := A; C := B; call index_row
     if not U.present call make_present
-    U := M[U.address + U.index]; if U.tag != operand goto invalid_operand
+    U := M[U.address + U.index]; W := U.address + U.index; if U.tag != operand call stored_double
     B := U; AROF := 0; done
 
 private operator NXLN (integer index, word array -> word row)
@@ -31,15 +31,22 @@ private operator NXLN (integer index, word array -> word row)
 index_row:
     if U.tag = reference call chase
     if U.form != present_row goto .unusual
-.subscript:
-    if C.above_mantissa call make_integer
-    Z := U.length; U.index := C; U.indexed := 1; if C < Z return else goto invalid_index
+    if U.size = doubles call .two_words
+.subscript:                                             % a real or a negative subscript looks huge to this test
+    Z := U.length; U.index := C; U.indexed := 1; if C < Z return
+    E := Z; call make_integer
+    U.index := C; Z := E; E := 0; if C < Z return else goto invalid_index
+
+.two_words:
+    call make_integer
+    C := C + C; if C < U.length return else goto invalid_index
 
 .unusual:
     if A.tag = operand goto .exchange
     if U.tag != descriptor goto .not_a_row
     if U.indexed goto invalid_operand else call copy_descriptor
     if not U.present call .refresh
+    if U.size = doubles call .two_words
     if not U.paged goto .subscript
 
     if not U.present goto presence                      % what is absent is the table of pages

@@ -3,7 +3,8 @@
 operator NTGR (x -> integer n)
     "Rounds the top operand to the nearest integer, with halves going up."
     if FULL != only_b call top_in_b
-    C := B; if B.above_mantissa call make_integer else done
+    C := B; if not B.above_mantissa done
+    K := C.exponent signed C.exponent_sign; if C.tag = operand call scale_to_integer else goto round_double
     B := C; done
 
 operator NTIA (x -> integer n)
@@ -12,13 +13,14 @@ operator NTIA (x -> integer n)
     K := 0 - B.exponent; C := B; if not B.exponent_sign goto .whole
     C.mantissa := C.mantissa scaled K; C.scale := 0
 .whole:
-    call make_integer
+    if B.tag = operand call make_integer else goto cut_double
     B := C; done
 
 % Replace C by the floor of C + 1/2, in integer form. Destroys K and Z.
 % A negative result has its sign bit set, so to an unsigned test it is larger than any bound.
 make_integer:
     K := C.exponent signed C.exponent_sign; if C.tag != operand goto invalid_operand
+scale_to_integer:
     C.scale := 0; C.[47:1] := 0; if not C.mantissa goto .zero
     Z := zeros C.mantissa; if K < 0 goto .fraction
     C.mantissa := C.mantissa scaled K; if Z < K goto integer_overflow else return

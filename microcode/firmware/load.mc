@@ -6,8 +6,25 @@ private operator VALC couple cell (-> value)
     A := M[couple T]; AROF := 1; if A.tag = operand done
     U := A; V := D[T.level]; AROF := 0; if U.tag = reference call chase
     if U.kind = procedure goto enter_for_value          % its RETN leaves the value where we would have
-    if U.tag != operand call element_value
+    A := U; AROF := 1; if U.tag = operand done
+    AROF := 0; if U.tag != double call element_value else goto .double
     A := U; AROF := 1; done
+.double:                                                % the code knows what its own cells hold, but no others
+    E := T.tag xor reference; if T.tag = reference goto finish_value
+    W := V.address + T.offset; goto finish_value
+
+private operator VALD couple cell (-> value)
+    "Pushes a value like VALC, which rounds a double that it reaches through a reference, but keeps a double whole."
+    T := syllable; if AROF call empty_a
+    U.tag := reference; U.couple := T; E := 1; call chase
+    if U.kind = procedure goto enter_for_value
+    if U.tag = descriptor call element_value
+
+% Push the operand that begins with U, from address W. In: A is empty; E = 1 to keep a double whole.
+finish_value:
+    if U.tag != operand call stored_double
+    T := A; A := U; AROF := 1; if U.tag = operand done else call empty_a
+    A := T; AROF := 1; done
 
 private operator NAMC couple cell (-> word reference)
     "Pushes a reference to a cell, without reading it."
@@ -34,12 +51,17 @@ private operator EVAL (word reference -> word last)
     BROF := 0; goto enter_for_reference
 
 private operator LOAD (word reference -> word contents)
-    "Replaces the reference on top by the word that it names; a descriptor arrives as a copy."
+    "Replaces the reference on top by the word or the double that it names; a descriptor arrives as a copy."
     if not AROF call fill_a
     U := A; call address_of
     U := M[W]; if U.tag = descriptor call copy_descriptor
-    if U.[49:2] = 0b11 goto invalid_operand             % tags 3 and 7: control words are not data
+    if U.maybe_double goto .unusual
+.word:
     A := U; done
+.unusual:
+    if U.protected goto invalid_operand                 % tags 3 and 7: control words are not data
+    if U.tag != double goto .word
+    AROF := 0; E := 1; goto finish_value
 
 private operator LODT (word reference -> word contents)
     "Replaces the reference on top, or in control state an address, by the word there, whatever its tag."
@@ -50,7 +72,7 @@ private operator LODT (word reference -> word contents)
     C := A; if N call make_integer else goto privileged_operator
     A := M[C]; done
 
-% In: U = an indexed descriptor. Out: U = the operand that it names.
+% In: U = an indexed descriptor. Out: U = the operand that it names, or a double as `as_wanted` leaves it.
 element_value:
     call element_address
-    U := M[W]; if U.tag = operand return else goto invalid_operand
+    U := M[W]; if U.tag = operand return else goto stored_double

@@ -7,7 +7,7 @@ operator MULT (b, a -> product)
     B := B * A; AROF := 0; if not B.above_mantissa done
     T := B; goto round
 .any:
-    W := A.sign xor B.sign; if T.tag != operand goto invalid_operand
+    W := A.sign xor B.sign; if T.tag != operand goto multiply_doubles
     if T.exponent goto .real
     T := B.mantissa high A.mantissa; if T goto .real
     T := B.mantissa * A.mantissa; goto deliver
@@ -20,7 +20,8 @@ operator MULT (b, a -> product)
 
 operator DIVD (b, a -> quotient)
     "Takes the top two operands and leaves their quotient, as a real."
-    call prepare_division
+    if FULL != both call fill_ab
+    T := A or B; if T.tag = operand call prepare_division else goto divide_doubles
     E := E - Z; K := 14                                 % enough for 13 digits and a guard
     E := E - K; call long_division
     goto deliver
@@ -32,7 +33,7 @@ operator IDIV (b, a -> integer quotient)
     T := B / A; if not A goto divide_by_zero
     B := T; AROF := 0; done
 .any:
-    call integer_division
+    if T.tag = operand call integer_division else goto quotient_of_doubles
     E := 0; goto deliver
 
 operator RDIV (b, a -> remainder)
@@ -42,7 +43,7 @@ operator RDIV (b, a -> remainder)
     T := B mod A; if not A goto divide_by_zero
     B := T; AROF := 0; done
 .any:
-    call integer_division
+    if T.tag = operand call integer_division else goto remainder_of_doubles
     T := U; W := B.sign; if not U goto deliver
     K := A or B; if not K.exponent goto .integers
     K := E + 63; if K >= 0 goto deliver
@@ -61,8 +62,6 @@ integer_division:
 
 % Out: as normalise_both, and W = the sign of the quotient.
 prepare_division:
-    if FULL != both call fill_ab
-    T := A or B; if T.tag != operand goto invalid_operand
     W := A.sign xor B.sign; if not A.mantissa goto divide_by_zero
 
 % Out: B's magnitude is U times 8 to the E, and A's is V times 8 to the Z. U and V have 13 digits, or are zero.

@@ -24,6 +24,7 @@ field standing = [19:6]
 % The tag with the two bits under it.
 field kind = [50:5]
 constant irw = 0b00100
+constant waiting_mscw = 0b01100
 constant entered_mscw = 0b01101
 constant procedure = 0b11100
 
@@ -38,5 +39,15 @@ field form = [50:7]
 constant present_row = 0b1011100
 constant present_element = 0b1011110
 
+% The first two bits of a size, which strings and pointers share.
+field family = [42:2]
+constant textual = 0b10
+
+% Beside the sign of a double that is being worked on: that of a second one, and a request to `shift_spread`.
+field other_sign = [47:1]
+field just_under = [48:1]
+
+% Half of a double zero.
+constant double_word = 0x2000000000000
 % An MSCW, RCW or TOSCW with nothing filled in.
 constant control_word = 0x3000000000000

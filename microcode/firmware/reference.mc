@@ -25,7 +25,7 @@ address_of:
 
 % In: U = an indexed descriptor. Out: W = the address of its element. Destroys Z.
 element_address:
-    if U.size = characters goto invalid_operand
+    if U.family = textual goto invalid_operand
     W := U.address + U.index; if U.form = present_element return
     if U.tag != descriptor goto invalid_operand
     if not U.indexed goto invalid_operand

@@ -50,5 +50,5 @@ operator SAME (word b, word a -> boolean same)
 
 % Replace B and A by two plain numbers that compare as they do: their difference, and zero. In: T = A or B.
 compare_any:
-    C := 1; call signed_sum
+    C := 1; if T.tag = operand call signed_sum else goto compare_doubles
     B := T; A := 0; return

@@ -1,5 +1,8 @@
 % Writing through references.
 
+% Added to a size, to say that the value to be stored is a double.
+constant from_double = 8
+
 private operator STOD (value, word reference ->)
     "Stores an operand at the end of a chain of references, and discards both; they may come in either order."
     if FULL != both call fill_ab
@@ -9,7 +12,8 @@ private operator STOD (value, word reference ->)
     M[couple A] := B; AROF := 0; BROF := 0; done
 .any:
     U := A; call store
-    AROF := 0; BROF := 0; done
+    AROF := 0; BROF := 0; if B.tag != double done
+    S := S - 1; done
 
 private operator STON (value, word reference -> value)
     "Stores like STOD, but keeps the operand."
@@ -17,34 +21,77 @@ private operator STON (value, word reference -> value)
     U := A; call store
     AROF := 0; done
 
-% In:  A and B are an operand and a reference, in either order; U = A.
-% Out: B = the operand as it was stored.
+% The target's precision wins. In: the top two items are an operand and a reference, in either order; U = A.
+% Out: A = the reference, with the operand under it. A single is left as it was stored, if that was as a single.
 store:
     if A.tag != operand goto .ordered
     A := B; B := A; U := B
 .ordered:
-    if B.tag != operand goto invalid_operand
+    if B.tag != operand goto .not_single
+.chain:
     if U.tag = reference call chase else goto .element
-    C := T.rounds; if U.tag = operand goto .write
+    C.[2:3] := 0 - T.rounds; if U.tag = operand goto .write     % all ones is the size `integers`
     if U.kind = procedure goto .thunk
-    if U.tag != descriptor goto .check
+    if U.tag != descriptor goto .not_operand
     if not U.indexed goto memory_protect
 .element:
-    call element_address
+    W := U.address + U.index; if U.form != present_element call element_address
     U := M[W]; C := U.size; T := U; if T.read_only goto memory_protect
-.check:
-    if U.protected goto memory_protect
-.write:                                                 % C says whether the variable is an integer
-    if C goto .integer
+    if U.tag != operand goto .not_operand
+.write:                                                 % C = the size of the variable
+    K := C or E; if K goto .convert
     M[W] := B; return
-.integer:
-    C := B; if B.above_mantissa call make_integer
+.convert:
+    C := B; if K != integers goto store_precisely
+    if B.above_mantissa call make_integer
     M[W] := C; B := C; return
+
+.not_operand:
+    if U.protected goto memory_protect
+    if U.tag != double goto .write
+    C := doubles; goto .write
 .thunk:                                                 % if it returns a value, we shall fault on two operands
     AROF := 0; goto enter_for_reference
 
+.not_single:
+    if B.tag = descriptor goto store_pointer
+    T := M[S]; E := from_double; if B.tag != double goto invalid_operand
+    if A.tag != double goto .reference_on_top
+    M[S] := B; B := A; A := T; U := T; goto .chain
+.reference_on_top:
+    if T.tag = double goto .chain else goto invalid_operand
+
+% Store at address W, when the value or the variable is a double. In: K = the variable's size, plus `from_double`.
+store_precisely:
+    T := B; U := 0; C := K.[2:3]; if K < from_double goto .words_ready
+    T := M[S]; U := B
+.words_ready:
+    T.tag := double; U.tag := double; if C = doubles goto .whole
+    AROF := 0; call spread
+    if C = words call round_to_single else goto .integer
+    M[W] := U; return
+.integer:
+    if C = integers call round_to_integer else goto invalid_operand
+    call single_integer
+    M[W] := U; return
+.whole:
+    Z := M[W + 1]; if Z.protected goto memory_protect
+    M[W] := T
+    M[W + 1] := U; return
+
+% A pointer may replace only a pointer, so a variable of another type can never be made to hold a descriptor.
+store_pointer:
+    if B.size != pointer goto invalid_operand
+    if U.tag = reference call chase else goto invalid_operand
+    if U.kind = procedure goto .thunk
+    if U.tag != descriptor goto invalid_operand
+    if U.size != pointer goto invalid_operand
+    M[W] := B; return
+.thunk:
+    AROF := 0; goto enter_for_reference
+
 private operator OVRD (word contents, word reference ->)
-    "Writes the second item over the word that the top one names, whatever their tags, and discards both."
+    "Writes the second word over the word that the top one names, whatever their tags, and discards both."
     call overwrite_address
     M[W] := B; AROF := 0; BROF := 0; done
 

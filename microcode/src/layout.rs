@@ -25,6 +25,8 @@ fields! {
     EXPONENT = [44:6];
     /// Operand: thirteen octal digits, with the point at the right.
     MANTISSA = [38:39];
+    /// Second word of a double: the bits of the exponent above the first word's six.
+    HIGH_EXPONENT = [47:9];
 
     /// Syllable or IRW: a whole address couple.
     COUPLE = [15:16];
@@ -48,6 +50,8 @@ fields! {
     ENTERED = [46:1];
     /// MSCW: the caller wants a value, so a returned reference must be followed.
     WANTS_VALUE = [19:1];
+    /// MSCW: the caller has room for a double, so a returned one is not rounded to a single.
+    WANTS_DOUBLE = [47:1];
     /// MSCW: the distance to the previous MSCW, which is the dynamic link. TOSCW: S minus F.
     DF = [13:14];
 
@@ -115,8 +119,13 @@ fields! {
 pub enum Size {
     /// Single-precision words.
     Words = 0,
+    /// Doubles, of two words each. The row's length and an element's index count words.
+    Doubles = 1,
     /// Eight-bit characters, six to a word.
     Characters = 4,
+    /// The characters of any row, as a pointer sees them. A pointer is always an absent copy, so it leads to its row's
+    /// mom, and its index counts characters. One that is not indexed points nowhere.
+    Pointer = 5,
     /// Single-precision words that a store rounds to integers.
     Integers = 7,
 }

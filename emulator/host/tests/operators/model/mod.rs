@@ -1,0 +1,30 @@
+//! What each operator means, written from the descriptions of the B6700 and the table of departures.
+//!
+//! Each module knows one family of operators, and gives `None` for a name that is not its own.
+
+mod arithmetic;
+mod bits;
+mod control;
+pub mod exact;
+mod processor;
+mod references;
+mod rows;
+
+use crate::state::{Outcome, State};
+
+/// What an operator does, once its syllable has been fetched.
+type Model = fn(&mut State) -> Outcome;
+
+impl State {
+    /// Runs the operator at P, which has this name.
+    pub fn operate(&mut self, name: &str) -> Outcome {
+        self.start = self.p;
+        let couple = self.syllable();
+        if couple >> 11 != 0 {
+            return self.instruction_procedure(couple);
+        }
+        let families =
+            [arithmetic::model, bits::model, control::model, processor::model, references::model, rows::model];
+        families.iter().find_map(|family| family(name)).unwrap_or_else(|| panic!("{name} has no model"))(self)
+    }
+}
