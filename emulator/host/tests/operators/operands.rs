@@ -2,6 +2,7 @@
 
 use b6700_microcode::code::{self, Position};
 use b6700_microcode::layout::*;
+use b6700_microcode::number::from_integer;
 use b6700_microcode::operator::{Inline, InlineOperand, Operator, StackOperand, ValueType};
 use b6700_microcode::word::{Tag, Word};
 
@@ -39,7 +40,7 @@ impl World {
             let item = if !is_device && world.chance(16) { world.any_item() } else { world.item(operand) };
             world.state.push_item(&item);
         }
-        world.adjust(name);
+        world.adjust(name, operator.iter().flat_map(|operator| &operator.takes).any(|operand| operand.name == "count"));
         world.write_code(&syllables);
         Case { full: world.rng.u64(..4), state: world.state, floor }
     }
@@ -69,7 +70,7 @@ impl World {
     }
 
     /// Relations among the operands that chance would seldom bring about.
-    fn adjust(&mut self, name: &str) {
+    fn adjust(&mut self, name: &str, has_count: bool) {
         let (a, b) = (self.state.peek(0), self.state.peek(1));
         match name {
             "ADD" | "SUBT" | "LESS" | "LSEQ" | "EQUL" | "NEQL" | "GREQ" | "GRTR" | "SAME" if self.chance(4) => {
@@ -91,6 +92,11 @@ impl World {
             "SRCH" if self.chance(2) => self.state.poke(1, Word::operand(b.bits() >> self.rng.u8(32..52))),
             // Nothing stops these short of the machine's own tables.
             "TWOD" | "TWOU" if integer(a).is_ok_and(|count| count > 300) => self.state.poke(0, Word::operand(300)),
+            // A scan of an operand's characters ends only when its count does.
+            _ if name.starts_with('S') && integer(b).is_ok_and(|count| count > 300) && has_count => {
+                self.state.poke(1, Word::operand(300));
+            }
+            _ if name.starts_with('C') && has_count && self.chance(3) => self.state.poke(2, b),
             "SPRR" if a.tag() == Tag::Operand && b.tag() == Tag::Operand => {
                 let value = self.state.register(b.get(MANTISSA)).unwrap_or(0);
                 self.state.poke(0, Word::operand(value.saturating_sub(self.rng.u64(2..4))));
@@ -142,6 +148,10 @@ impl World {
             },
             (_, "destination_row" | "source_row") if self.chance(2) => self.element(),
             (_, "destination_row" | "source_row") => self.array(),
+            (ValueType::Word, "source") if self.chance(5) => self.single(),
+            (_, "pointer") if self.chance(3) => self.string(),
+            (ValueType::Word, "source" | "destination" | "first" | "table" | "pointer") => self.pointer(),
+            (_, "distance") => from_integer(self.rng.i64(-99..99) << self.rng.u8(..16)).unwrap(),
             (ValueType::Word, _) => return self.any_item(),
             _ if self.chance(3) => return self.double().to_vec(),
             _ => self.single(),
@@ -151,6 +161,10 @@ impl World {
     fn integer_within(&mut self, bounds: &[u64]) -> Word {
         let most = self.pick(bounds);
         self.integer(most)
+    }
+
+    fn string(&mut self) -> Word {
+        self.pointer().with(SIZE, Size::Characters as u64)
     }
 
     fn any_item(&mut self) -> Vec<Word> {

@@ -9,6 +9,7 @@ pub mod exact;
 mod processor;
 mod references;
 mod rows;
+mod strings;
 
 use crate::state::{Outcome, State};
 
@@ -25,6 +26,7 @@ impl State {
         }
         let families =
             [arithmetic::model, bits::model, control::model, processor::model, references::model, rows::model];
-        families.iter().find_map(|family| family(name)).unwrap_or_else(|| panic!("{name} has no model"))(self)
+        let outcome = families.iter().find_map(|family| family(name)).map(|model| model(self));
+        outcome.or_else(|| strings::operate(self, name)).unwrap_or_else(|| panic!("{name} has no model"))
     }
 }

@@ -1,0 +1,240 @@
+//! Characters: pointers, and the operators that transfer, scan, compare and convert through them.
+
+use std::cmp::Ordering;
+
+use b6700_microcode::layout::*;
+use b6700_microcode::word::{Tag, Word};
+use num_bigint::BigInt;
+
+use super::exact::{Precision, integer, within};
+use super::references::{copy, has_size, is_pointer};
+use crate::state::{Cause, Outcome, State, require, tagged, word};
+
+/// These operators come in families, so a name is taken apart: what is done, on what condition, and what is left.
+pub fn operate(state: &mut State, name: &str) -> Option<Outcome> {
+    let updates = name.ends_with('U');
+    Some(match (name.get(..1)?, name.get(1..3)?) {
+        _ if name == "NULP" => state.give(Ok(vec![word(Tag::Descriptor, &[(COPY, 1), (SIZE, Size::Pointer as u64)])])),
+        _ if name == "SKIP" => state.skip(),
+        _ if name == "TRNS" => state.transfer(Rule::Translate, true),
+        _ if name == "SISO" => state.convert(6, false, |text| Ok(packed(text, 8))),
+        ("P", "AC") => state.convert(12, updates, |text| Ok(packed(text, 4))),
+        ("I", "CV") => state.convert(23, updates, decimal),
+        ("U", "AB") => state.unpack(0, updates),
+        ("U", "SN") => state.unpack(1, updates),
+        ("T", "UN") => state.transfer(Rule::Always, updates),
+        ("T", condition) => state.transfer(rule(condition)?, updates),
+        ("S", condition) => state.scan(rule(condition)?, updates),
+        ("C", condition) => state.compare_characters(relation(condition)?, updates),
+        _ => return None,
+    })
+}
+
+#[derive(Clone, Copy)]
+enum Rule {
+    Always,
+    Translate,
+    Related(fn(Ordering) -> bool),
+    Member(bool),
+}
+
+fn relation(letters: &str) -> Option<fn(Ordering) -> bool> {
+    Some(match letters {
+        "LS" => Ordering::is_lt,
+        "LE" => Ordering::is_le,
+        "EQ" => Ordering::is_eq,
+        "NE" => Ordering::is_ne,
+        "GE" => Ordering::is_ge,
+        "GT" => Ordering::is_gt,
+        _ => return None,
+    })
+}
+
+fn rule(letters: &str) -> Option<Rule> {
+    if matches!(letters, "WT" | "WF") {
+        Some(Rule::Member(letters == "WT"))
+    } else {
+        relation(letters).map(Rule::Related)
+    }
+}
+
+fn packed(text: &[u8], bits: u32) -> Vec<Word> {
+    vec![Word::operand(text.iter().fold(0, |word, &character| (word << bits) + u64::from(character) % (1 << bits)))]
+}
+
+fn decimal(text: &[u8]) -> Outcome<Vec<Word>> {
+    let magnitude = text.iter().fold(BigInt::ZERO, |number, character| number * 10 + character % 16);
+    let number = if text.last().is_some_and(|last| last / 16 == 7) { -magnitude } else { magnitude };
+    Precision::Single.integer(&number).or(Precision::Double.integer(&number))
+}
+
+fn pointer(word: Word) -> Outcome<Word> {
+    require(is_pointer(word) && word.has(INDEXED), Cause::InvalidOperand).map(|()| word)
+}
+
+fn source(word: Word) -> Outcome<Word> {
+    tagged(word, Tag::Operand).or(pointer(word))
+}
+
+fn destination(word: Word) -> Outcome<Word> {
+    require(!pointer(word)?.has(READ_ONLY), Cause::MemoryProtect).map(|()| word)
+}
+
+/// A pointer moved on, or an operand with its first characters moved to its end.
+fn moved(word: Word, distance: i64) -> Outcome<Word> {
+    if word.tag() == Tag::Operand {
+        let mut characters = word.characters();
+        characters.rotate_left(distance as usize % 6);
+        return Ok(Word::pack(&characters).next().unwrap());
+    }
+    let index = word.get(INDEX) as i64 + distance;
+    require((0..=INDEX.mask() as i64).contains(&index), Cause::InvalidIndex).map(|()| word.with(INDEX, index as u64))
+}
+
+impl State {
+    /// The address of a word of a pointer's row.
+    fn word_of_row(&mut self, pointer: Word, index: u64) -> Outcome<u64> {
+        let descend = |state: &mut State, mom: u64| state.present(copy(state.read(mom)?, mom));
+        require(index < self.read(pointer.get(ADDRESS))?.get(LENGTH), Cause::InvalidIndex)?;
+        let (row, page) = (descend(self, pointer.get(ADDRESS))?, PAGE_WORDS as u64);
+        let address = match row.has(PAGED) {
+            true => descend(self, row.get(ADDRESS) + index / page)?.get(ADDRESS) + index % page,
+            false => row.get(ADDRESS) + index,
+        };
+        require(self.read(address)?.tag() == Tag::Operand, Cause::MemoryProtect).map(|()| address)
+    }
+
+    fn character(&mut self, source: Word) -> Outcome<u8> {
+        if source.tag() == Tag::Operand {
+            return Ok(source.characters()[0]);
+        }
+        let address = self.word_of_row(source, source.get(INDEX) / 6)?;
+        Ok(self.read(address)?.characters()[source.get(INDEX) as usize % 6])
+    }
+
+    fn put_character(&mut self, destination: Word, character: u8) -> Outcome {
+        let address = self.word_of_row(destination, destination.get(INDEX) / 6)?;
+        let mut characters = self.read(address)?.characters();
+        characters[destination.get(INDEX) as usize % 6] = character;
+        self.write(address, Word::pack(&characters).next().unwrap())
+    }
+
+    fn skip(&mut self) -> Outcome {
+        let (distance, mut from) = (integer(self.pop())?, self.pop());
+        if has_size(from, Size::Characters) {
+            from = from.with(SIZE, Size::Pointer as u64).with(INDEX, 6 * (from.get(INDEX) + 1));
+        }
+        self.give(Ok(vec![moved(pointer(from)?, distance)?]))
+    }
+
+    /// What a rule makes of a character, or `None` if it stops there. The delimiter or table is on top of the stack.
+    fn judge(&mut self, rule: Rule, character: u8) -> Outcome<Option<u8>> {
+        let top = self.peek(0);
+        let mut entry = |per_word: u8| {
+            let address = self.word_of_row(top, top.get(INDEX) / 6 + u64::from(character / per_word))?;
+            let bits = 32 / per_word;
+            Ok(self.read(address)?.bits() >> (32 - bits * (1 + character % per_word)) & ((1 << bits) - 1))
+        };
+        Ok(match rule {
+            Rule::Always => Some(character),
+            Rule::Translate => Some(entry(4)? as u8),
+            Rule::Related(holds) => holds(character.cmp(&(top.bits() as u8))).then_some(character),
+            Rule::Member(wanted) => (entry(32)? == u64::from(wanted)).then_some(character),
+        })
+    }
+
+    /// Checks the operands of a transfer or a scan, and gives the count and its depth.
+    fn count_for(&mut self, rule: Rule) -> Outcome<(i64, u64)> {
+        match rule {
+            Rule::Always | Rule::Related(_) => tagged(self.peek(0), Tag::Operand)?,
+            Rule::Translate | Rule::Member(_) => pointer(self.peek(0))?,
+        };
+        let depth = u64::from(!matches!(rule, Rule::Always));
+        let count = integer(self.peek(depth))?.max(0);
+        self.in_pieces = true;
+        source(self.peek(depth + 1)).map(|_| (count, depth))
+    }
+
+    /// Takes one character at a time until `step` refuses, and keeps the operands up to date. Gives what is left of
+    /// the count, and drops what lies above it.
+    fn each_character(
+        &mut self,
+        (mut count, depth): (i64, u64),
+        pointers: u64,
+        mut step: impl FnMut(&mut State, u8) -> Outcome<bool>,
+    ) -> Outcome<i64> {
+        while count > 0 {
+            let character = self.character(self.peek(depth + 1))?;
+            if !step(self, character)? {
+                break;
+            }
+            count -= 1;
+            self.poke(depth, Word::operand(count as u64));
+            for depth in depth + 1..=depth + pointers {
+                self.poke(depth, moved(self.peek(depth), 1)?);
+            }
+        }
+        self.s -= depth + 1;
+        Ok(count)
+    }
+
+    fn transfer(&mut self, rule: Rule, updates: bool) -> Outcome {
+        let (count, depth) = self.count_for(rule)?;
+        destination(self.peek(depth + 2))?;
+        let left =
+            self.each_character((count, depth), 2, |state, character| match state.judge(rule, character)? {
+                Some(character) => state.put_character(state.peek(depth + 2), character).map(|()| true),
+                None => Ok(false),
+            })?;
+        match rule {
+            _ if !updates => self.s -= 2,
+            Rule::Related(_) | Rule::Member(_) => self.give_value(left)?,
+            Rule::Always | Rule::Translate => {}
+        }
+        Ok(())
+    }
+
+    fn scan(&mut self, rule: Rule, updates: bool) -> Outcome {
+        let count = self.count_for(rule)?;
+        let left = self.each_character(count, 1, |state, character| Ok(state.judge(rule, character)?.is_some()))?;
+        if updates {
+            return self.give_value(left);
+        }
+        self.pop();
+        self.give_value(left == 0)
+    }
+
+    fn compare_characters(&mut self, holds: fn(Ordering) -> bool, updates: bool) -> Outcome {
+        let (count, mut ordering) = (self.count_for(Rule::Always)?, Ordering::Equal);
+        pointer(self.peek(2))?;
+        self.each_character(count, 2, |state, character| {
+            ordering = state.character(state.peek(2))?.cmp(&character);
+            Ok(ordering.is_eq())
+        })?;
+        self.s -= if updates { 0 } else { 2 };
+        self.give_value(holds(ordering))
+    }
+
+    fn convert(&mut self, most: i64, updates: bool, value: fn(&[u8]) -> Outcome<Vec<Word>>) -> Outcome {
+        let (count, from) = (within(self.peek(0), most, Cause::InvalidOperand)? as i64, source(self.peek(1))?);
+        let text = (0..count).map(|offset| self.character(moved(from, offset)?)).collect::<Outcome<Vec<_>>>()?;
+        self.s -= 2;
+        if updates {
+            self.push(moved(from, count)?);
+        }
+        self.give(value(&text))
+    }
+
+    /// `depth` is that of the count, above which there may be a sign.
+    fn unpack(&mut self, depth: u64, updates: bool) -> Outcome {
+        let count = within(self.peek(depth), 12, Cause::InvalidOperand)? as i64;
+        let digits = format!("{:012x}", tagged(self.peek(depth + 1), Tag::Operand)?.bits());
+        let (to, negative) = (destination(self.peek(depth + 2))?, depth & self.peek(0).bits() == 1);
+        for (offset, digit) in (0..count).zip(digits.chars()) {
+            let zone = if negative && offset == count - 1 { 0x70 } else { 0x30 };
+            self.put_character(moved(to, offset)?, zone + digit.to_digit(16).unwrap() as u8)?;
+        }
+        self.s -= depth + 3;
+        self.give(Ok(if updates { vec![moved(to, count)?] } else { vec![] }))
+    }
+}

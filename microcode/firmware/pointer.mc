@@ -1,0 +1,120 @@
+% Pointers, and reading and writing characters through them.
+%
+% A pointer is an absent copy whose index counts characters. So it always leads to its row's mom, which says how long
+% the row is and where it is now, and every character that is reached is checked against that.
+%
+% While an operator works, each of its pointers is held as a cursor: the mom's address, the index of a word, and the
+% shift that brings a character to the bottom of that word. The source's cursor is in A and the destination's in B,
+% since all the operands are in memory. K counts the characters that are done but not yet recorded in the operands.
+
+constant pointer_form = 0b1010110
+constant last_index = [19:20]
+
+% The rest of a cursor. A source may be an operand, whose six characters go round and round.
+field cursor_page = [39:12]
+field cursor_within_page = [27:8]
+field shift = [45:6]
+field unshift = [51:6]
+field circular = [52:1]
+field character = [7:8]
+
+private operator NULP (-> word nowhere)
+    "Pushes a pointer that points nowhere."
+    if AROF call empty_a
+    A.tag := descriptor; A.size := pointer; A.copy := 1; AROF := 1; done
+
+private operator SKIP (word pointer, integer distance -> word moved)
+    "Moves a pointer by some characters, either way; a string stands for a pointer to its first character."
+    if FULL != both call fill_ab
+    C := A; call make_integer
+    Z := B; K := C.mantissa signed C.sign; if B.size != characters goto .move
+    W := B.index + 1; Z.size := pointer; Z.index := 0   % the word at the index holds the string's length
+    W := W * 6
+    K := K + W
+.move:
+    call require_pointer
+    call move_pointer
+    B := Z; AROF := 0; done
+
+% In: Z.
+require_pointer:
+    if Z.form != pointer_form goto invalid_operand
+    if Z.size = pointer return else goto invalid_operand
+
+% Add K to the index of the pointer in Z. Destroys W.
+move_pointer:
+    W := Z.index + K; if W < 0 goto invalid_index
+    Z.index := W; if W > last_index goto invalid_index else return
+
+% The operands lie around the count, whose address is in E: the source just under it, and the destination under that.
+open_source:
+    Z := M[E.address - 1]; if Z.tag = operand goto .circular else call open_pointer
+    A := V; return
+.circular:
+    A.address := E.address - 1; A.shift := 40; A.circular := 1; return
+
+open_destination:
+    Z := M[E.address - 2]; call open_pointer
+    B := V; return
+
+% In: Z = a pointer. Out: V = its cursor. Destroys W.
+open_pointer:
+    V := Z.address; call require_pointer
+    V.index := Z.index / 6
+    W := Z.index mod 6
+    W := W << 3
+    V.shift := 40 - W; return
+
+% Record in the source operand that K characters are done. Destroys W and Z.
+advance_source:
+    Z := M[E.address - 1]; W := K << 3; if Z.tag = operand goto .rotate else call move_pointer
+.store:
+    M[E.address - 1] := Z; return
+.rotate:
+    Z := Z rotated W; goto .store
+
+advance_destination:
+    Z := M[E.address - 2]; call move_pointer
+    M[E.address - 2] := Z; return
+
+% Out: C = the source's next character. Destroys V, W and Z.
+read_character:
+    V := A; call next_character
+    A := V; C := Z.character; return
+
+% Write C as the destination's next character. Destroys V, W and Z.
+write_character:
+    V := B; call reach
+    V.unshift := 48 - V.shift
+    Z := Z rotated V.unshift
+    Z.character := C
+    Z := Z rotated V.shift
+    M[W] := Z; call step_cursor
+    B := V; return
+
+% In: V = a cursor. Out: Z.character = the one there, and V has moved on. Destroys W.
+next_character:
+    call reach
+    Z := Z >> V.shift
+step_cursor:
+    V.shift := V.shift - 8; if V.shift < 48 return
+    V.shift := 40; V.index := V.index + 1; return
+
+% In: V = a cursor. Out: Z = the word that it is in, and W = that word's address.
+% If it cannot be reached, whatever has been done is recorded first, and the operator meets the same trouble again.
+reach:
+    W := V.address; if V.circular goto .word
+    Z := M[W]; if V.index >= Z.length goto .beyond
+    if not Z.present goto .absent
+    if Z.paged goto .page
+    W := Z.address + V.index
+.word:
+    Z := M[W]; if Z.tag = operand return else goto memory_protect
+.page:
+    Z := M[Z.address + V.cursor_page]; W := Z.address + V.cursor_page; if not Z.present goto .absent
+    W := Z.address + V.cursor_within_page; goto .word
+.beyond:
+    if K goto pause else goto invalid_index
+.absent:
+    U := Z; if K goto pause
+    U.copy := 1; U.address := W; goto presence

@@ -1,0 +1,106 @@
+% The one loop that transfers, scans, translates and compares characters. See pointer.mc for cursors.
+
+% E says what the operator wants, beside the address of its count.
+field accepts = [22:3]                                  % the characters over which the loop goes on
+field holds = [25:3]                                    % the orderings for which a comparison is true
+field table = [27:2]
+field has_fourth = [28:1]                               % a delimiter or a table lies above the count
+field writes = [29:1]
+field compares = [30:1]
+field updates = [31:1]
+
+% Sets of orderings. A character's bit in a set is ordered against zero.
+constant less = 0b001
+constant equal = 0b010
+constant greater = 0b100
+constant less_or_equal = 0b011
+constant less_or_greater = 0b101
+constant greater_or_equal = 0b110
+constant anything = 0b111
+constant member = greater
+constant stranger = equal
+
+% The kinds of table.
+constant set = 1
+constant translation = 2
+
+transfer_all:
+    E.accepts := anything; E.writes := 1; call string_loop
+    S := S - 1; if E.updates done
+    S := S - 2; done
+
+transfer_while:
+    E.has_fourth := 1; E.writes := 1; call string_loop
+    if E.updates done
+    S := S - 3; done
+
+scan_while:
+    E.has_fourth := 1; call string_loop
+    if E.updates done
+    S := S - 2; BROF := 1; B := 1; if not T done
+    B := 0; done
+
+compare_characters:
+    E.accepts := equal; E.compares := 1; call string_loop
+    U := U and E.holds; S := S - 1; BROF := 1
+    B := ones U; if E.updates done
+    S := S - 2; done
+
+% Do a piece of the work, and return only if it was the last.
+% Out: the operands are updated, and the count is on top; T = that count; U = the ordering that stopped the loop.
+string_loop:
+    if FULL != neither call empty_ab
+    E.address := S - E.has_fourth; Z := M[S]; if not E.table goto .delimiter else call open_pointer
+    U := V; goto .count
+.delimiter:
+    U := Z.character; if Z.tag != operand goto invalid_operand
+.count:
+    C := M[E.address]; A := 0; call make_integer
+    T := C; K := 0; if not C.sign goto .open
+    T := 0
+.open:
+    call open_source
+    if E.compares call open_destination
+    if E.writes call open_destination else goto .next
+    if Z.read_only goto memory_protect
+
+.next:
+    Z := equal; if K >= T goto .finished
+    if K < piece call read_character else goto pause
+    W := C - U; if E.table call look_up
+    if E.compares call against_first
+    Z := less; if W < 0 goto .judge
+    Z := equal; if not W goto .judge
+    Z := greater
+.judge:
+    W := Z and E.accepts; if not W goto .finished
+    if E.writes call write_character
+    K := K + 1; goto .next
+.finished:
+    U := Z; S := E.address; goto record_progress
+
+pause:
+    call record_progress
+    goto run_again
+
+record_progress:
+    T := T - K; call advance_source
+    M[E.address] := T; if E.writes goto advance_destination
+    if E.compares goto advance_destination else return
+
+% Out: W = the next character at the first pointer, less C.
+against_first:
+    V := B; call next_character
+    B := V; W := Z.character - C; return
+
+% Look C up in the table whose cursor is U. Out: W = its bit in a set, or C = its translation.
+look_up:
+    V := U; if E.table = translation goto .translate
+    V.index := U.index + C.[7:3]; call reach
+    Z := Z << C.[4:5]
+    W := Z.[31:1]; return
+.translate:
+    V.index := U.index + C.[7:6]; call reach
+    W := C.[1:2] << 3
+    Z := Z << W
+    C := Z.[31:8]; return
