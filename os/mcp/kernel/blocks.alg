@@ -1,0 +1,74 @@
+% What blocks own, and leaving them.
+%
+% A frame that owns something has a bit set in its RCW, which makes its EXIT interrupt. A go to, a fault and DS drop
+% frames without an EXIT. All four come to `release`.
+
+comment Each task's list of what it owns, newest first. Each item is a save area that begins with a link word;
+integer array owned[0:lastTask];
+
+define ownedKind(record) = memory[record].[47:4] #,
+       ownedBy(record) = memory[record].[43:8] #,                   % the task
+       ownedAt(record) = displacement(memory[record]) #,            % its frame
+       nextOwned(record) = address(memory[record]) #;
+
+define ownedArray = 0 #;
+
+comment Give a record to a frame of the running stack. No newer frame may own anything;
+procedure acquire(record, kind, frame); value record, kind, frame; integer record, kind, frame;
+begin
+  word link;
+  link := owned[running]; displacement(link) := frame; link.[43:8] := running; link.[47:4] := kind;
+  memory[record] := link;
+  owned[running] := record;
+  watchFrame(frame)
+end acquire;
+
+define watchFrame(frame) = ownsBit(memory[stackBase + frame + 1]) := 1 #;
+
+comment Take back what a task's frames own, from the one at this displacement up;
+procedure release(t, frame); value t, frame; integer t, frame;
+begin
+  integer record;
+  if firstChild[t] != nobody then outliveChildren(frame);
+  for record := owned[t] while (if record = 0 then false else ownedAt(record) >= frame) do
+  begin
+    owned[t] := nextOwned(record);
+    if ownedKind(record) = ownedArray then freeRows(memory[record + 1], job[t]);
+    free(record)
+  end
+end release;
+
+comment No frame may go while a child can reach it. A child that has ended may still have descendants, so wait for its
+        burial. One that is alive is the program's mistake;
+procedure outliveChildren(frame); value frame; integer frame;
+begin
+  integer child;
+  child := firstChild[running];
+  while child != nobody do
+    if criticalBlock[child] < frame then child := nextSibling[child]
+    else if fate[child] = living then
+      failNoting("critical block exit", "A task that depends on this block is still alive, so both are ended.")
+    else
+    begin
+      sleepIn(burialQueue, forTask, child);
+      child := firstChild[running]
+    end
+end outliveChildren;
+
+comment The frame at this displacement is about to be left, and its EXIT will run again;
+procedure blockExit(frame); value frame; integer frame;
+begin
+  release(running, frame);
+  ownsBit(memory[stackBase + frame + 1]) := 0
+end blockExit;
+
+comment Go to a label in an older frame, given a stuffed reference to its PCW;
+control procedure gotosolver(target); value target; word target;
+begin
+  if RTAG(target) != referenceTag then fail("invalid operand");
+  target := lastReference(target);
+  if RTAG(LODT(target)) != programTag or labelBit(LODT(target)) = 0 then fail("invalid operand");
+  if stackNumber(target) != running then failNoting("sequence error", "A go to cannot lead out of its own task.");
+  release(running, displacement(target) + 1);
+  UNWD(target)
+end gotosolver;

@@ -1,0 +1,104 @@
+% How tasks end. However it happens, the task is only marked and put in the dead queue, with its stack as it was.
+% It cannot clear up after itself: its stack may be full, and it is standing on it.
+
+comment Why a task is ending;
+integer array fate[0:lastTask];
+define living = 0 #, finished = 1 #, faulted = 2 #, deadlocked = 3 #,
+       mourned = 4 #;                           % the undertaker has reported on it, and waits for its children
+
+comment For a report: a string that names the cause, and then a string that explains it, a number, or neither;
+word array causeOfDeath, detailOfDeath[0:lastTask];
+define noDetail = memory #;                     % neither a string nor a number
+
+comment What the MCP writes to the halt port when one of its own checks fails. After a fault it writes the cause;
+define panic = SCNO(haltPort, 4"4000000") #;
+
+comment A task's own procedure returns to here;
+control procedure endOfTask;
+begin
+  fate[running] := finished;
+  die
+end endOfTask;
+
+comment End the running task with a report. The MCP's own tasks must not fail;
+control procedure failNoting(cause, detail); value cause, detail; word cause, detail;
+begin
+  if running < firstUserTask then panic;
+  if fate[running] = living then
+  begin
+    fate[running] := faulted; causeOfDeath[running] := cause; detailOfDeath[running] := detail
+  end;
+  die
+end failNoting;
+
+define fail(cause) = failNoting(cause, noDetail) #;
+
+comment Leave the processor for good. The task's fate has been set;
+procedure die;
+begin
+  integer unit;
+  for unit := keyboard step 1 until lastUnit do
+    if unitUser[unit] = running then vacateUnit(unit);
+  layOut(running);
+  switchTo(trunk)
+end die;
+
+comment End any task. One that holds a unit is in the middle of something, and dies when it lets go;
+control procedure condemn(t, how, cause); value t, how, cause; integer t, how; word cause;
+  if fate[t] = living then
+  begin
+    fate[t] := how; causeOfDeath[t] := cause; detailOfDeath[t] := noDetail;
+    if t = running then die
+    else if holds[t] = 0 then
+    begin
+      dequeue(t);
+      if wakeTime[t] != never then cancelAlarm(t);
+      layOut(t)
+    end
+  end condemn;
+
+comment Hand a task to the undertaker. If it is a coroutine that had control, its parent gets control back;
+procedure layOut(t); value t; integer t;
+begin
+  if isCoroutine[t] and fate[t] != deadlocked and not isSuspended(t) and isSuspended(parent[t]) then
+    resume(parent[t], t);
+  state[t] := dead;
+  enqueue(deadQueue, t);
+  if state[undertakerTask] = waiting and reason[undertakerTask] = forWork then wake(undertakerTask)
+end layOut;
+
+comment An interrupt that cannot be mended. In control state the MCP's tables may be half changed, so nothing can be
+        trusted, and the machine halts with its stacks intact for the host to report on;
+procedure hardwareFault(p1, frame); value p1, frame; word p1; integer frame;
+  if running < firstUserTask or controlBit(memory[frame + 1]) = 1 then SCNO(haltPort, p1)
+  else if p1.[alarmClass:1] = 1 then
+    fail(if p1.[0:1] = 1 then "loop" else if p1.[3:1] = 1 then "invalid address"
+         else if p1.[4:1] = 1 then "stack underflow" else "unknown operator")
+  else
+    case LOG2(p1.[11:12]) of
+    begin
+      fail("unknown fault");
+      fail("memory protect");
+      fail("invalid operand");
+      fail("divide by zero");
+      fail("exponent overflow");
+      fail("exponent underflow");
+      fail("invalid index");
+      fail("integer overflow");
+      fail("bottom of stack");
+      fail("presence");
+      fail("sequence error");
+      fail("wrong number of parameters");
+      fail("privileged operator")
+    end;
+
+comment Every task is waiting, and for nothing that a unit or the clock can bring about. If the table shows a task that
+        is not waiting, the mistake is the scheduler's and not the programs', so leave everything as it is;
+procedure breakDeadlock;
+begin
+  integer t; Boolean lost;
+  for t := undertakerTask step 1 until lastTask do lost := lost or state[t] = ready or state[t] = active;
+  if not lost then
+    for t := firstUserTask step 1 until lastTask do
+      if state[t] = waiting then condemn(t, deadlocked, "deadlock")
+end breakDeadlock;

@@ -1,0 +1,41 @@
+% What the microcode expects of an MCP. The two declarations must come first and in this order, since the microcode
+% finds them at [1,2] and [1,3].
+
+comment A descriptor for each stack, by stack number;
+word array stackVector[0:lastTask];
+
+comment Every interrupt is a call of this procedure, on whichever stack was running. After a fault its EXIT runs the
+        same operator again, so it returns only if it has mended the cause;
+control procedure interrupt(p1, p2); value p1, p2; word p1, p2;
+begin
+  if signals(p1, operatorClass, presenceCause) then makePresent(address(p2))
+  else if signals(p1, operatorClass, blockExitCause) then blockExit(callerOf(ownFrame) - stackBase)
+  else if signals(p1, controlClass, stackOverflowCause) then stretchStack
+  else if signals(p1, controlClass, timerCause) then serveUnit(timer)
+  else if p1.[ioClass:1] = 1 then serveUnit(p2)
+  else hardwareFault(p1, ownFrame);
+  if preemptionDue then preempt
+end interrupt;
+
+% The first parameter of an interrupt has one bit for its class, and one for its cause within that class.
+define signals(p1, class, why) = (p1.[class:1] = 1 and p1.[why:1] = 1) #,
+       ioClass = 20 #, controlClass = 22 #, operatorClass = 24 #, alarmClass = 25 #,
+       timerCause = 0 #, stackOverflowCause = 1 #, presenceCause = 8 #, blockExitCause = 12 #;
+
+% The processor's own ports.
+define interruptPort = 0 #, clockPort = 2 #, memorySizePort = 3 #, haltPort = 4 #, datePort = 5 #;
+
+% Units, and the ports of each.
+define timer = 1 #, keyboard = 2 #, printer = 3 #, supervisor = 4 #, systemPack = 5 #, jobPack = 6 #,
+       overlayDisk = 7 #, lastUnit = 15 #,
+       addressPort(unit) = 8 * (unit) #, countPort(unit) = 8 * (unit) + 1 #, positionPort(unit) = 8 * (unit) + 2 #,
+       commandPort(unit) = 8 * (unit) + 3 #, capacityPort(unit) = 8 * (unit) + 4 #,
+       readCommand = 1 #, writeCommand = 2 #;
+
+% Registers, as RPRR reads them. D2 is the frame of whichever of this block's procedures is running.
+define ownFrame = RPRR(2) #, stackBase = RPRR(37) #, topOfStack = RPRR(52) #;
+
+% The cells of level 0 that the bootstrap fills in.
+define segmentTableCell = RPRR(0) + 2 #, trunkCell = RPRR(0) + 3 #;
+
+define cyclesPerSecond = 5000000 #;

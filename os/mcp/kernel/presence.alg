@@ -1,0 +1,74 @@
+% The presence interrupt: an operator has met an absent descriptor. Only the mom is mended here. The microcode brings
+% copies up to date when it next uses them.
+%
+% Whenever this cannot finish it just returns, and the operator interrupts again.
+
+comment How many presence interrupts there have been;
+integer presenceInterrupts;
+
+procedure makePresent(mom); value mom; integer mom;
+begin
+  word d;
+  d := memory[mom];
+  presenceInterrupts := presenceInterrupts + 1;
+  if presentBit(d) = 1 then
+  else if mom < segmentTable + firstProgramSegment then readIn(mom, systemPack, codeArea)
+  else if mom < segmentTable + segmentSlots then readIn(mom, jobPack, codeArea)
+  else if isDopeVector(d) then create(mom, saveArea, extent(d), memory[address(d)])
+  else if pagedBit(d) = 1 then create(mom, saveArea, pagesOf(d), firstPage(d))
+  else if address(d) = neverTouched then create(mom, rowArea, extent(d), 0)
+  else readIn(mom, overlayDisk, rowArea)
+end makePresent;
+
+define neverTouched = 0 #, pagesOf(d) = ((extent(d) + pageWords - 1) div pageWords) #;
+
+comment The mom of a page of a paged row, before it is touched;
+word procedure firstPage(d); value d; word d;
+begin
+  pagedBit(d) := 0; extent(d) := pageWords; address(d) := neverTouched;
+  firstPage := d
+end firstPage;
+
+comment Give a mom its row for the first time;
+procedure create(mom, kind, size, filling); value mom, kind, size, filling; integer mom, kind, size; word filling;
+begin
+  integer area;
+  area := allocate(size, kind, job[running]);
+  if area = 0 then memoryShortage(size, "out of memory")
+  else
+  begin
+    fillWords(area, size, filling);
+    if kind = rowArea then rowWords[job[running]] := rowWords[job[running]] + size;
+    arrive(area, mom)
+  end
+end create;
+
+procedure arrive(area, mom); value area, mom; integer area, mom;
+begin
+  areaMom(area) := mom;
+  address(memory[mom]) := area;
+  presentBit(memory[mom]) := 1
+end arrive;
+
+comment Read a segment or an overlaid row. Another task may want the same one, so look at the mom again once the unit is
+        ours. Its owner cannot free it meanwhile: that waits for our burial, and we are not ended while we hold a unit;
+procedure readIn(mom, unit, kind); value mom, unit, kind; integer mom, unit, kind;
+begin
+  integer size, place, area; Boolean noRoom;
+  claimUnit(unit);
+  if presentBit(memory[mom]) = 0 then
+  begin
+    size := extent(memory[mom]); place := address(memory[mom]);
+    area := allocate(size, arrivingArea, nobody);
+    noRoom := area = 0;
+    if not noRoom then
+    begin
+      readDisk(unit, area, size, place * (if kind = codeArea then segmentAlignment else sectorWords));
+      if kind = codeArea then areaHome(area) := place else returnSectors(place, sectorsFor(size));
+      areaKind(area) := kind;
+      arrive(area, mom)
+    end
+  end;
+  releaseUnit(unit);
+  if noRoom then memoryShortage(size, "out of memory")
+end readIn;

@@ -1,0 +1,35 @@
+% Queues of tasks. Each is a ring through a head, which is numbered like a task but lies beyond the last one. So a task
+% can leave a queue in constant time without knowing which it is in. A task that is in none is a ring by itself.
+
+define readyQueue = 256 #,                      % by priority, and then in order of arrival
+       deadQueue = 257 #,
+       burialQueue = 258 #,                     % tasks that wait for some other task to be buried
+       unitQueue(unit) = 259 + (unit) #,
+       eventQueues = 64 #,
+       eventQueue(serial) = 275 + (serial) mod eventQueues #,
+       lastQueue = 338 #;
+
+comment The links of the rings;
+integer array next, previous[0:lastQueue];
+
+procedure openQueues;
+begin
+  integer q;
+  for q := 0 step 1 until lastQueue do next[q] := previous[q] := q
+end openQueues;
+
+define isEmpty(queue) = (next[queue] = queue) #;
+
+procedure insertAfter(place, t); value place, t; integer place, t;
+begin
+  next[t] := next[place]; previous[t] := place;
+  previous[next[place]] := t; next[place] := t
+end insertAfter;
+
+define enqueue(queue, t) = insertAfter(previous[queue], t) #;
+
+procedure dequeue(t); value t; integer t;
+begin
+  next[previous[t]] := next[t]; previous[next[t]] := previous[t];
+  next[t] := previous[t] := t
+end dequeue;

@@ -1,0 +1,30 @@
+% Reading strings. A string is an indexed descriptor into a pool, where its length stands before its characters.
+%
+% The descriptor is always an absent copy, whose mom is the pool's slot in the segment table. So it stays good when the
+% pool is dropped, and can be kept anywhere for as long as its program is loaded.
+
+define characterOf(packed, i) = packed.[47 - 8 * (i):8] #, lineFeed = 10 #, blank = 32 #;
+
+comment Through a formal procedure a program can pass anything for a string, so look before reading;
+Boolean procedure isString(s); value s; word s;
+  isString := RTAG(s) = descriptorTag and presentBit(s) = 0 and indexedBit(s) = 1 and elementSize(s) = characters
+              and address(s) >= segmentTable and address(s) < segmentTable + segmentSlots;
+
+comment Word 0 of a string is its length, and each later one has six characters;
+word procedure stringWord(s, k); value s, k; word s; integer k;
+begin
+  if extent(s) + k >= extent(memory[address(s)]) then fail("invalid index");
+  elementSize(s) := plainWords;
+  extent(s) := extent(s) + k;
+  stringWord := LOAD(s)
+end stringWord;
+
+integer procedure stringLength(s); value s; word s;
+begin
+  if not isString(s) then fail("invalid operand");
+  stringLength := stringWord(s, 0)
+end stringLength;
+
+comment Character i of a string, counting from 0;
+integer procedure stringCharacter(s, i); value s, i; word s; integer i;
+  stringCharacter := characterOf(stringWord(s, 1 + i div 6), i mod 6);

@@ -1,0 +1,86 @@
+% The task table. A task is known by the number of its stack, and each array here is a column of the table.
+%
+% A job is one run of a program: a task and all its descendants. It goes by the number of that first task.
+
+define nobody = 0 #, trunk = 0 #, undertakerTask = 16 #, controllerTask = 17 #, firstUserTask = 18 #, lastTask = 255 #;
+
+comment The task that has the processor, or the trunk while the scheduler has it;
+integer running;
+
+comment How many tasks of programs exist, dead ones included until they are buried;
+integer userTasks;
+
+comment The mix number that was last given out;
+integer lastMixNumber;
+
+comment Where a task is in its life. A dead one keeps all that it had until the undertaker comes;
+integer array state[0:lastTask];
+define unused = 0 #, ready = 1 #, active = 2 #, waiting = 3 #, dead = 4 #;
+
+comment What a waiting task waits for;
+integer array reason[0:lastTask];
+define forUnit = 1 #, forTime = 2 #, forEvent = 3 #, forLock = 4 #, forPartner = 5 #, forTask = 6 #, forMemory = 7 #,
+       forWork = 8 #, forMix = 9 #;
+
+comment Which one it waits for: the unit, the event's serial number or the task;
+integer array awaited[0:lastTask];
+
+comment Of two ready tasks, the one with the higher priority runs;
+integer array priority[0:lastTask];
+define usualPriority = 50 #, controllerPriority = 100 #, undertakerPriority = 101 #;
+
+comment The number by which people know a task. Unlike a stack number it is never used again;
+integer array mixNumber[0:lastTask];
+
+comment The first task of its job;
+integer array job[0:lastTask];
+
+comment The family tree;
+integer array parent, firstChild, nextSibling[0:lastTask];
+
+comment The frame of its parent's stack that a child cannot outlive, as a displacement;
+integer array criticalBlock[0:lastTask];
+
+comment Whether it was started by `call`;
+Boolean array isCoroutine[0:lastTask];
+
+comment The coroutine to which a plain `continue` gives control;
+integer array partner[0:lastTask];
+
+comment The cycles that a task has run, up to its last switch;
+real array cyclesRun[0:lastTask];
+
+comment Take a free row of the table, or give nobody if there is none. The search goes on from where it last ended;
+integer procedure newTask;
+  if userTasks > lastTask - firstUserTask then newTask := nobody
+  else
+  begin
+    do newestTask := if newestTask < firstUserTask or newestTask = lastTask then firstUserTask else newestTask + 1
+    until state[newestTask] = unused;
+    userTasks := userTasks + 1;
+    lastMixNumber := lastMixNumber + 1;
+    mixNumber[newestTask] := lastMixNumber;
+    clearTask(newestTask);
+    newTask := newestTask
+  end newTask;
+
+procedure freeTask(t); value t; integer t;
+begin
+  state[t] := unused;
+  userTasks := userTasks - 1
+end freeTask;
+
+comment The row that newTask last gave out;
+integer newestTask;
+
+comment Make a row that of a job with no family, which is in no queue yet;
+procedure clearTask(t); value t; integer t;
+begin
+  state[t] := waiting; reason[t] := forMemory;
+  job[t] := t;
+  parent[t] := partner[t] := nobody;
+  priority[t] := usualPriority;
+  cyclesRun[t] := 0;
+  isCoroutine[t] := false;
+  fate[t] := living
+end clearTask;

@@ -1,0 +1,83 @@
+% Time, counted in cycles. The one interval timer serves both the time slice and tasks that wait for a time.
+%
+% It is armed only when something is to happen, so a task that runs alone is never interrupted and an idle machine rests.
+
+comment The tasks that have an alarm set, soonest first;
+integer firstSleeper;
+integer array nextSleeper[0:lastTask];
+
+comment When a task's alarm goes off;
+real array wakeTime[0:lastTask];
+define never = 0 #;
+
+define returnTrip = 500 #,                      % more cycles than it takes to get from startSlice back to the task
+       longestInterval = 1000000000 #;
+
+comment The clock has 48 bits and a mantissa only 39, so after 30 hours of the machine's time this becomes a real;
+real procedure now;
+begin
+  word ticks;
+  ticks := SCNI(clockPort);
+  now := if ticks.[47:9] = 0 then ticks else ticks.[47:24] * 16777216 + ticks.[23:24]
+end now;
+
+procedure startSlice;
+begin
+  preemptionDue := false;
+  sliceEnd := now + timeSlice + returnTrip;
+  setTimer
+end startSlice;
+
+comment Whether the end of the slice would give another task the processor;
+define contested = (running != trunk and urgency(next[readyQueue]) >= priority[running] and not isEmpty(readyQueue)) #;
+
+comment Arm the timer for the next thing that is due, or disarm it;
+procedure setTimer;
+begin
+  real due;
+  if contested then due := sliceEnd;
+  if firstSleeper != nobody then
+  begin
+    if due = never or wakeTime[firstSleeper] < due then due := wakeTime[firstSleeper]
+  end;
+  if preemptionDue then SINT(1)
+  else if due = never then SINT(0)
+  else
+  begin
+    due := due - now;
+    SINT(if due < 1 then 1 else if due > longestInterval then longestInterval else due)
+  end
+end setTimer;
+
+procedure timerExpired;
+begin
+  while firstSleeper != nobody and wakeTime[firstSleeper] <= now do wake(firstSleeper);
+  if contested and now >= sliceEnd then preemptionDue := true else setTimer
+end timerExpired;
+
+comment Have the running task woken after a time, whatever it then goes to sleep for;
+procedure setAlarm(seconds); value seconds; real seconds;
+begin
+  integer before, after;
+  wakeTime[running] := now + seconds * cyclesPerSecond;
+  after := firstSleeper;
+  while after != nobody and wakeTime[after] <= wakeTime[running] do
+  begin
+    before := after; after := nextSleeper[after]
+  end;
+  nextSleeper[running] := after;
+  if before = nobody then firstSleeper := running else nextSleeper[before] := running
+end setAlarm;
+
+procedure cancelAlarm(t); value t; integer t;
+begin
+  integer before;
+  wakeTime[t] := never;
+  if firstSleeper = t then firstSleeper := nextSleeper[t]
+  else
+  begin
+    before := firstSleeper;
+    while nextSleeper[before] != t do before := nextSleeper[before];
+    nextSleeper[before] := nextSleeper[t]
+  end
+end cancelAlarm;

@@ -1,0 +1,85 @@
+% Input and output. A unit does one transfer at a time, and interrupts when it is done. Meanwhile other tasks run.
+
+comment The task that has each unit to itself, or nobody;
+integer array unitUser[0:lastUnit];
+
+comment How many units each task has. It is not ended until it has put them all back;
+integer array holds[0:lastTask];
+
+define isBusy(unit) = (SCNI(commandPort(unit)) != 0) #;
+
+comment Answer a unit's interrupt. Its queue has both the task whose transfer has ended and those that want the unit
+        next, and each looks again at what it was waiting for;
+procedure serveUnit(unit); value unit; integer unit;
+  if unit = timer then timerExpired else wakeAll(unitQueue(unit));
+
+comment Whether an interrupt is on its way that some task is waiting for;
+Boolean procedure anyUnitAwaited;
+begin
+  integer unit;
+  for unit := keyboard step 1 until lastUnit do
+    if not isEmpty(unitQueue(unit)) then anyUnitAwaited := true
+end anyUnitAwaited;
+
+procedure claimUnit(unit); value unit; integer unit;
+begin
+  while unitUser[unit] != nobody do sleepIn(unitQueue(unit), forUnit, unit);
+  unitUser[unit] := running;
+  holds[running] := holds[running] + 1
+end claimUnit;
+
+comment Give a unit up. This does not return if the task was condemned while it had it;
+procedure releaseUnit(unit); value unit; integer unit;
+begin
+  vacateUnit(unit);
+  if fate[running] != living and holds[running] = 0 then die
+end releaseUnit;
+
+procedure vacateUnit(unit); value unit; integer unit;
+begin
+  holds[unitUser[unit]] := holds[unitUser[unit]] - 1;
+  unitUser[unit] := nobody;
+  wakeAll(unitQueue(unit))
+end vacateUnit;
+
+comment Start a transfer on a unit that is not busy. Disks count in words, and other units in characters;
+procedure startTransfer(unit, command, start, count, position); value unit, command, start, count, position;
+  integer unit, command, start, count, position;
+begin
+  SCNO(addressPort(unit), start);
+  SCNO(countPort(unit), count);
+  SCNO(positionPort(unit), position);
+  SCNO(commandPort(unit), command)
+end startTransfer;
+
+procedure awaitUnit(unit); value unit; integer unit;
+  while isBusy(unit) do sleepIn(unitQueue(unit), forUnit, unit);
+
+comment Read from a disk that we have claimed, into memory that will stay put while we sleep;
+procedure readDisk(unit, start, count, position); value unit, start, count, position;
+  integer unit, start, count, position;
+begin
+  startTransfer(unit, readCommand, start, count, position);
+  awaitUnit(unit)
+end readDisk;
+
+comment The words of the job pack that were last read by packWord, and where they start, plus one;
+word array packBuffer[0:packBufferWords - 1];
+integer packBufferPlace;
+define packBufferWords = 32 #;
+
+comment One word of the job pack;
+control word procedure packWord(position); value position; integer position;
+begin
+  integer start, count;
+  start := position - position mod packBufferWords;
+  claimUnit(jobPack);
+  if packBufferPlace != start + 1 then
+  begin
+    count := SCNI(capacityPort(jobPack)) - start;
+    readDisk(jobPack, address(packBuffer), if count < packBufferWords then count else packBufferWords, start);
+    packBufferPlace := if count < packBufferWords then 0 else start + 1     % the pack may grow
+  end;
+  packWord := packBuffer[position - start];
+  releaseUnit(jobPack)
+end packWord;

@@ -1,0 +1,59 @@
+comment The Master Control Program: the block at level 1, inside which every program runs.
+
+        What is declared here and not private, a program can call as if it had declared it itself. A system call is
+        just such a call, and runs on the caller's stack.
+
+        There is one processor, and nothing interrupts it in control state. So a control procedure has the machine to
+        itself until it sleeps or returns, and that is all the locking that the kernel needs. The kernel is always in
+        memory. What lies under library/ and console/ comes in when it is called, so control state must not call it;
+begin
+  private include "kernel/hardware.alg";
+  private include "kernel/words.alg";
+
+  % Tasks
+  private include "kernel/tasks.alg";
+  private include "kernel/queues.alg";
+  private include "kernel/scheduler.alg";
+  private include "kernel/timer.alg";
+  private include "kernel/stacks.alg";
+  private include "kernel/units.alg";
+
+  % Memory
+  private include "kernel/areas.alg";
+  private include "kernel/sectors.alg";
+  private include "kernel/overlay.alg";
+  private include "kernel/shortage.alg";
+  private include "kernel/presence.alg";
+  private include "kernel/arrays.alg";
+  private include "kernel/blocks.alg";
+
+  % Jobs, from beginning to end
+  private include "kernel/loader.alg";
+  private include "kernel/faults.alg";
+  private include "kernel/traceback.alg";
+  private include "kernel/undertaker.alg";
+  private include "kernel/controller.alg";
+
+  % Characters
+  private include "kernel/strings.alg";
+  private include "kernel/printer.alg";
+  private include "kernel/keyboard.alg";
+
+  % What programs call
+  include "kernel/processes.alg";
+  include "kernel/events.alg";
+  include "library/output.alg";
+  include "library/input.alg";
+  include "library/arithmetic.alg";
+  include "library/powers.alg";
+  include "library/functions.alg";
+  include "library/system.alg";
+
+  comment The bootstrap has entered this block on the trunk, in control state, and it is never left;
+  openMemory;
+  openQueues;
+  openStackVector;
+  startSystemTask(undertakerTask, name(undertaker), undertakerPriority);
+  startSystemTask(controllerTask, name(controller), controllerPriority);
+  scheduler
+end

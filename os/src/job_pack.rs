@@ -1,0 +1,94 @@
+//! The job pack: the programs that the MCP is to run, as code files. `mcp/kernel/loader.alg` reads it.
+//!
+//! The pack opens with the [`Mode`], the time slice, the number of jobs, and the position of each job's code file. A
+//! code file has the number of its segments, its entry point and the position of its name; then an absent descriptor
+//! for each segment, ready for the segment table; then a word for each that leads to its line table.
+
+use std::sync::Arc;
+
+use b6700_microcode::layout::{ADDRESS, LENGTH, PLACE};
+use b6700_microcode::word::{Tag, Word};
+use b6700_object::{Object, Segment};
+
+use crate::error::LoadError;
+use crate::line_table::LineTables;
+
+/// The cycles that a task may run while another of its priority is ready: 40 ms of a B6700's time.
+pub const DEFAULT_TIME_SLICE: u32 = 200_000;
+/// Segments start at multiples of this, so that the 20 bits of an address reach a pack of 2^24 words.
+const ALIGNMENT: usize = 16;
+const MAX_WORDS: usize = ALIGNMENT << ADDRESS.width();
+const CODE_FILE_HEADING: usize = 3;
+
+/// What the MCP does once it is up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Runs the jobs and halts, saying nothing of its own unless one fails.
+    Run,
+    /// Serves the operator's console.
+    Console,
+}
+
+/// The pack's words, with the program behind each code file.
+#[derive(Clone, Debug)]
+pub struct JobPack {
+    words: Vec<Word>,
+    files: Vec<(usize, Arc<Object>)>,
+}
+
+impl JobPack {
+    /// A pack with one job for each program. Equal programs have one code file, and so share their code in memory.
+    pub fn new(mode: Mode, time_slice: u32, programs: Vec<Object>) -> Result<JobPack, LoadError> {
+        let label = [mode as u64, time_slice.into(), programs.len() as u64];
+        let mut pack = JobPack { words: label.map(Word::operand).to_vec(), files: Vec::new() };
+        pack.words.resize(label.len() + programs.len(), Word::ZERO);
+        for (index, program) in programs.into_iter().enumerate() {
+            pack.words[label.len() + index] = Word::operand(pack.add(program)? as u64);
+        }
+        Ok(pack)
+    }
+
+    /// Puts a code file at the end of the pack, unless it is there already, and returns its position.
+    pub fn add(&mut self, program: Object) -> Result<usize, LoadError> {
+        if let Some((position, _)) = self.files.iter().find(|(_, known)| **known == program) {
+            return Ok(*position);
+        }
+        let (start, count) = (self.words.len(), program.segments().len());
+        let descriptors = start + CODE_FILE_HEADING;
+        self.words.resize(descriptors + 2 * count, Word::ZERO);
+
+        let mut lines = LineTables::new(&program);
+        let name = lines.text(&mut self.words, program.name());
+        let heading = [count as u64, program.entry().get(PLACE), name];
+        self.words[start..descriptors].copy_from_slice(&heading.map(Word::operand));
+        for (index, segment) in program.segments().iter().enumerate() {
+            self.words[descriptors + index] = append_segment(&mut self.words, segment);
+            self.words[descriptors + count + index] = lines.append(&mut self.words, index as u16);
+        }
+        if self.words.len() > MAX_WORDS {
+            self.words.truncate(start);
+            let why = format!("the programs of one run fill at most {MAX_WORDS} words");
+            return Err(LoadError::TooLarge(program.sources()[0].name.clone(), why));
+        }
+        self.files.push((start, Arc::new(program)));
+        Ok(start)
+    }
+
+    /// The whole pack.
+    pub fn words(&self) -> &[Word] {
+        &self.words
+    }
+
+    /// Each code file's position and program. The MCP keeps the position in `codeFile[job]`.
+    pub fn files(&self) -> &[(usize, Arc<Object>)] {
+        &self.files
+    }
+}
+
+/// Writes a segment at the end of a pack, and returns its absent descriptor.
+pub(crate) fn append_segment(pack: &mut Vec<Word>, segment: &Segment) -> Word {
+    pack.resize(pack.len().next_multiple_of(ALIGNMENT), Word::ZERO);
+    let (position, words) = (pack.len() / ALIGNMENT, segment.words());
+    pack.extend(&words);
+    Word::new(Tag::Control, 0).with(LENGTH, words.len() as u64).with(ADDRESS, position as u64)
+}

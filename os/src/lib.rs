@@ -1,0 +1,16 @@
+//! The software that the machine runs, and the packs that carry it there.
+//!
+//! The operating system itself is ALGOL, under `mcp/`; start at `mcp/mcp.alg`. The Rust here only lays out words: a
+//! [`System`] is a firmware and an MCP on a system pack, and a [`JobPack`] holds the programs that it is to run.
+
+mod error;
+mod job_pack;
+mod line_table;
+mod shipped;
+mod system;
+mod system_pack;
+
+pub use error::LoadError;
+pub use job_pack::{DEFAULT_TIME_SLICE, JobPack, Mode};
+pub use shipped::{Example, MCP_SOURCES};
+pub use system::{MIN_MEMORY_WORDS, System};

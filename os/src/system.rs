@@ -1,0 +1,143 @@
+//! A firmware and an MCP that belong together, and the translation of programs to run under them.
+
+use std::io;
+use std::path::Path;
+
+use b6700_microcode::source::{Disk, Files, Source, nearest};
+use b6700_microcode::word::Word;
+use b6700_microcode::{Firmware, Patch};
+use b6700_object::{Environment, Object};
+
+use crate::error::LoadError;
+use crate::shipped::{Example, PROGRAMS};
+use crate::system_pack;
+
+/// The least memory in which the MCP is sure to have room for a program.
+pub const MIN_MEMORY_WORDS: usize = 1 << 15;
+const MCP_MAIN_FILE: &str = "mcp.alg";
+
+/// Levels 0 and 1: all that is in the machine before any program is.
+#[derive(Clone, Debug)]
+pub struct System {
+    firmware: Firmware,
+    mcp: Object,
+    environment: Environment,
+    pack: Vec<Word>,
+}
+
+impl System {
+    /// The firmware and the MCP as shipped.
+    pub fn standard() -> System {
+        System::load(&[] as &[&Path], None).expect("the shipped MCP was compiled for the shipped firmware")
+    }
+
+    /// The shipped firmware with these files of microcode after it, under the MCP whose source is in the folder `os`,
+    /// or else under the shipped one.
+    pub fn load(microcode: &[impl AsRef<Path>], os: Option<&Path>) -> Result<System, LoadError> {
+        let mut firmware = Firmware::standard().clone();
+        for path in microcode {
+            firmware = patch(&firmware, path.as_ref())?;
+        }
+        let mcp = match os {
+            Some(folder) => {
+                let main = folder.join(MCP_MAIN_FILE);
+                let source = Source::decode(&main.to_string_lossy(), &read(&main, &Disk)?)?;
+                b6700_algol::compile(source, &Disk, &Environment::for_system(firmware.operators()))?
+            }
+            None => Object::from_bytes(include_bytes!(concat!(env!("OUT_DIR"), "/mcp.obj")))
+                .expect("the build wrote a sound object file"),
+        };
+        System::new(firmware, mcp)
+    }
+
+    /// Puts an MCP on a system pack, under a firmware.
+    pub fn new(firmware: Firmware, mut mcp: Object) -> Result<System, LoadError> {
+        let name = mcp.sources()[0].name.clone();
+        mcp.bind(&Environment::for_system(firmware.operators()))
+            .map_err(|error| LoadError::Unbound(name.clone(), error))?;
+        let pack = system_pack::lay_out(&firmware, &mcp).map_err(|why| LoadError::TooLarge(name, why))?;
+        let environment = Environment::for_programs(firmware.operators(), &mcp);
+        Ok(System { firmware, mcp, environment, pack })
+    }
+
+    /// What the microstore holds at halt/load.
+    pub fn firmware(&self) -> &Firmware {
+        &self.firmware
+    }
+
+    /// The MCP's code and debug tables. Its segments stand first in the segment table.
+    pub fn mcp(&self) -> &Object {
+        &self.mcp
+    }
+
+    /// The declarations that programs can name.
+    pub fn environment(&self) -> &Environment {
+        &self.environment
+    }
+
+    /// The words of the system pack.
+    pub fn pack(&self) -> &[Word] {
+        &self.pack
+    }
+
+    /// The address of the cell that holds one of the MCP's outer declarations, once it has booted.
+    pub fn address_of(&self, name: &str) -> Option<usize> {
+        let offset = self.environment.export(name)?.couple.offset();
+        Some(system_pack::mcp_frame(&self.firmware) + usize::from(offset))
+    }
+
+    /// The program in the file at `path`, or failing that the example of that name.
+    pub fn program(&self, path: &Path) -> Result<Object, LoadError> {
+        let name = path.to_string_lossy();
+        match Example::named(&name) {
+            Some(example) if !path.is_file() => self.program_in(example.path(), &PROGRAMS),
+            _ => self.program_in(path, &Disk).map_err(|error| match error {
+                LoadError::Unreadable(name, error) if error.kind() == io::ErrorKind::NotFound => {
+                    let nearest = nearest(&name, Example::all().map(Example::name));
+                    LoadError::Unknown(name, nearest)
+                }
+                other => other,
+            }),
+        }
+    }
+
+    fn program_in(&self, path: &Path, files: &dyn Files) -> Result<Object, LoadError> {
+        let bytes = if has_suffix(path, "obj") && path.is_file() {
+            // An object file carries its sources, so it may be longer than any source is allowed to be.
+            std::fs::read(path).map_err(|error| LoadError::Unreadable(path.display().to_string(), error))?
+        } else {
+            read(path, files)?
+        };
+        self.translate(&path.to_string_lossy(), &bytes, files)
+    }
+
+    /// Makes a program of a file's contents: object code, assembly if its name ends in `.asm`, and otherwise ALGOL.
+    pub fn translate(&self, name: &str, bytes: &[u8], files: &dyn Files) -> Result<Object, LoadError> {
+        let path = Path::new(name);
+        if has_suffix(path, "obj") || Object::FORMAT.recognises(bytes) {
+            let mut object = Object::from_bytes(bytes).map_err(|error| LoadError::Damaged(name.to_owned(), error))?;
+            object.bind(&self.environment).map_err(|error| LoadError::Unbound(name.to_owned(), error))?;
+            return Ok(object);
+        }
+        let translator = if has_suffix(path, "asm") { b6700_asm::assemble } else { b6700_algol::compile };
+        Ok(translator(Source::decode(name, bytes)?, files, &self.environment)?)
+    }
+}
+
+fn patch(firmware: &Firmware, path: &Path) -> Result<Firmware, LoadError> {
+    let (name, bytes) = (path.to_string_lossy(), read(path, &Disk)?);
+    if has_suffix(path, "mco") || Patch::FORMAT.recognises(&bytes) {
+        let patch = Patch::from_bytes(&bytes).map_err(|error| LoadError::Damaged(name.into_owned(), error))?;
+        Ok(patch.apply(firmware)?)
+    } else {
+        Ok(firmware.patched(Source::decode(&name, &bytes)?, &Disk)?)
+    }
+}
+
+fn read(path: &Path, files: &dyn Files) -> Result<Vec<u8>, LoadError> {
+    files.read(path).map_err(|error| LoadError::Unreadable(path.display().to_string(), error))
+}
+
+fn has_suffix(path: &Path, suffix: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(suffix))
+}
