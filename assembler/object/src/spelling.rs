@@ -100,7 +100,7 @@ pub(crate) fn quoted(bytes: &[u8]) -> String {
 }
 
 /// The start of a user's text, safe to put in a comment or on a screen.
-pub(crate) fn excerpt(text: &str, most: usize) -> String {
+pub fn excerpt(text: &str, most: usize) -> String {
     let mut characters = text.chars().map(|character| if character.is_control() { ' ' } else { character });
     let kept: String = characters.by_ref().take(most).collect();
     if characters.next().is_some() { kept + "..." } else { kept }

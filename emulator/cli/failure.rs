@@ -1,0 +1,68 @@
+//! How a command fails: an exit status, and a message for stderr.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use b6700_microcode::source::Rejection;
+use b6700_os::LoadError;
+
+/// The exit statuses. With several programs, the highest counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    /// Nothing is wrong, though the command has ended early.
+    Done = 0,
+    Faulted = 1,
+    /// Bad usage, or a file that cannot be read or written.
+    Usage = 2,
+    Rejected = 3,
+    CycleLimit = 4,
+}
+
+#[derive(Debug)]
+pub struct Failure {
+    pub status: Status,
+    /// Empty if the machine has already said it.
+    pub message: String,
+}
+
+impl Failure {
+    pub fn new(status: Status, message: impl Display) -> Failure {
+        Failure { status, message: message.to_string() }
+    }
+
+    /// A failure to write to stdout. A reader that has gone away has simply seen enough.
+    pub fn output(error: io::Error) -> Failure {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Failure::new(Status::Done, ""),
+            _ => Failure::new(Status::Usage, format!("cannot write the output: {error}")),
+        }
+    }
+
+    /// Both failures, in this order.
+    pub fn and(self, other: Failure) -> Failure {
+        let message = format!("{}\n{}", self.message.trim_end(), other.message);
+        Failure::new(self.status.max(other.status), message.trim_start())
+    }
+
+    pub fn report(self) -> ExitCode {
+        if !self.message.is_empty() {
+            // If stderr is closed too, the status is all that can be said.
+            let _ = writeln!(io::stderr(), "{}", self.message.trim_end());
+        }
+        ExitCode::from(self.status as u8)
+    }
+}
+
+impl From<LoadError> for Failure {
+    fn from(error: LoadError) -> Failure {
+        let rejected = matches!(error, LoadError::Rejected(_) | LoadError::TooLarge(..));
+        Failure::new(if rejected { Status::Rejected } else { Status::Usage }, error)
+    }
+}
+
+impl From<Rejection> for Failure {
+    fn from(rejection: Rejection) -> Failure {
+        Failure::new(Status::Rejected, rejection)
+    }
+}

@@ -1,0 +1,111 @@
+//! The options that say which machine to build, shared by every command that needs one.
+
+use std::path::PathBuf;
+
+use b6700_host::{Configuration, Machine};
+use b6700_microcode::layout::MEMORY_WORDS;
+use b6700_os::{DEFAULT_TIME_SLICE, JobPack, MIN_MEMORY_WORDS, Mode, System};
+use clap::{Args, ValueEnum, value_parser};
+
+use crate::failure::{Failure, Status};
+use crate::files;
+
+/// Levels 0 and 1.
+#[derive(Args)]
+pub struct SystemOptions {
+    /// Add or replace operators with this microcode; may be given more than once
+    #[arg(long, value_name = "FILE.mc")]
+    pub microcode: Vec<PathBuf>,
+    /// Compile the MCP from this folder's mcp.alg
+    #[arg(long, value_name = "DIR")]
+    pub os: Option<PathBuf>,
+}
+
+impl SystemOptions {
+    pub fn load(&self) -> Result<System, Failure> {
+        Ok(System::load(&self.microcode, self.os.as_deref())?)
+    }
+}
+
+#[derive(Args)]
+pub struct MachineOptions {
+    #[command(flatten)]
+    pub system: SystemOptions,
+    /// Words of memory, from 32768 to 1048576
+    #[arg(long, value_name = "WORDS", default_value_t = MEMORY_WORDS as u32,
+          value_parser = value_parser!(u32).range(MIN_MEMORY_WORDS as i64..=MEMORY_WORDS as i64))]
+    pub memory: u32,
+    /// Cycles that a task may run while another is ready
+    #[arg(long, value_name = "CYCLES", default_value_t = DEFAULT_TIME_SLICE, value_parser = value_parser!(u32).range(1..))]
+    pub time_slice: u32,
+    /// How to run the microcode; every engine gives the same cycles and the same results
+    #[arg(long, value_enum, default_value_t = EngineChoice::Step)]
+    pub engine: EngineChoice,
+    /// Stop after this many cycles, with exit status 4
+    #[arg(long, value_name = "N")]
+    pub max_cycles: Option<u64>,
+    /// Write the run's cycles, operators and digest to this file as JSON, however it ends
+    #[arg(long, value_name = "FILE")]
+    pub stats: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum EngineChoice {
+    /// One microword at a time
+    Step,
+}
+
+/// A machine at cycle 0, and what is on its packs.
+pub struct Installation {
+    pub system: System,
+    pub jobs: JobPack,
+    pub machine: Machine,
+}
+
+impl MachineOptions {
+    /// Translates the programs and builds a machine to run them. If any is refused, all the reasons are given.
+    pub fn install(&self, mode: Mode, programs: &[PathBuf]) -> Result<Installation, Failure> {
+        let system = self.system.load()?;
+        let (mut objects, mut failures) = (Vec::new(), Vec::new());
+        for path in programs {
+            match system.program(path) {
+                Ok(object) => objects.push(object),
+                Err(error) => failures.push(Failure::from(error)),
+            }
+        }
+        if let Some(failure) = failures.into_iter().reduce(Failure::and) {
+            return Err(failure);
+        }
+        let jobs = JobPack::new(mode, self.time_slice, objects)?;
+        let machine = Machine::new(Configuration {
+            microwords: system.firmware().words(),
+            memory_words: self.memory as usize,
+            system_pack: system.pack(),
+            job_pack: jobs.words(),
+            ..Configuration::default()
+        });
+        Ok(Installation { system, jobs, machine })
+    }
+
+    /// Writes `--stats`, if it was asked for, and passes on how the run ended. A run that never began has a machine
+    /// with nothing in it.
+    pub fn conclude(&self, machine: Option<&Machine>, outcome: Result<(), Failure>) -> Result<(), Failure> {
+        let Some(path) = &self.stats else { return outcome };
+        let empty = || Machine::new(Configuration { memory_words: 0, ..Configuration::default() });
+        let status = outcome.as_ref().map_or_else(|failure| failure.status, |()| Status::Done);
+        let stats = machine.map_or_else(|| stats(&empty(), status), |machine| stats(machine, status));
+        match (outcome, files::write(path, format!("{stats:#}\n").as_bytes())) {
+            (Err(first), Err(second)) => Err(first.and(second)),
+            (first, second) => first.and(second),
+        }
+    }
+}
+
+fn stats(machine: &Machine, status: Status) -> serde_json::Value {
+    serde_json::json!({
+        "cycles": machine.cycles(),
+        "operators": machine.operators(),
+        "digest": format!("{:016x}", machine.digest()),
+        "status": status as u8,
+    })
+}
