@@ -1,0 +1,35 @@
+//! `build` and `dis`.
+
+use crate::common::Folder;
+
+#[test]
+fn a_listing_is_assembly_that_runs() {
+    let folder = Folder::new();
+    let listing = folder.b6700(&["build", "man-or-boy", "--listing"]).ok();
+    assert!(!folder.path("man-or-boy.obj").exists());
+    folder.write("listed.asm", &listing);
+    assert_eq!(folder.b6700(&["run", "listed.asm"]).ok(), folder.b6700(&["run", "man-or-boy"]).ok());
+}
+
+#[test]
+fn a_listing_has_source_couples_and_names() {
+    let program =
+        "begin\n  integer procedure twice(n); integer n; twice := n + n;\n  integer i;\n  i := twice(i + 1)\nend\n";
+    insta::assert_snapshot!(Folder::with(&[("twice.alg", program)]).b6700(&["build", "twice.alg", "--listing"]).ok());
+}
+
+#[test]
+fn a_refused_source_leaves_the_old_object_file() {
+    let folder = Folder::with(&[("test.alg", "begin outinteger(1, 7) end")]);
+    folder.b6700(&["build", "test.alg"]).ok();
+    folder.write("test.alg", "begin outinteger(1, seven) end");
+    folder.b6700(&["build", "test.alg"]).failed(3);
+    assert_eq!(folder.b6700(&["run", "test.obj"]).ok(), "7 ");
+}
+
+#[test]
+fn the_source_is_never_overwritten() {
+    let folder = Folder::with(&[("test.alg", "begin end")]);
+    folder.b6700(&["build", "test.alg", "-o", "./test.alg"]).failed(2);
+    assert_eq!(folder.read("test.alg"), "begin end");
+}
