@@ -21,6 +21,8 @@ pub struct Firmware {
     pub(crate) words: Vec<Microword>,
     pub(crate) origins: Vec<Origin>,
     pub(crate) sources: Vec<Source>,
+    /// The index of each source that was not included by another.
+    pub(crate) main_files: Vec<usize>,
     /// In order of address. A local label has its routine's name before its dot.
     pub(crate) labels: Vec<(String, u16)>,
     pub(crate) operators: Vec<Operator>,
@@ -47,21 +49,26 @@ pub(crate) struct Entry {
 }
 
 impl Firmware {
+    /// No microcode at all. A whole firmware is a patch to this one.
+    pub fn empty() -> Firmware {
+        Firmware {
+            words: Vec::new(),
+            origins: Vec::new(),
+            sources: Vec::new(),
+            main_files: Vec::new(),
+            labels: Vec::new(),
+            operators: Vec::new(),
+            entries: Vec::new(),
+            names: Names::predefined(),
+        }
+    }
+
     /// The boss machine, as shipped.
     pub fn standard() -> &'static Firmware {
         static STANDARD: LazyLock<Firmware> = LazyLock::new(|| {
-            let empty = Firmware {
-                words: Vec::new(),
-                origins: Vec::new(),
-                sources: Vec::new(),
-                labels: Vec::new(),
-                operators: Vec::new(),
-                entries: Vec::new(),
-                names: Names::predefined(),
-            };
             let bytes = SOURCES.read(Path::new(MAIN_FILE)).expect("the firmware is embedded");
             Source::decode(MAIN_FILE, &bytes)
-                .and_then(|main| assemble(empty, main, &SOURCES))
+                .and_then(|main| assemble(Firmware::empty(), main, &SOURCES))
                 .unwrap_or_else(|rejection| panic!("the standard firmware does not assemble:\n{rejection}"))
         });
         &STANDARD
@@ -95,6 +102,12 @@ impl Firmware {
     /// Every file that went into it, comments and all.
     pub fn sources(&self) -> &[Source] {
         &self.sources
+    }
+
+    /// The same files, in groups: the firmware's and then each patch's, with the main file first.
+    pub fn layers(&self) -> impl Iterator<Item = &[Source]> {
+        let ends = self.main_files.iter().copied().skip(1).chain([self.sources.len()]);
+        self.main_files.iter().zip(ends).map(|(&start, end)| &self.sources[start..end])
     }
 
     /// The line from which the microword at `address` was assembled.

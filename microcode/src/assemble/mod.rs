@@ -84,8 +84,9 @@ struct Assembler<'f> {
 }
 
 /// `base` with the microcode of `source` added.
-pub(crate) fn assemble(base: Firmware, source: Source, files: &dyn Files) -> Result<Firmware, Rejection> {
+pub(crate) fn assemble(mut base: Firmware, source: Source, files: &dyn Files) -> Result<Firmware, Rejection> {
     let first_file = base.sources.len();
+    base.main_files.push(first_file);
     let mut assembler = Assembler {
         firmware: base,
         files,

@@ -1,0 +1,177 @@
+//! The help, the reference in the manual, and completion: three readings of the table of commands.
+
+use strum::VariantArray;
+
+use super::{COMMANDS, Command, Group, first_word};
+use crate::debugger::{Debugger, Grain, Reply, Request};
+use crate::error::Result;
+use crate::expression::Evaluator;
+use crate::interrupt::Cause;
+use crate::text::{printable, table};
+
+/// The most completions that are offered.
+const MAX_COMPLETIONS: usize = 100;
+
+/// What arguments look like: a topic, and its forms with their meanings.
+const TOPICS: [(&str, &[(&str, &str)]); 3] = [
+    (
+        "places",
+        &[
+            ("12", "the first statement on line 12 of the file being shown, or on the next line that has one"),
+            ("12:30", "the statement at or after column 30 of that line"),
+            ("sort.alg:12", "a line of another file, the MCP's too; for `break`, also a line of microcode"),
+            (
+                "partition",
+                "the first statement of a procedure, or a label; for `break`, also an operator or microcode label",
+            ),
+            ("*1:4:2", "an instruction of the program being shown, as segment, word and syllable"),
+        ],
+    ),
+    (
+        "expressions",
+        &[
+            ("k, a[i, j], a", "a variable, an element or a whole array, of the program or the MCP"),
+            ("x.[47:8], x.tag", "a partial word, by its bits or by the name that `examine` shows"),
+            ("[3,2]", "the word with this couple, as it is"),
+            ("M[1200]", "the word at an address"),
+            ("A, S, LL, D[3]", "a register; write `$A` if the program has an `A` of its own"),
+            ("$cycle, $operators", "how many have gone by"),
+            ("$line, $depth", "the selected frame's line, and which activation of its procedure it is"),
+            ("1, 2.5e3, 4\"FF\", true", "constants; the MCP's numeric defines are known too"),
+            ("+ - * / div mod ^", "arithmetic"),
+            ("= != < <= > >= not and or", "conditions"),
+        ],
+    ),
+    (
+        "operands",
+        &[
+            ("7, -2.5, true, k+1", "a value on the bench, written without blanks"),
+            ("[2,2]", "a couple; on the stack it is an IRW, and this one names the deepest operand"),
+            ("(10 20 30)", "a descriptor of a row with these elements"),
+            ("5:800000300400", "any word, as its tag and hexadecimal digits"),
+        ],
+    ),
+];
+
+impl Command {
+    /// The name with its arguments.
+    pub fn usage(&self) -> String {
+        format!("{} {}", self.name, self.arguments).trim_end().to_owned()
+    }
+
+    /// `docs/commands.md`.
+    pub fn reference() -> String {
+        let cell = |text: &str| if text.is_empty() { String::new() } else { format!("`{}`", text.replace('|', "\\|")) };
+        let mut out = "# Debugger commands\n\n\
+            A command is the same in a script and after `:` on the screen. Any start of its name that no other command has \
+            will do.\nA line that begins with `#` or `%` is a comment. [debugger.md](debugger.md) is the tutorial.\n\n\
+            This page is generated from `emulator/debugger/src/command/table.rs` by\n\
+            `UPDATE_DOCS=1 cargo test -p b6700-debugger reference`.\n"
+            .to_owned();
+        for commands in COMMANDS.chunk_by(|one, other| one.group == other.group) {
+            out += &format!(
+                "\n## {}\n\n| command | also | key | what it does |\n| --- | --- | --- | --- |\n",
+                commands[0].group
+            );
+            for command in commands {
+                let also: Vec<_> = command.abbreviations.iter().map(|name| cell(name)).collect();
+                let key = command.key.map_or(String::new(), |key| cell(&key.to_string()));
+                out += &format!(
+                    "| {} | {} | {key} | {} |\n",
+                    cell(&command.usage()),
+                    also.join(" "),
+                    command.help.replace('|', "\\|")
+                );
+            }
+        }
+        for (topic, forms) in TOPICS {
+            out +=
+                &format!("\n## {}{}\n\n| written | means |\n| --- | --- |\n", topic[..1].to_uppercase(), &topic[1..]);
+            out.extend(forms.iter().map(|(form, meaning)| format!("| {} | {meaning} |\n", cell(form))));
+        }
+        out
+    }
+}
+
+pub fn help(_: &Debugger, subject: &str) -> Result<Reply> {
+    if let Some((_, forms)) = TOPICS.iter().find(|(topic, _)| topic.eq_ignore_ascii_case(subject)) {
+        return Ok(table(forms.iter().map(|&(form, meaning)| [form.to_owned(), meaning.to_owned()])).into());
+    }
+    if !subject.is_empty() {
+        let command = Command::named(subject)?;
+        let also = command
+            .abbreviations
+            .iter()
+            .map(|name| format!("`{name}`"))
+            .chain(command.key.map(|key| format!("the key {key}")));
+        let also =
+            also.reduce(|all, one| format!("{all}, {one}")).map_or(String::new(), |also| format!("\n  Also {also}."));
+        return Ok(format!("{}\n  {}{also}", command.usage(), command.help).into());
+    }
+    let names = |&group: &Group| {
+        let names: Vec<_> = COMMANDS.iter().filter(|one| one.group == group).map(|one| one.name).collect();
+        let lines =
+            names.chunks(if group == Group::Reversing { 3 } else { 7 }).map(|line| line.join(" ")).collect::<Vec<_>>();
+        lines
+            .into_iter()
+            .zip(std::iter::once(group.to_string()).chain(std::iter::repeat(String::new())))
+            .map(|(line, title)| [title, line])
+    };
+    let hint = "`help COMMAND` explains one. There is also help on `places`, `expressions` and `operands`.";
+    Ok((table(Group::VARIANTS.iter().flat_map(names)) + hint).into())
+}
+
+pub fn quit(_: &Debugger, _: &str) -> Result<Reply> {
+    Ok(Reply { request: Some(Request::Quit), ..Reply::default() })
+}
+
+impl Debugger {
+    /// The lines that this one could become if its last word were finished, in alphabetical order.
+    pub fn complete(&self, line: &str) -> Vec<String> {
+        let is_first = !line.trim_start().contains(char::is_whitespace);
+        let in_word =
+            |character: char| character.is_alphanumeric() || "_.".contains(character) || (is_first && character == '-');
+        let (before, stem) = line.split_at(line.trim_end_matches(in_word).len());
+        let mut words =
+            if is_first { COMMANDS.iter().map(|one| one.name.to_owned()).collect() } else { self.vocabulary(before) };
+        words.retain(|word| word.starts_with(stem) && !word.is_empty());
+        words.sort_unstable();
+        words.dedup();
+        words.iter().take(MAX_COMPLETIONS).map(|word| format!("{before}{}", printable(word))).collect()
+    }
+
+    /// The words that could come next after a command and some of its arguments.
+    fn vocabulary(&self, before: &str) -> Vec<String> {
+        fn owned<'a>(words: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+            words.into_iter().map(str::to_owned).collect()
+        }
+        let (scene, (word, arguments)) = (self.run.scene(), first_word(before));
+        let Ok(command) = Command::named(word) else { return Vec::new() };
+        let variables = || owned(Evaluator::new(&scene, self.selected_frame(&scene)).names());
+        let operators = || owned(scene.firmware.operators().iter().map(|operator| operator.name.as_str()));
+        let labels = || owned(scene.firmware.labels().map(|(name, _)| name));
+        let routines = scene.programs.all().flat_map(|(_, object)| object.routines());
+        let procedures = routines.filter(|(_, routine)| routine.kind == b6700_object::RoutineKind::Procedure);
+        let procedures = owned(procedures.map(|(_, routine)| routine.name.as_str()));
+        match (command.name, arguments) {
+            ("help" | "info", _) => owned(COMMANDS.iter().map(|one| one.name).chain(TOPICS.map(|(topic, _)| topic))),
+            ("break" | "tbreak", "") => [procedures, operators(), owned(super::breaking::KINDS)].concat(),
+            ("break" | "tbreak", "operator") | ("bench", "") => operators(),
+            ("break" | "tbreak", "micro") => labels(),
+            ("break" | "tbreak", "interrupt") => owned(Cause::all().map(|cause| cause.name)),
+            ("edit" | "write", "") => {
+                [labels(), owned(scene.firmware.sources().iter().map(|one| one.name.as_str()))].concat()
+            }
+            ("list" | "toggle" | "until" | "reverse-until", _) => procedures,
+            ("goto", _) => owned(self.bookmarks.keys().map(String::as_str).chain(["end"])),
+            ("mcp", _) => owned(["on", "off"]),
+            ("pace" | "run", _) => {
+                owned(<Grain as strum::VariantNames>::VARIANTS.iter().copied().chain(["faster", "slower", "full"]))
+            }
+            _ if ["EXPRESSION", "VARIABLE", "CONDITION"].iter().any(|kind| command.arguments.contains(kind)) => {
+                variables()
+            }
+            _ => Vec::new(),
+        }
+    }
+}

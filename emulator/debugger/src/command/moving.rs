@@ -1,0 +1,223 @@
+//! The commands that move through time.
+
+use super::{first_word, number, number_or};
+use crate::debugger::{Debugger, Grain, Pace, Reply};
+use crate::error::{Error, Result};
+use crate::goal::{Aim, Direction, Goal};
+use crate::history::HISTORY_BYTES;
+use crate::motion::{Arrival, Motion};
+use crate::report::Style;
+use crate::scene::Frame;
+use crate::text::{counted, excerpt, grouped};
+
+/// The most steps a second that `run` can be asked to draw.
+const MAX_RATE: u32 = 100_000;
+/// What `pace faster` and `pace slower` go through.
+const PACES: [Pace; 10] = [
+    Pace::Steps(1, Grain::Microwords),
+    Pace::Steps(4, Grain::Microwords),
+    Pace::Steps(1, Grain::Operators),
+    Pace::Steps(4, Grain::Operators),
+    Pace::Steps(16, Grain::Operators),
+    Pace::Steps(4, Grain::Statements),
+    Pace::Steps(16, Grain::Statements),
+    Pace::Steps(100, Grain::Statements),
+    Pace::Steps(1000, Grain::Statements),
+    Pace::Full,
+];
+
+fn count(text: &str) -> Result<u64> {
+    number_or(text, std::num::NonZeroU64::MIN).map(u64::from)
+}
+
+fn pursue(debugger: &mut Debugger, goal: Goal, direction: Direction, style: Style) -> Result<()> {
+    debugger.set_out(style, |debugger| debugger.motion(goal, direction, u64::MAX));
+    Ok(())
+}
+
+pub fn ustep(debugger: &mut Debugger, text: &str, direction: Direction) -> Result<()> {
+    let cycles = number_or(text, 1)?;
+    debugger.set_out(Style::Microword, |debugger| debugger.motion(Goal::none(), direction, cycles));
+    Ok(())
+}
+
+pub fn stepi(debugger: &mut Debugger, text: &str, direction: Direction) -> Result<()> {
+    pursue(debugger, Goal::operators(count(text)?), direction, Style::Operator)
+}
+
+pub fn step(debugger: &mut Debugger, text: &str, direction: Direction) -> Result<()> {
+    let goal = Goal::statements(&debugger.run.programs, debugger.enters_mcp(), count(text)?);
+    pursue(debugger, goal, direction, Style::Source)
+}
+
+/// The selected frame, or the program's that called it if it is the MCP's and the MCP is being skipped.
+fn stepping_frame(debugger: &Debugger) -> Option<Frame> {
+    let scene = debugger.run.scene();
+    let selected = debugger.selected_frame(&scene).filter(|frame| frame.place.is_some())?;
+    let frames = scene.frames(selected.id.stack);
+    let is_visible = |frame: &Frame| frame.place.is_some_and(|place| debugger.enters_mcp() || !place.program.is_mcp());
+    frames.iter().copied().find(|frame| frame.id <= selected.id && is_visible(frame))
+}
+
+fn within(debugger: &Debugger, frame: Frame, aim: Aim, count: u64) -> Goal {
+    Goal::within(&debugger.run.scene(), frame, aim, debugger.enters_mcp(), count)
+}
+
+pub fn next(debugger: &mut Debugger, text: &str, direction: Direction) -> Result<()> {
+    let Some(frame) = stepping_frame(debugger) else { return step(debugger, text, direction) };
+    pursue(debugger, within(debugger, frame, Aim::Next, count(text)?), direction, Style::Source)
+}
+
+pub fn finish(debugger: &mut Debugger, _: &str, direction: Direction) -> Result<()> {
+    let frame = debugger.selected_frame(&debugger.run.scene()).filter(|frame| frame.place.is_some() && frame.level > 1);
+    let frame = frame.ok_or_else(|| Error::usage("there is no procedure to leave"))?;
+    let style = if direction == Direction::Forward { Style::Result } else { Style::Source };
+    pursue(debugger, within(debugger, frame, Aim::Leave, 1), direction, style)
+}
+
+pub fn until(debugger: &mut Debugger, text: &str, direction: Direction) -> Result<()> {
+    let goal = match (stepping_frame(debugger), text) {
+        (None, "") => return step(debugger, text, direction),
+        (None, _) => Goal::places(debugger.places(text)?, 1),
+        (Some(frame), "") => {
+            within(debugger, frame, Aim::Beyond(frame.place.map_or(0, |place| place.row.source.line), direction), 1)
+        }
+        (Some(frame), _) => within(debugger, frame, Aim::Reach(debugger.places(text)?), 1),
+    };
+    pursue(debugger, goal, direction, Style::Source)
+}
+
+pub fn resume(debugger: &mut Debugger, text: &str, direction: Direction) -> Result<()> {
+    let passes = count(text)? - 1;
+    debugger.set_out(Style::Source, |debugger| debugger.motion(Goal::none(), direction, u64::MAX)).passes = passes;
+    Ok(())
+}
+
+pub fn run(debugger: &mut Debugger, text: &str) -> Result<Reply> {
+    pace(debugger, text)?;
+    debugger.set_out(Style::Source, Debugger::beat).animated = true;
+    Ok(Reply::default())
+}
+
+pub fn pace(debugger: &mut Debugger, text: &str) -> Result<Reply> {
+    // Paces of different grains are compared by a rough count of microwords.
+    let speed = |pace: Pace| match pace {
+        Pace::Steps(rate, grain) => u64::from(rate) * [1, 5, 40][grain as usize],
+        Pace::Full => u64::MAX,
+    };
+    let now = debugger.pace;
+    debugger.pace = match first_word(&text.to_lowercase()) {
+        ("", _) => now,
+        ("full", "") => Pace::Full,
+        ("faster", "") => PACES.into_iter().find(|&pace| speed(pace) > speed(now)).unwrap_or(now),
+        ("slower", "") => PACES.into_iter().rfind(|&pace| speed(pace) < speed(now)).unwrap_or(now),
+        (rate, grain) => {
+            let rate = number(rate).ok().filter(|rate| (1..=MAX_RATE).contains(rate));
+            let grain = match (grain, now) {
+                ("", Pace::Steps(_, grain)) => Some(grain),
+                ("", Pace::Full) => Some(Grain::Operators),
+                _ => format!("{}s", grain.trim_end_matches('s')).parse().ok(),
+            };
+            let note = format!(
+                "Give 1 to {MAX_RATE} and `microwords`, `operators` or `statements`; or `faster`, `slower` or `full`."
+            );
+            let (rate, grain) = rate.zip(grain).ok_or_else(|| Error::usage("that is not a pace").note(note))?;
+            Pace::Steps(rate, grain)
+        }
+    };
+    if let Some(journey) = debugger.journey.as_mut().filter(|journey| journey.animated) {
+        journey.motion.goal.count = 0;
+    }
+    Ok(format!("The pace is {}.", debugger.pace).into())
+}
+
+pub fn goto(debugger: &mut Debugger, text: &str) -> Result<Reply> {
+    let cycle = match debugger.bookmarks.get(text).filter(|_| !debugger.run.is_bench()) {
+        Some(&cycle) => cycle,
+        None if text == "end" => debugger.run.furthest(),
+        None if text.starts_with(|first: char| first.is_alphabetic()) => {
+            return Err(Error::unknown("bookmark", text, debugger.bookmarks.keys().map(String::as_str)));
+        }
+        None => number(text)?,
+    };
+    if cycle < debugger.run.earliest() {
+        return Err(Error::usage(format!("history begins at cycle {}", grouped(debugger.run.earliest()))));
+    }
+    debugger.set_out(Style::Source, |debugger| Motion::to_cycle(&mut debugger.run, cycle));
+    Ok(Reply::default())
+}
+
+pub fn start(debugger: &mut Debugger, _: &str) -> Result<Reply> {
+    debugger.set_out(Style::Source, |debugger| {
+        let earliest = debugger.run.earliest();
+        let rewind = Motion::to_cycle(&mut debugger.run, earliest);
+        if debugger.run.programs.code_files().is_empty() || debugger.run.is_bench() {
+            return rewind;
+        }
+        debugger.complete_motion(rewind);
+        debugger.motion(Goal::statements(&debugger.run.programs, false, 1), Direction::Forward, u64::MAX)
+    });
+    Ok(Reply::default())
+}
+
+pub fn bookmark(debugger: &mut Debugger, text: &str) -> Result<Reply> {
+    if debugger.run.is_bench() {
+        return Err(Error::usage("the bench has no bookmarks"));
+    }
+    let unused = || (1..).map(|number| format!("m{number}")).find(|name| !debugger.bookmarks.contains_key(name));
+    let name = if text.is_empty() { unused().unwrap_or_default() } else { text.to_owned() };
+    if !name.starts_with(char::is_alphabetic) || name == "end" || excerpt(&name, 60) != name {
+        return Err(Error::usage(
+            "a bookmark's name starts with a letter, has at most 60 characters, and is not `end`",
+        ));
+    }
+    let reply = format!("Bookmark {name} is cycle {}.", grouped(debugger.run.now()));
+    debugger.bookmarks.insert(name, debugger.run.now());
+    Ok(reply.into())
+}
+
+pub fn mcp(debugger: &mut Debugger, text: &str) -> Result<Reply> {
+    debugger.mcp_wanted = match text.to_lowercase().as_str() {
+        "" => !debugger.enters_mcp(),
+        "on" => true,
+        "off" => false,
+        _ => return Err(Error::usage("`mcp` takes `on` or `off`")),
+    };
+    debugger.mcp_visited = false;
+    Ok(if debugger.mcp_wanted { "Source steps enter the MCP." } else { "Source steps skip the MCP." }.into())
+}
+
+pub fn history(debugger: &mut Debugger, text: &str) -> Result<Reply> {
+    let (now, earliest, furthest) = (debugger.run.now(), debugger.run.earliest(), debugger.run.furthest());
+    let history = &mut debugger.run.history;
+    let megabytes = number_or(text, history.cap >> 20)?;
+    if megabytes > HISTORY_BYTES >> 20 {
+        return Err(Error::usage(format!("the history takes at most {} MB", HISTORY_BYTES >> 20)));
+    }
+    history.cap = megabytes << 20;
+    history.thin(now);
+    let (checkpoints, size) =
+        (counted(history.len() as u64, "checkpoint"), history.bytes() as f64 / f64::from(1 << 20));
+    Ok(format!(
+        "Cycles {} to {}, with {checkpoints} in {size:.1} of {megabytes} MB.",
+        grouped(earliest),
+        grouped(furthest)
+    )
+    .into())
+}
+
+impl Debugger {
+    /// Goes to the nearest moment at which no operator is under way, so that microcode can be changed under it. That is
+    /// the start of this one, or the end of the bootstrap.
+    pub(super) fn leave_operator(&mut self) -> Result<()> {
+        let direction = if self.run.scene().is_booting() { Direction::Forward } else { Direction::Backward };
+        if !self.machine().is_between_operators() {
+            let motion = self.motion(Goal::operators(1), direction, u64::MAX);
+            if let Arrival::Ended(ending) = self.complete_motion(motion) {
+                return Err(Error::usage("the bootstrap never reaches an operator").note(ending));
+            }
+            self.selected = None;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,364 @@
+//! Finding what an expression names, and what it is worth.
+
+use b6700_host::{CodeAddress, Input};
+use b6700_microcode::code::Couple;
+use b6700_microcode::layout::ADDRESS;
+use b6700_microcode::microword::{Register, Slot};
+use b6700_microcode::number::{from_f64, to_f64};
+use b6700_microcode::operator::ValueType;
+use b6700_microcode::word::{Field, Tag, Word};
+use b6700_object::{Cell, CellKind, RoutineKind};
+
+use super::path::{Found, Root};
+use super::{Expression, Infix, Path, Prefix};
+use crate::error::{Error, Result};
+use crate::programs::Scope;
+use crate::scene::{Frame, Referent, Scene, Spot};
+use crate::text::excerpt;
+
+/// The most thunks that one evaluation may look into, and how deeply they may nest.
+const MAX_THUNKS: u32 = 1000;
+const MAX_THUNK_DEPTH: u32 = 20;
+/// The names after `$` that are not registers.
+const READINGS: [&str; 6] = ["cycle", "operators", "line", "depth", "M", "overlay"];
+
+/// What an expression is worth.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Value {
+    Word(Word),
+    Truth(bool),
+    /// A field, a register or a count, which may have more bits than a mantissa.
+    Bits(u64),
+}
+
+/// Evaluates in one frame.
+pub(crate) struct Evaluator<'a> {
+    pub(super) scene: &'a Scene<'a>,
+    frame: Option<Frame>,
+    depth: u32,
+    thunks: std::rc::Rc<std::cell::Cell<u32>>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(scene: &'a Scene<'a>, frame: Option<Frame>) -> Evaluator<'a> {
+        Evaluator { scene, frame, depth: 0, thunks: Default::default() }
+    }
+
+    pub fn truth(&self, expression: &Expression) -> Result<bool> {
+        match self.value(expression)? {
+            Value::Truth(truth) => Ok(truth),
+            _ => {
+                Err(Error::usage("a condition must be true or false").note("Compare it with something, as in `n = 3`."))
+            }
+        }
+    }
+
+    pub fn word(&self, expression: &Expression) -> Result<Word> {
+        Ok(match self.value(expression)? {
+            Value::Word(word) => word,
+            Value::Truth(truth) => Word::operand(truth.into()),
+            Value::Bits(bits) => Word::from_bits(bits),
+        })
+    }
+
+    pub fn integer(&self, expression: &Expression) -> Result<i64> {
+        Ok((self.number(expression)? + 0.5).floor() as i64)
+    }
+
+    fn number(&self, expression: &Expression) -> Result<f64> {
+        match self.value(expression)? {
+            Value::Word(word) if word.tag() == Tag::Operand => Ok(to_f64(word)),
+            Value::Bits(bits) => Ok(bits as i64 as f64),
+            Value::Word(word) => Err(Error::usage(format!("a word with tag {} is not a number", word.get(Word::TAG)))),
+            Value::Truth(_) => Err(Error::usage("a truth value is not a number")),
+        }
+    }
+
+    pub(super) fn value(&self, expression: &Expression) -> Result<Value> {
+        match expression {
+            Expression::Number(word) => Ok(Value::Word(*word)),
+            Expression::Truth(truth) => Ok(Value::Truth(*truth)),
+            Expression::Prefixed(Prefix::Not, operand) => Ok(Value::Truth(!self.truth(operand)?)),
+            Expression::Prefixed(Prefix::Minus, operand) => rounded(-self.number(operand)?),
+            Expression::Binary(left, infix, right) => self.binary(left, *infix, right),
+            Expression::Partial(operand, field) => Ok(Value::Bits(field.of(self.bits(operand)?))),
+            _ => match (self.path(expression), expression) {
+                (Ok(path), _) => self.contents(&path),
+                (Err(error), Expression::Name(name)) => {
+                    self.scene.mcp_constant(name).map_or(Err(error), |number| rounded(number as f64))
+                }
+                (Err(error), Expression::Machine(name)) => self.reading(name).map(Value::Bits).ok_or(error),
+                (Err(error), _) => Err(error),
+            },
+        }
+    }
+
+    /// All the bits of a value, even of a display register, which otherwise reads as its address.
+    fn bits(&self, expression: &Expression) -> Result<u64> {
+        match (self.path(expression), self.value(expression)?) {
+            (Ok(Path { root: Root::Fixed(Spot::Register(register)), field, .. }), _) => {
+                Ok(field.of(self.scene.machine.register(register)))
+            }
+            (_, Value::Bits(bits)) => Ok(bits),
+            _ => self.word(expression).map(Word::bits),
+        }
+    }
+
+    fn reading(&self, name: &str) -> Option<u64> {
+        match name {
+            "cycle" => Some(self.scene.machine.cycles()),
+            "operators" => Some(self.scene.machine.operators()),
+            "line" => Some(self.frame.and_then(|frame| frame.place).map_or(0, |place| place.row.source.line.into())),
+            "depth" => Some(self.frame.map_or(0, |frame| frame.activation.0 as u64)),
+            _ => None,
+        }
+    }
+
+    fn binary(&self, left: &Expression, infix: Infix, right: &Expression) -> Result<Value> {
+        match infix {
+            Infix::Or => return Ok(Value::Truth(self.truth(left)? || self.truth(right)?)),
+            Infix::And => return Ok(Value::Truth(self.truth(left)? && self.truth(right)?)),
+            _ => {}
+        }
+        let values = [self.value(left)?, self.value(right)?];
+        let numbers = values.map(|value| match value {
+            Value::Word(word) => (word.tag() == Tag::Operand).then(|| to_f64(word)),
+            Value::Bits(bits) => Some(bits as i64 as f64),
+            Value::Truth(_) => None,
+        });
+        let [Some(x), Some(y)] = numbers else {
+            return match infix {
+                Infix::Equal | Infix::Unequal => Ok(Value::Truth((values[0] == values[1]) == (infix == Infix::Equal))),
+                _ => self.number(left).and(self.number(right)).and_then(rounded),
+            };
+        };
+        // A field and a hexadecimal literal may have the same bits where the literal, as a number, has an exponent.
+        let is_same = x == y || matches!(values, [Value::Bits(bits), Value::Word(word)] if bits == word.bits());
+        match infix {
+            Infix::Over | Infix::Div | Infix::Mod if y == 0.0 => Err(Error::usage("divide by zero")),
+            Infix::Equal => Ok(Value::Truth(is_same)),
+            Infix::Unequal => Ok(Value::Truth(!is_same)),
+            Infix::Less => Ok(Value::Truth(x < y)),
+            Infix::AtMost => Ok(Value::Truth(x <= y)),
+            Infix::Greater => Ok(Value::Truth(x > y)),
+            Infix::AtLeast => Ok(Value::Truth(x >= y)),
+            Infix::Plus => rounded(x + y),
+            Infix::Minus => rounded(x - y),
+            Infix::Times => rounded(x * y),
+            Infix::Over => rounded(x / y),
+            Infix::Div => rounded((x / y).trunc()),
+            Infix::Mod => rounded(x % y),
+            Infix::Power | Infix::Or | Infix::And => rounded(x.powf(y)),
+        }
+    }
+
+    pub(super) fn contents(&self, path: &Path) -> Result<Value> {
+        if let (Root::Fixed(Spot::Register(register)), true) = (path.root, path.subscripts.is_empty()) {
+            let bits = self.scene.machine.register(register);
+            return Ok(match register {
+                _ if path.field != Field::WHOLE => Value::Bits(path.field.of(bits)),
+                Register::A | Register::B => Value::Word(bits.into()),
+                _ if register <= Register::D31 => Value::Bits(ADDRESS.of(bits)),
+                _ => Value::Bits(bits),
+            });
+        }
+        let Found::Word(referent) = path.find(self.scene)? else {
+            return Err(Error::usage("an array needs its subscripts here"));
+        };
+        let word = self.scene.fetch(referent).ok_or_else(|| Error::usage("there is no such word"))?;
+        match (referent, path.value_type()) {
+            (Referent::At(spot), _) if path.is_by_name() && word.tag() == Tag::Program => {
+                let (evaluator, actual) = self.thunk(spot, word)?;
+                evaluator.value(&actual)
+            }
+            (_, Some(ValueType::Boolean)) if word.tag() == Tag::Operand => Ok(Value::Truth(word.bits() & 1 == 1)),
+            _ => Ok(Value::Word(word)),
+        }
+    }
+
+    /// The text of the thunk whose PCW is at `spot`, and an evaluator for the frame that it belongs to.
+    fn thunk(&self, spot: Spot, pcw: Word) -> Result<(Evaluator<'a>, Expression)> {
+        let unknown = || Error::usage("only running that parameter's code would give its value");
+        let routine = self.scene.programs.routine(self.scene.place(CodeAddress::of(pcw)).ok_or_else(unknown)?.scope());
+        self.thunks.set(self.thunks.get() + 1);
+        let is_affordable = self.depth < MAX_THUNK_DEPTH && self.thunks.get() <= MAX_THUNKS;
+        let (Spot::Memory(address), RoutineKind::Thunk, true) = (spot, routine.kind, is_affordable) else {
+            return Err(unknown());
+        };
+        let frame = self.scene.frame_holding(address);
+        let evaluator = Evaluator { scene: self.scene, frame, depth: self.depth + 1, thunks: self.thunks.clone() };
+        let actual = Expression::parse(&routine.name).map_err(|_| unknown())?;
+        Ok((evaluator, actual))
+    }
+
+    /// The variable that an expression names.
+    pub fn path(&self, expression: &Expression) -> Result<Path> {
+        let register = |name: &str| {
+            Slot::named(name)
+                .map(|slot| Path { field: slot.field, ..Path::new(Root::Fixed(Spot::Register(slot.register))) })
+        };
+        match expression {
+            Expression::Name(name) => self
+                .declared(name)
+                .or_else(|| register(name).filter(|_| is_capitals(name)))
+                .ok_or_else(|| self.undeclared(name)),
+            Expression::Machine(name) => register(name).ok_or_else(|| Error::unknown("register", name, READINGS)),
+            Expression::Couple(couple) => self
+                .cell(*couple, None)
+                .ok_or_else(|| Error::usage(format!("no frame of level {} is in reach", couple.level()))),
+            Expression::Subscripted(operand, subscripts) => {
+                let subscripts = subscripts.iter().map(|one| self.integer(one)).collect::<Result<Vec<_>>>()?;
+                let (mut path, rest) = match (self.store(operand), &subscripts[..]) {
+                    (Some(store), [index, rest @ ..]) => (Path::new(Root::Fixed(store(*index)?)), rest),
+                    _ => (self.path(operand)?, &subscripts[..]),
+                };
+                path.subscripts.extend(rest);
+                Ok(path)
+            }
+            Expression::Partial(operand, inner) => {
+                let path = self.path(operand)?;
+                let field = inner.top().checked_add(path.field.shift()).filter(|&top| top <= path.field.top());
+                let field = field.and_then(|top| Field::checked(top, inner.width()));
+                Ok(Path { field: field.ok_or_else(|| Error::usage("that field lies outside the other"))?, ..path })
+            }
+            _ => Err(Error::usage("that is a value, and not a variable, a word or a register")),
+        }
+    }
+
+    /// `M`, `D` and `overlay` are subscripted like arrays, unless the program has declared those names.
+    fn store(&self, expression: &Expression) -> Option<fn(i64) -> Result<Spot>> {
+        fn within(index: i64, count: usize) -> Result<u32> {
+            let index = u32::try_from(index).ok().filter(|&index| (index as usize) < count);
+            index.ok_or_else(|| Error::usage(format!("that subscript is outside 0:{}", count - 1)))
+        }
+        let name = match expression {
+            Expression::Machine(name) => name,
+            Expression::Name(name) if self.declared(name).is_none() => name,
+            _ => return None,
+        };
+        match name.as_str() {
+            "M" => Some(|index| within(index, b6700_microcode::layout::MEMORY_WORDS).map(Spot::Memory)),
+            "overlay" => Some(|index| within(index, b6700_host::OVERLAY_WORDS).map(Spot::Overlay)),
+            "D" => Some(|index| within(index, 32).map(|level| Spot::Register(Register::display(level as u8)))),
+            _ => None,
+        }
+    }
+
+    fn cell(&self, couple: Couple, kind: Option<CellKind>) -> Option<Path> {
+        let frame = self.scene.static_chain(self.frame?).find(|frame| frame.level == couple.level())?;
+        Some(Path::new(Root::Cell { frame: frame.id, scope: frame.scope, offset: couple.offset(), kind }))
+    }
+
+    /// The cell that a name means in this frame's text.
+    fn declaration(&self, name: &str) -> Option<&'a Cell> {
+        let programs = self.scene.programs;
+        let own =
+            self.frame?.scope.and_then(|Scope { program, routine }| programs.object(program).cell_named(routine, name));
+        own.or_else(|| programs.mcp.cell(name))
+    }
+
+    fn declared(&self, name: &str) -> Option<Path> {
+        let cell = self.declaration(name)?;
+        self.cell(cell.couple, Some(cell.kind))
+    }
+
+    /// The names that are in reach, innermost first.
+    pub fn names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let (scene, programs) = (self.scene, self.scene.programs);
+        let scopes =
+            self.frame.into_iter().flat_map(move |frame| scene.static_chain(frame)).filter_map(|frame| frame.scope);
+        let cells = scopes.flat_map(move |scope| programs.object(scope.program).cells_declared_by(scope.routine));
+        cells.filter(|cell| cell.kind.is_declared()).map(|cell| cell.name.as_str())
+    }
+
+    fn undeclared(&self, name: &str) -> Error {
+        let (scene, shown) = (self.scene, excerpt(name, 60));
+        let frames = scene.frames(self.frame.map_or(scene.running_stack().number, |frame| frame.id.stack));
+        let in_reach = |frame: &Frame| Evaluator::new(scene, Some(*frame)).declaration(name).is_some();
+        let declarers = scene.programs.all().filter(|(id, _)| !id.is_mcp()).flat_map(|(program, object)| {
+            let declares =
+                move |&(routine, _): &(_, _)| object.cells_declared_by(routine).any(|cell| cell.name == name);
+            object.routines().filter(declares).map(move |(routine, _)| Scope { program, routine })
+        });
+        let out_of_reach = Error::usage(format!("`{shown}` is not in reach of this frame"));
+        match (frames.iter().position(in_reach), declarers.into_iter().next()) {
+            (Some(at), _) => out_of_reach
+                .note(format!("It is in reach of {}, which `frame {at}` selects.", scene.title(&frames[at]))),
+            (None, Some(scope)) => out_of_reach
+                .note(format!("It is declared in {}, which is not active on this stack.", scene.programs.title(scope))),
+            (None, None) => Error::unknown("name", name, self.names()),
+        }
+    }
+
+    /// The one word that an expression names, where it is now. A name parameter stands for its actual.
+    pub fn variable(&self, expression: &Expression) -> Result<(Path, Referent)> {
+        let path = self.path(expression)?;
+        let Found::Word(referent) = path.find(self.scene)? else {
+            return Err(Error::usage("an array needs its subscripts here"));
+        };
+        match (referent, self.scene.fetch(referent)) {
+            (Referent::At(spot), Some(word)) if path.is_by_name() && word.tag() == Tag::Program => {
+                let (evaluator, actual) = self.thunk(spot, word)?;
+                let (inner, referent) = evaluator.variable(&actual)?;
+                Ok((Path { field: path.field, ..inner }, referent))
+            }
+            _ => Ok((path, referent)),
+        }
+    }
+
+    /// The word at which an expression starts, following nothing: a name parameter's own SIRW, or an array's heading.
+    pub fn spot(&self, expression: &Expression) -> Result<Spot> {
+        let path = self.path(expression)?;
+        let spot = match path.find(self.scene) {
+            _ if path.subscripts.is_empty() => path.start(self.scene),
+            Ok(
+                Found::Word(Referent::At(spot)) | Found::Array(crate::scene::Array { rows: Referent::At(spot), .. }),
+            ) => Some(spot),
+            Ok(_) => return Err(Error::usage("that row has not been touched yet, so it is nowhere")),
+            Err(error) => return Err(error),
+        };
+        spot.filter(|&spot| self.scene.read(spot).is_some()).ok_or_else(|| Error::usage("there is no such word"))
+    }
+
+    /// The change that `left := right` makes.
+    pub fn assignment(&self, left: &Expression, right: &Expression) -> Result<Input> {
+        let (path, referent) = self.variable(left)?;
+        let bits = match path.value_type() {
+            Some(ValueType::Boolean) => self.truth(right)?.into(),
+            Some(ValueType::Integer) => fitted((self.number(right)? + 0.5).floor())?,
+            Some(ValueType::Real) => fitted(self.number(right)?)?,
+            _ if path.field == Field::WHOLE && path.kind().is_some_and(names_code) => {
+                return Err(Error::usage("that name is not a variable").note("Its word can be set by its couple."));
+            }
+            _ => self.bits(right)?,
+        };
+        if bits > path.field.mask() {
+            return Err(Error::usage(format!("that value does not fit in {} bits", path.field.width())));
+        }
+        match referent {
+            Referent::At(Spot::Register(register)) => Ok(Input::Register(Slot { register, field: path.field }, bits)),
+            Referent::At(Spot::Memory(address)) => {
+                let old = self.scene.word(address).ok_or_else(|| Error::usage("there is no such word"))?;
+                Ok(Input::Word(address, old.with(path.field, bits)))
+            }
+            _ => Err(Error::usage("that row is not in memory").note("It will be once the program has touched it.")),
+        }
+    }
+}
+
+fn names_code(kind: CellKind) -> bool {
+    kind.routine().is_some() || kind == CellKind::Label
+}
+
+fn is_capitals(name: &str) -> bool {
+    !name.contains(char::is_lowercase)
+}
+
+/// The machine's number that is nearest.
+fn fitted(number: f64) -> Result<u64> {
+    from_f64(number).map(Word::bits).ok_or_else(|| Error::usage("the result is beyond the machine's numbers"))
+}
+
+fn rounded(number: f64) -> Result<Value> {
+    fitted(number).map(|bits| Value::Word(bits.into()))
+}

@@ -1,0 +1,145 @@
+//! Variables: what an expression names, in a form that stays true when the MCP moves things.
+
+use b6700_microcode::operator::ValueType;
+use b6700_microcode::word::{Field, Tag, Word};
+use b6700_object::{ArrayPart, CellKind, Passing, Specification};
+
+use crate::error::{Error, Result};
+use crate::programs::Scope;
+use crate::scene::{Array, Frame, FrameId, Referent, Scene, Spot, value_type};
+
+/// Where a path starts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Root {
+    /// A word of a frame. With a kind it is a name in the source, and stands for whatever ALGOL would mean by it.
+    Cell {
+        frame: FrameId,
+        scope: Option<Scope>,
+        offset: u16,
+        kind: Option<CellKind>,
+    },
+    Fixed(Spot),
+}
+
+/// A cell, word or register, with subscripts and a field.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Path {
+    pub(super) root: Root,
+    pub(super) subscripts: Vec<i64>,
+    pub field: Field,
+}
+
+/// What a path leads to.
+pub(super) enum Found {
+    Word(Referent),
+    Array(Array),
+}
+
+impl Path {
+    pub(super) fn new(root: Root) -> Path {
+        Path { root, subscripts: Vec::new(), field: Field::WHOLE }
+    }
+
+    pub(super) fn kind(&self) -> Option<CellKind> {
+        if let Root::Cell { kind, .. } = self.root { kind } else { None }
+    }
+
+    pub fn value_type(&self) -> Option<ValueType> {
+        self.kind().and_then(value_type).filter(|_| self.field == Field::WHOLE)
+    }
+
+    /// Whether this is a formal parameter that is called by name, and is not an array.
+    pub(super) fn is_by_name(&self) -> bool {
+        matches!(self.kind(), Some(CellKind::Parameter(Passing::Name, _))) && !self.is_array()
+    }
+
+    fn is_array(&self) -> bool {
+        let is_array = |kind| {
+            matches!(kind, CellKind::Parameter(_, Specification::Array(_)))
+                || matches!(kind, CellKind::Array { part: ArrayPart::Heading | ArrayPart::SaveRow { .. }, .. })
+        };
+        self.kind().is_some_and(is_array)
+    }
+
+    /// The cell or word that the path starts at.
+    pub(super) fn start(&self, scene: &Scene) -> Option<Spot> {
+        match self.root {
+            Root::Cell { frame, offset, .. } => Some(Spot::Memory(scene.frame_address(frame)? + u32::from(offset))),
+            Root::Fixed(spot) => Some(spot),
+        }
+    }
+
+    /// The frame that it starts in, while an activation of the same routine stands in that place.
+    pub fn frame(&self, scene: &Scene) -> Option<Frame> {
+        let Root::Cell { frame, scope, .. } = self.root else { return None };
+        scene.frame(frame).filter(|frame| frame.scope == scope)
+    }
+
+    /// Whether the variable exists, so that a write to its address is a write to it.
+    pub fn is_live(&self, scene: &Scene) -> bool {
+        let is_built = |frame: Frame| frame.place.is_none_or(|place| scene.programs.is_past_prologue(&place));
+        matches!(self.root, Root::Fixed(_)) || self.frame(scene).is_some_and(is_built)
+    }
+
+    /// Where its one word is now.
+    pub fn locate(&self, scene: &Scene) -> Option<Referent> {
+        if let Ok(Found::Word(referent)) = self.find(scene) { Some(referent) } else { None }
+    }
+
+    pub(super) fn find(&self, scene: &Scene) -> Result<Found> {
+        let unreadable = || Error::usage("that cannot be read at this moment");
+        let start = self.start(scene).filter(|&spot| scene.read(spot).is_some());
+        let start = start.ok_or_else(|| Error::usage("there is no such word"))?;
+        let is_unspecified = matches!(self.kind(), Some(CellKind::Parameter(_, Specification::Unspecified)));
+        let mut found = match self.kind() {
+            Some(kind) if self.is_array() || (is_unspecified && !self.subscripts.is_empty()) => {
+                Found::Array(scene.array(start, kind).ok_or_else(|| Error::usage("that array has not been made yet"))?)
+            }
+            _ if self.is_by_name() => Found::Word(scene.chase(start).ok_or_else(unreadable)?),
+            _ => Found::Word(Referent::At(start)),
+        };
+        for &subscript in &self.subscripts {
+            // Any other descriptor is indexed from 0, as in the MCP's own text.
+            let array = match found {
+                Found::Array(array) => array,
+                Found::Word(rows) => {
+                    let descriptor = scene.fetch(rows).filter(|word| word.tag() == Tag::Descriptor);
+                    let descriptor = descriptor.ok_or_else(|| Error::usage("too many subscripts"))?;
+                    Array { rows, bounds: vec![(0, Some(descriptor.get(b6700_microcode::layout::LENGTH)))] }
+                }
+            };
+            let element = scene.subscript(&array, subscript).ok_or_else(|| match array.bounds[0] {
+                (low, Some(length)) => {
+                    Error::usage(format!("subscript {subscript} is outside {low}:{}", low + length as i64 - 1))
+                }
+                _ => unreadable(),
+            })?;
+            found = array.within(element);
+        }
+        Ok(found)
+    }
+
+    /// A word, as the value of this variable.
+    pub fn show(&self, scene: &Scene, word: Word) -> String {
+        match self.value_type() {
+            Some(ValueType::Boolean) if word.tag() == Tag::Operand => (word.bits() & 1 == 1).to_string(),
+            _ if word.tag() == Tag::Operand => crate::text::decimal(word),
+            _ => {
+                let spot = if let Some(Referent::At(spot)) = self.locate(scene) { Some(spot) } else { None };
+                let here = spot.and_then(|spot| scene.meaning(spot)).filter(|meaning| meaning.word == word);
+                let meaning = here.unwrap_or_else(|| scene.meaning_in(word, None, self.frame(scene)));
+                if self.kind().is_some() { meaning.value } else { format!("{}: {}", meaning.kind, meaning.value) }
+            }
+        }
+    }
+}
+
+impl Array {
+    /// What one of its elements is: a word, or an array of one dimension fewer.
+    pub(super) fn within(&self, element: Referent) -> Found {
+        match &self.bounds[1..] {
+            [] => Found::Word(element),
+            rest => Found::Array(Array { rows: element, bounds: rest.to_vec() }),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! What `print` says.
+
+use b6700_microcode::microword::Register;
+use b6700_microcode::word::{Field, Tag};
+
+use super::evaluate::Value;
+use super::path::{Found, Root};
+use super::{Evaluator, Expression, Path};
+use crate::error::Result;
+use crate::scene::{Array, FrameId, Spot};
+use crate::text::decimal;
+use crate::view::register_text;
+
+/// The most elements of an array that are shown.
+const SHOWN_ELEMENTS: usize = 100;
+
+impl Evaluator<'_> {
+    /// The value of an expression, with what else a reader would want to know of it.
+    pub fn show(&self, expression: &Expression) -> Result<String> {
+        let scene = self.scene;
+        let Some(path) = self.path(expression).ok().filter(|path| path.field == Field::WHOLE) else {
+            return Ok(self.show_value(self.value(expression)?));
+        };
+        if let (Root::Fixed(Spot::Register(register)), true) = (path.root, path.subscripts.is_empty()) {
+            let (bits, stack) = (scene.machine.register(register), scene.running_stack().number);
+            return Ok(match register {
+                Register::A | Register::B => path.show(scene, bits.into()),
+                _ if register > Register::D31 => register_text(register, bits),
+                _ => {
+                    format!("{}, at {}", scene.title_of(FrameId::of(bits.into()), stack), register_text(register, bits))
+                }
+            });
+        }
+        match path.find(scene)? {
+            Found::Array(array) => Ok(self.show_array(&path, &array)),
+            Found::Word(_) if path.is_by_name() && path.subscripts.is_empty() => Ok(self.show_by_name(&path)),
+            Found::Word(referent) => match scene.fetch(referent) {
+                Some(word) => Ok(path.show(scene, word)),
+                None => self.contents(&path).map(|value| self.show_value(value)),
+            },
+        }
+    }
+
+    fn show_value(&self, value: Value) -> String {
+        match value {
+            Value::Word(word) if word.tag() == Tag::Operand => decimal(word),
+            Value::Word(word) => self.scene.meaning_in(word, None, None).value,
+            Value::Truth(truth) => truth.to_string(),
+            Value::Bits(bits) => (bits as i64).to_string(),
+        }
+    }
+
+    /// A name parameter is its actual parameter, in the frame that the actual belongs to.
+    fn show_by_name(&self, path: &Path) -> String {
+        let Some(own) = path.start(self.scene).and_then(|spot| self.scene.meaning(spot)) else { return String::new() };
+        match self.contents(path) {
+            _ if own.word.tag() != Tag::Reference => own.value,
+            Ok(value) => format!("{} (by name: {})", self.show_value(value), own.value),
+            Err(_) => format!("by name: {}", own.value),
+        }
+    }
+
+    fn show_array(&self, path: &Path, array: &Array) -> String {
+        let bound = |&(low, length): &(i64, Option<u64>)| match length {
+            Some(length) => format!("{low}:{}", low + length as i64 - 1),
+            None => format!("{low}:"),
+        };
+        let bounds: Vec<_> = array.bounds.iter().map(bound).collect();
+        format!("[{}] {}", bounds.join(", "), self.show_elements(path, array, &mut { SHOWN_ELEMENTS }))
+    }
+
+    fn show_elements(&self, path: &Path, array: &Array, budget: &mut usize) -> String {
+        let (low, length) = array.bounds[0];
+        let mut shown = Vec::new();
+        for subscript in low..low + length.unwrap_or(0) as i64 {
+            let Some(element) = self.scene.subscript(array, subscript).filter(|_| *budget > 0) else {
+                shown.push("...".to_owned());
+                break;
+            };
+            *budget -= 1;
+            shown.push(match array.within(element) {
+                Found::Array(inner) => self.show_elements(path, &inner, budget),
+                Found::Word(referent) => {
+                    self.scene.fetch(referent).map_or("?".to_owned(), |word| path.show(self.scene, word))
+                }
+            });
+        }
+        format!("({})", shown.join(", "))
+    }
+}

@@ -1,0 +1,152 @@
+//! Where a move is going.
+//!
+//! A goal names the places that it wants to hear about, and is told of each passage through one in the order of
+//! travel. Since it does not care which way that is, each reverse command is its forward command over again.
+
+use std::collections::HashSet;
+
+use b6700_host::Machine;
+use b6700_microcode::code::Position;
+use b6700_microcode::microword::{Register, Vector};
+use b6700_object::Location;
+
+use crate::programs::{Place, Programs};
+use crate::scene::{Frame, FrameId, Scene};
+
+/// Which way the clock runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Forward,
+    Backward,
+}
+
+/// The machine has come to somewhere that a goal asked about.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Passage {
+    /// `None` at a micro-address.
+    place: Option<Place>,
+    /// The frame of the procedure that is running. Inner blocks do not count, so that `next` goes into them.
+    body: FrameId,
+}
+
+impl Passage {
+    pub fn new(machine: &Machine, programs: &Programs, place: Option<Place>) -> Passage {
+        let running = || b6700_microcode::layout::LL.of(machine.register(Register::P)) as u8;
+        let level = place.map_or_else(running, |place| programs.routine(programs.body(place.scope())).level);
+        Passage { place, body: FrameId::of(machine.register(Register::display(level)).into()) }
+    }
+}
+
+/// What ends a move that keeps to one frame and its callers.
+#[derive(Clone, Debug)]
+pub(crate) enum Aim {
+    /// Any statement.
+    Next,
+    /// A statement on a line beyond this one, or in a caller.
+    Beyond(u32, Direction),
+    /// One of these places, or a return to a caller.
+    Reach(Vec<Place>),
+    /// A return to a caller.
+    Leave,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Goal {
+    pub places: Vec<Place>,
+    pub microaddress: Option<u16>,
+    /// How many more passages must be accepted.
+    pub count: u64,
+    /// Without this, every passage is.
+    within: Option<(FrameId, Aim)>,
+}
+
+impl Goal {
+    /// Nothing but a breakpoint ends the move.
+    pub fn none() -> Goal {
+        Goal::places(Vec::new(), 1)
+    }
+
+    pub fn places(places: Vec<Place>, count: u64) -> Goal {
+        Goal { places, microaddress: None, count, within: None }
+    }
+
+    pub fn operators(count: u64) -> Goal {
+        Goal { microaddress: Some(Vector::NextOperator as u16), ..Goal::places(Vec::new(), count) }
+    }
+
+    /// Statements, and thunks, whose evaluation is the thing to see in call by name.
+    pub fn statements(programs: &Programs, enters_mcp: bool, count: u64) -> Goal {
+        let visible = programs.all().map(|(id, _)| id).filter(|id| enters_mcp || !id.is_mcp());
+        Goal::places(visible.flat_map(|id| programs.statements(id).chain(programs.thunks(id))).collect(), count)
+    }
+
+    /// Keeps to the procedure whose frame is `from`, and to those that are waiting for it.
+    pub fn within(scene: &Scene, from: Frame, aim: Aim, enters_mcp: bool, count: u64) -> Goal {
+        let programs = scene.programs;
+        let frames = scene.frames(from.id.stack);
+        let chain = || frames.iter().filter(|frame| frame.id <= from.id);
+        let is_visible = |place: &Place| enters_mcp || !place.program.is_mcp() || matches!(aim, Aim::Leave);
+        let waiting = || chain().filter_map(|frame| frame.place).filter(is_visible);
+
+        // Statements catch a go to that leaves the frame, as well as the next one in it.
+        let bodies: HashSet<_> = waiting().map(|place| programs.body(place.scope())).collect();
+        let owners: HashSet<_> = bodies.iter().map(|scope| scope.program).collect();
+        let statements = owners.into_iter().flat_map(|program| programs.statements(program));
+        let mut places: Vec<_> = statements.filter(|place| bodies.contains(&programs.body(place.scope()))).collect();
+
+        // Each call that is under way is left by the instruction after it, and going backwards by the call itself.
+        let calls: HashSet<_> = waiting().map(|place| (place.program, place.location)).collect();
+        for (program, location) in calls {
+            let around = (0..=CALL_SYLLABLES).map(|back| (location.position.0 + 1).saturating_sub(back));
+            places.extend(
+                around.filter_map(|at| programs.place(program, Location { position: Position(at), ..location })),
+            );
+        }
+        if let Aim::Reach(targets) = &aim {
+            places.extend(targets);
+        }
+        // An interrupt is the one call that stands nowhere in the code.
+        let microaddress =
+            (matches!(aim, Aim::Leave) && scene.is_interrupt(&from)).then_some(Vector::NextOperator as u16);
+        let body_level = from.scope.map_or(from.level, |scope| programs.routine(programs.body(scope)).level);
+        let body = scene.static_chain(from).find(|frame| frame.level == body_level).unwrap_or(from);
+        Goal { places, microaddress, count, within: Some((body.id, aim)) }
+    }
+
+    /// Whether a passage could matter, whatever comes before it.
+    pub fn may_accept(&self, passage: &Passage) -> bool {
+        match &self.within {
+            None | Some((_, Aim::Reach(_))) => true,
+            Some((body, _)) => passage.body.stack == body.stack && passage.body <= *body,
+        }
+    }
+
+    /// Whether the move ends at this passage.
+    pub fn accept(&mut self, passage: &Passage) -> bool {
+        let accepted = self.may_accept(passage)
+            && self.within.as_mut().is_none_or(|(body, aim)| {
+                let has_left = passage.body.stack == body.stack && passage.body < *body;
+                let statement = passage.place.filter(Place::starts_statement).map(|place| place.row.source.line);
+                if has_left {
+                    // A later call from the same statement would get a frame in the same place as the one just left.
+                    *body = passage.body;
+                    if let Aim::Beyond(..) = aim {
+                        *aim = Aim::Next;
+                    }
+                }
+                match aim {
+                    Aim::Next => statement.is_some(),
+                    Aim::Beyond(line, Direction::Forward) => statement.is_some_and(|here| here > *line),
+                    Aim::Beyond(line, Direction::Backward) => statement.is_some_and(|here| here < *line),
+                    Aim::Reach(targets) => has_left || passage.place.is_some_and(|place| targets.contains(&place)),
+                    Aim::Leave => has_left,
+                }
+            });
+        self.count = self.count.saturating_sub(accepted.into());
+        accepted && self.count == 0
+    }
+}
+
+/// The longest instruction that can enter a procedure is an instruction procedure with its inline operands. Only the
+/// syllables at which instructions start are ever passed, so asking about a few too many does no harm.
+const CALL_SYLLABLES: u16 = 4;

@@ -1,0 +1,38 @@
+//! The debugger, without a terminal. The screen and `--script` are two views of one [`Debugger`].
+//!
+//! | to learn | read |
+//! | --- | --- |
+//! | what can be asked of it | `command/table.rs` |
+//! | how it goes backwards | `run.rs`, `history.rs`, `motion.rs` |
+//! | when it stops | `goal.rs`, `breakpoint.rs` |
+//! | how it reads a machine | [`scene`], `expression/` |
+//! | what it shows | [`view`] |
+//! | how it changes a machine | `microprogram.rs`, `bench.rs`, `snapshot.rs` |
+
+mod bench;
+mod breakpoint;
+mod command;
+mod debugger;
+mod error;
+mod expression;
+mod goal;
+mod history;
+mod interrupt;
+mod microprogram;
+mod motion;
+mod programs;
+mod report;
+mod run;
+pub mod scene;
+mod script;
+mod snapshot;
+pub mod text;
+pub mod view;
+
+pub use command::{COMMANDS, Command, Group};
+pub use debugger::{Debugger, Grain, Pace, Progress, Reply, Request, Setup};
+pub use error::{Error, ErrorKind};
+pub use history::HISTORY_BYTES;
+pub use programs::{Place, ProgramId, Programs, Scope};
+pub use run::Writing;
+pub use script::Finish;

@@ -1,0 +1,125 @@
+//! Coming to a stop: choosing the frame to show, and saying why and where.
+
+use b6700_microcode::microword::{Register, Slot};
+use b6700_object::RoutineKind;
+
+use crate::breakpoint::Sign;
+use crate::debugger::{Debugger, Reply};
+use crate::motion::Arrival;
+use crate::run::Ending;
+use crate::scene::Spot;
+use crate::text::grouped;
+use crate::view::Views;
+
+/// The most words of the stack that the bench shows.
+const BENCH_WORDS: u32 = 16;
+
+/// The level at which a stop is described, which is that of the command that led to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Style {
+    Microword,
+    Operator,
+    Source,
+    /// As `Source`, with the result of the function that has just been left.
+    Result,
+}
+
+impl Debugger {
+    pub(crate) fn arrive(&mut self, arrival: Arrival, style: Style) -> Reply {
+        let signs = if let Arrival::Signs(signs) = &arrival { &signs[..] } else { &[] };
+        let mut reasons: Vec<_> = signs.iter().filter_map(|sign| self.reason(sign)).collect();
+        let scene = self.run.scene();
+        let in_mcp = scene.here().is_some_and(|place| place.program.is_mcp());
+        let is_sought = signs.iter().any(|sign| matches!(sign, Sign::Breakpoint(..)));
+        self.mcp_visited = in_mcp && (self.mcp_visited || is_sought);
+
+        // Whoever did not ask to be in the MCP is shown the line of the program that called it.
+        let is_incidental = !signs.is_empty() || matches!(arrival, Arrival::Interrupted | Arrival::Ended(_));
+        if in_mcp && is_incidental && !self.enters_mcp() {
+            self.selected = scene.newest_program_frame().map(|frame| frame.id);
+        }
+        match arrival {
+            Arrival::Ended(ending) => reasons.push(ending.to_string()),
+            Arrival::Beginning => reasons.push("This is the beginning of history.".to_owned()),
+            Arrival::Interrupted => reasons.push("Interrupted.".to_owned()),
+            Arrival::Signs(_) => {
+                reasons.extend((style == Style::Result && signs.is_empty()).then(|| self.result()).flatten())
+            }
+        }
+
+        let views = self.views();
+        let whereabouts = match arrival {
+            Arrival::Ended(Ending::BenchDone) => views.bench_stack(),
+            Arrival::Ended(Ending::Halted(_) | Ending::WantsInput | Ending::Stalled) => {
+                format!("cycle {}\n", grouped(self.run.now()))
+            }
+            _ if scene.is_booting() || self.run.is_bench() => views.whereabouts(Style::Microword),
+            Arrival::Signs(ref signs) if !signs.is_empty() => views.whereabouts(Style::Source),
+            _ => views.whereabouts(style),
+        };
+        let reply = Reply::from(reasons.join("\n"));
+        Reply { text: reply.text + &whereabouts, ..reply }
+    }
+
+    /// Also deletes a temporary breakpoint, which has now done its work.
+    fn reason(&mut self, sign: &Sign) -> Option<String> {
+        let (number, detail) = match sign {
+            Sign::Goal(_) => return None,
+            Sign::Fault(number, cause) => (*number, format!("Fault: {cause}")),
+            Sign::Breakpoint(number, detail) | Sign::Changed(number, detail) => {
+                (Some(*number), format!("{} {number}: {detail}", self.breakpoints.all.get(number)?.noun()))
+            }
+        };
+        self.breakpoints.all.retain(|&one, breakpoint| Some(one) != number || !breakpoint.temporary);
+        Some(detail)
+    }
+
+    /// RETN leaves its result in B.
+    fn result(&self) -> Option<String> {
+        let scene = self.run.scene();
+        let from = scene.place(b6700_host::CodeAddress::of(scene.register(Register::Start)))?;
+        let meaning = scene.meaning(Spot::Register(Register::B)).filter(|_| scene.machine.slot(Slot::BROF) == 1)?;
+        let kind = scene.programs.routine(from.scope()).kind;
+        (kind != RoutineKind::Program)
+            .then(|| format!("{} returned {}.", scene.programs.title(from.scope()), meaning.value))
+    }
+}
+
+impl Views<'_> {
+    /// The cycle and the place, with the line, instruction or microword that is next.
+    pub(crate) fn whereabouts(&self, style: Style) -> String {
+        let (scene, cycle) = (&self.scene, grouped(self.scene.machine.cycles()));
+        if style == Style::Microword {
+            let view = self.microcode();
+            let line = view
+                .source
+                .as_ref()
+                .map_or(view.decoded() + "\n", |source| source.excerpt(source.focus..=source.focus));
+            return format!("cycle {cycle}: {}\n{line}", view.heading());
+        }
+        let frame = self.selected_frame();
+        let call = frame.map_or("outside any frame".to_owned(), |frame| scene.call_text(&frame));
+        let tasks = scene.stacks().filter(|stack| scene.is_program_stack(stack.number)).count();
+        let stack = frame.filter(|_| tasks > 1).map_or(String::new(), |frame| format!(", stack {}", frame.id.stack));
+        let mut out = format!("cycle {cycle}{stack}: {call}\n");
+        if style != Style::Operator {
+            out.extend(
+                self.source()
+                    .filter(|source| source.current.is_some())
+                    .map(|source| source.excerpt(source.focus..=source.focus)),
+            );
+        }
+        let is_top = frame == scene.running_frame();
+        let is_mid_statement = !scene.is_dispatching() || !scene.here().is_some_and(|place| place.starts_statement());
+        if is_top && (style == Style::Operator || is_mid_statement) {
+            out += &format!("  {}\n", self.sentence());
+        }
+        out
+    }
+
+    pub(crate) fn bench_stack(&self) -> String {
+        let view = self.stack();
+        let own = view.frames.first().map_or(0, |frame| frame.top - frame.frame.id.displacement + 1);
+        format!("cycle {}\n{}", self.scene.machine.cycles(), self.stack_text(&view, own.min(BENCH_WORDS)))
+    }
+}

@@ -1,0 +1,383 @@
+//! A machine that can be run backwards.
+//!
+//! Nothing is undone. To reach an earlier cycle we restore the checkpoint before it and run forward, feeding in the
+//! journal. This holds only if every outside change, keyboard and patches included, goes through [`Run::change`].
+//!
+//! "At cycle n" always means with the journal's entries for cycle n applied.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::fmt;
+use std::io::{BufRead, Read};
+use std::sync::Arc;
+
+use b6700_host::{Breakpoints, Checkpoint, Hit, Input, Machine, Stop, Written};
+use b6700_microcode::microword::{Alarm, Register, Vector};
+use b6700_microcode::port::Unit;
+use b6700_microcode::word::Word;
+use serde::{Deserialize, Serialize};
+
+use crate::history::{History, INTERVAL};
+use crate::microprogram::Microprogram;
+use crate::programs::Programs;
+use crate::scene::Scene;
+use crate::text::decimal;
+use crate::view::Speaker;
+
+/// The most memory that the console's paper takes. Older writing is forgotten.
+const PAPER_BYTES: usize = 16 << 20;
+/// The most switches of stack that are remembered.
+const MAX_SWITCHES: usize = 1 << 18;
+/// The most bytes that are taken from a script's standard input at once.
+const LONGEST_LINE: u64 = 1 << 16;
+
+/// Something that was written on the console.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Writing {
+    /// The first cycle at which it is there to see.
+    pub cycle: u64,
+    /// Who wrote it.
+    pub speaker: Speaker,
+    /// The characters, as they were written.
+    pub bytes: Vec<u8>,
+}
+
+/// Why the machine will not go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Halted(Word),
+    DoubleAlarm(Alarm, Alarm),
+    WantsInput,
+    Stalled,
+    CycleLimit,
+    BenchDone,
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Ending::Halted(status) => match crate::interrupt::Cause::from_parameter(*status) {
+                Some(cause) => write!(f, "The machine has halted, with no MCP to take an interrupt ({cause})."),
+                None => write!(f, "The machine has halted with status {}.", decimal(*status)),
+            },
+            Ending::DoubleAlarm(first, second) => {
+                write!(f, "The machine has stopped: an alarm ({second}) came while it was raising another ({first}).")
+            }
+            Ending::WantsInput => f.write_str("The machine is waiting for input. Type it with `input TEXT`."),
+            Ending::Stalled => f.write_str("The machine is idle, and nothing will ever wake it."),
+            Ending::CycleLimit => f.write_str("The cycle limit has been reached."),
+            Ending::BenchDone => f.write_str("The operator is done."),
+        }
+    }
+}
+
+/// What one stretch of running came to.
+#[derive(Default)]
+pub(crate) struct Stretch {
+    pub hits: Vec<Hit>,
+    /// Whether a change from the journal may have moved something, which no watch would have noticed.
+    pub changed: bool,
+    pub ending: Option<Ending>,
+}
+
+/// What has happened to a machine, apart from the checkpoints. Each list is in order of cycle.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub journal: Vec<(u64, Input)>,
+    pub paper: VecDeque<Writing>,
+    /// When the processor moved to a stack, and to which.
+    pub switches: VecDeque<(u64, u16)>,
+    /// Characters that have been typed and not yet given to the machine. `None` is an end of input.
+    pub typed: VecDeque<Option<u8>>,
+}
+
+impl Record {
+    /// Forgets what comes after a cycle. What was typed then is offered again.
+    pub fn truncate(&mut self, cycle: u64) {
+        let dropped = self.journal.split_off(self.journal.partition_point(|&(at, _)| at <= cycle));
+        for (_, input) in dropped.into_iter().rev() {
+            match input {
+                Input::Characters(Unit::Keyboard, bytes) => {
+                    bytes.into_iter().rev().for_each(|byte| self.typed.push_front(Some(byte)));
+                }
+                Input::EndOfInput(Unit::Keyboard) => self.typed.push_front(None),
+                _ => {}
+            }
+        }
+        self.paper.truncate(self.paper.partition_point(|writing| writing.cycle <= cycle));
+        self.switches.truncate(self.switches.partition_point(|&(at, _)| at <= cycle));
+    }
+}
+
+pub(crate) struct Run {
+    machine: Machine,
+    pub programs: Arc<Programs>,
+    pub history: History,
+    pub record: Record,
+    /// The microcode that is in force from each cycle on.
+    pub microprograms: Vec<(u64, Arc<Microprogram>)>,
+    /// Where the keyboard's characters come from when none have been typed.
+    pub reader: Option<Box<dyn BufRead + Send>>,
+    /// Output that has been produced for the first time, until someone takes it. `None` if nobody will.
+    pub fresh: Option<Vec<Writing>>,
+    pub cycle_limit: u64,
+    applied: usize,
+    furthest: u64,
+    paper_bytes: usize,
+    ended: Option<(u64, Ending)>,
+    is_bench: bool,
+}
+
+fn weight(writing: &Writing) -> usize {
+    size_of::<Writing>() + writing.bytes.len()
+}
+
+impl Run {
+    /// A run whose history begins with the machine as it is.
+    pub fn new(mut machine: Machine, microprogram: Arc<Microprogram>, programs: Arc<Programs>) -> Run {
+        Run {
+            history: History::new(machine.checkpoint()),
+            record: Record::default(),
+            microprograms: vec![(machine.cycles(), microprogram)],
+            reader: None,
+            fresh: None,
+            cycle_limit: u64::MAX,
+            applied: 0,
+            furthest: machine.cycles(),
+            paper_bytes: 0,
+            ended: None,
+            is_bench: false,
+            machine,
+            programs,
+        }
+    }
+
+    /// The same run, ending when one operator has.
+    pub fn on_bench(self) -> Run {
+        Run { is_bench: true, ..self }
+    }
+
+    /// Becomes a run that went from `origin` to `present`. The engine and the keyboard stay.
+    pub fn resume(&mut self, origin: Checkpoint, present: Checkpoint, record: Record) {
+        self.machine.restore(&present);
+        (self.applied, self.furthest, self.ended) = (record.journal.len(), present.cycle(), None);
+        self.history = History::new(origin);
+        self.history.insert(present, self.applied);
+        self.paper_bytes = record.paper.iter().map(weight).sum();
+        self.record = record;
+    }
+
+    pub fn machine(&self) -> &Machine {
+        &self.machine
+    }
+
+    pub fn checkpoint(&mut self) -> Checkpoint {
+        self.machine.checkpoint()
+    }
+
+    pub fn microprogram(&self) -> &Arc<Microprogram> {
+        let count = self.microprograms.partition_point(|&(from, _)| from <= self.now());
+        &self.microprograms[count.saturating_sub(1)].1
+    }
+
+    pub fn scene(&self) -> Scene<'_> {
+        Scene::new(&self.machine, &self.microprogram().firmware, &self.programs)
+    }
+
+    pub fn now(&self) -> u64 {
+        self.machine.cycles()
+    }
+
+    pub fn earliest(&self) -> u64 {
+        self.history.origin().cycle()
+    }
+
+    pub fn furthest(&self) -> u64 {
+        self.furthest
+    }
+
+    pub fn is_bench(&self) -> bool {
+        self.is_bench
+    }
+
+    /// Why the machine did not go on, when it was last asked to at this cycle.
+    pub fn ending(&self) -> Option<Ending> {
+        self.ended.filter(|&(cycle, _)| cycle == self.now()).map(|(_, ending)| ending)
+    }
+
+    /// The console's paper up to the present.
+    pub fn paper(&self) -> impl DoubleEndedIterator<Item = &Writing> {
+        let paper = &self.record.paper;
+        paper.range(..paper.partition_point(|writing| writing.cycle <= self.now()))
+    }
+
+    pub fn typed_ahead(&self) -> impl Iterator<Item = u8> {
+        self.record.typed.iter().map(|typed| typed.unwrap_or(b'\x04'))
+    }
+
+    pub fn wants_input(&self) -> bool {
+        self.machine.awaits_input(Unit::Keyboard) && self.record.typed.is_empty() && self.now() == self.furthest
+    }
+
+    /// Says where to stop. The run adds stops of its own, so a caller must expect hits that it did not ask for.
+    pub fn set_traps(&mut self, mut traps: Breakpoints) {
+        let switches: BTreeSet<_> =
+            self.microprograms.iter().flat_map(|(_, one)| one.switches.iter().copied()).collect();
+        traps.microcode.extend(switches);
+        traps.microcode.extend(self.is_bench.then_some(Vector::NextOperator as u16));
+        self.machine.set_breakpoints(traps);
+    }
+
+    /// Runs toward `limit`, but only as far as the next thing that needs attention.
+    pub fn forward(&mut self, limit: u64) -> Stretch {
+        if self.is_bench_done() {
+            return self.end(Ending::BenchDone, Stretch::default());
+        }
+        if self.now() >= self.cycle_limit {
+            return self.end(Ending::CycleLimit, Stretch::default());
+        }
+        if self.now() == self.furthest && !self.record.typed.is_empty() && self.machine.awaits_input(Unit::Keyboard) {
+            self.answer(Unit::Keyboard);
+        }
+        // A sleeping machine skips to its next event, and has nothing new to checkpoint on the way.
+        let wakes = self.machine.next_event().filter(|_| self.machine.is_asleep()).unwrap_or(0);
+        let checkpoint = (self.now() | (INTERVAL - 1)).saturating_add(1).max(wakes);
+        let entry = self.record.journal.get(self.applied).map_or(u64::MAX, |&(cycle, _)| cycle);
+        let stop = self.machine.run_until(limit.min(checkpoint).min(entry).min(self.cycle_limit));
+
+        self.note_news();
+        let mut stretch = Stretch { changed: self.replay_journal(), ..Stretch::default() };
+        if self.now() == checkpoint {
+            self.lay_checkpoint();
+        }
+        let ending = match stop {
+            Stop::Reached => None,
+            Stop::Break(hits) => {
+                stretch.hits = hits;
+                self.is_bench_done().then_some(Ending::BenchDone)
+            }
+            Stop::NeedsInput(unit) => {
+                self.answer(unit);
+                None
+            }
+            // Time stands still for a machine that is idle, so what woke it is in the journal at this very cycle.
+            Stop::Idle if !self.machine.is_asleep() || self.machine.next_event().is_some() => None,
+            Stop::Idle if !self.machine.awaits_input(Unit::Keyboard) => Some(Ending::Stalled),
+            Stop::Idle => self.record.typed.is_empty().then_some(Ending::WantsInput),
+            Stop::Halted { status } => Some(Ending::Halted(status)),
+            Stop::DoubleAlarm { first, second } => Some(Ending::DoubleAlarm(first, second)),
+        };
+        match ending {
+            Some(ending) => self.end(ending, stretch),
+            None => stretch,
+        }
+    }
+
+    fn end(&mut self, ending: Ending, stretch: Stretch) -> Stretch {
+        self.ended = Some((self.now(), ending));
+        Stretch { ending: Some(ending), ..stretch }
+    }
+
+    /// An operator that does its work in pieces leaves P where it found it, and is not done yet.
+    fn is_bench_done(&self) -> bool {
+        let has_moved = self.machine.register(Register::P) != self.machine.register(Register::Start);
+        self.is_bench && self.machine.operators() > 0 && self.machine.is_between_operators() && has_moved
+    }
+
+    /// Keeps a checkpoint of the present, unless there is one.
+    pub fn lay_checkpoint(&mut self) {
+        if self.history.before(self.now()).checkpoint.cycle() < self.now() {
+            self.history.insert(self.machine.checkpoint(), self.applied);
+        }
+    }
+
+    /// Goes to the last checkpoint at or before a cycle, unless the present is a better place to start from.
+    pub fn approach(&mut self, cycle: u64) {
+        let milestone = self.history.before(cycle);
+        if !(milestone.checkpoint.cycle()..=cycle).contains(&self.now()) {
+            self.machine.restore(&milestone.checkpoint);
+            self.applied = milestone.applied;
+            self.replay_journal();
+        }
+    }
+
+    fn replay_journal(&mut self) -> bool {
+        let mut changed = false;
+        while let Some((_, input)) = self.record.journal.get(self.applied).filter(|(cycle, _)| *cycle <= self.now()) {
+            changed |= matches!(input, Input::Word(..) | Input::Register(..) | Input::Microwords(..));
+            self.machine.apply(input);
+            self.applied += 1;
+        }
+        changed
+    }
+
+    /// Records what the machine has done beyond the furthest cycle. What it did before that is on record already.
+    fn note_news(&mut self) {
+        for output in self.machine.take_output() {
+            let speaker = match output.unit {
+                Unit::Printer => Speaker::Program,
+                Unit::Supervisor => Speaker::Supervisor,
+                _ => continue,
+            };
+            if let (Written::Characters(bytes), true) = (output.written, output.cycle >= self.furthest) {
+                let writing = Writing { cycle: output.cycle + 1, speaker, bytes };
+                self.fresh.iter_mut().for_each(|fresh| fresh.push(writing.clone()));
+                self.write(writing);
+            }
+        }
+        let (now, stack) = (self.now(), self.machine.register(Register::Snr) as u16);
+        let switches = &mut self.record.switches;
+        if now > self.furthest && switches.back().map_or(0, |&(_, last)| last) != stack {
+            switches.drain(..usize::from(switches.len() == MAX_SWITCHES));
+            switches.push_back((now, stack));
+        }
+        self.furthest = self.furthest.max(now);
+    }
+
+    fn write(&mut self, writing: Writing) {
+        self.paper_bytes += weight(&writing);
+        self.record.paper.push_back(writing);
+        while self.paper_bytes > PAPER_BYTES {
+            self.paper_bytes -= self.record.paper.pop_front().map_or(self.paper_bytes, |oldest| weight(&oldest));
+        }
+    }
+
+    /// Gives a unit the characters that it is asking for: one line, so that the rest can still be seen waiting.
+    fn answer(&mut self, unit: Unit) {
+        if unit != Unit::Keyboard {
+            self.change([Input::EndOfInput(unit)]);
+            return;
+        }
+        if let Some(reader) = self.reader.as_mut().filter(|_| self.record.typed.is_empty()) {
+            // Input that cannot be read has ended.
+            let mut line = Vec::new();
+            let _ = reader.take(LONGEST_LINE).read_until(b'\n', &mut line);
+            self.record.typed.extend(line.iter().copied().map(Some).chain(line.is_empty().then_some(None)));
+        }
+        let typed = &mut self.record.typed;
+        let length = typed.iter().position(|one| matches!(one, None | Some(b'\n'))).map_or(typed.len(), |at| at + 1);
+        let taken: Vec<_> = typed.drain(..length).collect();
+        let bytes: Vec<u8> = taken.iter().copied().flatten().collect();
+        let characters = (!bytes.is_empty()).then(|| Input::Characters(unit, bytes.clone()));
+        let end = taken.last().is_some_and(Option::is_none).then_some(Input::EndOfInput(unit));
+        self.change(characters.into_iter().chain(end).chain(taken.is_empty().then_some(Input::NotYet(unit))));
+        if !bytes.is_empty() {
+            self.write(Writing { cycle: self.now(), speaker: Speaker::Keyboard, bytes });
+        }
+    }
+
+    /// Makes changes from outside, now. In the past they start a new future; the result is how many cycles were lost.
+    pub fn change(&mut self, inputs: impl IntoIterator<Item = Input>) -> u64 {
+        let (now, lost) = (self.now(), self.furthest - self.now());
+        if lost > 0 {
+            self.record.truncate(now);
+            self.paper_bytes = self.record.paper.iter().map(weight).sum();
+            self.history.truncate(now);
+            self.microprograms.retain(|&(from, _)| from <= now);
+            self.furthest = now;
+        }
+        self.record.journal.extend(inputs.into_iter().map(|input| (now, input)));
+        self.replay_journal();
+        self.ended = None;
+        lost
+    }
+}

@@ -1,0 +1,211 @@
+//! What the debugger knows of the MCP: the names of some of its variables and procedures.
+//!
+//! Addresses come from its debug tables and numbers from its `define`s, so an MCP built with `--os` is read as well as
+//! the shipped one. Where a name is missing, the view that needs it is empty.
+
+use std::collections::HashMap;
+
+use b6700_host::CodeAddress;
+use b6700_microcode::code::{Couple, Position};
+use b6700_microcode::layout::{ADDRESS, COPY, FIRST_PROGRAM_SEGMENT, LENGTH, PAGED, PRESENT, READ_ONLY};
+use b6700_microcode::microword::Register;
+use b6700_microcode::number::to_integer;
+use b6700_microcode::word::{Tag, Word};
+use b6700_object::{ArrayPart, Cell, CellKind, Location, Object, RoutineId};
+
+use super::{Frame, Referent, Scene, Spot};
+use crate::programs::{Place, ProgramId, Scope};
+use crate::text::{decimal, excerpt};
+
+/// The stack that holds levels 0 and 1, and on which the scheduler runs.
+pub(crate) const TRUNK_STACK: u16 = 0;
+/// The operator that moves the processor to another stack.
+const SWITCH_OPERATOR: &str = "MVST";
+/// Ends the running task with a cause and a detail. `HARDWARE_FAULT` calls it for a fault that the microcode raised.
+const FAIL: &str = "failNoting";
+const HARDWARE_FAULT: &str = "hardwareFault";
+/// Ends any task.
+const CONDEMN: &str = "condemn";
+const MESSAGE_WIDTH: usize = 200;
+
+/// What is worth finding in an MCP's object file only once.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct McpFacts {
+    cells: HashMap<String, Cell>,
+    constants: HashMap<String, i64>,
+    /// The instruction after each move to another stack.
+    after_switches: Vec<Location>,
+}
+
+impl McpFacts {
+    pub fn of(mcp: &Object) -> McpFacts {
+        let declared = mcp.routine(RoutineId::OUTER).cells.iter().filter(|cell| cell.kind.is_declared());
+        let switches = (0..mcp.segments().len() as u16).flat_map(|segment| {
+            let switches = mcp.instructions(segment).into_iter().filter(|one| one.name == Some(SWITCH_OPERATOR));
+            switches.map(move |one| Location { segment, position: Position(one.position.0 + 1) })
+        });
+        McpFacts {
+            cells: declared.map(|cell| (cell.name.clone(), cell.clone())).collect(),
+            constants: mcp
+                .sources()
+                .iter()
+                .flat_map(|source| source.text.split('#'))
+                .filter_map(numeric_define)
+                .collect(),
+            after_switches: switches.collect(),
+        }
+    }
+
+    pub fn cell(&self, name: &str) -> Option<&Cell> {
+        self.cells.get(name)
+    }
+
+    /// The number that a `define` of the MCP stands for.
+    pub fn constant(&self, name: &str) -> Option<i64> {
+        self.constants.get(name).copied()
+    }
+
+    pub fn procedure(&self, name: &str) -> Option<Scope> {
+        Some(Scope { program: ProgramId::MCP, routine: self.cell(name)?.kind.routine()? })
+    }
+}
+
+/// The name and number in text that ends `name = number`, as the text before a define's `#` may.
+fn numeric_define(text: &str) -> Option<(String, i64)> {
+    let (before, number) = text.rsplit_once('=')?;
+    let name = before.trim_end().rsplit(|character: char| !character.is_alphanumeric() && character != '_').next()?;
+    Some((name.to_owned(), number.trim().parse().ok()?)).filter(|_| !name.is_empty())
+}
+
+impl Scene<'_> {
+    /// The address of a cell of the MCP's outer block, once the bootstrap has made that frame.
+    pub(super) fn mcp_address(&self, couple: Couple) -> Option<u32> {
+        Some(self.address_in(Register::D1)).filter(|&frame| frame != 0).map(|frame| frame + u32::from(couple.offset()))
+    }
+
+    pub(crate) fn mcp_constant(&self, name: &str) -> Option<i64> {
+        self.programs.mcp.constant(name)
+    }
+
+    /// One of the MCP's simple variables.
+    pub(crate) fn mcp_integer(&self, name: &str) -> Option<i64> {
+        to_integer(self.word(self.mcp_address(self.programs.mcp.cell(name)?.couple)?)?)
+    }
+
+    /// The addresses of the elements of one of the MCP's arrays that count from 0.
+    pub(crate) fn mcp_column(&self, name: &str) -> Option<std::ops::Range<u32>> {
+        let is_column =
+            |cell: &&Cell| matches!(cell.kind, CellKind::Array { part: ArrayPart::SaveRow { lower_bound: 0 }, .. });
+        let cell = self.programs.mcp.cell(name).filter(is_column)?;
+        let row = self.signpost(Spot::Memory(self.mcp_address(cell.couple)?))?;
+        let first = row.get(ADDRESS) as u32;
+        (row.tag() == Tag::Descriptor && row.has(PRESENT)).then(|| first..first + row.get(LENGTH) as u32)
+    }
+
+    /// An element of such an array, as a whole number.
+    pub(crate) fn mcp_element(&self, name: &str, index: impl TryInto<usize>) -> Option<i64> {
+        let word = self.word(self.mcp_column(name)?.nth(index.try_into().ok()?)?)?;
+        Some(b6700_microcode::number::to_f64(word) as i64)
+    }
+
+    pub(super) fn loaded_programs(&self) -> Vec<(ProgramId, u16)> {
+        let (files, firsts) = (self.mcp_column("codeFile"), self.mcp_column("firstSegment"));
+        let number = |address| to_integer(self.signpost(Spot::Memory(address))?);
+        let job = |(file, first)| {
+            let (file, first) = (number(file), number(first));
+            let first = u16::try_from(first?).ok().filter(|first| (FIRST_PROGRAM_SEGMENT..1 << 14).contains(first))?;
+            Some((self.programs.on_pack(file?.try_into().ok()?)?, first))
+        };
+        let mut loaded: Vec<_> =
+            files.into_iter().flatten().zip(firsts.into_iter().flatten()).filter_map(job).collect();
+        loaded.push((ProgramId::MCP, 0));
+        loaded.sort_unstable();
+        loaded.dedup();
+        loaded
+    }
+
+    /// Where the row of an absent mom is.
+    pub(super) fn absent_row(&self, mom: Word) -> Option<Referent> {
+        match mom.get(ADDRESS) {
+            _ if mom.tag() != Tag::Descriptor => None,
+            _ if mom.has(READ_ONLY) || mom.has(PAGED) => Some(Referent::Unmade),
+            0 => Some(Referent::Unmade),
+            sector => {
+                Some(Referent::At(Spot::Overlay((sector as i64 * self.mcp_constant("sectorWords")?).try_into().ok()?)))
+            }
+        }
+    }
+
+    /// An untouched dope vector points at the pattern for the moms that it will hold.
+    pub(super) fn pattern_of(&self, mom: Word) -> Option<Referent> {
+        let is_untouched = mom.has(READ_ONLY) && !mom.has(PRESENT) && !mom.has(COPY);
+        is_untouched.then(|| Referent::At(Spot::Memory(mom.get(ADDRESS) as u32)))
+    }
+
+    /// The places at which the processor arrives on another stack.
+    pub(crate) fn after_switches(&self) -> impl Iterator<Item = Place> {
+        self.programs.mcp.after_switches.iter().filter_map(|&location| self.programs.place(ProgramId::MCP, location))
+    }
+
+    /// Where every stack that is not running stands, if the MCP has only one such place.
+    pub(super) fn switch_address(&self) -> Option<CodeAddress> {
+        let [Location { segment, position }] = self.programs.mcp.after_switches[..] else { return None };
+        Some(CodeAddress { segment, position: Position(position.0 - 1) })
+    }
+
+    /// The places at which the MCP has decided to end a task, and has not yet touched it.
+    pub(crate) fn failing_places(&self) -> impl Iterator<Item = Place> {
+        [FAIL, CONDEMN].into_iter().filter_map(|name| self.programs.first_statement(self.programs.mcp.procedure(name)?))
+    }
+
+    /// At one of those places, the cause, unless the debugger has stopped for it once already.
+    pub(crate) fn failure(&self) -> Option<String> {
+        let mut frames = self.walk(self.running_stack());
+        let (frame, caller) = (frames.next()?, frames.next()?);
+        let parameter = |name: &str| {
+            let cell = self.programs.routine(frame.scope?).cells.iter().find(|cell| cell.name == name)?;
+            self.word(frame.address + u32::from(cell.couple.offset()))
+        };
+        let is_repeat = match parameter("how").and_then(to_integer) {
+            // Tasks are condemned together, and one stop does for all.
+            Some(how) => self.mcp_column("fate")?.any(|address| self.word(address).and_then(to_integer) == Some(how)),
+            None => caller.scope.is_some() && caller.scope == self.programs.mcp.procedure(HARDWARE_FAULT),
+        };
+        let text = |word: Word| match word.tag() {
+            Tag::Operand => Some(decimal(word)),
+            _ => Some(excerpt(&String::from_utf8_lossy(&self.characters(word, MESSAGE_WIDTH)?), MESSAGE_WIDTH)),
+        };
+        let cause = parameter("cause").and_then(text).unwrap_or_else(|| "the MCP is ending a task".to_owned());
+        let detail = parameter("detail").and_then(text).map_or(String::new(), |detail| format!(" ({detail})"));
+        (!is_repeat).then_some(cause + &detail)
+    }
+
+    /// The newest frame of the running stack that is not the MCP's.
+    pub fn newest_program_frame(&self) -> Option<Frame> {
+        self.program_frame(self.running_stack().number)
+    }
+
+    /// The newest frame of a stack that is not the MCP's.
+    pub fn program_frame(&self, stack: u16) -> Option<Frame> {
+        self.frames(stack).iter().copied().find(|frame| frame.scope.is_some_and(|scope| !scope.program.is_mcp()))
+    }
+
+    /// Whether a stack is that of a program's task, and not one of the MCP's own.
+    pub(crate) fn is_program_stack(&self, number: u16) -> bool {
+        self.mcp_constant("firstUserTask").is_some_and(|first| i64::from(number) >= first)
+    }
+
+    /// The frame of the procedure that a task was started on. Beneath it the MCP puts one with nothing in it.
+    pub(crate) fn root_frame(&self, stack: u16) -> Option<Frame> {
+        self.frames(stack).iter().rev().nth(1).copied()
+    }
+
+    /// Whose a stack is.
+    pub fn stack_title(&self, number: u16) -> String {
+        match self.root_frame(number).and_then(|frame| frame.scope) {
+            _ if number == TRUNK_STACK => "the trunk".to_owned(),
+            Some(scope) => self.programs.title(scope),
+            None => "a task".to_owned(),
+        }
+    }
+}

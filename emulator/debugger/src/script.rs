@@ -1,0 +1,112 @@
+//! Running a file of commands.
+
+use std::io::{self, Write};
+
+use b6700_microcode::source::Source;
+
+use crate::debugger::{Debugger, Progress, Reply, Request};
+use crate::error::{Error, ErrorKind};
+use crate::history::INTERVAL;
+use crate::run::Ending;
+use crate::text::printable;
+use crate::view::Speaker;
+
+/// How a script ended.
+#[derive(Debug)]
+pub enum Finish {
+    /// It ran to its end, or to `quit`.
+    Done {
+        /// Whether it was `quit`.
+        quit: bool,
+        /// What it asked of a screen, in order.
+        requests: Vec<Request>,
+    },
+    /// A command failed. The message begins with the cause and the script's `FILE:LINE`.
+    Failed(Error),
+}
+
+/// The debugger's replies and the machine's output, on one stream.
+struct Transcript<'a> {
+    out: &'a mut dyn Write,
+    /// Whether the machine has left a line unfinished.
+    is_mid_line: bool,
+}
+
+impl Transcript<'_> {
+    /// A reply always starts a line, so that `digest` stands alone on one.
+    fn reply(&mut self, reply: &Reply) -> io::Result<()> {
+        let break_line = !reply.text.is_empty() && std::mem::take(&mut self.is_mid_line);
+        write!(self.out, "{}{}", if break_line { "\n" } else { "" }, reply.text)?;
+        self.out.flush()
+    }
+}
+
+impl Debugger {
+    /// Carries out each line in turn, until one fails. Replies and what programs print go to `out`, and the MCP's
+    /// messages to `messages`, each once, however often its cycle is replayed.
+    pub fn run_script(&mut self, script: &Source, out: &mut dyn Write, messages: &mut dyn Write) -> io::Result<Finish> {
+        self.booted_run().fresh = Some(Vec::new());
+        let finish = self.run_lines(script, &mut Transcript { out, is_mid_line: false }, messages);
+        self.booted_run().fresh = None;
+        finish
+    }
+
+    fn run_lines(
+        &mut self,
+        script: &Source,
+        transcript: &mut Transcript,
+        messages: &mut dyn Write,
+    ) -> io::Result<Finish> {
+        let mut requests = Vec::new();
+        for (line, number) in script.text.lines().zip(1..) {
+            let fail = |mut error: Error| {
+                let (cause, notes) = error.message.split_at(error.message.find('\n').unwrap_or(error.message.len()));
+                let place = format!("{}:{number}", printable(&script.name));
+                error.message = match error.kind {
+                    ErrorKind::Rejected => format!("{cause}{notes}\nIt was loaded at {place}."),
+                    _ => format!("{cause} at {place}{notes}"),
+                };
+                Ok(Finish::Failed(error))
+            };
+            let reply = match self.execute(line) {
+                Ok(reply) => reply,
+                Err(error) => return fail(error),
+            };
+            match &reply.request {
+                Some(Request::Quit) => return Ok(Finish::Done { quit: true, requests }),
+                request => requests.extend(request.clone()),
+            }
+            transcript.reply(&reply)?;
+            if self.finish_move(transcript, messages)? && self.run.ending() == Some(Ending::CycleLimit) {
+                return fail(Error::new(ErrorKind::CycleLimit, "cycle limit reached"));
+            }
+        }
+        Ok(Finish::Done { quit: false, requests })
+    }
+
+    /// Says whether there was a move to finish.
+    fn finish_move(&mut self, transcript: &mut Transcript, messages: &mut dyn Write) -> io::Result<bool> {
+        let moved = self.is_moving();
+        if self.journey.as_ref().is_some_and(|journey| journey.animated) {
+            // Nobody is watching.
+            self.journey = None;
+            let _ = self.execute("continue");
+        }
+        while self.is_moving() {
+            let progress = self.advance(INTERVAL);
+            for writing in self.run.fresh.as_mut().map(std::mem::take).unwrap_or_default() {
+                if writing.speaker == Speaker::Program {
+                    transcript.out.write_all(&writing.bytes)?;
+                    transcript.is_mid_line = writing.bytes.last() != Some(&b'\n');
+                } else {
+                    transcript.out.flush()?;
+                    messages.write_all(&writing.bytes)?;
+                }
+            }
+            if let Progress::Stopped(reply) = progress {
+                transcript.reply(&reply)?;
+            }
+        }
+        Ok(moved)
+    }
+}

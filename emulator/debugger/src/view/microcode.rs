@@ -1,0 +1,278 @@
+//! The microword under way: its commented source, its fields, and what it asks of the data path.
+
+use std::fmt;
+
+use b6700_microcode::layout::LEVEL;
+use b6700_microcode::microword::{Action, Alu, Bus, Count, Flag, Microword, Operand, Register, Relation, Slot};
+use b6700_microcode::word::Word;
+use strum::VariantArray;
+
+use super::{SourceView, Views};
+use crate::scene::Scene;
+use crate::text::{decimal, printable, table};
+
+/// The microcode that is running.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MicrocodeView<'a> {
+    /// The micro-address.
+    pub address: u16,
+    /// The operator or subroutine that it lies in.
+    pub routine: String,
+    /// The routines to which micro-calls will return, oldest first.
+    pub callers: Vec<String>,
+    /// The file, with this microword's line as the current one. A microword that the machine loaded itself has none.
+    pub source: Option<SourceView<'a>>,
+    /// The name and value of each field in use, read from the microstore.
+    pub fields: Vec<(&'static str, String)>,
+    /// Which of its cycles is next, counting from 1. It waits for its slowest unit, and acts on the last.
+    pub cycle: u8,
+    /// How many cycles it takes.
+    pub cycles: u8,
+}
+
+impl MicrocodeView<'_> {
+    /// Such as `ENTR > chase, micro-address 412, cycle 1 of 2`.
+    pub fn heading(&self) -> String {
+        let path = self.callers.iter().chain([&self.routine]).map(String::as_str).collect::<Vec<_>>().join(" > ");
+        let wait = if self.cycles > 1 { format!(", cycle {} of {}", self.cycle, self.cycles) } else { String::new() };
+        format!("{path}, micro-address {}{wait}", self.address)
+    }
+
+    /// The fields in use, as `name=value`.
+    pub fn decoded(&self) -> String {
+        self.fields.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl fmt::Display for MicrocodeView<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.heading())?;
+        self.source.iter().try_for_each(|source| write!(f, "{source}"))?;
+        writeln!(f, "{}", self.decoded())
+    }
+}
+
+/// The units of the data path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum PathUnit {
+    /// The arithmetic unit, with its shifter, multiplier and divider.
+    #[strum(to_string = "ALU")]
+    Alu,
+    /// The first transfer bus.
+    #[strum(to_string = "bus 1")]
+    Bus1,
+    /// The second transfer bus.
+    #[strum(to_string = "bus 2")]
+    Bus2,
+    /// The bus to memory and devices.
+    Memory,
+    /// The counter on S.
+    Counter,
+    /// AROF and BROF.
+    Flags,
+    /// The comparator.
+    Test,
+    /// The sequencer.
+    Next,
+}
+
+/// What this cycle's microword uses.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DataPathView {
+    /// Every unit, with what it does, or `None` if it is idle.
+    pub units: Vec<(PathUnit, Option<String>)>,
+    /// Every register, except display registers that this microword leaves alone.
+    pub registers: Vec<RegisterUse>,
+}
+
+/// One register.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RegisterUse {
+    /// Which.
+    pub register: Register,
+    /// All 64 bits.
+    pub bits: u64,
+    /// Those bits, shown as suits the register.
+    pub value: String,
+    /// Whether this microword reads it.
+    pub read: bool,
+    /// Whether this microword writes it.
+    pub written: bool,
+    /// Whether it has changed since the last stop.
+    pub changed: bool,
+}
+
+impl fmt::Display for DataPathView {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let busy = self.units.iter().filter_map(|(unit, work)| Some([unit.to_string(), work.clone()?]));
+        let used = self.registers.iter().filter(|one| one.read || one.written).map(|one| {
+            let how = [("read", one.read), ("written", one.written)].into_iter().filter(|&(_, is)| is);
+            let how = how.map(|(word, _)| word).collect::<Vec<_>>().join(", ");
+            [one.register.name().to_owned(), one.value.clone(), how]
+        });
+        write!(f, "{}{}", table(busy), table(used))
+    }
+}
+
+impl<'a> Views<'a> {
+    /// The microword under way.
+    pub fn microcode(&self) -> MicrocodeView<'a> {
+        let Scene { machine, firmware, .. } = self.scene;
+        let (address, word) = (machine.microaddress(), machine.microword(machine.microaddress()));
+        let routine = |address: u16| printable(firmware.routine_at(address).unwrap_or("unnamed microcode"));
+        let source = firmware.origin(address).map(|origin| {
+            let marked = self.debugger.breakpoints.microaddresses(&self.scene).filter_map(|at| firmware.origin(at));
+            let marked = marked.filter(|marked| marked.file == origin.file).map(|marked| marked.line).collect();
+            SourceView::new(&firmware.sources()[usize::from(origin.file)], origin.line, Some(origin.line), marked)
+        });
+        MicrocodeView {
+            address,
+            routine: routine(address),
+            callers: machine.micro_returns().iter().map(|&after| routine(after.saturating_sub(1))).collect(),
+            source,
+            fields: word.fields(),
+            cycle: machine.waited().saturating_add(1),
+            cycles: word.cycles(),
+        }
+    }
+
+    /// The registers and units that the microword under way uses.
+    pub fn data_path(&self) -> DataPathView {
+        let machine = self.scene.machine;
+        let word = machine.microword(machine.microaddress());
+        let level = word.select.slot().map(|slot| machine.slot(slot)).or(word.select.value()).unwrap_or(0);
+        let actual = |slot: Slot| match slot.register {
+            Register::Selected => Register::display((level & LEVEL.mask()) as u8),
+            register => register,
+        };
+        let compared = [word.tested, word.against].into_iter().filter_map(Operand::slot);
+        let mut read: Vec<_> = word.reads().chain(compared).map(actual).collect();
+        let mut written: Vec<_> = word.writes().map(actual).collect();
+        let implied = [
+            (word.count != Count::Hold, &[Register::S][..], &[Register::S][..]),
+            ((word.arof, word.brof) != (Flag::Hold, Flag::Hold), &[], &[Register::Full]),
+            (matches!(word.bus, Bus::Fetch | Bus::Dispatch), &[Register::P, Register::Pbr], &[Register::P]),
+            (word.bus == Bus::Dispatch, &[], &[Register::Start]),
+        ];
+        for (_, reads, writes) in implied.into_iter().filter(|&(applies, ..)| applies) {
+            read.extend(reads);
+            written.extend(writes);
+        }
+        let register = |&register: &Register| {
+            let (bits, read, written) =
+                (machine.register(register), read.contains(&register), written.contains(&register));
+            let changed = self.debugger.marks.register_changed(register, bits);
+            let value = register_text(register, bits);
+            (read || written || register > Register::D31).then_some(RegisterUse {
+                register,
+                bits,
+                value,
+                read,
+                written,
+                changed,
+            })
+        };
+        let work = |unit| self.work(unit, word, &|operand| operand_text(operand, actual));
+        DataPathView {
+            units: PathUnit::VARIANTS.iter().map(|&unit| (unit, work(unit))).collect(),
+            registers: Register::VARIANTS[..Register::COUNT].iter().filter_map(register).collect(),
+        }
+    }
+
+    fn work(&self, unit: PathUnit, word: Microword, show: &dyn Fn(Operand) -> String) -> Option<String> {
+        let transfer = |from, to: Operand| to.slot().map(|_| format!("{} := {}", show(to), show(from)));
+        let address = || match word.offset.value() {
+            Some(0) => show(word.base),
+            _ => format!("{} + {}", show(word.base), show(word.offset)),
+        };
+        match unit {
+            PathUnit::Alu => match word.alu {
+                Alu::Idle => None,
+                Alu::Pass => transfer(word.left, word.result),
+                Alu::Zeros | Alu::Bits | Alu::Ones => {
+                    Some(format!("{} := {} {}", show(word.result), word.alu, show(word.left)))
+                }
+                alu => Some(format!("{} := {} {alu} {}", show(word.result), show(word.left), show(word.right))),
+            },
+            PathUnit::Bus1 => transfer(word.from1, word.to1),
+            PathUnit::Bus2 => transfer(word.from2, word.to2),
+            PathUnit::Memory => Some(match word.bus {
+                Bus::Idle => return None,
+                Bus::Read => format!("{} := M[{}]", show(word.data), address()),
+                Bus::Write => format!("M[{}] := {}", address(), show(word.data)),
+                Bus::Input => format!("{} := port[{}]", show(word.data), address()),
+                Bus::Output => format!("port[{}] := {}", address(), show(word.data)),
+                Bus::Fetch => format!("{} := the syllable at P", show(word.data)),
+                Bus::Load => format!("microstore[{}] := M[{}]", show(word.base), show(word.offset)),
+                Bus::Sleep => "waits for an interrupt".to_owned(),
+                Bus::Dispatch => "fetches a syllable, and the word that it names".to_owned(),
+            }),
+            PathUnit::Counter => match word.count {
+                Count::Hold => None,
+                Count::Up => Some("S := S + 1".to_owned()),
+                Count::Down => Some("S := S - 1".to_owned()),
+            },
+            PathUnit::Flags => {
+                let moved =
+                    [("AROF", word.arof), ("BROF", word.brof)].into_iter().filter(|&(_, flag)| flag != Flag::Hold);
+                let moved: Vec<_> =
+                    moved.map(|(name, flag)| format!("{name} := {}", u8::from(flag == Flag::Set))).collect();
+                (!moved.is_empty()).then(|| moved.join("; "))
+            }
+            PathUnit::Test => {
+                let sign = ["", "=", "!=", "<", "<=", ">", ">="][word.test as usize];
+                (word.test != Relation::Always).then(|| format!("{} {sign} {}", show(word.tested), show(word.against)))
+            }
+            PathUnit::Next if word.bus == Bus::Dispatch => Some("the operator's microcode".to_owned()),
+            PathUnit::Next if word.test == Relation::Always => Some(self.action(word.then)),
+            PathUnit::Next => Some(format!("if so {}, else {}", self.action(word.then), self.action(word.otherwise))),
+        }
+    }
+
+    fn action(&self, action: Action) -> String {
+        let label = |distance: i16| {
+            let to = self.scene.machine.microaddress().wrapping_add_signed(distance);
+            let to = to % b6700_microcode::microword::MICROSTORE_WORDS as u16;
+            let label = self.scene.firmware.labels().rfind(|&(_, address)| address == to);
+            label.map_or(to.to_string(), |(name, _)| printable(name))
+        };
+        match action {
+            Action::Trap => "trap".to_owned(),
+            Action::Next => "the next microword".to_owned(),
+            Action::Goto(distance) => format!("goto {}", label(distance)),
+            Action::Call(distance) => format!("call {}", label(distance)),
+            Action::Table(distance) => format!("into the table at {}", label(distance)),
+            Action::Return => "return".to_owned(),
+            Action::Done => "done".to_owned(),
+        }
+    }
+}
+
+fn operand_text(operand: Operand, actual: impl Fn(Slot) -> Register) -> String {
+    match (operand.slot(), operand.value()) {
+        (Some(slot), _) => Slot { register: actual(slot), ..slot }.to_string(),
+        (_, Some(value)) if (value as i64).unsigned_abs() < 1 << 16 => (value as i64).to_string(),
+        (_, value) => format!("{:#X}", value.unwrap_or(0)),
+    }
+}
+
+/// A register's contents, shown as suits what it is used for.
+pub(crate) fn register_text(register: Register, bits: u64) -> String {
+    use b6700_microcode::layout::{ADDRESS, CONTROL, DISPLACEMENT, LL, SEGMENT, STACK};
+    let word = Word::from_bits(bits);
+    match register {
+        _ if register <= Register::D31 => {
+            format!("address {} (stack {} + {})", word.get(ADDRESS), word.get(STACK), word.get(DISPLACEMENT))
+        }
+        Register::P | Register::Start => {
+            let state = if word.has(CONTROL) { ", control state" } else { "" };
+            format!("{}:{}, LL {}{state}", word.get(SEGMENT), b6700_microcode::code::Position::of(word), word.get(LL))
+        }
+        Register::Full => format!("AROF {}, BROF {}", Slot::AROF.field.of(bits), Slot::BROF.field.of(bits)),
+        _ if (bits as i64).unsigned_abs() <= b6700_microcode::number::MAX_INTEGER => (bits as i64).to_string(),
+        Register::A | Register::B if bits == word.get(Word::VALUE) => format!("{word:?} = {}", decimal(word)),
+        _ if bits == word.bits() => format!("{word:?}"),
+        _ => format!("{bits:#018X}"),
+    }
+}

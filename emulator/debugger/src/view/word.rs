@@ -1,0 +1,119 @@
+//! Single words: as a row of a stack or of memory, and taken apart into fields.
+
+use std::fmt;
+
+use b6700_microcode::word::{Field, Word};
+
+use super::Views;
+use crate::scene::{FrameId, Meaning, Spot};
+use crate::text::table;
+
+/// A word as one row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WordView {
+    /// Where it is kept. Its `Display` is an expression for `examine`, `follow`, `watch` and `set`.
+    pub spot: Spot,
+    /// Its couple, name, kind and value.
+    pub meaning: Meaning,
+    /// The frame that holds it, in a view of a stack.
+    pub frame: Option<FrameId>,
+    /// Whether it has changed, or been pushed, since the last stop.
+    pub changed: bool,
+    /// Whether it lies above the top of its stack, and is only what was left there.
+    pub popped: bool,
+}
+
+impl WordView {
+    /// Marks, address, couple, name, tag, kind and value.
+    pub(crate) fn columns(&self) -> [String; 7] {
+        let Meaning { word, kind, couple, name, value, .. } = &self.meaning;
+        let mark = if self.popped {
+            "-"
+        } else if self.changed {
+            "+"
+        } else {
+            " "
+        };
+        let (address, name) = match self.spot {
+            Spot::Memory(address) => (address.to_string(), name.as_str()),
+            Spot::Overlay(position) => (format!("disk {position}"), ""),
+            Spot::Register(register) => (register.name().to_owned(), ""),
+        };
+        let couple = couple.map_or(String::new(), |couple| couple.to_string());
+        [
+            mark.to_owned(),
+            address,
+            couple,
+            name.to_owned(),
+            word.get(Word::TAG).to_string(),
+            kind.to_string(),
+            value.clone(),
+        ]
+    }
+}
+
+/// A word taken apart.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WordDetail {
+    /// Where it is kept, unless it is the value of an expression.
+    pub spot: Option<Spot>,
+    /// Its couple, name, kind and value, and where it leads.
+    pub meaning: Meaning,
+    /// Its fields, from the top bit down.
+    pub fields: Vec<FieldView>,
+}
+
+/// One field of a word.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FieldView {
+    /// As microcode and `print` spell it.
+    pub name: String,
+    /// Its bits.
+    pub field: Field,
+    /// What they hold.
+    pub value: u64,
+}
+
+impl WordDetail {
+    pub(crate) fn new(spot: Option<Spot>, meaning: Meaning) -> WordDetail {
+        let view = |(name, field): (&str, Field)| FieldView {
+            name: name.to_lowercase(),
+            field,
+            value: meaning.word.get(field),
+        };
+        WordDetail { spot, fields: meaning.kind.fields(meaning.word).into_iter().map(view).collect(), meaning }
+    }
+}
+
+impl fmt::Display for WordDetail {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Meaning { word, kind, couple, name, value, leads_to } = &self.meaning;
+        let spot = self.spot.filter(|spot| !matches!(spot, Spot::Register(_)));
+        let parts = [spot.map(|spot| spot.to_string()), couple.map(|couple| couple.to_string()), Some(name.clone())];
+        parts.into_iter().flatten().filter(|part| !part.is_empty()).try_for_each(|part| write!(f, "{part}  "))?;
+        writeln!(f, "{word:?}  {kind}  {value}")?;
+        let row = |one: &FieldView| [format!("  {}", one.field), one.name.clone(), one.value.to_string()];
+        f.write_str(&table(self.fields.iter().map(row)))?;
+        leads_to.iter().try_for_each(|spot| writeln!(f, "It leads to {spot}."))
+    }
+}
+
+impl Views<'_> {
+    /// The word at a spot, taken apart. To follow it, ask for its `meaning.leads_to`.
+    pub fn word(&self, spot: Spot) -> Option<WordDetail> {
+        Some(WordDetail::new(Some(spot), self.scene.meaning(spot)?))
+    }
+
+    /// The word that `examine` or `follow` last chose.
+    pub fn examined(&self) -> Option<WordDetail> {
+        self.word(self.debugger.examined?)
+    }
+
+    /// Up to `count` consecutive words, lowest first.
+    pub fn memory(&self, first: Spot, count: u32) -> Vec<WordView> {
+        let view = |spot| {
+            Some(WordView { spot, meaning: self.scene.meaning(spot)?, frame: None, changed: false, popped: false })
+        };
+        (0..count).map_while(|index| view(first.plus(index)?)).collect()
+    }
+}
