@@ -38,8 +38,8 @@ begin
   comment Procedures as parameters, the MCP's and the firmware's too;
   near(apply(sqrt, 16), 4); is(apply(entier, 2.7), 2); is(apply(integerValue, 2.7), 3); is(apply(asInteger, 2.7), 3);
   is(apply(CHSN, 2), -2); is(applyInteger(asReal), 2); is(constant(half), 1); is(asReal(maxint), maxint);
-  relay(three); noted(132);
-  three(note(1), note(2), note(3)); noted(132);
+  relay(three); noted(1322);
+  three(note(1), note(2), note(3)); noted(1322);
   asReal(note(7)); half; noted(7);
 
   b := false; flip(b); holds(b);
