@@ -42,11 +42,13 @@ impl<'p> LineTables<'p> {
             let row = rows[0];
             let (file, kind) = (usize::from(row.source.file), program.routine(row.routine).kind);
             let line = self.lines[file].get((row.source.line as usize).wrapping_sub(1)).copied().unwrap_or_default();
+            // A switch's heading has the code that checks its index, and a bad one is the fault of the go to.
+            let checks_index = kind == RoutineKind::Switch && row.source == program.routine(row.routine).declared;
             table.push([
                 Word::operand(row.source.line.into())
                     .with(POSITION, row.position.0.into())
                     .with(IS_BLOCK, (kind == RoutineKind::Block).into())
-                    .with(IS_ADAPTER, (kind == RoutineKind::Adapter).into()),
+                    .with(IS_ADAPTER, (kind == RoutineKind::Adapter || checks_index).into()),
                 Word::operand(self.text(pack, &program.sources()[file].name))
                     .with(ROUTINE_NAME, self.text(pack, &describe(program, row.routine))),
                 Word::operand(self.text(pack, &clip(line))),

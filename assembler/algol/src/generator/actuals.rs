@@ -77,7 +77,8 @@ impl<'t> Generator<'t> {
 
     fn expression_by_name(&mut self, actual: &'t Expression<'t>, wanted: Type, site: Site) {
         let Form::Subscripted(name, subscripts) = &actual.form else {
-            return self.thunk(actual, site, Yields::Value, |this| {
+            let yields = if wanted == Type::Unknown { Yields::ValueForAnything } else { Yields::Value };
+            return self.thunk(actual, site, yields, |this| {
                 let kind = this.value(actual);
                 this.check(kind, wanted, actual.span, format_args!("{site}"));
             });

@@ -24,6 +24,8 @@ const NAME_LENGTH: usize = 100;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Yields {
     Value,
+    /// A value for a formal that may be used as anything, and so may be called with parameters by mistake.
+    ValueForAnything,
     /// An element or a designation. Such a thunk must refuse to be called as a function with parameters, whose caller
     /// would take the reference for a value.
     Reference,
@@ -35,7 +37,7 @@ impl<'t> Generator<'t> {
         let text: String = self.text.slice(actual.span).chars().take(NAME_LENGTH).collect();
         let name = text.split_whitespace().collect::<Vec<_>>().join(" ");
         let Some(routine) = self.new_routine(RoutineKind::Thunk, &name, actual.span) else { return };
-        self.routine(routine).counts_parameters = yields == Yields::Reference;
+        self.routine(routine).counts_parameters = yields != Yields::Value;
         let caller = std::mem::replace(&mut self.current, routine);
         generate(self);
         self.emit("RETN");
