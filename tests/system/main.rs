@@ -1,5 +1,6 @@
 //! Tests of the whole system, through the binary.
 
+mod algol;
 mod bad_input;
 mod building;
 mod common;
