@@ -1,6 +1,7 @@
 //! The `b6700` command. Each subcommand has a module, and every way of failing is a [`Failure`].
 
 mod build;
+mod debug;
 mod failure;
 mod files;
 mod options;
@@ -29,6 +30,9 @@ enum Command {
     /// Boot to the operator's console, with some programs on hand
     #[command(after_help = "Example:\n  b6700 boot")]
     Boot(run::Arguments),
+    /// Step through a program or the booting system, forwards and backwards
+    #[command(after_help = "Examples:\n  b6700 debug man-or-boy\n  echo 'step 5' | b6700 debug man-or-boy --script -")]
+    Debug(debug::Arguments),
     /// Compile ALGOL, or assemble object code or microcode
     #[command(after_help = "Example:\n  b6700 build man-or-boy --listing")]
     Build(build::BuildArguments),
@@ -41,6 +45,7 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Run(arguments) => run::run(&arguments, Mode::Run),
         Command::Boot(arguments) => run::run(&arguments, Mode::Console),
+        Command::Debug(arguments) => debug::debug(&arguments),
         Command::Build(arguments) => build::build(&arguments),
         Command::Dis(arguments) => build::dis(&arguments),
     };

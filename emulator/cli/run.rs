@@ -3,12 +3,14 @@
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::PathBuf;
 
+use b6700_debugger::Watchdog;
 use b6700_host::{Input, Machine, Stop, Written};
 use b6700_microcode::port::Unit;
 use b6700_os::Mode;
 use clap::Args;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use crate::debug;
 use crate::failure::{Failure, Status};
 use crate::options::{Installation, MachineOptions};
 
@@ -38,26 +40,34 @@ pub fn run(arguments: &Arguments, mode: Mode) -> Result<(), Failure> {
 }
 
 fn drive(installation: &mut Installation, limit: u64) -> Result<(), Failure> {
-    let mut keyboard =
-        BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(io::stdin()));
+    let Installation { system, jobs, machine } = installation;
+    let mut keyboard = decoded(io::stdin());
+    let mut watchdog = Watchdog::new(|| (system.firmware().clone(), debug::programs(system, jobs)));
     loop {
-        let machine = &mut installation.machine;
         let stop = machine.run_until(limit.min(machine.cycles().saturating_add(STRETCH)));
         print(machine).map_err(Failure::output)?;
+        if let Some(report) = watchdog.examine(machine, &stop) {
+            return Err(debug::mcp_failure(&report, machine.cycles()));
+        }
         match stop {
             Stop::Reached if machine.cycles() >= limit => {
-                return Err(Failure::new(Status::CycleLimit, format!("cycle limit of {limit} reached")));
+                let report = watchdog.stopped(machine, &format!("cycle limit of {limit} reached"));
+                return Err(Failure::new(Status::CycleLimit, report));
             }
             Stop::Reached | Stop::Break(_) => {}
             Stop::NeedsInput(unit) => machine.apply(&next_line(unit, &mut keyboard)?),
             Stop::Halted { status } if status.bits() == 0 => return Ok(()),
-            Stop::Halted { status } if status.bits() == 1 => return Err(Failure::new(Status::Faulted, "")),
-            other => {
-                let message = format!("the MCP has failed at cycle {}: {other:?}", machine.cycles());
-                return Err(Failure::new(Status::Faulted, message));
+            // The MCP has reported the fault itself. Any other stop has been reported by the watchdog.
+            Stop::Halted { .. } | Stop::Idle | Stop::DoubleAlarm { .. } => {
+                return Err(Failure::new(Status::Faulted, ""));
             }
         }
     }
+}
+
+/// Input as UTF-8, whatever its byte-order mark says.
+pub fn decoded(input: impl Read) -> impl BufRead {
+    BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input))
 }
 
 fn print(machine: &mut Machine) -> io::Result<()> {
@@ -77,7 +87,7 @@ fn print(machine: &mut Machine) -> io::Result<()> {
 }
 
 /// The next line of stdin, with a bare line feed at its end however it was saved.
-fn next_line(unit: Unit, keyboard: &mut impl BufRead) -> Result<Input, Failure> {
+pub fn next_line(unit: Unit, keyboard: &mut impl BufRead) -> Result<Input, Failure> {
     let mut line = Vec::new();
     let read = keyboard.take(LINE_BYTES).read_until(b'\n', &mut line);
     read.map_err(|error| Failure::new(Status::Usage, format!("cannot read the input: {error}")))?;

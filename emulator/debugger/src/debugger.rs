@@ -1,7 +1,6 @@
 //! The debugger as its two front ends see it: give it a line, let it move, and look.
 
 use std::collections::BTreeMap;
-use std::io::BufRead;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -203,9 +202,10 @@ impl Debugger {
         self.booted_run().record.typed.extend(bytes.iter().copied().map(Some));
     }
 
-    /// Has the keyboard read from here whenever nothing has been typed, where it would otherwise wait.
-    pub fn read_input_from(&mut self, reader: Option<Box<dyn BufRead + Send>>) {
-        self.booted_run().reader = reader;
+    /// Has the keyboard call this for a line whenever nothing has been typed, where it would otherwise wait. An empty
+    /// line, without even its line feed, is an end of input.
+    pub fn read_input_from(&mut self, next_line: impl FnMut() -> Vec<u8> + Send + 'static) {
+        self.booted_run().reader = Some(Box::new(next_line));
     }
 
     pub(crate) fn booted_run(&mut self) -> &mut Run {

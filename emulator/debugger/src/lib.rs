@@ -8,6 +8,7 @@
 //! | how it reads a machine | [`scene`], `expression/` |
 //! | what it shows | [`view`] |
 //! | how it changes a machine | `microprogram.rs`, `bench.rs`, `snapshot.rs` |
+//! | how it tells that the MCP has failed | `watchdog.rs` |
 
 mod bench;
 mod breakpoint;
@@ -28,6 +29,7 @@ mod script;
 mod snapshot;
 pub mod text;
 pub mod view;
+mod watchdog;
 
 pub use command::{COMMANDS, Command, Group};
 pub use debugger::{Debugger, Grain, Pace, Progress, Reply, Request, Setup};
@@ -36,3 +38,4 @@ pub use history::HISTORY_BYTES;
 pub use programs::{Place, ProgramId, Programs, Scope};
 pub use run::Writing;
 pub use script::Finish;
+pub use watchdog::{MCP_PATIENCE, Watchdog};

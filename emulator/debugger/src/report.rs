@@ -34,11 +34,13 @@ impl Debugger {
         self.mcp_visited = in_mcp && (self.mcp_visited || is_sought);
 
         // Whoever did not ask to be in the MCP is shown the line of the program that called it.
-        let is_incidental = !signs.is_empty() || matches!(arrival, Arrival::Interrupted | Arrival::Ended(_));
+        let is_incidental = !signs.is_empty()
+            || matches!(arrival, Arrival::Interrupted | Arrival::Ended(Ending::CycleLimit | Ending::WantsInput));
         if in_mcp && is_incidental && !self.enters_mcp() {
             self.selected = scene.newest_program_frame().map(|frame| frame.id);
         }
         match arrival {
+            Arrival::Ended(Ending::McpFailed) => reasons.push(format!("Stopped: {}", self.run.report)),
             Arrival::Ended(ending) => reasons.push(ending.to_string()),
             Arrival::Beginning => reasons.push("This is the beginning of history.".to_owned()),
             Arrival::Interrupted => reasons.push("Interrupted.".to_owned()),
@@ -50,7 +52,7 @@ impl Debugger {
         let views = self.views();
         let whereabouts = match arrival {
             Arrival::Ended(Ending::BenchDone) => views.bench_stack(),
-            Arrival::Ended(Ending::Halted(_) | Ending::WantsInput | Ending::Stalled) => {
+            Arrival::Ended(Ending::Halted(_) | Ending::McpFailed | Ending::WantsInput | Ending::Stalled) => {
                 format!("cycle {}\n", grouped(self.run.now()))
             }
             _ if scene.is_booting() || self.run.is_bench() => views.whereabouts(Style::Microword),

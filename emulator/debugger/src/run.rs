@@ -7,7 +7,6 @@
 
 use std::collections::{BTreeSet, VecDeque};
 use std::fmt;
-use std::io::{BufRead, Read};
 use std::sync::Arc;
 
 use b6700_host::{Breakpoints, Checkpoint, Hit, Input, Machine, Stop, Written};
@@ -22,13 +21,12 @@ use crate::programs::Programs;
 use crate::scene::Scene;
 use crate::text::decimal;
 use crate::view::Speaker;
+use crate::watchdog::Vigil;
 
 /// The most memory that the console's paper takes. Older writing is forgotten.
 const PAPER_BYTES: usize = 16 << 20;
 /// The most switches of stack that are remembered.
 const MAX_SWITCHES: usize = 1 << 18;
-/// The most bytes that are taken from a script's standard input at once.
-const LONGEST_LINE: u64 = 1 << 16;
 
 /// Something that was written on the console.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,6 +48,8 @@ pub(crate) enum Ending {
     Stalled,
     CycleLimit,
     BenchDone,
+    /// The watchdog has something to report.
+    McpFailed,
 }
 
 impl fmt::Display for Ending {
@@ -65,6 +65,7 @@ impl fmt::Display for Ending {
             Ending::WantsInput => f.write_str("The machine is waiting for input. Type it with `input TEXT`."),
             Ending::Stalled => f.write_str("The machine is idle, and nothing will ever wake it."),
             Ending::CycleLimit => f.write_str("The cycle limit has been reached."),
+            Ending::McpFailed => f.write_str("The MCP has failed."),
             Ending::BenchDone => f.write_str("The operator is done."),
         }
     }
@@ -116,10 +117,13 @@ pub(crate) struct Run {
     /// The microcode that is in force from each cycle on.
     pub microprograms: Vec<(u64, Arc<Microprogram>)>,
     /// Where the keyboard's characters come from when none have been typed.
-    pub reader: Option<Box<dyn BufRead + Send>>,
+    pub reader: Option<Box<dyn FnMut() -> Vec<u8> + Send>>,
     /// Output that has been produced for the first time, until someone takes it. `None` if nobody will.
     pub fresh: Option<Vec<Writing>>,
     pub cycle_limit: u64,
+    /// What the watchdog last reported.
+    pub report: String,
+    vigil: Vigil,
     applied: usize,
     furthest: u64,
     paper_bytes: usize,
@@ -141,6 +145,8 @@ impl Run {
             reader: None,
             fresh: None,
             cycle_limit: u64::MAX,
+            report: String::new(),
+            vigil: Vigil::default(),
             applied: 0,
             furthest: machine.cycles(),
             paper_bytes: 0,
@@ -163,7 +169,7 @@ impl Run {
         self.history = History::new(origin);
         self.history.insert(present, self.applied);
         self.paper_bytes = record.paper.iter().map(weight).sum();
-        self.record = record;
+        (self.record, self.vigil) = (record, Vigil::default());
     }
 
     pub fn machine(&self) -> &Machine {
@@ -244,12 +250,22 @@ impl Run {
         let entry = self.record.journal.get(self.applied).map_or(u64::MAX, |&(cycle, _)| cycle);
         let stop = self.machine.run_until(limit.min(checkpoint).min(entry).min(self.cycle_limit));
 
+        let is_news = self.now() >= self.furthest;
         self.note_news();
         let mut stretch = Stretch { changed: self.replay_journal(), ..Stretch::default() };
         if self.now() == checkpoint {
             self.lay_checkpoint();
         }
+        // The past has been examined already, and a search backward must not be cut short by it.
+        let mut vigil = self.vigil;
+        let is_examined = is_news && !self.is_bench && !stretch.changed && !matches!(stop, Stop::Break(_));
+        let report = is_examined.then(|| vigil.examine(&self.machine, &stop, || self.scene())).flatten();
+        self.vigil = vigil;
         let ending = match stop {
+            _ if report.is_some() => {
+                self.report = report.unwrap_or_default();
+                Some(Ending::McpFailed)
+            }
             Stop::Reached => None,
             Stop::Break(hits) => {
                 stretch.hits = hits;
@@ -348,9 +364,7 @@ impl Run {
             return;
         }
         if let Some(reader) = self.reader.as_mut().filter(|_| self.record.typed.is_empty()) {
-            // Input that cannot be read has ended.
-            let mut line = Vec::new();
-            let _ = reader.take(LONGEST_LINE).read_until(b'\n', &mut line);
+            let line = reader();
             self.record.typed.extend(line.iter().copied().map(Some).chain(line.is_empty().then_some(None)));
         }
         let typed = &mut self.record.typed;
@@ -373,7 +387,7 @@ impl Run {
             self.paper_bytes = self.record.paper.iter().map(weight).sum();
             self.history.truncate(now);
             self.microprograms.retain(|&(from, _)| from <= now);
-            self.furthest = now;
+            (self.furthest, self.vigil) = (now, Vigil::default());
         }
         self.record.journal.extend(inputs.into_iter().map(|input| (now, input)));
         self.replay_journal();

@@ -98,7 +98,7 @@ impl Scene<'_> {
             priority: column("priority"),
             state,
             awaits: (state == TaskState::Waiting).then(|| self.awaited(column("reason"), column("awaited"))),
-            cycles: column("processorTime").max(0) as u64,
+            cycles: column("cyclesRun").max(0) as u64,
         })
     }
 

@@ -1,0 +1,156 @@
+//! `debug`: the machine under the debugger, driven by a script or from the screen.
+
+use std::io::{self, BufRead, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use b6700_debugger::{Debugger, Error, ErrorKind, Finish, Programs, Request, Setup};
+use b6700_host::Input;
+use b6700_microcode::port::Unit;
+use b6700_microcode::source::{Disk, Files, MAX_SOURCE_BYTES, Source};
+use b6700_os::{JobPack, LoadError, Mode, System};
+use clap::Args;
+
+use crate::failure::{Failure, Status};
+use crate::options::{Installation, MachineOptions};
+use crate::run::{decoded, next_line};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A file of ALGOL (.alg), assembly (.asm) or object code (.obj), or the name of an example
+    #[arg(value_name = "PROGRAM")]
+    programs: Vec<PathBuf>,
+    /// Run these debugger commands with no screen, and exit; - reads them from stdin
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+    /// Run these debugger commands first
+    #[arg(long, value_name = "FILE")]
+    init: Option<PathBuf>,
+    /// Start at this cycle [default: the program's first statement, or 0 with no program]
+    #[arg(long, value_name = "CYCLE")]
+    at: Option<u64>,
+    /// Read the machine's keyboard from this file [default: stdin, if that is not a terminal or the script]
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// Boot to the operator's console, as `boot` does, even with programs
+    #[arg(long)]
+    boot: bool,
+    #[command(flatten)]
+    options: MachineOptions,
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
+        let status = match error.kind {
+            ErrorKind::Assertion => Status::Faulted,
+            ErrorKind::Usage => Status::Usage,
+            ErrorKind::Rejected => Status::Rejected,
+            ErrorKind::CycleLimit => Status::CycleLimit,
+        };
+        Failure::new(status, error)
+    }
+}
+
+pub fn debug(arguments: &Arguments) -> Result<(), Failure> {
+    let options = &arguments.options;
+    let mode = if arguments.boot || arguments.programs.is_empty() { Mode::Console } else { Mode::Run };
+    match options.install(mode, &arguments.programs) {
+        Ok(Installation { system, jobs, machine }) => {
+            let (firmware, programs) = (system.firmware().clone(), programs(&system, &jobs));
+            let mut debugger = Debugger::new(Setup { machine, firmware, programs, cycle_limit: options.max_cycles });
+            let outcome = session(&mut debugger, arguments, mode);
+            options.conclude(Some(debugger.machine()), outcome)
+        }
+        Err(failure) => options.conclude(None, Err(failure)),
+    }
+}
+
+/// The debug tables of all that is on the packs.
+pub fn programs(system: &System, jobs: &JobPack) -> Programs {
+    Programs::new(system.mcp().clone(), jobs.files().iter().map(|(position, object)| (*position, (**object).clone())))
+}
+
+fn session(debugger: &mut Debugger, arguments: &Arguments, mode: Mode) -> Result<(), Failure> {
+    let [init, script] = [&arguments.init, &arguments.script].map(|path| path.as_deref().map(read_script).transpose());
+    let (init, script) = (init?, script?);
+    connect_keyboard(debugger, arguments)?;
+
+    let opening = match arguments.at {
+        Some(cycle) => format!("goto {cycle}"),
+        None if mode == Mode::Run => "start".to_owned(),
+        None => "goto 0".to_owned(),
+    };
+    let opening = Source { name: "the command line".to_owned(), text: opening };
+    let (mut out, mut messages): (Box<dyn io::Write>, Box<dyn io::Write>) = match script {
+        Some(_) => (Box::new(io::stdout().lock()), Box::new(io::stderr())),
+        // The screen shows the console and the place for itself.
+        None => (Box::new(io::sink()), Box::new(io::sink())),
+    };
+    let mut for_screen = Vec::new();
+    for commands in [Some(&opening), init.as_ref(), script.as_ref()].into_iter().flatten() {
+        match debugger.run_script(commands, &mut out, &mut messages).map_err(Failure::output)? {
+            Finish::Done { quit: true, .. } => return Ok(()),
+            Finish::Done { requests, .. } => for_screen.extend(requests),
+            Finish::Failed(error) => return Err(error.into()),
+        }
+    }
+    if script.is_some() { Ok(()) } else { screen(debugger, for_screen) }
+}
+
+/// Hands the debugger over to the person at the terminal, with what `--init` has asked of the screen.
+fn screen(_: &mut Debugger, _: Vec<Request>) -> Result<(), Failure> {
+    Err(Failure::new(
+        Status::Usage,
+        "there is no terminal to draw on\n  Give commands with --script FILE, or --script -.",
+    ))
+}
+
+fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+fn read_script(path: &Path) -> Result<Source, Failure> {
+    let mut piped = Vec::new();
+    let (name, bytes) = match is_stdin(path) {
+        true => ("stdin".into(), io::stdin().take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut piped).map(|_| piped)),
+        false => (path.to_string_lossy(), Disk.read(path)),
+    };
+    Ok(Source::decode(&name, &bytes.map_err(|error| LoadError::Unreadable(name.to_string(), error))?)?)
+}
+
+/// With no file or pipe to read, the machine waits for the command `input`, or for typing in the console pane.
+fn connect_keyboard(debugger: &mut Debugger, arguments: &Arguments) -> Result<(), Failure> {
+    let is_taken = [&arguments.script, &arguments.init].into_iter().flatten().any(|path| is_stdin(path));
+    let mut reader: Box<dyn BufRead + Send> = match &arguments.input {
+        Some(path) => {
+            let open = || {
+                std::fs::File::open(path)
+                    .and_then(|file| if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { Ok(file) })
+            };
+            Box::new(decoded(open().map_err(|error| LoadError::Unreadable(path.display().to_string(), error))?))
+        }
+        None if is_taken || io::stdin().is_terminal() => return Ok(()),
+        None => Box::new(decoded(io::stdin())),
+    };
+    debugger.read_input_from(move || match next_line(Unit::Keyboard, &mut reader) {
+        Ok(Input::Characters(_, line)) => line,
+        _ => Vec::new(),
+    });
+    Ok(())
+}
+
+/// A report of the MCP's failure, with the command that shows the same run under the debugger at that cycle.
+pub fn mcp_failure(report: &str, cycle: u64) -> Failure {
+    let mut words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let mut command = "b6700 debug".to_owned() + if words.next().as_deref() == Some("boot") { " --boot" } else { "" };
+    command += &format!(" --at {cycle}");
+    while let Some(word) = words.next() {
+        let is_plain = word.chars().all(|character| character.is_alphanumeric() || "-_./\\=:".contains(character));
+        match word.split_once('=').map_or((word.as_str(), false), |(name, _)| (name, true)) {
+            ("--stats" | "--max-cycles", false) => _ = words.next(),
+            ("--stats" | "--max-cycles", true) => {}
+            _ if is_plain => command += &format!(" {word}"),
+            _ => command += &format!(" \"{word}\""),
+        }
+    }
+    Failure::new(Status::Faulted, format!("{report}\nTo see it in the debugger, given the same input:\n  {command}"))
+}
