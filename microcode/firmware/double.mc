@@ -16,7 +16,7 @@ constant half = 0x100000
 % The exponent of a spread zero, which is below every other.
 constant lowest = -0x100000
 
-operator SNGL (x -> single)
+operator SNGL (double x -> single)
     "Rounds a double to a single, and leaves a single as it is."
     if FULL != only_b call top_in_b
     if B.tag = operand done else call take_number
@@ -24,21 +24,21 @@ operator SNGL (x -> single)
 leave_single:
     B := U; BROF := 1; done
 
-operator SNGT (x -> single)
+operator SNGT (double x -> single)
     "Cuts a double toward zero to a single, and leaves a single as it is."
     if FULL != only_b call top_in_b
     if B.tag = operand done else call take_number
     call cut_to_single
     goto leave_single
 
-private operator XTND (x -> extended)
+operator XTND (x -> double extended)
     "Extends a single to a double, and leaves a double as it is."
     if FULL != only_b call top_in_b
     if B.tag = double done
     if B.tag != operand goto invalid_operand
     B.tag := double; A := double_word; AROF := 1; done
 
-private operator JOIN (first, second -> joined)
+operator JOIN (first, second -> double joined)
     "Makes a double whose two words have the bits of two singles."
     if FULL != both call fill_ab
     T := A or B; if T.tag != operand goto invalid_operand
@@ -53,7 +53,7 @@ private operator SPLT (x -> first, second)
     if B.tag != double goto invalid_operand
     B.tag := operand; A.tag := operand; done
 
-private operator NTGD (x -> n)
+operator NTGD (double x -> double n)
     "Rounds the top operand like NTGR, to a double integer, whose exponent is 13."
     if FULL != only_b call top_in_b
     E := double; call take_number

@@ -2,7 +2,7 @@
 %
 % Every result is the exact one, rounded to 26 octal digits. See double.mc for how a number is spread over registers.
 
-private operator MULX (b, a -> product)
+operator MULX (b, a -> double product)
     "Takes the top two operands and leaves their product as a double, which for two singles is exact."
 
 % Long multiplication, of two figures by two, where a figure is 13 digits. K is the sum of one column.

@@ -88,4 +88,8 @@ pub enum ValueType {
     Event,
     /// A handle on a process or coroutine. Only the MCP reads the operand that stands for it.
     Task,
+    /// A number of two words.
+    Double,
+    /// A place among the characters of a row.
+    Pointer,
 }

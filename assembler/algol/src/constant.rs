@@ -9,7 +9,9 @@ use crate::syntax::{Form, Infix, Prefix};
 pub fn fold(form: &Form) -> Option<i64> {
     match form {
         // A hexadecimal literal with other bits set would lose them.
-        Form::Number(number) if number.kind != ValueType::Real && number.word.bits() <= MAX_INTEGER => {
+        Form::Number(number)
+            if matches!(number.kind, ValueType::Integer | ValueType::Word) && number.word.bits() <= MAX_INTEGER =>
+        {
             to_integer(number.word)
         }
         Form::Parenthesized(inner) | Form::Prefixed(Prefix::Plus, inner) => inner.constant,

@@ -100,10 +100,11 @@ impl Defines {
         match &token.kind {
             Kind::Identifier(name) => {
                 // Such as `private`, or `word` as a type: another word of the declaration follows it.
-                let qualifies = matches!(&**name, "private" | "control" | "word" | "event" | "task")
-                    && next.is_some_and(|next| {
-                        next.identifier().is_some() || next.symbol().is_some_and(Symbol::is_declarator)
-                    });
+                let qualifies =
+                    matches!(&**name, "private" | "control" | "word" | "event" | "task" | "double" | "pointer")
+                        && next.is_some_and(|next| {
+                            next.identifier().is_some() || next.symbol().is_some_and(Symbol::is_declarator)
+                        });
                 if self.place == Place::Declaring && !qualifies {
                     self.place = Place::Declared(0);
                     self.bind(name, token.span, None, text)?;

@@ -50,5 +50,6 @@ fn number(tokens: &[Token]) -> Option<(Number, usize)> {
     if matches!(next, Some(Symbol::Becomes | Symbol::LeftBracket | Symbol::LeftParenthesis)) {
         return None;
     }
-    Some((Number { word: literal::real("1", "", exponent).ok()?, kind: ValueType::Real }, length))
+    let decimal = literal::Decimal::new("1", "", exponent);
+    Some((Number { word: literal::real("1", "", exponent).ok()?, kind: ValueType::Real, decimal }, length))
 }

@@ -203,6 +203,14 @@ impl<'s> Scanner<'s> {
     }
 
     fn decimal(&mut self, decimal: &Decimal, start: usize) -> Kind {
+        let precise =
+            literal::Decimal::new(decimal.whole, decimal.fraction.unwrap_or(""), decimal.exponent.unwrap_or(0));
+        if decimal.is_double {
+            if precise.double().is_none() {
+                self.complain("number out of range", start, "A double lies between about 1e-29580 and 1e29603.");
+            }
+            return Kind::Number(Number { word: Word::ZERO, kind: ValueType::Double, decimal: precise });
+        }
         let (kind, word) = match (decimal.fraction, decimal.exponent) {
             (None, None) => (ValueType::Integer, literal::integer(decimal.whole)),
             (fraction, exponent) => {
@@ -220,7 +228,7 @@ impl<'s> Scanner<'s> {
                 self.complain("number too small", start, "The smallest real above zero is about 1.27e-57.");
             }
         }
-        Kind::Number(Number { word: word.unwrap_or_default(), kind })
+        Kind::Number(Number { word: word.unwrap_or_default(), kind, decimal: precise })
     }
 
     fn hexadecimal(&mut self, digits: &str, start: usize) -> Kind {
@@ -230,7 +238,11 @@ impl<'s> Scanner<'s> {
         } else if bits.is_none() {
             self.complain("hexadecimal literal too large", start, "A word holds twelve hexadecimal digits.");
         }
-        Kind::Number(Number { word: Word::operand(bits.unwrap_or(0)), kind: ValueType::Word })
+        Kind::Number(Number {
+            word: Word::operand(bits.unwrap_or(0)),
+            kind: ValueType::Word,
+            decimal: Default::default(),
+        })
     }
 
     /// Reads a string, and any that follow it with only white space between.
@@ -295,20 +307,26 @@ struct Decimal<'s> {
     whole: &'s str,
     fraction: Option<&'s str>,
     exponent: Option<i64>,
+    /// Whether `@@` marks the exponent.
+    is_double: bool,
 }
 
 /// unsigned number = ( digits [ "." digits ] | "." digits ) [ exponent part ]
 fn unsigned_number(input: &str) -> Scanned<'_, Decimal<'_>> {
     let mantissa = (digit0, opt(preceded(char('.'), digit1)));
     let mantissa = verify(mantissa, |(whole, fraction): &(&str, Option<&str>)| !whole.is_empty() || fraction.is_some());
-    (mantissa, opt(exponent_part))
-        .map(|((whole, fraction), exponent)| Decimal { whole, fraction, exponent })
+    (mantissa, opt(nom::combinator::consumed(exponent_part)))
+        .map(|((whole, fraction), part)| {
+            let is_double = part.is_some_and(|(text, _)| text.starts_with("@@"));
+            Decimal { whole, fraction, exponent: part.map(|(_, exponent)| exponent), is_double }
+        })
         .parse(input)
 }
 
 /// exponent part = "e" [ "+" | "-" ] digits
 fn exponent_part(input: &str) -> Scanned<'_, i64> {
-    let (rest, (sign, digits)) = preceded(one_of("eE"), (opt(one_of("+-")), digit1)).parse(input)?;
+    let (rest, (sign, digits)) =
+        preceded(alt((tag("e"), tag("E"), tag("@@"))), (opt(one_of("+-")), digit1)).parse(input)?;
     let magnitude = digits.parse().unwrap_or(i64::MAX);
     Ok((rest, if sign == Some('-') { -magnitude } else { magnitude }))
 }

@@ -3,11 +3,14 @@
 //! What a program can repeat without nesting (terms of a sum, `else if` arms, labels) is a list here, so the depth of
 //! the tree is bounded by [`crate::limits::NESTING`] and the passes may recurse over it.
 
+mod pointers;
+
 use b6700_microcode::layout::MANTISSA;
 use b6700_microcode::operator::ValueType;
 use b6700_microcode::source::Span;
 use b6700_object::Specification;
 
+pub use self::pointers::*;
 use crate::token::Number;
 
 /// An identifier where it is written.
@@ -43,6 +46,7 @@ pub enum Form<'t> {
     Conditional(Vec<(Expression<'t>, Expression<'t>)>, Box<Expression<'t>>),
     /// A primary, then each field taken from it in turn.
     PartialWord(Box<Expression<'t>>, Vec<Bits<'t>>),
+    CharacterTest(Box<CharacterTest<'t>>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,6 +75,8 @@ pub struct Link<'t> {
 pub enum Infix {
     Power,
     Times,
+    /// A product in double precision.
+    Mux,
     Divide,
     Div,
     Mod,
@@ -119,6 +125,7 @@ pub enum Action<'t> {
     DoUntil(Box<Statement<'t>>, Expression<'t>),
     Case(Expression<'t>, Vec<Statement<'t>>),
     Initiate(Box<Initiation<'t>>),
+    Replace(Box<Replacement<'t>>),
 }
 
 /// A call that runs on a stack of its own.
@@ -166,6 +173,7 @@ pub enum Declared<'t> {
     Arrays { own: bool, kind: ValueType, segments: Vec<ArraySegment<'t>> },
     Switch { name: Name<'t>, entries: Vec<Expression<'t>> },
     Procedure(Box<Procedure<'t>>),
+    Tables(TableKind, Vec<TableDeclaration<'t>>),
 }
 
 /// Arrays that share one list of bounds.

@@ -6,6 +6,8 @@ use b6700_microcode::operator::ValueType;
 use b6700_microcode::source::Span;
 use b6700_microcode::word::Word;
 
+use crate::literal::Decimal;
+
 /// One basic symbol, identifier, number or string.
 #[derive(Clone, Debug)]
 pub struct Token {
@@ -35,6 +37,8 @@ pub enum Kind {
 pub struct Number {
     pub word: Word,
     pub kind: ValueType,
+    /// The value of a real or a double, to more digits than `word` has.
+    pub decimal: Decimal,
 }
 
 /// The delimiters of the Report, and the two that extensions add. Each is shown as messages spell it.

@@ -164,7 +164,11 @@ impl Writer<'_> {
             let Some(cell) = self.object.routine(id).cell(offset) else { continue };
             let kind = match cell.kind {
                 _ if self.routine_in(id, cell.couple).is_some() => continue,
-                CellKind::Variable(value) | CellKind::Result(value) => value.to_string(),
+                CellKind::Variable(value) | CellKind::Result(value)
+                    if matches!(value, ValueType::Real | ValueType::Integer | ValueType::Boolean) =>
+                {
+                    value.to_string()
+                }
                 CellKind::Label => Keyword::Label.to_string(),
                 CellKind::String => Keyword::String.to_string(),
                 _ => ValueType::Word.to_string(),

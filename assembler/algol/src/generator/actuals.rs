@@ -52,6 +52,14 @@ impl<'t> Generator<'t> {
     }
 
     pub(super) fn by_name(&mut self, actual: &'t Expression<'t>, wanted: Specification, site: Site) {
+        let is_variable =
+            matches!(actual.form, Form::Identifier(name) if !matches!(self.find(name.text), Some(Meaning::Array(_))));
+        if !is_variable
+            && (wanted == Specification::Simple(ValueType::Pointer)
+                || (wanted == Specification::Unspecified && self.is_pointer(actual)))
+        {
+            return self.thunk(actual, site, Yields::Reference, |this| _ = this.pointer_value(actual));
+        }
         match (&actual.form, wanted) {
             (Form::Identifier(name), _) => self.identifier_by_name(actual, *name, wanted, site),
             (Form::String(text), Specification::String | Specification::Unspecified) => self.string(text),
@@ -79,7 +87,7 @@ impl<'t> Generator<'t> {
         let Form::Subscripted(name, subscripts) = &actual.form else {
             let yields = if wanted == Type::Unknown { Yields::ValueForAnything } else { Yields::Value };
             return self.thunk(actual, site, yields, |this| {
-                let kind = this.value(actual);
+                let kind = if wanted == Type::Double { this.precise_value(actual) } else { this.any_value(actual) };
                 this.check(kind, wanted, actual.span, format_args!("{site}"));
             });
         };
@@ -113,7 +121,9 @@ impl<'t> Generator<'t> {
             Meaning::Operator(operator) => Specification::Procedure(operator.leaves.first().map(|result| result.kind)),
             Meaning::Label(_) => Specification::Label,
             Meaning::Switch(_) => Specification::Switch,
-            Meaning::Extension(_) | Meaning::Erroneous => return self.misused(name, &meaning, "an actual parameter"),
+            Meaning::Extension(_) | Meaning::Table(_) | Meaning::Erroneous => {
+                return self.misused(name, &meaning, "an actual parameter");
+            }
         };
         if !suits(is, wanted) {
             let is = if let Specification::Simple(_) = is { described(is) + " variable" } else { described(is) };

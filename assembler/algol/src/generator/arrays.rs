@@ -112,9 +112,10 @@ impl<'t> Generator<'t> {
 
     fn check_declarable(&mut self, bounds: &[BoundPair], kind: ValueType, own: bool, span: Span) {
         let constant = bounds.iter().all(is_constant);
+        self.refuse_pointer(kind, span);
         if self.at_system_level() {
-            if bounds.len() > 1 || !constant {
-                let note = "An array of the MCP's outer block has one dimension, with constant bounds.";
+            if bounds.len() > 1 || !constant || kind == ValueType::Double {
+                let note = "An array of the MCP's outer block has one dimension, constant bounds and no doubles.";
                 self.error("array cannot be a save array", span, note);
             }
         } else if self.system && (own || kind == ValueType::Word) {
@@ -275,6 +276,26 @@ impl<'t> Generator<'t> {
         }
     }
 
+    /// Pushes the index 0 and the first row of an array, and returns the type of its elements.
+    pub(super) fn first_element(&mut self, name: Name<'t>) -> Type {
+        let (heading, kind) = match self.meaning(name) {
+            Meaning::Array(id) if !matches!(self.arrays[id].origin, Origin::Save) => {
+                if let origin @ Origin::Declared(bounds) = self.arrays[id].origin {
+                    self.check_subscripts(name, 1, bounds.len(), origin);
+                }
+                (self.arrays[id].cell, self.arrays[id].kind.into())
+            }
+            Meaning::Formal(cell, Specification::Unspecified) => (cell, Type::Unknown),
+            other => {
+                self.misused(name, &other, "an array");
+                return Type::Unknown;
+            }
+        };
+        self.emit("ZERO");
+        self.rows_in_heading(heading);
+        kind
+    }
+
     /// Takes an integer subscript, and leaves a descriptor of that element of the vector whose heading is in `cell`.
     pub(super) fn index_through_heading(&mut self, cell: Couple) {
         self.push_bound(Bound::InHeading(cell, 1));
@@ -354,6 +375,7 @@ fn kind_code(kind: ValueType) -> i64 {
     match kind {
         ValueType::Integer => 1,
         ValueType::Boolean => 2,
+        ValueType::Double => 3,
         _ => 0,
     }
 }

@@ -41,6 +41,9 @@ impl<'t> Generator<'t> {
         if !self.within_limit(left_parts.len(), limits::PARAMETERS, "left parts", left_parts[0].span) {
             return;
         }
+        if self.is_pointer(&left_parts[0]) {
+            return self.pointer_assignment(left_parts, value);
+        }
         let role = format_args!("The value for `{}`", self.text.slice(left_parts[0].span));
         if let ([left], Then::Return) = (left_parts, then)
             && let Some(kind) = self.own_result(left)
@@ -98,6 +101,9 @@ impl<'t> Generator<'t> {
                 (Type::Unknown, Place::Pushed(Row::Plain))
             }
         };
+        if kind == Type::Double && field.is_some() {
+            self.error("field of a double", left.span, "Build a double from its words by `double(first, second)`.");
+        }
         Target { kind: self.readable(kind, left.span), place, field, span: left.span }
     }
 

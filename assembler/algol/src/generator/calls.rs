@@ -7,6 +7,7 @@ use b6700_microcode::operator::{Inline, Operator, ValueType};
 use b6700_object::{Operand, Specification};
 
 use super::actuals::Site;
+use super::doubles::mark_for;
 use super::scopes::{Extension, Meaning, Procedure};
 use super::types::Type;
 use super::{Generator, counted};
@@ -31,7 +32,7 @@ impl<'t> Generator<'t> {
         let result = match &meaning {
             Meaning::Procedure(procedure) => {
                 let procedure = self.variant(name, procedure, actuals.len());
-                self.emit("MKST");
+                self.emit(mark_for(procedure.signature.result));
                 self.name_call(procedure.cell, &[]);
                 self.actuals_for(name, &procedure, actuals, false);
                 self.emit("ENTR");
@@ -39,7 +40,7 @@ impl<'t> Generator<'t> {
             }
             Meaning::Formal(_, Specification::Procedure(None)) if purpose == Purpose::Value => None,
             Meaning::Formal(cell, specification @ (Specification::Procedure(_) | Specification::Unspecified)) => {
-                self.emit("MKST");
+                self.emit(mark_for(if let Specification::Procedure(result) = specification { *result } else { None }));
                 self.name_call(*cell, &[]);
                 self.actuals_by_name(name, actuals, false);
                 self.emit("ENTR");
@@ -79,7 +80,7 @@ impl<'t> Generator<'t> {
         procedure.clone()
     }
 
-    fn check_count(&mut self, name: Name, wanted: usize, given: usize) -> bool {
+    pub(super) fn check_count(&mut self, name: Name, wanted: usize, given: usize) -> bool {
         if wanted != given {
             let (whereabouts, wanted) = (self.whereabouts(name), counted(wanted, "parameter"));
             let note = format!("`{}`{whereabouts} takes {wanted}, but is given {given}.", name.text);
@@ -136,12 +137,12 @@ impl<'t> Generator<'t> {
     }
 
     fn extension(&mut self, name: Name, extension: Extension, actuals: &'t [Expression<'t>]) -> Type {
-        if !self.check_count(name, 1, actuals.len()) {
-            return Type::Unknown;
-        }
         match extension {
+            Extension::Transfer(function) => self.transfer(name, function, actuals),
+            Extension::Pointer(function) => self.pointer_function(name, function, actuals),
+            _ if !self.check_count(name, 1, actuals.len()) => Type::Unknown,
             Extension::Truncate => {
-                self.value_as(&actuals[0], Type::Real, format_args!("The parameter of `integert`"));
+                self.number(&actuals[0], format_args!("The parameter of `integert`"));
                 self.emit("NTIA");
                 Type::Integer
             }

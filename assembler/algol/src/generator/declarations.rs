@@ -10,7 +10,6 @@ use b6700_object::{CellKind, Export, ExportKind, RoutineId, RoutineKind};
 
 use super::Generator;
 use super::arrays::ArrayId;
-use super::frames::Content;
 use super::procedures::Heading;
 use super::scopes::Meaning;
 use super::statements::Then;
@@ -66,7 +65,7 @@ impl<'t> Generator<'t> {
         match &declaration.declared {
             Declared::Variables { own, kind, names } => {
                 for &name in names {
-                    let cell = self.new_cell(self.home(*own), Content::Zero, name.span);
+                    let cell = self.variable_cell(self.home(*own), *kind, false, name.span);
                     self.name_cell(cell, name.text, CellKind::Variable(*kind));
                     self.declare(name, Meaning::Variable(cell, *kind));
                     self.export(declaration, name, cell, ExportKind::Variable(*kind));
@@ -83,6 +82,7 @@ impl<'t> Generator<'t> {
                     }
                 }
             }
+            Declared::Tables(kind, tables) => tables.iter().for_each(|table| self.declare_table(*kind, table)),
             Declared::Switch { name, entries } => {
                 pending.extend(self.declare_switch(*name).map(|switch| Pending::Switch(switch, entries)));
             }
@@ -113,6 +113,13 @@ impl<'t> Generator<'t> {
             let description = declaration.comment.map(|span| comment_text(self.text.slice(span))).unwrap_or_default();
             let (name, private) = (name.text.to_owned(), declaration.private);
             self.builder.export(Export { name, couple, private, description, kind });
+        }
+    }
+
+    /// Complains if `kind` is that of pointers, which only simple variables and parameters can have.
+    pub(super) fn refuse_pointer(&mut self, kind: ValueType, span: Span) {
+        if kind == ValueType::Pointer {
+            self.error("misplaced `pointer`", span, "Only a simple variable or parameter can be a pointer.");
         }
     }
 

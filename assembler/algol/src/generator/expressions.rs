@@ -18,14 +18,17 @@ use crate::syntax::{Bits, Expression, Form, Infix, Link, Name, Prefix};
 impl<'t> Generator<'t> {
     /// Pushes a value, converted to `wanted`, and returns what it then is. `role` says what it is for.
     pub(super) fn value_as(&mut self, expression: &'t Expression<'t>, wanted: Type, role: Arguments) -> Type {
+        if wanted == Type::Pointer {
+            return self.pointer_value(expression);
+        }
         // Each arm is converted by itself, since many need nothing.
         if let Form::Conditional(arms, last) = &expression.bare().form
-            && wanted == Type::Integer
+            && matches!(wanted, Type::Integer | Type::Double)
         {
             self.choose(arms, last, |this, arm| _ = this.value_as(arm, wanted, role));
             return wanted;
         }
-        let found = self.value(expression);
+        let found = if wanted == Type::Double { self.precise_value(expression) } else { self.any_value(expression) };
         self.check(found, wanted, expression.span, role);
         self.convert(found, wanted)
     }
@@ -42,12 +45,20 @@ impl<'t> Generator<'t> {
         }
     }
 
+    /// Pushes a value of one word, so a double is rounded.
     pub(super) fn value(&mut self, expression: &'t Expression<'t>) -> Type {
+        let kind = self.any_value(expression);
+        self.convert(kind, Type::Unknown)
+    }
+
+    /// Pushes a value, which has two words if it is a double.
+    pub(super) fn any_value(&mut self, expression: &'t Expression<'t>) -> Type {
         if let Some(constant) = expression.constant {
             self.integer(constant);
             return Type::Integer;
         }
         match &expression.form {
+            Form::Number(number) if number.kind == ValueType::Double => self.double_literal(number.decimal),
             Form::Number(number) => {
                 self.literal(number.word);
                 number.kind.into()
@@ -67,7 +78,8 @@ impl<'t> Generator<'t> {
             Form::Identifier(name) => self.identifier(*name),
             Form::Subscripted(name, subscripts) => self.subscripted(*name, subscripts),
             Form::Call(name, actuals) => self.call(*name, actuals, Purpose::Value),
-            Form::Parenthesized(inner) => self.value(inner),
+            Form::Parenthesized(inner) => self.any_value(inner),
+            Form::CharacterTest(test) => self.character_test(test),
             Form::Prefixed(prefix, operand) => self.prefixed(*prefix, operand),
             Form::Chain(first, links) => self.chain(first, links),
             Form::Conditional(arms, last) => self.conditional_value(arms, last),
@@ -107,6 +119,10 @@ impl<'t> Generator<'t> {
 
     /// `kind`, unless it is one that has no value to read or write.
     pub(super) fn readable(&mut self, kind: Type, span: Span) -> Type {
+        if kind == Type::Pointer {
+            self.error("pointer used as a value", span, "Its characters are read by `real(p, n)` or `integer(p, n)`.");
+            return Type::Unknown;
+        }
         if !kind.is_opaque() {
             return kind;
         }
@@ -128,8 +144,7 @@ impl<'t> Generator<'t> {
             }
             Meaning::Formal(cell, Specification::Simple(kind) | Specification::Procedure(Some(kind))) => {
                 self.at(name.span);
-                self.value_call(cell);
-                self.as_specified(kind.into())
+                self.formal_value(cell, kind.into())
             }
             Meaning::Formal(cell, Specification::Unspecified) => {
                 self.at(name.span);
@@ -157,8 +172,13 @@ impl<'t> Generator<'t> {
 
     fn subscripted(&mut self, name: Name<'t>, subscripts: &'t [Expression<'t>]) -> Type {
         let element = self.element(name, subscripts);
-        self.emit_all(if element.kind == Type::Word { &["INDX", "LODT"] } else { &["NXLV"] });
-        if element.row == Row::Formal {
+        self.emit_all(match element.kind {
+            Type::Word => &["INDX", "LODT"],
+            Type::Double => &["INDX", "LOAD"],
+            _ => &["NXLV"],
+        });
+        // A double that has never been assigned to is a single zero.
+        if element.row == Row::Formal || element.kind == Type::Double {
             self.as_specified(element.kind);
         }
         self.readable(element.kind, name.span)
@@ -167,7 +187,7 @@ impl<'t> Generator<'t> {
     fn prefixed(&mut self, prefix: Prefix, operand: &'t Expression<'t>) -> Type {
         match prefix {
             Prefix::Plus | Prefix::Minus => {
-                let kind = self.value_as(operand, Type::Real, format_args!("What follows a sign"));
+                let kind = self.number(operand, format_args!("What follows a sign"));
                 if prefix == Prefix::Minus {
                     self.emit("CHSN");
                 }
@@ -179,7 +199,7 @@ impl<'t> Generator<'t> {
                 Type::Boolean
             }
             Prefix::Round => {
-                self.value_as(operand, Type::Real, format_args!("The parameter of `integer`"));
+                self.number(operand, format_args!("The parameter of `integer`"));
                 self.emit("NTGR");
                 Type::Integer
             }
@@ -195,7 +215,19 @@ impl<'t> Generator<'t> {
     }
 
     pub(super) fn chain(&mut self, first: &'t Expression<'t>, links: &'t [Link<'t>]) -> Type {
-        let (mut left, mut span) = (self.value(first), first.span);
+        match links {
+            [link]
+                if link.operator.opposite().is_some() && (self.is_pointer(first) || self.is_pointer(&link.operand)) =>
+            {
+                return self.pointer_relation(first, link);
+            }
+            [Link { operator: Infix::Power, .. }, ..] if self.any_double(first, links) => {
+                return self.double_powers(first, links);
+            }
+            _ => {}
+        }
+        let operand = if self.needs_precision(first, links) { Self::precise_value } else { Self::any_value };
+        let (mut left, mut span) = (operand(self, first), first.span);
         for (index, link) in links.iter().enumerate() {
             let spelling = self.text.slice(link.span);
             let role = format_args!("An operand of `{spelling}`");
@@ -212,10 +244,12 @@ impl<'t> Generator<'t> {
             left = if link.operator == Infix::Power {
                 self.power(left, link)
             } else {
-                let right = self.value_as(&link.operand, operands, role);
+                let right = operand(self, &link.operand);
+                self.check(right, operands, link.operand.span, role);
                 self.at(link.span);
                 self.emit(operator);
                 match (link.operator, self.sum_type(left, right)) {
+                    (Infix::Div | Infix::Divide, Type::Double) | (Infix::Mux, _) => Type::Double,
                     (Infix::Div, _) | (Infix::Mod, Type::Wide) => Type::Integer,
                     (Infix::Plus | Infix::Minus | Infix::Times | Infix::Mod, sum) => sum,
                     _ => result,
@@ -272,11 +306,14 @@ impl<'t> Generator<'t> {
     fn conditional_value(&mut self, arms: &'t [(Expression<'t>, Expression<'t>)], last: &'t Expression<'t>) -> Type {
         let mut common: Option<Type> = None;
         self.choose(arms, last, |this, arm| {
-            let (kind, earlier) = (this.value(arm), common.unwrap_or(Type::Unknown));
+            let (kind, earlier) = (this.any_value(arm), common.unwrap_or(Type::Unknown));
             this.check(kind, earlier, arm.span, format_args!("Like the one before it, this alternative"));
             common =
                 Some(common.map_or(kind, |earlier| if kind.suits(earlier) { earlier.either(kind) } else { earlier }));
         });
+        if common == Some(Type::Double) {
+            self.emit("XTND");
+        }
         common.unwrap_or(Type::Unknown)
     }
 
@@ -319,6 +356,7 @@ fn operation(operator: Infix) -> (&'static str, Type, Type) {
     let logical = |name| (name, Type::Boolean, Type::Boolean);
     match operator {
         Infix::Power | Infix::Times => arithmetic("MULT"),
+        Infix::Mux => arithmetic("MULX"),
         Infix::Divide => arithmetic("DIVD"),
         Infix::Div => arithmetic("IDIV"),
         Infix::Mod => arithmetic("RDIV"),

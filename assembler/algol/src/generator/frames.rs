@@ -54,6 +54,10 @@ pub enum Content {
     /// Whatever the caller pushed.
     Parameter,
     Zero,
+    /// With the zero before it, a double.
+    SecondWord,
+    /// A pointer that has not been set.
+    Nowhere,
     Entry(Entry),
     Label(Label),
 }
@@ -180,6 +184,8 @@ impl<'t> Generator<'t> {
                 match content {
                     Content::Parameter => {}
                     Content::Zero => this.emit("ZERO"),
+                    Content::SecondWord => this.emit("XTND"),
+                    Content::Nowhere => this.emit("NULP"),
                     Content::Entry(entry) => this.emit_with("MPCW", &[Operand::Entry(entry)]),
                     Content::Label(label) => this.emit_with("MPCW", &[Operand::Entry(Entry::label(label, last_cell))]),
                 }

@@ -23,8 +23,8 @@ enum Step<'t> {
     Literal(&'t Expression<'t>, bool),
     /// A variable that cannot change between the addition and the test.
     Variable(Couple, Type),
-    /// Evaluated once a turn, into this cell.
-    Computed(&'t Expression<'t>, Couple),
+    /// Evaluated once a turn, into this cell, which is a real or a double.
+    Computed(&'t Expression<'t>, Couple, Type),
 }
 
 impl<'t> Generator<'t> {
@@ -103,9 +103,13 @@ impl<'t> Generator<'t> {
             ForElement::StepUntil { first, step, limit } => {
                 self.control(variable, first);
                 match self.steady_step(variable, step, limit) {
+                    _ if self.is_double(variable) => {
+                        let cell = self.variable_cell(self.frame, ValueType::Double, false, step.span);
+                        self.step_until(variable, Step::Computed(step, cell, Type::Double), limit, turn);
+                    }
                     Some(step) => self.step_until(variable, step, limit, turn),
                     None => self.with_temporary(|this, cell| {
-                        this.step_until(variable, Step::Computed(step, cell), limit, turn);
+                        this.step_until(variable, Step::Computed(step, cell, Type::Real), limit, turn);
                     }),
                 }
             }
@@ -117,7 +121,7 @@ impl<'t> Generator<'t> {
         self.at(variable.span);
         let target = self.target(variable, false);
         self.check(target.kind, Type::Real, variable.span, format_args!("A controlled variable"));
-        let wanted = if target.kind == Type::Integer { Type::Integer } else { Type::Real };
+        let wanted = if matches!(target.kind, Type::Integer | Type::Double) { target.kind } else { Type::Real };
         let kind = self.value_as(value, wanted, format_args!("A for list element"));
         self.store(&target, kind, false);
     }
@@ -158,28 +162,28 @@ impl<'t> Generator<'t> {
         self.at(variable.span);
         let mut added = self.evaluate_step(step);
         let target = self.target(variable, false);
-        let current = self.value(variable);
+        let current = self.any_value(variable);
         match step {
             Step::Literal(Expression { constant: Some(amount), .. }, _) => self.add_constant(*amount),
             Step::Literal(number, _) => {
                 added = self.value(number);
                 self.emit("ADD");
             }
-            Step::Variable(cell, _) | Step::Computed(_, cell) => {
+            Step::Variable(cell, _) | Step::Computed(_, cell, _) => {
                 self.value_call(cell);
                 self.emit("ADD");
             }
         }
         // A sum too large for an integer is past any integer limit, so it ends the loop and need not be checked.
         let is_bounded = current.is_integer() && added.is_integer() && (self.system || self.is_integer_sum(limit));
-        self.store(&target, if is_bounded { Type::Integer } else { Type::Real }, false);
+        self.store(&target, if is_bounded { Type::Integer } else { current.either(Type::Real) }, false);
 
         self.place(test);
-        self.value(variable);
-        self.value_as(limit, Type::Real, format_args!("A limit"));
+        let wanted = if self.any_value(variable) == Type::Double { Type::Double } else { Type::Real };
+        self.value_as(limit, wanted, format_args!("A limit"));
         match step {
             Step::Literal(_, positive) => self.emit(if positive { "LSEQ" } else { "GREQ" }),
-            Step::Variable(cell, _) | Step::Computed(_, cell) => self.compare_by_sign(cell),
+            Step::Variable(cell, _) | Step::Computed(_, cell, _) => self.compare_by_sign(cell),
         }
         self.branch(When::True, top);
     }
@@ -203,8 +207,8 @@ impl<'t> Generator<'t> {
         match step {
             Step::Literal(..) => Type::Integer,
             Step::Variable(_, kind) => kind,
-            Step::Computed(expression, cell) => {
-                let kind = self.value_as(expression, Type::Real, format_args!("A step"));
+            Step::Computed(expression, cell, wanted) => {
+                let kind = self.value_as(expression, wanted, format_args!("A step"));
                 self.name_call(cell, &["STOD"]);
                 kind
             }

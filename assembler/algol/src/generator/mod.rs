@@ -12,13 +12,17 @@ mod assignments;
 mod calls;
 mod code;
 mod declarations;
+mod doubles;
 mod expressions;
 mod frames;
 mod labels;
 mod loops;
+mod pointers;
 mod procedures;
+mod replacements;
 mod scopes;
 mod statements;
+mod tables;
 mod thunks;
 mod types;
 

@@ -62,10 +62,14 @@ impl<'t> Generator<'t> {
         }
         text.formals.iter().zip(&formals).for_each(|(&name, formal)| self.check_passing(name, formal));
         text.result.into_iter().for_each(|kind| self.refuse_opaque(kind, text.name.span));
+        text.result.into_iter().for_each(|kind| self.refuse_pointer(kind, text.name.span));
         Signature { result: text.result, formals }
     }
 
     fn check_passing(&mut self, name: Name, formal: &Formal) {
+        if let Specification::Array(kind) | Specification::Procedure(Some(kind)) = formal.specification {
+            self.refuse_pointer(kind, name.span);
+        }
         match (formal.passing, formal.specification) {
             (Passing::Value, Specification::Unspecified) => {
                 let note =
@@ -94,7 +98,7 @@ impl<'t> Generator<'t> {
                     this.declare_formal(name, formal);
                 }
                 if let Some(kind) = text.result {
-                    let cell = this.new_cell(routine, Content::Zero, text.name.span);
+                    let cell = this.variable_cell(routine, kind, false, text.name.span);
                     this.routine(routine).result = Some(FunctionResult { cell, kind, stored: false });
                 }
                 this.body(&text.body, Then::Return);
@@ -105,7 +109,10 @@ impl<'t> Generator<'t> {
     }
 
     fn declare_formal(&mut self, name: Name<'t>, formal: &Formal) {
-        let cell = self.new_cell(self.frame, Content::Parameter, name.span);
+        let cell = match (formal.passing, formal.specification) {
+            (Passing::Value, Specification::Simple(kind)) => self.variable_cell(self.frame, kind, true, name.span),
+            _ => self.new_cell(self.frame, Content::Parameter, name.span),
+        };
         self.name_cell(cell, name.text, CellKind::Parameter(formal.passing, formal.specification));
         let meaning = match (formal.passing, formal.specification) {
             (Passing::Value, Specification::Simple(kind)) => Meaning::Variable(cell, kind),

@@ -13,7 +13,10 @@ use b6700_object::{Export, ExportKind, RoutineId, Signature, Specification};
 
 use super::Generator;
 use super::arrays::ArrayId;
+use super::doubles::Transfer;
 use super::labels::LabelId;
+use super::pointers::PointerFunction;
+use super::tables::Table;
 use crate::limits;
 use crate::syntax::Name;
 
@@ -31,6 +34,7 @@ pub enum Meaning<'t> {
     Label(LabelId),
     Switch(Couple),
     Extension(Extension),
+    Table(Table),
     /// Something that has been complained about.
     Erroneous,
 }
@@ -50,6 +54,8 @@ pub enum Extension {
     Truncate,
     /// `name(x)`, in the system dialect.
     Reference,
+    Transfer(Transfer),
+    Pointer(PointerFunction),
 }
 
 impl Meaning<'_> {
@@ -134,7 +140,12 @@ impl<'t> Generator<'t> {
         declared.or_else(exported).or_else(|| match name {
             "integert" => Some(Meaning::Extension(Extension::Truncate)),
             "name" if self.system => Some(Meaning::Extension(Extension::Reference)),
-            _ => self.environment.operator(name).filter(|found| self.system || !found.private).map(Meaning::Operator),
+            _ => {
+                let operator = self.environment.operator(name).filter(|found| self.system || !found.private);
+                let function = name.parse().map(Extension::Transfer).or(name.parse().map(Extension::Pointer));
+                let extension = function.ok().map(Meaning::Extension).or(Table::standard(name).map(Meaning::Table));
+                extension.or(operator.map(Meaning::Operator))
+            }
         })
     }
 
@@ -171,6 +182,7 @@ impl<'t> Generator<'t> {
             Meaning::Label(_) => "a label".into(),
             Meaning::Switch(_) => "a switch".into(),
             Meaning::Extension(_) => "a function that is compiled in line".into(),
+            Meaning::Table(_) => "a table of characters".into(),
         };
         let note = format!("`{}`{} is {is}.", name.text, self.whereabouts(name));
         self.error(&format!("expected {wanted}"), name.span, note);

@@ -2,7 +2,7 @@
 //!
 //! A thunk is entered by accident, when an operator meets its PCW. It has no cells, so the thunks of any calls inside
 //! it lie beside it in the frame around. An adapter is what a formal procedure's call enters: it counts the
-//! parameters, evaluates those called by value, calls the real procedure, and always returns one word.
+//! parameters, evaluates those called by value, calls the real procedure, and always returns a result.
 
 use b6700_microcode::code::Couple;
 use b6700_microcode::layout::{ROUNDS, SIZE, Size, WANTS_VALUE};
@@ -13,6 +13,7 @@ use b6700_object::{CellKind, Formal, Operand, Passing, RoutineKind, Signature, S
 use super::Generator;
 use super::actuals::Site;
 use super::code::When;
+use super::doubles::mark_for;
 use super::frames::Content;
 use super::scopes::Procedure;
 use crate::syntax::{Expression, Name};
@@ -71,6 +72,11 @@ impl<'t> Generator<'t> {
         self.place(not_a_cell);
         self.emit("DUPL");
         self.branch_unless_tag(Tag::Descriptor, done);
+        // The size of a pointer or of a row of doubles says more than whether to round.
+        self.emit("DUPL");
+        self.emit_with("ISOL", &bits(SIZE));
+        self.emit_all(&["ZERO", "EQUL"]);
+        self.branch(When::False, done);
         self.integer(Size::Integers as i64);
         self.emit_with("INSR", &bits(SIZE));
         self.place(done);
@@ -87,7 +93,7 @@ impl<'t> Generator<'t> {
             return self.name_call(procedure.cell, &["STFF"]);
         }
         self.adapter(name, signature, site, |this| {
-            this.emit("MKST");
+            this.emit(mark_for(signature.result));
             this.name_call(procedure.cell, &[]);
             "ENTR"
         });
@@ -118,11 +124,10 @@ impl<'t> Generator<'t> {
                 let cell = this.new_cell(routine, Content::Parameter, name.span);
                 this.name_cell(cell, &formal.name, CellKind::Parameter(Passing::Name, formal.specification));
                 match (formal.passing, formal.specification) {
-                    (Passing::Value, Specification::Simple(kind)) => {
-                        this.value_call(cell);
-                        this.as_specified(kind.into());
+                    (Passing::Value, Specification::Label | Specification::Simple(ValueType::Pointer)) => {
+                        this.evaluate_name(cell);
                     }
-                    (Passing::Value, Specification::Label) => this.evaluate_name(cell),
+                    (Passing::Value, Specification::Simple(kind)) => _ = this.formal_value(cell, kind.into()),
                     _ => this.name_call(cell, &["LOAD"]),
                 }
             }

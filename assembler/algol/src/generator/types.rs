@@ -1,6 +1,6 @@
 //! The types of expressions, and what may stand for what.
 //!
-//! An integer is a real with exponent zero, so the only conversion is NTGR. It also finds overflow: integer arithmetic
+//! An integer is a real with exponent zero, so the only conversion between them is NTGR. It also finds overflow: integer arithmetic
 //! that outgrows 39 bits carries on in reals, and faults when the result is wanted as an integer.
 
 use std::fmt::Arguments;
@@ -16,6 +16,7 @@ pub enum Type {
     /// An integer sum or product, which may have outgrown integer form.
     Wide,
     Real,
+    Double,
     /// Integer or real, as only the running program can tell.
     Number,
     Boolean,
@@ -23,6 +24,7 @@ pub enum Type {
     Word,
     Event,
     Task,
+    Pointer,
     /// That of an unspecified formal, or of something already complained about. It passes for anything.
     Unknown,
 }
@@ -36,6 +38,8 @@ impl From<ValueType> for Type {
             ValueType::Word => Type::Word,
             ValueType::Event => Type::Event,
             ValueType::Task => Type::Task,
+            ValueType::Double => Type::Double,
+            ValueType::Pointer => Type::Pointer,
         }
     }
 }
@@ -46,7 +50,7 @@ impl Type {
     }
 
     pub fn is_arithmetic(self) -> bool {
-        matches!(self, Type::Integer | Type::Wide | Type::Real | Type::Number | Type::Word)
+        matches!(self, Type::Integer | Type::Wide | Type::Real | Type::Double | Type::Number | Type::Word)
     }
 
     /// Whether only the MCP may look inside it.
@@ -66,6 +70,7 @@ impl Type {
         match (self, other) {
             _ if self == other => self,
             (Type::Boolean, _) | (_, Type::Boolean) => Type::Boolean,
+            (Type::Double, _) | (_, Type::Double) => Type::Double,
             (Type::Real, _) | (_, Type::Real) => Type::Real,
             (Type::Unknown | Type::Number, _) | (_, Type::Unknown | Type::Number) => Type::Number,
             (Type::Word, _) | (_, Type::Word) => Type::Word,
@@ -79,6 +84,7 @@ impl Type {
             Type::Boolean => "Boolean",
             Type::Event => "an event",
             Type::Task => "a task",
+            Type::Pointer => "a pointer",
             Type::Unknown => "unspecified",
             _ => "arithmetic",
         }
@@ -100,7 +106,11 @@ impl Generator<'_> {
             self.emit("NTGR");
             return Type::Integer;
         }
-        found
+        if (found == Type::Double) == (wanted == Type::Double) {
+            return found;
+        }
+        self.emit(if wanted == Type::Double { "XTND" } else { "SNGL" });
+        if wanted == Type::Double { wanted } else { Type::Real }
     }
 
     /// The type of a sum, difference or product. The MCP is trusted to keep its integers small.

@@ -9,6 +9,7 @@ use nom::sequence::{delimited, separated_pair, terminated};
 
 use super::expressions::expression;
 use super::input::{Expected, Parsed, Tokens, expect, identifier, list, symbol};
+use super::pointers::table_declaration;
 use super::statements::statement;
 use crate::syntax::{self, ArraySegment, BoundPair, Declaration, Declared, Name};
 use crate::token::Symbol::{self, *};
@@ -33,11 +34,13 @@ fn system_word<'t>(word: &'static str) -> impl Fn(Tokens<'t>) -> Parsed<'t, bool
 
 pub fn begins_declaration(input: Tokens) -> bool {
     input.next().symbol().is_some_and(Symbol::is_declarator)
-        || ["private", "control", "word", "event", "task"].iter().any(|word| at_qualifier(input, word))
+        || ["private", "control", "word", "event", "task", "double", "pointer", "truthset", "translatetable"]
+            .iter()
+            .any(|word| at_qualifier(input, word))
 }
 
 /// declaration = [ "private" ] ( [ "own" ] type identifier list | [ "own" ] [ type ] array declaration
-///     | switch declaration | [ "control" ] [ type ] procedure declaration )
+///     | switch declaration | table declaration | [ "control" ] [ type ] procedure declaration )
 pub fn declaration(input: Tokens) -> Parsed<Declaration> {
     let qualifiers = (system_word("private"), system_word("control"), opt(symbol(Own)), value_type);
     let (rest, (private, control, own, kind)) = { qualifiers }.parse(input)?;
@@ -49,6 +52,7 @@ pub fn declaration(input: Tokens) -> Parsed<Declaration> {
             let (rest, segments) = list(array_segment)(rest.advance())?;
             (rest, Declared::Arrays { own, kind: kind.unwrap_or(ValueType::Real), segments })
         }
+        (_, None) if at_qualifier(rest, "truthset") || at_qualifier(rest, "translatetable") => table_declaration(rest)?,
         (Some(Switch), None) if !own => switch_declaration(rest)?,
         (_, Some(kind)) => {
             let (rest, names) = list(identifier)(rest)?;
@@ -67,7 +71,7 @@ pub fn declaration(input: Tokens) -> Parsed<Declaration> {
     Ok((rest, Declaration { declared, private: private || first.private, comment: first.comment }))
 }
 
-/// type = "real" | "integer" | "Boolean" | "event" | "task" | "word"
+/// type = "real" | "integer" | "Boolean" | "event" | "task" | "double" | "pointer" | "word"
 fn value_type(input: Tokens) -> Parsed<Option<ValueType>> {
     let kind = match input.next().symbol() {
         Some(Real) => ValueType::Real,
@@ -75,6 +79,8 @@ fn value_type(input: Tokens) -> Parsed<Option<ValueType>> {
         Some(Boolean) => ValueType::Boolean,
         _ if at_qualifier(input, "event") => ValueType::Event,
         _ if at_qualifier(input, "task") => ValueType::Task,
+        _ if at_qualifier(input, "double") => ValueType::Double,
+        _ if at_qualifier(input, "pointer") => ValueType::Pointer,
         _ => return system_word("word").map(|found| found.then_some(ValueType::Word)).parse(input),
     };
     Ok((input.advance(), Some(kind)))

@@ -6,7 +6,8 @@ use nom::multi::many0;
 use nom::sequence::{delimited, separated_pair};
 
 use super::input::{Expected, Parsed, Tokens, expect, identifier, list, nested, symbol};
-use crate::syntax::{Bits, Expression, Form, Infix, Link, Prefix};
+use super::pointers::character_test;
+use crate::syntax::{Bits, Expression, Form, Infix, Link, Name, Prefix};
 use crate::token::Symbol::*;
 use crate::token::{Kind, Token};
 
@@ -63,16 +64,17 @@ fn boolean_secondary(input: Tokens) -> Parsed<Expression> {
     spanning(input, rest, Form::Prefixed(Prefix::Not, Box::new(operand)))
 }
 
-/// relation = sum [ ( "<" | "<=" | "=" | ">=" | ">" | "!=" ) sum ]
+/// relation = sum [ ( "<" | "<=" | "=" | ">=" | ">" | "!=" ) sum ] | character test
 ///
 /// A longer chain is parsed too, so that the generator can say what is wrong with `a < b < c`.
 fn relation(input: Tokens) -> Parsed<Expression> {
     use Infix::*;
-    chain(input, sum, sum, &[Less, NotGreater, Equal, NotLess, Greater, NotEqual])
+    let (rest, first) = chain(input, sum, sum, &[Less, NotGreater, Equal, NotLess, Greater, NotEqual])?;
+    character_test(input, rest, first)
 }
 
 /// sum = signed term { ( "+" | "-" ) term }
-fn sum(input: Tokens) -> Parsed<Expression> {
+pub fn sum(input: Tokens) -> Parsed<Expression> {
     chain(input, signed_term, term, &[Infix::Plus, Infix::Minus])
 }
 
@@ -87,9 +89,9 @@ fn signed_term(input: Tokens) -> Parsed<Expression> {
     spanning(input, rest, Form::Prefixed(sign, Box::new(operand)))
 }
 
-/// term = factor { ( "*" | "/" | "div" | "mod" ) factor }
+/// term = factor { ( "*" | "mux" | "/" | "div" | "mod" ) factor }
 fn term(input: Tokens) -> Parsed<Expression> {
-    chain(input, factor, factor, &[Infix::Times, Infix::Divide, Infix::Div, Infix::Mod])
+    chain(input, factor, factor, &[Infix::Times, Infix::Mux, Infix::Divide, Infix::Div, Infix::Mod])
 }
 
 /// factor = partial word { "^" partial word }
@@ -110,8 +112,10 @@ fn chain<'t>(input: Tokens<'t>, first: Rule<'t>, operand: Rule<'t>, operators: &
 }
 
 /// No identifier can follow an operand, so there `mod` is the operator even if the program has declared it.
-fn infix(token: &Token) -> Option<Infix> {
-    let Some(symbol) = token.symbol() else { return token.is_word("mod").then_some(Infix::Mod) };
+pub fn infix(token: &Token) -> Option<Infix> {
+    let Some(symbol) = token.symbol() else {
+        return token.is_word("mod").then_some(Infix::Mod).or(token.is_word("mux").then_some(Infix::Mux));
+    };
     Some(match symbol {
         Power => Infix::Power,
         Times => Infix::Times,
@@ -162,7 +166,12 @@ fn primary(input: Tokens) -> Parsed<Expression> {
                 Real => Prefix::AsReal,
                 _ => Prefix::AsBoolean,
             };
-            parenthesized.map(|operand| Form::Prefixed(transfer, operand)).parse(after)?
+            let (rest, mut actuals) = actual_parameter_part(after)?;
+            let text = if *kind == Integer { "integer(p, n)" } else { "real(p, n)" };
+            match actuals.len() {
+                1 => (rest, Form::Prefixed(transfer, Box::new(actuals.remove(0)))),
+                _ => (rest, Form::Call(Name { text, span: input.next().span }, actuals)),
+            }
         }
         Kind::Symbol(Plus | Minus) => {
             let note = "A sign cannot follow an operator. Use parentheses, as in `a * (-b)`.";

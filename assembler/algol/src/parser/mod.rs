@@ -7,6 +7,7 @@
 mod declarations;
 mod expressions;
 mod input;
+mod pointers;
 mod recovery;
 mod statements;
 

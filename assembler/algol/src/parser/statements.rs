@@ -8,6 +8,7 @@ use nom::{Err, Parser};
 use super::declarations::{begins_declaration, declaration};
 use super::expressions::{actual_parameter_part, expression, if_clause, partial_word};
 use super::input::{Expected, Mismatch, Parsed, Tokens, expect, identifier, list, nested, symbol};
+use super::pointers::{begins_replacement, replacement};
 use super::recovery::{late_declaration, recover};
 use crate::limits;
 use crate::syntax::{Action, Block, For, ForElement, Form, Initiation, Statement};
@@ -15,7 +16,7 @@ use crate::token::Kind;
 use crate::token::Symbol::{self, *};
 
 /// statement = { label ":" } ( block | go to statement | conditional statement | for statement | while statement
-///     | do statement | case statement | initiation | assignment or call | empty )
+///     | do statement | case statement | initiation | replacement | assignment or call | empty )
 pub fn statement(input: Tokens) -> Parsed<Statement> {
     nested(input, |input| {
         let (start, labels) = many0(terminated(identifier, symbol(Colon))).parse(input)?;
@@ -28,6 +29,7 @@ pub fn statement(input: Tokens) -> Parsed<Statement> {
             Kind::Symbol(Do) => do_statement(start)?,
             Kind::Identifier(_) if begins_case(start) => case_statement(start)?,
             Kind::Identifier(_) if begins_initiation(start) => initiation(start)?,
+            Kind::Identifier(_) if begins_replacement(start) => replacement(start)?,
             Kind::Identifier(_) => assignment_or_call(start)?,
             Kind::Symbol(Semicolon | End | Else | Until) | Kind::EndOfText => (start, Action::Dummy),
             Kind::Number(_) if start.ahead(1).is(Colon) => {

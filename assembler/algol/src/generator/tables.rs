@@ -1,0 +1,126 @@
+//! Truthsets and translate tables. Each is worked out here, and kept among the program's strings.
+
+use std::rc::Rc;
+
+use b6700_object::Operand;
+
+use super::Generator;
+use super::scopes::Meaning;
+use crate::syntax::{Expression, Form, Infix, Prefix, TableDeclaration, TableKind};
+
+/// For each character, its translation, or 1 if it is in the set.
+type Entries = [u8; 256];
+
+#[derive(Clone)]
+pub struct Table {
+    pub kind: TableKind,
+    entries: Rc<Entries>,
+}
+
+fn each_character(entry: impl Fn(u8) -> u8) -> Entries {
+    std::array::from_fn(|character| entry(character as u8))
+}
+
+impl Table {
+    /// The tables that need no declaration.
+    pub fn standard(name: &str) -> Option<Table> {
+        let entries =
+            (name == "alpha").then(|| each_character(|character| character.is_ascii_alphanumeric().into()))?;
+        Some(Table { kind: TableKind::Truthset, entries: Rc::new(entries) })
+    }
+
+    /// As the operators want it: in the low 32 bits of each word.
+    fn characters(&self) -> Vec<u8> {
+        let bytes = match self.kind {
+            TableKind::Translation => self.entries.to_vec(),
+            TableKind::Truthset => {
+                self.entries.chunks(8).map(|eight| eight.iter().fold(0, |byte, bit| byte << 1 | bit)).collect()
+            }
+        };
+        bytes.chunks(4).flat_map(|four| [&[0, 0], four].concat()).collect()
+    }
+}
+
+impl<'t> Generator<'t> {
+    pub(super) fn declare_table(&mut self, kind: TableKind, table: &'t TableDeclaration<'t>) {
+        let mut entries = [0; 256];
+        for (from, to) in &table.entries {
+            match (kind, to) {
+                (TableKind::Truthset, None) => {
+                    let members = self.members(from);
+                    entries =
+                        each_character(|character| entries[usize::from(character)] | members[usize::from(character)]);
+                }
+                (TableKind::Truthset, Some(to)) => {
+                    self.error("`to` in a truthset", to.span, "Write out the characters, as in `\"0123456789\"`.");
+                }
+                (TableKind::Translation, None) => entries = self.named_table(from, kind),
+                (TableKind::Translation, Some(to)) => self.translate(&mut entries, from, to),
+            }
+        }
+        self.declare(table.name, Meaning::Table(Table { kind, entries: Rc::new(entries) }));
+    }
+
+    fn members(&mut self, set: &'t Expression<'t>) -> Entries {
+        match &set.bare().form {
+            Form::String(text) => each_character(|character| text.as_bytes().contains(&character).into()),
+            Form::Prefixed(Prefix::Not, other) => self.members(other).map(|bit| 1 - bit),
+            Form::Chain(first, links) if matches!(links[0].operator, Infix::And | Infix::Or) => {
+                links.iter().fold(self.members(first), |left, link| {
+                    let (right, combine) =
+                        (self.members(&link.operand), if link.operator == Infix::And { u8::min } else { u8::max });
+                    std::array::from_fn(|index| combine(left[index], right[index]))
+                })
+            }
+            _ => self.named_table(set, TableKind::Truthset),
+        }
+    }
+
+    fn named_table(&mut self, expression: &Expression, kind: TableKind) -> Entries {
+        if let Some(table) = self.table_called(expression).filter(|table| table.kind == kind) {
+            return *table.entries;
+        }
+        let (cause, note) = match kind {
+            TableKind::Truthset => {
+                ("expected a truthset", "A set is a string or an earlier truthset, with `or`, `and`, `not`.")
+            }
+            TableKind::Translation => {
+                ("expected a translate table", "An entry is `\"ab\" to \"AB\"`, or an earlier table.")
+            }
+        };
+        self.error(cause, expression.span, note);
+        [0; 256]
+    }
+
+    fn table_called(&self, expression: &Expression) -> Option<Table> {
+        let Form::Identifier(name) = expression.bare().form else { return None };
+        if let Meaning::Table(table) = self.find(name.text)? { Some(table) } else { None }
+    }
+
+    fn translate(&mut self, entries: &mut Entries, from: &Expression, to: &Expression) {
+        // There is one character set, whichever name a program has for it.
+        let characters = |side: &Expression| match side.form {
+            Form::String(text) => text.as_bytes().to_vec(),
+            Form::Identifier(name) if matches!(name.text, "ascii" | "ebcdic") => (0..=u8::MAX).collect(),
+            _ => Vec::new(),
+        };
+        let (old, new) = (characters(from), characters(to));
+        if old.is_empty() || (new.len() != 1 && new.len() != old.len()) {
+            let note = "Each side is a string or `ascii`. The second has as many characters as the first, or just one.";
+            return self.error("unmatched translation", from.span.to(to.span), note);
+        }
+        old.into_iter().zip(new.into_iter().cycle()).for_each(|(old, new)| entries[usize::from(old)] = new);
+    }
+
+    /// Pushes a pointer to a table: one that is declared, or one that the program has built in an array.
+    pub(super) fn table(&mut self, expression: &'t Expression<'t>, kind: TableKind) {
+        if self.table_called(expression).is_none() {
+            self.pointer_value(expression);
+            return;
+        }
+        let table = Table { kind, entries: Rc::new(self.named_table(expression, kind)) };
+        let text = self.builder.text(&table.characters());
+        self.emit_with("MSTR", &[Operand::Text(text)]);
+        self.emit_all(&["ZERO", "SKIP"]);
+    }
+}
