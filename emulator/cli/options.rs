@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use b6700_host::engine::{Engine, Stepping};
 use b6700_host::{Configuration, Machine};
 use b6700_microcode::layout::MEMORY_WORDS;
 use b6700_os::{DEFAULT_TIME_SLICE, JobPack, MIN_MEMORY_WORDS, Mode, System};
@@ -39,7 +40,7 @@ pub struct MachineOptions {
     #[arg(long, value_name = "CYCLES", default_value_t = DEFAULT_TIME_SLICE, value_parser = value_parser!(u32).range(1..))]
     pub time_slice: u32,
     /// How to run the microcode; every engine gives the same cycles and the same results
-    #[arg(long, value_enum, default_value_t = EngineChoice::Step)]
+    #[arg(long, value_enum, default_value_t = EngineChoice::Fast)]
     pub engine: EngineChoice,
     /// Stop after this many cycles, with exit status 4
     #[arg(long, value_name = "N")]
@@ -53,6 +54,18 @@ pub struct MachineOptions {
 pub enum EngineChoice {
     /// One microword at a time
     Step,
+    /// Compile the code that runs most to native code; where that cannot be done, step
+    Fast,
+}
+
+impl EngineChoice {
+    fn engine(self) -> Box<dyn Engine> {
+        match self {
+            #[cfg(feature = "fast")]
+            EngineChoice::Fast => Box::new(b6700_fast::Fast::default()),
+            _ => Box::new(Stepping),
+        }
+    }
 }
 
 /// A machine at cycle 0, and what is on its packs.
@@ -77,13 +90,14 @@ impl MachineOptions {
             return Err(failure);
         }
         let jobs = JobPack::new(mode, self.time_slice, objects)?;
-        let machine = Machine::new(Configuration {
+        let mut machine = Machine::new(Configuration {
             microwords: system.firmware().words(),
             memory_words: self.memory as usize,
             system_pack: system.pack(),
             job_pack: jobs.words(),
             ..Configuration::default()
         });
+        machine.set_engine(self.engine.engine());
         Ok(Installation { system, jobs, machine })
     }
 
@@ -102,10 +116,15 @@ impl MachineOptions {
 }
 
 fn stats(machine: &Machine, status: Status) -> serde_json::Value {
+    let engine = machine.statistics();
     serde_json::json!({
         "cycles": machine.cycles(),
         "operators": machine.operators(),
         "digest": format!("{:016x}", machine.digest()),
         "status": status as u8,
+        "native_share": engine.native_cycles as f64 / machine.cycles().max(1) as f64,
+        "exits": serde_json::Map::from_iter(engine.exits.iter().map(|&(cause, count)| (cause.into(), count.into()))),
+        "compile_seconds": engine.compiling.as_secs_f64(),
+        "code_bytes": engine.code_bytes,
     })
 }

@@ -91,9 +91,20 @@ impl Memory {
         self.mark(address, WATCHED, watched);
     }
 
-    /// Asks to be told, once, through [`Memory::take_changed`], when a word changes; or withdraws the request.
-    pub fn rely_on(&mut self, address: u32, relied_on: bool) {
-        self.mark(address, RELIED_ON, relied_on);
+    /// Asks to be told, once, through [`Memory::take_changed`], when a word changes.
+    pub fn rely_on(&mut self, address: u32) {
+        self.mark(address, RELIED_ON, true);
+    }
+
+    /// Withdraws every such request.
+    pub fn rely_on_nothing(&mut self) {
+        self.marks.iter_mut().for_each(|marks| *marks &= !RELIED_ON);
+        self.changed.clear();
+    }
+
+    /// Whether [`Memory::take_changed`] has anything to give.
+    pub fn has_changed(&self) -> bool {
+        !self.changed.is_empty()
     }
 
     fn mark(&mut self, address: u32, mark: u8, set: bool) {

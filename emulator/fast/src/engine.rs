@@ -1,0 +1,288 @@
+//! When to step, when to record, when to compile and when to run native code.
+//!
+//! Recording and compiling are paid for out of a credit, which stepping earns slowly and native code quickly. So a short
+//! program is simply stepped, and no program takes much longer than stepping would.
+
+use std::time::Instant;
+
+use b6700_host::engine::{Core, Engine, Integers, Statistics};
+use b6700_host::{Breakpoints, LOOP_CYCLES, Stop};
+use b6700_microcode::layout::LL;
+use b6700_microcode::microword::Register;
+use strum::VariantArray;
+
+use crate::cache::{Cache, Outcome};
+use crate::fragment::Cause;
+use crate::profile::{Cursor, SiteId};
+use crate::site::{self, Site};
+
+/// What recording a cycle and compiling a microword cost, in stepped cycles.
+const RECORDING_COST: i64 = 3;
+const COMPILING_COST: i64 = 1000;
+/// This close to an event, it is not worth looking for native code.
+const NEAR: u64 = 16;
+/// The longest stretch that is stepped, for want of credit, without looking for native code.
+const MAX_STRIDE: u64 = 4096;
+
+/// How eager the engine is. Nothing here changes what the machine does, except `invalidates`.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// The credit to begin with, in cycles. Each two that are stepped earn one.
+    pub credit: i64,
+    /// How often a site is stepped through, or a fragment left, before it is compiled.
+    pub heat: u32,
+    /// The most bytes of native code, tables and profile. Beyond it the engine starts afresh.
+    pub most_bytes: usize,
+    /// Whether to discard code when what it was made from changes. Tests clear it, to show that they would notice.
+    pub invalidates: bool,
+}
+
+impl Default for Tuning {
+    fn default() -> Tuning {
+        Tuning { credit: -500_000, heat: 200, most_bytes: 64 << 20, invalidates: true }
+    }
+}
+
+/// The engine that compiles. Where there can be no native code, it steps.
+pub struct Fast {
+    tuning: Tuning,
+    cache: Cache,
+    credit: i64,
+    /// How many times running native code has been looked for in vain, while there was no credit.
+    fruitless: u64,
+    /// The last operator that was recorded, and the frame that it ran in.
+    previous: Option<(SiteId, u64)>,
+    /// The breakpoints that the fragments allow for.
+    breakpoints: Breakpoints,
+    unavailable: bool,
+    exits: [u64; Cause::VARIANTS.len()],
+    statistics: Statistics,
+}
+
+/// What comes next.
+#[derive(Clone, Copy)]
+enum Next {
+    /// The machine is at a site.
+    Arrive,
+    /// Native code has stopped at this site.
+    Linked(SiteId),
+    /// Step to the next site, recording from here if anywhere.
+    Step(Option<Cursor>),
+}
+
+impl Default for Fast {
+    fn default() -> Fast {
+        Fast::new(Tuning::default())
+    }
+}
+
+impl Engine for Fast {
+    fn run_until(&mut self, core: &mut Core, limit: u64) -> Stop {
+        // Native code keeps no register up to date, so it cannot watch one.
+        if !core.breakpoints().registers.is_empty() {
+            return core.run_until(limit);
+        }
+        self.honour_breakpoints(core);
+        self.previous = None;
+        let dispatches = core.microstore.decoded(core.processor.microaddress).dispatches();
+        let mut next = if dispatches { Next::Arrive } else { Next::Step(None) };
+        while !self.unavailable {
+            let result = match next {
+                Next::Arrive => self.arrive(core, limit),
+                Next::Linked(id) => self.visit(core, id, limit, true),
+                Next::Step(cursor) => self.step(core, cursor, limit),
+            };
+            match result {
+                Ok(after) => next = after,
+                Err(stop) => return stop,
+            }
+        }
+        core.run_until(limit)
+    }
+
+    fn statistics(&self) -> Statistics {
+        let exits = Cause::VARIANTS.iter().map(|&cause| (cause.into(), self.exits[cause as usize])).collect();
+        Statistics { exits, code_bytes: self.cache.code_bytes(), ..self.statistics.clone() }
+    }
+}
+
+impl Fast {
+    /// An engine that has compiled nothing yet.
+    pub fn new(tuning: Tuning) -> Fast {
+        Fast {
+            tuning,
+            cache: Cache::default(),
+            credit: tuning.credit,
+            fruitless: 0,
+            previous: None,
+            breakpoints: Breakpoints::default(),
+            unavailable: false,
+            exits: Default::default(),
+            statistics: Statistics::default(),
+        }
+    }
+
+    /// Discards the fragments that would run past a new breakpoint. One that stops at an old one is merely slow, and is
+    /// compiled again if that happens often.
+    fn honour_breakpoints(&mut self, core: &Core) {
+        let (new, old) = (core.breakpoints(), &self.breakpoints);
+        if new != old {
+            self.cache.discard_where(|basis| {
+                new.code.difference(&old.code).any(|code| basis.code.contains(code))
+                    || new.microcode.difference(&old.microcode).any(|address| basis.microaddresses.contains(address))
+            });
+            self.breakpoints = new.clone();
+        }
+    }
+
+    /// Takes note of what stepping, a device or the driver has written.
+    fn synchronise(&mut self, core: &mut Core) {
+        if core.memory.has_changed() || !core.rewritten.is_empty() {
+            let (words, microaddresses) =
+                (core.memory.take_changed(), Vec::from_iter(std::mem::take(&mut core.rewritten)));
+            if self.tuning.invalidates {
+                self.cache.invalidate(&words, &microaddresses);
+            }
+        }
+        if self.cache.is_spent(core, self.tuning.most_bytes) {
+            self.cache.clear(core);
+            self.previous = None;
+        }
+    }
+
+    fn arrive(&mut self, core: &mut Core, limit: u64) -> Result<Next, Stop> {
+        let horizon = core.horizon(limit);
+        if horizon.saturating_sub(core.processor.clock) < NEAR || core.processor.alarm.is_some() {
+            self.previous = None;
+            return Ok(Next::Step(None));
+        }
+        self.synchronise(core);
+        let site = Site::of(core);
+        match if self.credit < 0 { self.cache.profile.find(&site) } else { Some(self.cache.profile.intern(site)) } {
+            Some(id) => self.visit(core, id, limit, false),
+            None => self.earn(core, limit),
+        }
+    }
+
+    /// Runs a site's native code, or records it, or compiles it.
+    fn visit(&mut self, core: &mut Core, id: SiteId, limit: u64, linked: bool) -> Result<Next, Stop> {
+        if let Some(longest) = self.cache.fragment(id).map(|fragment| fragment.longest) {
+            return self.run(core, id, longest, limit);
+        }
+        if self.credit < 0 {
+            return self.earn(core, limit);
+        }
+        self.note_operator(core, id);
+        let record = &mut self.cache.profile[id];
+        // A loop is best compiled from its head, and an exit costs more than a step.
+        record.heat = record.heat.saturating_add(if linked { 3 } else { 1 + u32::from(record.heads_loop) });
+        let reluctance = if linked { 1 } else { 1 + record.copies.min(3) } << record.generation.min(16);
+        if record.visited && record.heat > self.tuning.heat.saturating_mul(reluctance) {
+            self.compile(core, id);
+        }
+        // Even after compiling, one more step keeps the way open if the fragment could not be made.
+        self.cache.profile[id].visited = true;
+        Ok(Next::Step(Some(self.cache.profile[id].root)))
+    }
+
+    fn note_operator(&mut self, core: &Core, id: SiteId) {
+        if core.microstore.decoded(core.processor.microaddress).dispatches() {
+            let frame = core.processor.get(LL.of(core.processor.get(Register::P as u8)) as u8);
+            if let Some((previous, its_frame)) = self.previous.replace((id, frame)) {
+                self.cache.profile.note_edge(previous, id, frame == its_frame);
+            }
+        }
+    }
+
+    fn compile(&mut self, core: &mut Core, head: SiteId) {
+        let began = Instant::now();
+        match self.cache.compile(core, head) {
+            Some(microwords) => self.credit -= microwords as i64 * COMPILING_COST,
+            None => self.unavailable = true,
+        }
+        self.statistics.compiling += began.elapsed();
+    }
+
+    fn run(&mut self, core: &mut Core, id: SiteId, longest: u64, limit: u64) -> Result<Next, Stop> {
+        let (start, event) = (core.processor.clock, core.horizon(limit));
+        // Native code has no loop alarm. It is left before the operator now under way, or any later, could raise one.
+        let dispatches = core.microstore.decoded(core.processor.microaddress).dispatches();
+        let horizon = event.min(if dispatches { start.saturating_add(LOOP_CYCLES) } else { core.processor.patience() });
+        self.previous = None;
+        if horizon.saturating_sub(start) < longest {
+            return coast(core, horizon);
+        }
+
+        let outcome = self.cache.run(core, id, horizon);
+        self.statistics.native_cycles += core.processor.clock - start;
+        self.credit = self.credit.saturating_add((core.processor.clock - start) as i64);
+        self.fruitless = 0;
+        let (cause, next) = match outcome {
+            Outcome::Site(id) if self.cache.fragment(id).is_some() => (Cause::Deadline, Next::Linked(id)),
+            Outcome::Site(id) => (Cause::Uncompiled, Next::Linked(id)),
+            Outcome::Exit { head, cause, cursor } => (cause, Next::Step(self.miss(core, head, cause, cursor))),
+        };
+        self.exits[cause as usize] += 1;
+        Ok(next)
+    }
+
+    /// Counts an exit against its fragment, and says where to record the way that caused it.
+    fn miss(&mut self, core: &mut Core, head: SiteId, cause: Cause, cursor: Option<Cursor>) -> Option<Cursor> {
+        if self.credit < 0 {
+            return None;
+        }
+        let patience = (self.tuning.heat / 2).saturating_mul(1 << self.cache.profile[head].generation.min(20));
+        if let Some(fragment) = self.cache.fragment(head).filter(|_| matches!(cause, Cause::Guard | Cause::Breakpoint))
+        {
+            fragment.misses += 1;
+            if fragment.misses > patience {
+                self.cache.discard(head);
+                self.compile(core, head);
+            }
+        }
+        cursor.or_else(|| {
+            let id = self.cache.profile.intern(Site::of(core));
+            self.note_operator(core, id);
+            self.cache.profile[id].visited = true;
+            Some(self.cache.profile[id].root)
+        })
+    }
+
+    /// Steps at full speed for a while, and for longer each time that no native code has turned up.
+    fn earn(&mut self, core: &mut Core, limit: u64) -> Result<Next, Stop> {
+        let (start, stride) = (core.processor.clock, self.fruitless.saturating_sub(64).min(MAX_STRIDE));
+        self.fruitless += 1 + self.fruitless / 64;
+        self.fruitless = self.fruitless.min(2 * MAX_STRIDE);
+        self.previous = None;
+        let next = coast(core, limit.min(start.saturating_add(stride)));
+        self.credit += (core.processor.clock - start).div_ceil(2).min(MAX_STRIDE) as i64 + 4;
+        next
+    }
+
+    fn step(&mut self, core: &mut Core, mut cursor: Option<Cursor>, limit: u64) -> Result<Next, Stop> {
+        let standing = |core: &Core| (core.processor.microaddress, core.processor.returns.addresses().len());
+        loop {
+            let (from, start) = (standing(core), core.processor.clock);
+            if cursor.is_some() && core.microstore.decoded(from.0).is_plain() {
+                let profile = &mut self.cache.profile;
+                let observer = |answer| cursor = cursor.and_then(|cursor| profile.follow(cursor, answer, 1));
+                core.step_by(limit, |core, word| site::advance(&mut Integers { core, observer }, word))?;
+                self.credit -= (core.processor.clock - start) as i64 * RECORDING_COST;
+            } else {
+                cursor = None;
+                core.step(limit)?;
+            }
+            if site::is_reached(&core.microstore, from, standing(core)) {
+                return Ok(Next::Arrive);
+            }
+        }
+    }
+}
+
+/// Steps to a cycle without recording, since where a stretch like this begins and ends is an accident.
+fn coast(core: &mut Core, cycle: u64) -> Result<Next, Stop> {
+    match core.run_until(cycle) {
+        Stop::Reached => Ok(Next::Step(None)),
+        stop => Err(stop),
+    }
+}

@@ -1,0 +1,31 @@
+//! The fast engine: the microcode, specialised to the object code that it is running, and compiled with Cranelift.
+//!
+//! It knows micro-operations and no operator. It runs the host's one definition of a microword twice over: on integers,
+//! to record which way the microcode goes at each place in the code, and then on symbols, along just those ways.
+//! Whatever depends only on the code folds away, and what is left is compiled. Any other way leads back to stepping.
+//!
+//! The profile is only ever advice. Native code checks all that it assumes, so it reaches the same state as the
+//! stepping engine at every stop.
+//!
+//! | module | job |
+//! | --- | --- |
+//! | `engine` | when to step, record, compile, and run native code; start here |
+//! | `site`, `profile` | places in the code, and the ways taken from each |
+//! | `term`, `facts`, `algebra` | symbolic values, what is known of them, and how they simplify |
+//! | `path`, `specialise` | running microwords on symbols, and joining the paths into a `fragment` |
+//! | `emit`, `native`, `cache` | turning a fragment into native code, calling it, and discarding it |
+
+mod algebra;
+mod cache;
+mod emit;
+mod engine;
+mod facts;
+mod fragment;
+mod native;
+mod path;
+mod profile;
+mod site;
+mod specialise;
+mod term;
+
+pub use engine::{Fast, Tuning};

@@ -1,0 +1,428 @@
+//! The data path over symbols: one way through the microcode, and what running a microword adds to a fragment.
+//!
+//! When the microcode asks a question that the facts do not settle, the profile says which answers to expect. One answer
+//! becomes a guard. Several become a switch, and each of the others is a new path, which runs the microword again.
+
+use b6700_host::engine::{Core, Domain, Primitive, ReturnStack};
+use b6700_microcode::microword::{Alarm, Register};
+use b6700_microcode::word::Word;
+use rustc_hash::FxHashMap;
+
+use crate::algebra::Algebra;
+use crate::facts::{Facts, Known};
+use crate::fragment::{
+    Address, BlockId, Cause, Check, Ending, Fragment, OPERATOR, Registers, Resumption, Snapshot, SnapshotId, Step, slot,
+};
+use crate::profile::{Cursor, Profile, SiteId};
+use crate::term::{Node, Term, Value};
+
+/// How many words of memory a path remembers.
+const MAX_CELLS: usize = 48;
+/// A word of code that has changed this often is read each time, and no longer folded.
+const MAX_CHANGES: u32 = 3;
+/// A path that is less likely than this is kept out of the way.
+pub const RARE: f32 = 0.02;
+
+/// A word of memory whose value the path has seen.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Cell {
+    address: Address,
+    value: Value,
+    /// A store since then might have been to the same word.
+    doubtful: bool,
+}
+
+/// Where a guard stands in the fragment.
+pub type Place = (BlockId, usize);
+
+/// The machine's state along one path, and all that has been found out on the way.
+#[derive(Clone)]
+pub struct Path {
+    pub registers: Registers,
+    pub at: Resumption,
+    pub block: BlockId,
+    pub facts: Facts,
+    pub cells: Vec<Cell>,
+    /// The guards that a later check can be folded into.
+    pub guards: Vec<Place>,
+    /// What a guard falls back on, and whether any has yet.
+    pub snapshot: SnapshotId,
+    pub snapshot_used: bool,
+    /// The most cycles that it can have taken.
+    pub cycles: u64,
+    /// How likely it is.
+    pub weight: f32,
+    /// The sites that it has passed.
+    pub trail: Vec<SiteId>,
+    /// The answers that its next microword has been given already.
+    pub answered: Vec<u64>,
+}
+
+impl Path {
+    /// Keeps only what holds on the other path too, apart from the registers.
+    pub fn join(&mut self, other: &Path) {
+        self.facts.join(&other.facts);
+        self.cells.retain_mut(|cell| {
+            let same = other.cells.iter().find(|also| (also.address, also.value) == (cell.address, cell.value));
+            same.map(|also| cell.doubtful |= also.doubtful).is_some()
+        });
+        self.guards.retain(|place| other.guards.contains(place));
+        self.cycles = self.cycles.max(other.cycles);
+        self.weight += other.weight;
+    }
+}
+
+/// What all the paths of a fragment share.
+pub struct Workshop<'a> {
+    pub core: &'a Core,
+    pub profile: &'a mut Profile,
+    /// How often each word that was once folded has changed.
+    pub changes: &'a FxHashMap<u32, u32>,
+    pub fragment: Fragment,
+    pub pending: bool,
+    /// Check each thing where it is needed, and guess at nothing that the profile has not seen.
+    pub cautious: bool,
+    /// Paths that have branched off, and not yet been followed.
+    pub forks: Vec<Path>,
+    pub defined: u32,
+}
+
+impl Workshop<'_> {
+    /// A new term, which a load or a block's parameter will define.
+    pub fn define(&mut self) -> Term {
+        self.defined += 1;
+        self.fragment.terms.intern(Node::Defined(self.defined))
+    }
+
+    pub fn slot(&mut self, slot: usize) -> Value {
+        Value::Term(self.fragment.terms.intern(Node::Slot(slot as u16)))
+    }
+
+    pub fn snapshot(&mut self, mut registers: Registers, resumption: Resumption) -> SnapshotId {
+        // Stepping will always get through this dispatch before it stops, and that sets both.
+        if self.core.microstore.decoded(resumption.microaddress).dispatches() {
+            for dead in [Register::Start as usize, slot::BEGAN] {
+                registers[dead] = self.slot(dead);
+            }
+        }
+        self.fragment.snapshots.push(Snapshot { registers, resumption });
+        SnapshotId(self.fragment.snapshots.len() - 1)
+    }
+}
+
+/// One microword on its way along one path.
+pub struct Symbols<'a, 'b> {
+    shop: &'a mut Workshop<'b>,
+    path: &'a mut Path,
+    /// The registers and the sequencer as they will be. The path's own change only when the microword is over.
+    registers: Registers,
+    at: Resumption,
+    answers: Vec<u64>,
+    /// Held back until the microword's last guard, since an exit must find memory as its snapshot left it.
+    store: Option<(Address, Value)>,
+    /// The microword has asked a question that has never been answered, so whatever follows is thrown away.
+    pub lost: bool,
+}
+
+impl<'a, 'b> Symbols<'a, 'b> {
+    pub fn new(shop: &'a mut Workshop<'b>, path: &'a mut Path, cycles: u64) -> Symbols<'a, 'b> {
+        let (registers, at) = (path.registers, path.at);
+        let mut symbols = Symbols { shop, path, registers, at, answers: Vec::new(), store: None, lost: false };
+        symbols.count(cycles.wrapping_neg());
+        symbols
+    }
+
+    pub fn place(&self) -> Option<u64> {
+        self.registers[Register::P as usize].number()
+    }
+
+    /// Ends the microword, and says whether it wrote to memory.
+    pub fn commit(mut self, next: u16) -> bool {
+        (self.path.registers, self.path.at) = (self.registers, Resumption { microaddress: next, ..self.at });
+        self.path.answered.clear();
+        let Some((address, value)) = self.store else { return false };
+        let written = self.range(address);
+        for index in 0..self.path.cells.len() {
+            let other = self.path.cells[index].address;
+            self.path.cells[index].doubtful |= other.0 != address.0 && !self.range(other).and(written).is_empty();
+        }
+        self.remember(address, value);
+        self.step(Step::Store(address, value));
+        true
+    }
+
+    fn algebra(&mut self) -> Algebra<'_> {
+        Algebra { terms: &mut self.shop.fragment.terms, facts: &mut self.path.facts }
+    }
+
+    fn of(&self, value: Value) -> Known {
+        self.path.facts.of(&self.shop.fragment.terms, value)
+    }
+
+    fn range(&self, (base, offset): Address) -> Known {
+        base.map_or(Known::exactly(offset), |base| self.of(Value::Term(base)).plus(offset))
+    }
+
+    fn learn(&mut self, term: Term, known: Known) {
+        self.path.facts.learn(&self.shop.fragment.terms, Value::Term(term), known);
+    }
+
+    fn count(&mut self, amount: u64) {
+        self.registers[slot::COUNTER] =
+            self.compute(Primitive::Plus, self.registers[slot::COUNTER], Value::Number(amount));
+    }
+
+    fn step(&mut self, step: Step) -> Place {
+        let steps = &mut self.shop.fragment.blocks[self.path.block.0].steps;
+        steps.push(step);
+        (self.path.block, steps.len() - 1)
+    }
+
+    fn guard(&mut self, check: Check) {
+        let can_widen = !matches!(check, Check::Equals(..));
+        let place = self.step(Step::Guard(check, self.path.snapshot));
+        self.path.snapshot_used = true;
+        self.path.guards.extend(can_widen.then_some(place));
+    }
+
+    /// Makes a check by tightening an earlier guard, if `absorb` can, or else with a guard of its own. An earlier guard
+    /// may then fail on a path that would never have come here, which is slow but never wrong.
+    fn require(&mut self, check: Check, mut absorb: impl FnMut(&mut Check) -> bool) {
+        let blocks = &mut self.shop.fragment.blocks;
+        let mut earlier =
+            self.path.guards.iter().rev().filter(|&&(block, _)| !self.shop.cautious || block == self.path.block);
+        let absorbed = earlier.any(|&(block, index)| match &mut blocks[block.0].steps[index] {
+            Step::Guard(check, _) => absorb(check),
+            _ => false,
+        });
+        if !absorbed {
+            self.guard(check);
+        }
+    }
+
+    /// Makes sure that a term lies in a range, and says whether it can.
+    fn require_between(&mut self, term: Term, wanted: Known) -> bool {
+        let known = self.of(Value::Term(term));
+        let (least, most) = (known.least.max(wanted.least), known.most.min(wanted.most));
+        if least <= most && (least, most) != (known.least, known.most) {
+            self.require(Check::Between(term, least, most), |check| match check {
+                Check::Between(same, from, to) if *same == term && least <= *to && *from <= most => {
+                    // What this path knows from later tests need not hold where the guard stands.
+                    (*from, *to) = (wanted.least.max(*from), wanted.most.min(*to));
+                    true
+                }
+                _ => false,
+            });
+            self.learn(term, wanted);
+        }
+        least <= most
+    }
+
+    /// Makes sure that an address lies in memory.
+    fn locate(&mut self, address: Value) -> Result<Address, Alarm> {
+        let (address, size) = (self.algebra().settled(address), self.shop.core.memory.size() as i64);
+        let (base, offset) = match self.shop.fragment.terms.split(address) {
+            (Some(_), offset) if (offset as i64).unsigned_abs() > size as u64 => (address.term(), 0),
+            split => split,
+        };
+        let inside = match base {
+            _ if self.lost || size == 0 => false,
+            None => offset < size as u64,
+            Some(base) => self.require_between(base, Known::between(-(offset as i64), size - 1 - offset as i64)),
+        };
+        if inside { Ok((base, offset)) } else { Err(Alarm::InvalidAddress) }
+    }
+
+    fn remember(&mut self, address: Address, value: Value) {
+        self.path.cells.retain(|cell| cell.address != address);
+        if self.path.cells.len() == MAX_CELLS {
+            self.path.cells.remove(0);
+        }
+        self.path.cells.push(Cell { address, value, doubtful: false });
+    }
+
+    /// Guards the answer to a question. Every dispatch asks whether S is under LOSR, and one guard can answer them all.
+    fn expect(&mut self, term: Term, answer: u64) {
+        let terms = &self.shop.fragment.terms;
+        if let Node::Apply(Primitive::Less, value, Value::Term(limit)) = terms[term]
+            && (answer, &terms[limit]) == (1, &Node::Slot(Register::Losr as u16))
+            && let (Some(base), offset) = terms.split(value)
+            && let Ok(offset) = i32::try_from(offset as i64).map(i64::from)
+            && self.require_between(base, Known::between(0, i32::MAX))
+        {
+            return self.require(Check::Under(base, offset, limit), |check| match check {
+                Check::Under(same, most, _) if *same == base => {
+                    *most = offset.max(*most);
+                    true
+                }
+                _ => false,
+            });
+        }
+        self.guard(Check::Equals(term, answer));
+    }
+
+    /// The answers worth compiling for, likeliest first, each with its share.
+    fn likely(&self, term: Term) -> Vec<(u64, f32)> {
+        let (known, profile) = (self.of(Value::Term(term)), &*self.shop.profile);
+        let mut answers: Vec<_> = self.at.cursor.into_iter().flat_map(|cursor| profile.answers(cursor)).collect();
+        answers.retain(|&(answer, _)| !known.and(Known::exactly(answer)).is_empty());
+        answers.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        let total: f32 = answers.iter().map(|&(_, count)| count as f32).sum();
+        let best = answers.first().map_or(0, |&(_, count)| count);
+        // What happened once or twice, long ago, is most likely the start of the program.
+        answers.retain(|&(_, count)| count > 2 || count >= best / 16);
+        answers.into_iter().map(|(answer, count)| (answer, count as f32 / total)).collect()
+    }
+
+    /// Chooses this path's answer to an open question, and starts a path for each of the others.
+    fn decide(&mut self, term: Term) -> Option<u64> {
+        let likely = self.likely(term);
+        let &(answer, share) = likely.first()?;
+        if likely.len() == 1 {
+            self.expect(term, answer);
+            return Some(answer);
+        }
+
+        let (from, weight, fragment) = (self.path.block, self.path.weight, &mut self.shop.fragment);
+        let mut cases = Vec::new();
+        for &(other, share) in &likely {
+            let block = fragment.block(Some(from), share < RARE);
+            cases.push((other, block));
+            if other != answer {
+                let answered = self.answers.iter().copied().chain([other]).collect();
+                self.shop.forks.push(Path { block, weight: weight * share, answered, ..self.path.clone() });
+            }
+        }
+        (self.path.block, self.path.weight) = (cases[0].1, weight * share);
+        let (least, most) = self.path.facts.of(&fragment.terms, Value::Term(term)).ends();
+        let otherwise = if most - least + 1 == cases.len() as i128 {
+            cases.pop()?.1
+        } else {
+            let unseen = fragment.block(Some(from), true);
+            fragment.end(unseen, Ending::Exit(self.path.snapshot, Cause::Guard));
+            unseen
+        };
+        fragment.end(from, Ending::Switch(term, cases, otherwise));
+        Some(answer)
+    }
+
+    fn follow(&mut self, answer: u64) -> Option<Cursor> {
+        self.shop.profile.follow(self.at.cursor?, answer, 0)
+    }
+}
+
+impl Domain for Symbols<'_, '_> {
+    type Value = Value;
+
+    fn constant(&mut self, number: u64) -> Value {
+        Value::Number(number)
+    }
+
+    #[inline]
+    fn compute(&mut self, primitive: Primitive, left: Value, right: Value) -> Value {
+        self.algebra().compute(primitive, left, right)
+    }
+
+    fn choose(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
+        self.algebra().choose(condition, then, otherwise)
+    }
+
+    fn holds(&mut self, condition: Value) -> bool {
+        self.known(condition) != 0
+    }
+
+    fn known(&mut self, value: Value) -> u64 {
+        let answer = match (self.path.answered.get(self.answers.len()).copied(), self.algebra().settled(value)) {
+            _ if self.lost => None,
+            (Some(answer), _) | (_, Value::Number(answer)) => Some(answer),
+            (None, Value::Term(term)) => self.decide(term),
+        };
+        let Some(answer) = answer else {
+            self.lost = true;
+            return 0;
+        };
+        self.path.facts.learn(&self.shop.fragment.terms, value, Known::exactly(answer));
+        self.answers.push(answer);
+        self.at.cursor = self.follow(answer);
+        answer
+    }
+
+    fn register(&mut self, index: u8) -> Value {
+        self.registers[usize::from(index)]
+    }
+
+    fn set_register(&mut self, index: u8, value: Value) {
+        self.registers[usize::from(index)] = value;
+    }
+
+    fn returns(&mut self) -> &mut ReturnStack {
+        &mut self.at.returns
+    }
+
+    fn load(&mut self, address: Value) -> Result<Value, Alarm> {
+        let address = self.locate(address)?;
+        let seen = self.path.cells.iter().find(|cell| cell.address == address).copied();
+        if let Some(Cell { value, doubtful: false, .. }) = seen {
+            return Ok(value);
+        }
+        let term = self.shop.define();
+        self.step(Step::Load(term, address));
+        self.learn(term, Known::bits(!Word::STORED.mask(), 0));
+
+        // Only operands are overwritten through another name. Checking that any other word is still there is cheaper
+        // than finding out about it afresh.
+        let mut value = Value::Term(term);
+        if let Some(cell) = seen.filter(|cell| Word::TAG.of(self.of(cell.value).ones) != 0 && !self.shop.cautious)
+            && let Value::Term(same) = self.compute(Primitive::Equal, value, cell.value)
+        {
+            self.guard(Check::Equals(same, 1));
+            value = cell.value;
+        }
+        self.remember(address, value);
+        Ok(value)
+    }
+
+    fn load_code(&mut self, address: Value) -> Result<Value, Alarm> {
+        let steady = |&address: &u32| self.shop.changes.get(&address).is_none_or(|&count| count < MAX_CHANGES);
+        let Some(address) = address.number().and_then(|number| u32::try_from(number).ok()).filter(steady) else {
+            return self.load(address);
+        };
+        let word = self.shop.core.memory.read(address.into())?;
+        self.shop.fragment.basis.words.insert(address);
+        Ok(Value::Number(word))
+    }
+
+    fn store(&mut self, address: Value, value: Value) -> Result<(), Alarm> {
+        let address = self.locate(address)?;
+        self.require(Check::Unmarked(address, 1), |check| match check {
+            Check::Unmarked((base, first), words) if *base == address.0 && address.1.wrapping_sub(*first) < 8 => {
+                *words |= 1 << address.1.wrapping_sub(*first);
+                true
+            }
+            _ => false,
+        });
+        self.store = Some((address, self.compute(Primitive::And, value, Value::Number(Word::STORED.mask()))));
+        Ok(())
+    }
+
+    fn store_microword(&mut self, _: Value, _: Value) -> Result<(), Alarm> {
+        unreachable!("only plain microwords are specialised")
+    }
+
+    fn input(&mut self, _: Value) -> Value {
+        unreachable!("only plain microwords are specialised")
+    }
+
+    fn output(&mut self, _: Value, _: Value) {
+        unreachable!("only plain microwords are specialised")
+    }
+
+    fn pending(&mut self) -> Value {
+        Value::Number(self.shop.pending.into())
+    }
+
+    fn dispatched(&mut self, operator: bool) {
+        self.count(if operator { OPERATOR } else { 0 });
+        self.registers[slot::BEGAN] = self.registers[slot::COUNTER];
+    }
+}

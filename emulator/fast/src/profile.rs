@@ -1,0 +1,151 @@
+//! What has been seen at each site: a tree of the answers that the data path gave, with a count on each.
+
+use b6700_microcode::layout::SEGMENT;
+use b6700_microcode::word::Word;
+use rustc_hash::FxHashMap;
+
+use crate::site::Site;
+
+/// The most different answers that are kept for one question.
+const MAX_ANSWERS: usize = 256;
+
+/// The number of a site.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SiteId(pub u32);
+
+/// A place in a site's tree, which stands for all the answers on the way to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cursor(u32);
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    answer: u64,
+    count: u32,
+    /// Node 0 is nobody's child, so 0 means none.
+    child: u32,
+    sibling: u32,
+}
+
+/// What is known of one site.
+pub struct Record {
+    pub site: Site,
+    pub root: Cursor,
+    /// Whether the way on from it has been recorded.
+    pub visited: bool,
+    /// Grows each time that it is stepped through, until compiling is worth while.
+    pub heat: u32,
+    /// Object code branches back to it.
+    pub heads_loop: bool,
+    /// It has been reached from more than one site.
+    pub joins: bool,
+    predecessor: Option<SiteId>,
+    /// How many fragments include it.
+    pub copies: u32,
+    /// How many times a fragment that begins here has been discarded.
+    pub generation: u32,
+}
+
+#[derive(Default)]
+pub struct Profile {
+    ids: FxHashMap<Site, SiteId>,
+    records: Vec<Record>,
+    nodes: Vec<Node>,
+}
+
+impl std::ops::Index<SiteId> for Profile {
+    type Output = Record;
+
+    fn index(&self, id: SiteId) -> &Record {
+        &self.records[id.0 as usize]
+    }
+}
+
+impl std::ops::IndexMut<SiteId> for Profile {
+    fn index_mut(&mut self, id: SiteId) -> &mut Record {
+        &mut self.records[id.0 as usize]
+    }
+}
+
+impl Profile {
+    pub fn sites(&self) -> usize {
+        self.records.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.nodes.as_slice()) + self.records.len() * (size_of::<Record>() + size_of::<Site>())
+    }
+
+    pub fn find(&self, site: &Site) -> Option<SiteId> {
+        self.ids.get(site).copied()
+    }
+
+    pub fn intern(&mut self, site: Site) -> SiteId {
+        self.find(&site).unwrap_or_else(|| {
+            let (id, root) = (SiteId(self.records.len() as u32), self.node(0));
+            let (visited, heads_loop, joins, predecessor) = (false, false, false, None);
+            self.records.push(Record {
+                site,
+                root,
+                visited,
+                heat: 0,
+                heads_loop,
+                joins,
+                predecessor,
+                copies: 0,
+                generation: 0,
+            });
+            self.ids.insert(site, id);
+            id
+        })
+    }
+
+    fn node(&mut self, answer: u64) -> Cursor {
+        self.nodes.push(Node { answer, ..Node::default() });
+        Cursor(self.nodes.len() as u32 - 1)
+    }
+
+    /// Drops the tree of a site whose microcode or object code has changed.
+    pub fn forget(&mut self, id: SiteId) {
+        let root = self[id].root;
+        self.nodes[root.0 as usize].child = 0;
+        (self[id].visited, self[id].heat) = (false, 0);
+    }
+
+    /// Notes that one operator followed another, in the same frame or not.
+    pub fn note_edge(&mut self, from: SiteId, to: SiteId, same_frame: bool) {
+        let [before, after] = [from, to].map(|id| Word::from_bits(self[id].site.place()));
+        let position = b6700_microcode::code::Position::of;
+        let record = &mut self[to];
+        record.joins |= *record.predecessor.get_or_insert(from) != from;
+        record.heads_loop |=
+            same_frame && before.get(SEGMENT) == after.get(SEGMENT) && position(after) <= position(before);
+    }
+
+    /// Follows an answer, adding `weight` to its count. `None` if the question has had too many different answers.
+    #[inline]
+    pub fn follow(&mut self, from: Cursor, answer: u64, weight: u32) -> Option<Cursor> {
+        let first = self.nodes[from.0 as usize].child;
+        let (mut at, mut seen) = (first, 0);
+        while at != 0 {
+            let node = &mut self.nodes[at as usize];
+            if node.answer == answer {
+                node.count = node.count.saturating_add(weight);
+                return Some(Cursor(at));
+            }
+            (at, seen) = (node.sibling, seen + 1);
+        }
+        (seen < MAX_ANSWERS).then(|| {
+            let new = self.node(answer);
+            (self.nodes[new.0 as usize].count, self.nodes[new.0 as usize].sibling) = (weight, first);
+            self.nodes[from.0 as usize].child = new.0;
+            new
+        })
+    }
+
+    /// The answers that have been given to the next question, with their counts.
+    pub fn answers(&self, from: Cursor) -> impl Iterator<Item = (u64, u32)> {
+        let at = |index: u32| (index != 0).then(|| &self.nodes[index as usize]);
+        let children = std::iter::successors(at(self.nodes[from.0 as usize].child), move |node| at(node.sibling));
+        children.filter(|node| node.count > 0).map(|node| (node.answer, node.count))
+    }
+}

@@ -1,0 +1,95 @@
+//! Sites: the points at which the profile is kept and native code can begin.
+//!
+//! There is one at every dispatch, and one wherever microcode jumps backward, so the way from one site to the next never
+//! loops. A site fixes the registers that say which code is running. That is what lets fetch and decode fold away.
+
+use b6700_host::engine::{Core, Decoded, Domain, Microstore, Processor, ReturnStack, execute};
+use b6700_microcode::microword::{Alarm, Register, Slot, Vector};
+
+/// The registers that are constants at a site. A microword that changes one chooses among sites.
+pub const PINNED: [Register; 6] =
+    [Register::P, Register::Full, Register::Pbr, Register::Segments, Register::D0, Register::D1];
+
+/// A place in the microcode, while it runs one place in the object code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Site {
+    pub pinned: [u64; PINNED.len()],
+    pub returns: ReturnStack,
+    pub microaddress: u16,
+    /// Every register that `done` zeroes is zero.
+    pub clean: bool,
+    /// Some unit has an interrupt pending. Nothing that native code does can change that.
+    pub pending: bool,
+}
+
+impl Site {
+    /// The site for a sequencer's state. `number` gives a register's value, if it is known; the pinned ones must be.
+    #[inline]
+    pub fn new(
+        microaddress: u16,
+        returns: ReturnStack,
+        pending: bool,
+        number: impl Fn(Register) -> Option<u64>,
+    ) -> Site {
+        let pinned = PINNED.map(|register| number(register).expect("a pinned register is a constant"));
+        let mut site = Site { pinned, returns, microaddress, clean: false, pending };
+        site.clean = microaddress == Vector::NextOperator as u16 && site.dead().all(|dead| number(dead) == Some(0));
+        site
+    }
+
+    /// Where a machine stands.
+    pub fn of(core: &Core) -> Site {
+        let (processor, pending) = (&core.processor, core.pending_interrupts() != 0);
+        Site::new(processor.microaddress, processor.returns, pending, |register| Some(processor.get(register as u8)))
+    }
+
+    /// Register P.
+    pub fn place(&self) -> u64 {
+        self.pinned[0]
+    }
+
+    /// The registers that `done` zeroes.
+    fn dead(&self) -> impl Iterator<Item = Register> + use<> {
+        let full = self.pinned[1];
+        let empty = move |(register, flag): (Register, Slot)| (flag.field.of(full) == 0).then_some(register);
+        let tops = [(Register::A, Slot::AROF), (Register::B, Slot::BROF)];
+        Register::SCRATCH.into_iter().chain(tops.into_iter().filter_map(empty))
+    }
+
+    /// Every register whose value the site fixes. Native code need not keep these up to date.
+    pub fn constants(&self) -> impl Iterator<Item = (Register, u64)> + use<> {
+        let clean = self.clean;
+        PINNED.into_iter().zip(self.pinned).chain(self.dead().filter(move |_| clean).map(|register| (register, 0)))
+    }
+
+    /// Puts a processor at this site.
+    pub fn restore(&self, processor: &mut Processor) {
+        self.constants().for_each(|(register, value)| processor.set(register as u8, value));
+        (processor.microaddress, processor.returns) = (self.microaddress, self.returns);
+    }
+}
+
+/// Carries out a microword, and finds out what it has done to the pinned registers. Recording and specialising both come
+/// this way, so they ask the same questions in the same order.
+#[inline]
+pub fn advance<D: Domain>(domain: &mut D, word: &Decoded) -> Result<u16, Alarm> {
+    let next = execute(domain, word)?;
+    for register in PINNED {
+        if word.may_write(register) {
+            let value = domain.register(register as u8);
+            let number = domain.known(value);
+            let value = domain.constant(number);
+            domain.set_register(register as u8, value);
+        }
+    }
+    Ok(next)
+}
+
+/// Where the sequencer stands: a micro-address, and how many micro-calls are under way.
+pub type Standing = (u16, usize);
+
+/// Whether a microword that takes the sequencer from one standing to another has come to a site.
+#[inline]
+pub fn is_reached(microstore: &Microstore, from: Standing, to: Standing) -> bool {
+    (to.0 <= from.0 && to.1 == from.1) || microstore.decoded(to.0).dispatches()
+}
