@@ -1,5 +1,7 @@
 //! `build` and `dis`.
 
+use b6700_microcode::operator::Operator;
+
 use crate::common::Folder;
 
 #[test]
@@ -15,7 +17,13 @@ fn a_listing_is_assembly_that_runs() {
 fn a_listing_has_source_couples_and_names() {
     let program =
         "begin\n  integer procedure twice(n); integer n; twice := n + n;\n  integer i;\n  i := twice(i + 1)\nend\n";
-    insta::assert_snapshot!(Folder::with(&[("twice.alg", program)]).b6700(&["build", "twice.alg", "--listing"]).ok());
+    let listing = Folder::with(&[("twice.alg", program)]).b6700(&["build", "twice.alg", "--listing"]).ok();
+
+    // An operator's couple moves whenever the firmware gains one before it.
+    let operators = b6700_microcode::Firmware::standard().operators().iter();
+    let named = |text: String, operator: &Operator| text.replace(&operator.couple.to_string(), &format!("[0,{}]", operator.name));
+    let squeezed = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n";
+    insta::assert_snapshot!(operators.fold(listing, named).lines().map(squeezed).collect::<String>());
 }
 
 #[test]

@@ -10,7 +10,7 @@ comment When a task's alarm goes off;
 real array wakeTime[0:lastTask];
 define never = 0 #;
 
-define returnTrip = 500 #,                      % more cycles than it takes to get from startSlice back to the task
+define shortestInterval = 300 #,                % time to get back to the task, which must make progress in any slice
        longestInterval = 1000000000 #;
 
 comment The clock has 48 bits and a mantissa only 39, so after 30 hours of the machine's time this becomes a real;
@@ -24,7 +24,7 @@ end now;
 procedure startSlice;
 begin
   preemptionDue := false;
-  sliceEnd := now + timeSlice + returnTrip;
+  sliceEnd := now + timeSlice;
   setTimer
 end startSlice;
 
@@ -45,7 +45,7 @@ begin
   else
   begin
     due := due - now;
-    SINT(if due < 1 then 1 else if due > longestInterval then longestInterval else due)
+    SINT(if due < shortestInterval then shortestInterval else if due > longestInterval then longestInterval else due)
   end
 end setTimer;
 

@@ -8,18 +8,15 @@ define ln2Low = 5.5459262969661e-9 #,
        halfPiHigh = (210828714 / 134217728) #, halfPiLow = 9.9209357968054e-10 #,
        negligible = 1e-7 #;                     % its square is lost beside 1, and smaller ones might underflow
 
-comment x times 2 to the n, exactly unless it needs one more digit;
-private real procedure timesTwoTo(x, n); value x, n; real x; integer n;
+comment 2 to the n, for n from -189 to 227, put together from its fields;
+private real procedure twoTo(n); value n; integer n;
 begin
-  integer eights;
+  integer eights; word x;
   eights := (n + 600) div 3 - 200;
-  x := x * DBST(0, n - 3 * eights);
-  eights := eights + exponentOf(x);
-  if eights > 63 then fail("exponent overflow");
-  if eights < -63 then fail("exponent underflow");
-  x.[45:7] := if eights < 0 then 64 - eights else eights;
-  timesTwoTo := x
-end timesTwoTo;
+  x := DBST(0, n - 3 * eights + (if eights > 63 then 3 * (eights - 63) else 0));
+  x.[45:7] := if eights < 0 then 64 - eights else if eights > 63 then 63 else eights;
+  twoTo := x
+end twoTo;
 
 comment The square root, by Newton's method from a guess that has the right power of two;
 real procedure sqrt(x); value x; real x;
@@ -29,7 +26,7 @@ begin
   if x > 0 then
   begin
     twos := LOG2(mantissaOf(x)) + 3 * exponentOf(x);
-    root := timesTwoTo(1, (twos + 600) div 2 - 300);
+    root := twoTo((twos + 600) div 2 - 300);
     root := (root + x / root) * 0.5;
     root := (root + x / root) * 0.5;
     root := (root + x / root) * 0.5;
@@ -42,7 +39,7 @@ comment e to the power x. A result too small for the machine is zero;
 real procedure exp(x); value x; real x;
 begin
   integer n; real r;
-  if x > 159 then fail("exponent overflow");
+  if x > 158.04 then fail("exponent overflow");
   if x > -1e-13 and x < 1e-13 then exp := 1
   else if x > -106 then
   begin
@@ -50,8 +47,8 @@ begin
     r := x - n * (2839 / 4096) - n * (4287 / 134217728) - n * ln2Low;
     r := r + r * r * (1/2 + r * (1/6 + r * (1/24 + r * (1/120 + r * (1/720 + r * (1/5040
            + r * (1/40320 + r * (1/362880 + r * (1/3628800)))))))));
-    comment Scale both terms before adding, so that the sum is rounded once;
-    x := timesTwoTo(1, n - 1);
+    comment Scale both terms before adding, so that the sum is rounded once. At the ends of the range one might not fit;
+    x := twoTo(n - 1);
     exp := if n < -100 or n > 200 then x * (2 + 2 * r) else 2 * x + 2 * x * r
   end
 end exp;
@@ -65,7 +62,7 @@ begin
   bits := LOG2(mantissaOf(x));
   if mantissaOf(x) < 0.70710678119 * DBST(0, bits - 1) * 2 then bits := bits - 1;
   twos := bits + 3 * exponentOf(x);
-  z := timesTwoTo(1, bits);
+  z := twoTo(bits);
   f := (mantissaOf(x) - z) / z;
   s := f / (2 + f); z := s * s;
   z := z * (2/3 + z * (2/5 + z * (2/7 + z * (2/9 + z * (2/11 + z * (2/13 + z * (2/15)))))));

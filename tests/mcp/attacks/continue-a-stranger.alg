@@ -1,0 +1,4 @@
+comment expect sequence error;
+begin
+  continue
+end

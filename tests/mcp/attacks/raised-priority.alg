@@ -1,0 +1,4 @@
+comment expect invalid operand;
+begin
+  setpriority(99)
+end

@@ -1,0 +1,145 @@
+//! Tasks, virtual memory and protection. Most of the tests themselves are the ALGOL programs of `tests/mcp`.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use crate::common::{Folder, Outcome, files_in, repository, run_algol, text_of};
+
+/// Runs a program beside the census, which has data of its own and counts free memory when the program has gone.
+fn beside_the_census(program: &Path, options: &[&str], input: &str) -> Outcome {
+    static CENSUS: LazyLock<String> = LazyLock::new(|| text_of(repository("tests/mcp/census.alg")));
+    static ALONE: LazyLock<String> = LazyLock::new(|| run_algol(&CENSUS, &[], "").ok());
+    let check = text_of(repository("tests/algol/check.inc"));
+    let folder = Folder::with(&[("census.alg", &CENSUS), ("check.inc", &check), ("test.alg", &text_of(program))]);
+    let mut outcome = folder.b6700_given(&[&["run", "census.alg", "test.alg"], options].concat(), input);
+    assert!(outcome.stdout.ends_with(&*ALONE), "{}: wanted {}{outcome}", program.display(), *ALONE);
+    outcome.stdout.truncate(outcome.stdout.len() - ALONE.len());
+    outcome
+}
+
+#[test]
+fn every_system_call_does_what_it_says_and_gives_all_memory_back() {
+    for program in files_in("tests/mcp/calls", "alg") {
+        for options in [&[][..], &["--time-slice", "1"]] {
+            assert_eq!(beside_the_census(&program, options, "").ok(), "passed\n", "{}", program.display());
+        }
+    }
+}
+
+#[test]
+fn every_attack_ends_only_the_attacker() {
+    for program in files_in("tests/mcp/attacks", "alg") {
+        let text = text_of(&program);
+        let cause = text.strip_prefix("comment expect ").unwrap().split(';').next().unwrap();
+        let message = beside_the_census(&program, &[], "").failed(1);
+        assert!(message.starts_with(cause), "{}\n{message}", program.display());
+        assert!(message.contains(" at test.alg:") && message.contains("\n  in "), "{message}");
+    }
+}
+
+#[test]
+fn a_soak_of_two_hundred_tasks_neither_leaks_nor_hangs() {
+    for (seed, slice) in [("1", "200000"), ("2", "3000")] {
+        let outcome = beside_the_census(&repository("tests/mcp/soak.alg"), &["--time-slice", slice], seed);
+        assert!(outcome.stdout.ends_with("alive at once 200 \n"), "{outcome}");
+        let message = outcome.failed(1);
+        assert!(message.lines().all(|line| line.starts_with("  ") || line.starts_with("invalid index")), "{message}");
+    }
+}
+
+#[test]
+fn an_array_four_times_the_size_of_memory_is_filled_and_summed() {
+    let program = "begin integer array a[1:512, 1:512]; integer i, j, sum;
+      for i := 1 step 1 until 512 do for j := 1 step 1 until 512 do a[i, j] := i * j;
+      for i := 1 step 1 until 512 do for j := 1 step 1 until 512 do sum := sum + a[i, j];
+      outinteger(1, sum) end";
+    assert_eq!(run_algol(program, &["--memory", "65536"], "").ok(), format!("{} ", (512u64 * 513 / 2).pow(2)));
+}
+
+#[test]
+fn a_long_row_is_paged_and_an_element_passed_by_name_follows_its_page_to_disk() {
+    let program = "begin integer array a[1:500000]; integer i, sum;
+      integer procedure churn; begin for i := 1 step 2000 until 500000 do a[i] := a[i] + i; churn := 7 end;
+      procedure set(x); integer x; x := churn;
+      set(a[2]); set(a[499999]);
+      for i := 1 step 2000 until 500000, 2, 499999 do sum := sum + a[i];
+      outinteger(1, sum) end";
+    let wanted = 2 * (1..=500_000u64).step_by(2000).sum::<u64>() + 14;
+    assert_eq!(run_algol(program, &["--memory", "49152"], "").ok(), format!("{wanted} "));
+}
+
+#[test]
+fn the_greedy_job_is_ended_when_another_finds_memory_full() {
+    let hoarder = "begin procedure hoard(n); value n; integer n;
+      begin array a[1:500, 1:1]; a[1, 1] := 1; if freememory > 1048576 + 3000 then hoard(n + 1) else delay(100) end;
+      hoard(0) end";
+    let modest = "begin delay(10); begin array a[1:6000, 1:1]; a[1, 1] := 1; outstring(1, \"served\") end end";
+    let folder = Folder::with(&[("hoarder.alg", hoarder), ("modest.alg", modest)]);
+    let outcome = folder.b6700(&["run", "hoarder.alg", "modest.alg", "--memory", "65536"]);
+    assert_eq!(outcome.stdout, "served");
+    assert!(outcome.failed(1).starts_with("out of memory at hoarder.alg:2"));
+}
+
+#[test]
+fn a_task_that_loops_is_only_pre_empted() {
+    let folder = Folder::with(&[("loops.alg", "begin while true do end")]);
+    let outcome = folder.b6700(&["run", "loops.alg", "man-or-boy", "--max-cycles", "20000000"]);
+    assert!(outcome.stdout.ends_with("-67 \n"));
+    outcome.failed(4);
+}
+
+#[test]
+fn two_runs_of_one_program_share_its_code() {
+    let program = "begin integer before; procedure p; ; if myself = 2 then delay(1);
+                   before := presences; p; outinteger(1, presences - before); outstring(1, \"\\n\"); delay(2) end";
+    let folder = Folder::with(&[("a.alg", program), ("b.alg", program)]);
+    let second_run = |other| folder.b6700(&["run", "a.alg", other]).ok().lines().nth(1).unwrap().to_owned();
+    assert_eq!([second_run("a.alg"), second_run("b.alg")], ["0 ", "1 "]);
+}
+
+#[test]
+fn one_task_computes_while_another_waits_for_a_unit() {
+    let program = "begin task t; integer spins; Boolean over;
+      procedure spin; begin setpriority(0); while not over do spins := spins + 1 end;
+      process spin [t]; delay(0.01); spins := 0;
+      begin array a[1:40, 1:2000]; integer i, k; for k := 1, 2 do for i := 1 step 1 until 40 do a[i, 1] := i end;
+      over := true; if spins > 0 then outstring(1, \"overlapped\"); join(t) end";
+    assert_eq!(run_algol(program, &["--memory", "65536"], "").ok(), "overlapped");
+}
+
+#[test]
+fn more_programs_than_tasks_wait_their_turn() {
+    let folder = Folder::with(&[("t.alg", "begin delay(1); outstring(1, \"done\\n\") end")]);
+    let arguments = [&["run"][..], &["t.alg"; 250]].concat();
+    assert_eq!(folder.b6700(&arguments).ok(), "done\n".repeat(250));
+}
+
+#[test]
+fn costs_stay_level_from_ten_tasks_to_two_hundred() {
+    let costs = |tasks| -> Vec<f64> {
+        let output = run_algol(&text_of(repository("tests/bench/mcp-costs.alg")), &[], tasks).ok();
+        output.lines().map(|line| line.split(' ').next().unwrap().parse().unwrap()).collect()
+    };
+    let (few, many) = (costs("10"), costs("200"));
+    assert_eq!(few.len(), 4);
+    assert!(few.iter().zip(&many).all(|(few, many)| *many < 1.15 * few), "{few:?} {many:?}");
+}
+
+#[test]
+fn the_examples_show_what_they_say() {
+    let run = |arguments: &[&str]| Folder::new().b6700(&[&["run"], arguments].concat());
+    assert!(run(&["figure-3"]).ok().ends_with("user 2 has 303 \n"));
+    assert!(run(&["producer-consumer"]).ok().ends_with("used 81 \n          used 100 \n"));
+    assert_eq!(run(&["philosophers"]).ok().matches("eats").count(), 10);
+    insta::assert_snapshot!(run(&["philosophers-deadlock"]));
+    assert_eq!(run(&["coroutines"]).ok().lines().nth(3), Some("disc 3 from 1 to 3 "));
+
+    assert_eq!(run(&["race"]).ok().matches("200 of 200").count(), 2);
+    let raced = run(&["race", "--time-slice", "1000"]).ok();
+    assert!(!raced.contains("no lock: 200") && raced.contains("a lock:  200"), "{raced}");
+
+    let thrashed = run(&["thrashing", "--memory", "65536"]).ok();
+    let interrupts: Vec<u32> =
+        thrashed.split("after ").skip(1).map(|rest| rest.split(' ').next().unwrap().parse().unwrap()).collect();
+    assert!(interrupts[1] > 10 * interrupts[0], "{thrashed}");
+}
