@@ -21,7 +21,9 @@ fn a_listing_has_source_couples_and_names() {
 
     // An operator's couple moves whenever the firmware gains one before it.
     let operators = b6700_microcode::Firmware::standard().operators().iter();
-    let named = |text: String, operator: &Operator| text.replace(&operator.couple.to_string(), &format!("[0,{}]", operator.name));
+    let named = |text: String, operator: &Operator| {
+        text.replace(&operator.couple.to_string(), &format!("[0,{}]", operator.name))
+    };
     let squeezed = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n";
     insta::assert_snapshot!(operators.fold(listing, named).lines().map(squeezed).collect::<String>());
 }

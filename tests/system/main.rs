@@ -5,5 +5,7 @@ mod bad_input;
 mod building;
 mod common;
 mod conformance;
+mod docs;
 mod extending;
+mod mcp;
 mod numbers;

@@ -117,7 +117,7 @@ begin
     if presentBit(mom) = 1 then
     begin
       for i := (if isDopeVector(mom) then extent(mom) else pagesOf(mom)) - 1 step -1 until 0 do
-        freeRows(memory[address(mom) + i], owner);
+        if address(memory[address(mom) + i]) != neverTouched then freeRows(memory[address(mom) + i], owner);
       free(address(mom))
     end
   end
