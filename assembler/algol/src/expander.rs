@@ -43,6 +43,7 @@ struct Expander<'a> {
     output: Vec<Token>,
     defines: Defines,
     expansions: Vec<Expansion>,
+    written_symbols: usize,
     defined_symbols: usize,
     /// For each file, whether its declarations are private.
     private_files: Vec<bool>,
@@ -79,6 +80,7 @@ impl<'a> Expander<'a> {
             output: Vec::new(),
             defines: Defines::new(outer),
             expansions: Vec::new(),
+            written_symbols: 0,
             defined_symbols: 0,
             private_files: Vec::new(),
         };
@@ -94,11 +96,16 @@ impl<'a> Expander<'a> {
         let file = self.text.add(source, included_at);
         self.private_files.push(private);
         let tokens = scan(&self.text.sources()[usize::from(file)].text, file, self.errors);
+        self.written_symbols += tokens.len();
         self.waiting.extend(tokens.into_iter().rev().map(|token| Waiting { token, origin: None }));
     }
 
     fn run(&mut self) -> Result<(), Diagnostic> {
         while let Some(Waiting { mut token, origin }) = self.waiting.pop() {
+            if self.written_symbols > limits::SYMBOLS {
+                let note = format!("A program has at most {} symbols, with all that it includes.", limits::SYMBOLS);
+                return Err(Diagnostic::new("program too large", token.span).note(note));
+            }
             if self.directive(&token)? {
                 continue;
             }

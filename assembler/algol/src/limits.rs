@@ -4,6 +4,8 @@
 pub const NESTING: usize = 1_000;
 /// The stack of the thread that parses and generates, in bytes: several times what [`NESTING`] needs unoptimised.
 pub const COMPILER_STACK: usize = 256 << 20;
+/// How many symbols a program may have as written, with all that it includes.
+pub const SYMBOLS: usize = 1_000_000;
 /// How deeply defines may use other defines.
 pub const DEFINE_DEPTH: usize = 1_000;
 /// How many symbols defines may add to a program. A long identifier or string counts as several.

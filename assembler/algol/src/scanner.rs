@@ -35,7 +35,7 @@ pub fn scan(text: &str, file: u16, errors: &mut Vec<Diagnostic>) -> Vec<Token> {
         awaits_until: false,
         in_define: false,
     };
-    while scanner.errors.len() < limits::ERRORS && scanner.skip_blanks() {
+    while scanner.errors.len() < limits::ERRORS && scanner.tokens.len() <= limits::SYMBOLS && scanner.skip_blanks() {
         scanner.token();
     }
     scanner.tokens

@@ -106,3 +106,8 @@ fn a_for_list_cannot_multiply_its_variable_without_end() {
     let report = rejection(&format!("begin integer i; array a[1:2]; for a[{subscript} i] := {elements} 1 do end"));
     assert!(report.starts_with("program too large"), "{report}");
 }
+
+#[test]
+fn symbols() {
+    limit(1_000_000, "program too large", |n| format!("begin end{}", ";".repeat(n - 2)));
+}
