@@ -36,6 +36,7 @@ begin
 
   % Characters
   private include "kernel/strings.alg";
+  private include "kernel/pointers.alg";
   private include "kernel/printer.alg";
   private include "kernel/keyboard.alg";
 
@@ -47,6 +48,8 @@ begin
   include "library/arithmetic.alg";
   include "library/powers.alg";
   include "library/functions.alg";
+  include "library/doubles.alg";
+  include "library/text.alg";
   include "library/system.alg";
 
   comment The bootstrap has entered this block on the trunk, in control state, and it is never left;

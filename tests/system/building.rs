@@ -43,3 +43,11 @@ fn the_source_is_never_overwritten() {
     folder.b6700(&["build", "test.alg", "-o", "./test.alg"]).failed(2);
     assert_eq!(folder.read("test.alg"), "begin end");
 }
+
+#[test]
+fn the_assembly_in_the_manual_prints_what_it_says() {
+    let manual = crate::common::text_of(crate::common::repository("docs/assembly.md"));
+    let (example, after) = manual.split_once("```asm").unwrap().1.split_once("```").unwrap();
+    let printed = Folder::with(&[("example.asm", example)]).b6700(&["run", "example.asm"]).ok();
+    assert!(after.trim_start().starts_with(&format!("This prints `{}`", printed.trim())), "{printed}");
+}

@@ -9,3 +9,4 @@ mod docs;
 mod extending;
 mod mcp;
 mod numbers;
+mod pointers;

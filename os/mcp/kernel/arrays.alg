@@ -9,7 +9,8 @@
 % In every dimension but the last a row is a dope vector, whose elements are moms. Dope vectors are read-only, and an
 % absent one has the address of the pattern with which to fill it.
 
-define mostDimensions = 16 #, integerKind = 1 #,
+define mostDimensions = 16 #, integerKind = 1 #, doubleKind = 3 #,
+       elementsOf(row) = (if elementSize(row) = doubleWords then extent(row) div 2 else extent(row)) #,
        dimensionsOf(heading) = (extent(heading) - 1) #,
        pattern(heading, k) = (address(heading) + dimensionsOf(heading) + k) #,
        isDopeVector(d) = (readOnlyBit(d) = 1) #,
@@ -28,7 +29,8 @@ begin
   heading := rowAt(record + 1, 1 + dimensions);
   readOnlyBit(heading) := 1;
   memory[record + 1] := 0;
-  memory[pattern(heading, dimensions)] := if kind = integerKind then integerWords else plainWords;
+  memory[pattern(heading, dimensions)] :=
+    if kind = integerKind then integerWords else if kind = doubleKind then doubleWords else plainWords;
   acquire(record, ownedArray, callerOf(callerOf(ownFrame)) - stackBase);
   arrayOfCaller := heading
 end arrayOfCaller;
@@ -38,7 +40,11 @@ control procedure setbounds(heading, k, low, high); value heading, k, low, high;
 begin
   real count; word mom;
   count := high - low + 1;
-  if count > longestRow then failNoting("out of memory", "A row has at most 1,048,575 elements.");
+  if k = dimensionsOf(heading) then
+  begin
+    if memory[pattern(heading, k)] = doubleWords then count := 2 * count
+  end;
+  if count > longestRow then failNoting("out of memory", "A row has at most 1,048,575 elements, or half as many doubles.");
   if count > 0 then extent(mom) := count;
   if k < dimensionsOf(heading) then
   begin
@@ -70,8 +76,9 @@ end requireRoom;
 comment A new array of the same type and bounds as another, which has just been declared;
 word procedure likearray(other); value other; word other;
 begin
-  word heading;
-  heading := arrayOfCaller(if elementSize(memory[pattern(other, dimensionsOf(other))]) = integerWords then 1 else 0,
+  word heading; integer size;
+  size := elementSize(memory[pattern(other, dimensionsOf(other))]);
+  heading := arrayOfCaller(if size = integerWords then integerKind else if size = doubleWords then doubleKind else 0,
                            dimensionsOf(other));
   copyBounds(heading, other);
   likearray := heading
@@ -95,7 +102,7 @@ begin
   for k := 1 step 1 until dimensionsOf(other) do
   begin
     if extent(row) > 0 then row := NXLN(0, row);
-    setbounds(heading, k, other[k], other[k] + (extent(row) - 1))
+    setbounds(heading, k, other[k], other[k] + (elementsOf(row) - 1))
   end
 end copyBounds;
 
@@ -103,8 +110,8 @@ procedure copyRows(destination, source, dimensions); value destination, source, 
   word destination, source; integer dimensions;
 begin
   integer i;
-  for i := 0 step 1 until extent(source) - 1 do
-    if dimensions = 1 then STOD(NXLV(i, source), INDX(i, destination))
+  for i := 0 step 1 until elementsOf(source) - 1 do
+    if dimensions = 1 then STOD(LOAD(INDX(i, source)), INDX(i, destination))      % one word, or a double's two
     else copyRows(NXLN(i, destination), NXLN(i, source), dimensions - 1)
 end copyRows;
 

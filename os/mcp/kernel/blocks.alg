@@ -33,7 +33,11 @@ begin
   for record := owned[t] while (if record = 0 then false else ownedAt(record) >= frame) do
   begin
     owned[t] := nextOwned(record);
-    if ownedKind(record) = ownedArray then freeRows(memory[record + 1], job[t]);
+    if ownedKind(record) = ownedArray then
+    begin
+      if hasPointers[job[t]] then cancelPointers(record + 1, job[t]);
+      freeRows(memory[record + 1], job[t])
+    end;
     free(record)
   end
 end release;

@@ -108,7 +108,7 @@ begin
     if presentBit(stackVector[t]) = 1 then
     begin
       base := address(stackVector[t]);
-      i := 1 + (if t = running then topOfStack - base else stackTop(t));
+      i := wordsInUse(t);
       for i := SRCH(copy, mask, rowAt(base, i)) while i >= 0 do
       begin
         area := address(memory[base + i]);

@@ -20,6 +20,7 @@ procedure setStack(t, area); value t, area; integer t, area;
 
 comment The displacement of the last word of a stack that is not running, and the address of its newest mark;
 define stackTop(t) = displacement(memory[address(stackVector[t])]) #,
+       wordsInUse(t) = (1 + (if t = running then topOfStack - stackBase else stackTop(t))) #,
        newestMark(t) = (address(stackVector[t]) + stackTop(t) - df(memory[address(stackVector[t])])) #;
 
 comment Write an entered MSCW and an RCW at an address;

@@ -3,7 +3,7 @@
 % The descriptor is always an absent copy, whose mom is the pool's slot in the segment table. So it stays good when the
 % pool is dropped, and can be kept anywhere for as long as its program is loaded.
 
-define characterOf(packed, i) = packed.[47 - 8 * (i):8] #, lineFeed = 10 #, blank = 32 #;
+define characterOf(packed, i) = packed.[47 - 8 * (i):8] #, lineFeed = 10 #, carriageReturn = 13 #, blank = 32 #;
 
 comment Through a formal procedure a program can pass anything for a string, so look before reading;
 Boolean procedure isString(s); value s; word s;

@@ -81,6 +81,6 @@ begin
   parent[t] := partner[t] := nobody;
   priority[t] := usualPriority;
   cyclesRun[t] := 0;
-  isCoroutine[t] := false;
+  isCoroutine[t] := hasPointers[t] := false;
   fate[t] := living
 end clearTask;

@@ -5,7 +5,8 @@ define operandTag = 0 #, referenceTag = 1 #, controlTag = 3 #, descriptorTag = 5
 % Descriptors. An absent copy's address is that of its mom.
 define presentBit(d) = d.[47:1] #, copyBit(d) = d.[46:1] #, indexedBit(d) = d.[45:1] #, pagedBit(d) = d.[44:1] #,
        readOnlyBit(d) = d.[43:1] #, elementSize(d) = d.[42:3] #, extent(d) = d.[39:20] #, address(d) = d.[19:20] #,
-       plainWords = 0 #, characters = 4 #, integerWords = 7 #, pageWords = 256 #, longestRow = 1048575 #;
+       plainWords = 0 #, doubleWords = 1 #, characters = 4 #, integerWords = 7 #,
+       pageWords = 256 #, longestRow = 1048575 #;
 
 % Environment pointers, as in SIRWs and MSCWs.
 define environment(w) = w.[45:26] #, stackNumber(w) = w.[45:10] #, displacement(w) = w.[35:16] #;

@@ -33,7 +33,7 @@ impl<'t> Generator<'t> {
             let note = "Only a `while` or an `until` can leave some of a count over.";
             self.error("count cannot be updated", variable.span, note);
         }
-        if let Some(variable) = source.variable.as_ref().filter(|_| !self.points(&source.value)) {
+        if let Some(variable) = source.variable.as_ref().filter(|_| writes && !self.points(&source.value)) {
             self.error(
                 "source cannot be updated",
                 variable.span,

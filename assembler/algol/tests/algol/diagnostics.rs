@@ -153,3 +153,24 @@ fn an_error_in_an_included_file_is_reported_there() {
     let place = std::path::Path::new("parts/one.alg").with_file_name("two.alg");
     assert!(report.0.starts_with(&format!("undeclared identifier at {}:2:19", place.display())), "{report}");
 }
+
+#[test]
+fn pointers_and_doubles_are_checked() {
+    insta::assert_snapshot!(rejection(
+        "begin real x; double d; pointer p; array m[1:2, 1:2]; double array v[1:2]; pointer array many[1:2];
+  truthset t(\"a\" or x); translatetable u(\"abc\" to \"AB\");
+  x := p;
+  p := x;
+  p := m;
+  p := pointer(v[1]);
+  d.[3:1] := 1@@99999;
+  if p < p then x := t;
+  replace p by p;
+  replace p by x:\"a\" for x:2;
+  replace p with \"a\";
+  scan p while = \"ab\";
+  scan p while in u;
+  scan p for 3
+end"
+    ));
+}

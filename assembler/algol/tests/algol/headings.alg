@@ -11,6 +11,7 @@ begin
   private real procedure expn(x, n); value x, n; real x; integer n;;
   private real procedure expr(x, y); value x, y; real x, y;;
   private real procedure expany(x, y); value x, y; real x, y;;
+  private word procedure pointerto(index, row); value index, row; word index, row;;
 
   integer maxint;
   real procedure abs(x); value x; real x;;

@@ -1,0 +1,63 @@
+% Pointers into rows. A pointer is an absent copy whose index counts characters, so it leads to its row's mom for as long
+% as it lasts, and overlay need not know of it. The danger is that it outlasts the mom.
+
+define pointerSize = 5 #;
+
+comment Whether the job has ever made a pointer. Only then must its stacks be searched when an array is freed;
+Boolean array hasPointers[0:lastTask];
+
+comment A pointer to the first character of an element. As for INDX, the index and the row come in either order, and
+        the row may come as a reference;
+control word procedure pointerto(index, row); value index, row; word index, row;
+begin
+  word other;
+  if RTAG(row) = operandTag then
+  begin
+    other := row; row := index; index := other
+  end;
+  if RTAG(row) = referenceTag then row := LOAD(row);
+  if RTAG(row) != descriptorTag or isDopeVector(row) or elementSize(row) = doubleWords then
+    failNoting("invalid operand", "A pointer leads into one row of a real, integer or Boolean array.");
+  if index < 0 or index >= extent(row) or index > longestRow div 6 then fail("invalid index");
+  if presentBit(row) = 1 then address(row) := areaMom(address(row));
+  presentBit(row) := pagedBit(row) := 0;
+  indexedBit(row) := 1; elementSize(row) := pointerSize; extent(row) := 6 * integer(index);
+  hasPointers[job[running]] := true;
+  pointerto := row
+end pointerto;
+
+comment The array whose first mom is at this address is about to be freed. Make every pointer into it point nowhere;
+procedure cancelPointers(mom, owner); value mom, owner; integer mom, owner;
+begin
+  doomMoms(mom);
+  cancelInFamily(owner)
+end cancelPointers;
+
+comment No mom has its copy bit set, so that bit can mark those of the array's last dimension;
+procedure doomMoms(mom); value mom; integer mom;
+begin
+  integer i;
+  if not isDopeVector(memory[mom]) then copyBit(memory[mom]) := 1
+  else if presentBit(memory[mom]) = 1 then
+    for i := extent(memory[mom]) - 1 step -1 until 0 do doomMoms(address(memory[mom]) + i)
+end doomMoms;
+
+procedure cancelInFamily(t); value t; integer t;
+begin
+  integer base, i; word wanted, mask;
+  indexedBit(wanted) := indexedBit(mask) := 1;
+  elementSize(wanted) := pointerSize; elementSize(mask) := 7;
+  if presentBit(stackVector[t]) = 1 then
+  begin
+    base := address(stackVector[t]);
+    i := wordsInUse(t);
+    for i := SRCH(STAG(wanted, descriptorTag), STAG(mask, 7), rowAt(base, i)) while i >= 0 do
+      if copyBit(memory[address(memory[base + i])]) = 1 then indexedBit(memory[base + i]) := 0
+  end;
+  t := firstChild[t];
+  while t != nobody do
+  begin
+    cancelInFamily(t);
+    t := nextSibling[t]
+  end
+end cancelInFamily;
