@@ -167,10 +167,13 @@ fn pointers_and_doubles_are_checked() {
   if p < p then x := t;
   replace p by p;
   replace p by x:\"a\" for x:2;
-  replace p with \"a\";
   scan p while = \"ab\";
-  scan p while in u;
-  scan p for 3
+  scan p while in u
 end"
     ));
+}
+
+#[test]
+fn replace_and_scan_show_their_forms() {
+    insta::assert_snapshot!(rejection("begin pointer p;\n  replace p with 1;\n  scan p for 3;\n  scan p while 1\nend"));
 }
