@@ -5,6 +5,8 @@
 //! last variant, needs a new version and a way to read the old one.
 
 use std::fmt;
+use std::io::{self, Write};
+use std::path::Path;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -91,6 +93,21 @@ impl Format {
         }
         Ok(rest)
     }
+}
+
+/// Writes a file under a temporary name and renames it, so that no reader ever sees half of one.
+pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // A device or a pipe is not to be replaced, and a link is to be written through.
+    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return std::fs::write(path, bytes);
+    }
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // Opened as any new file is, so that it gets the usual permissions and not a temporary file's.
+    let mut file = tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
+    file.write_all(bytes)?;
+    file.persist(&path)?;
+    Ok(())
 }
 
 impl fmt::Display for FormatError {

@@ -5,6 +5,7 @@ mod bad_input;
 mod building;
 mod common;
 mod conformance;
+mod debugging;
 mod docs;
 mod extending;
 mod mcp;

@@ -46,6 +46,45 @@ pub(crate) struct Breakpoint {
     pub enabled: bool,
     /// Whether it is deleted when it stops the machine.
     pub temporary: bool,
+    /// For a watchpoint in a frame, when it is that activation that stands there and not another.
+    pub life: Life,
+}
+
+/// The cycles in which a frame is known to have been built, and built over. They are learnt by passing them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Life {
+    born: u64,
+    seen: u64,
+    replaced: u64,
+}
+
+impl Life {
+    pub fn seen_at(cycle: u64) -> Life {
+        Life { born: 0, seen: cycle, replaced: u64::MAX }
+    }
+
+    pub fn includes(self, cycle: u64) -> bool {
+        (self.born..self.replaced).contains(&cycle)
+    }
+
+    /// The word of the frame's MSCW was written in this cycle.
+    pub fn note_write(&mut self, cycle: u64) {
+        match cycle <= self.seen {
+            true => self.born = self.born.max(cycle),
+            false => self.replaced = self.replaced.min(cycle),
+        }
+    }
+
+    /// What comes after this cycle is being done over.
+    pub fn forget_after(&mut self, cycle: u64) {
+        if cycle < self.replaced {
+            *self = Life {
+                born: if self.born <= cycle { self.born } else { 0 },
+                seen: self.seen.min(cycle),
+                replaced: u64::MAX,
+            };
+        }
+    }
 }
 
 impl Breakpoint {
@@ -105,8 +144,10 @@ pub(crate) enum Sign {
     Goal(Passage),
     /// A breakpoint whose condition holds, with what there is to say beside its number.
     Breakpoint(u32, String),
-    /// A watched value has changed, in the cycle just ended.
-    Changed(u32, String),
+    /// A watched value has changed, in the microword that ended at this cycle.
+    Changed(u32, u64, String),
+    /// The MSCW of a watched variable's frame has been written, at this cycle.
+    Rebuilt(u32, u64),
     /// A fault, with the number of the breakpoint that asked for it, if one did.
     Fault(Option<u32>, String),
 }
@@ -126,6 +167,8 @@ pub(crate) struct Binding {
     code: HashMap<CodeAddress, (Place, Vec<Listener>)>,
     microcode: Vec<(u16, Listener)>,
     watches: Vec<(u32, Spot, Field)>,
+    /// The address of the frame of each watched variable.
+    marks: Vec<(u32, u32)>,
     signposts: HashSet<u32>,
     loaded: Vec<(ProgramId, u16)>,
     /// The bootstrap has yet to make the MCP's frame, so there is not even a signpost to watch.
@@ -154,7 +197,7 @@ impl Binding {
         let mut traps = Breakpoints {
             code: binding.code.keys().copied().collect(),
             microcode: binding.microcode.iter().map(|&(address, _)| address).collect(),
-            words: binding.signposts.iter().copied().collect(),
+            words: binding.signposts.iter().chain(binding.marks.iter().map(|(_, mscw)| mscw)).copied().collect(),
             registers: Vec::new(),
         };
         traps.microcode.extend(binding.is_premature.then_some(Vector::NextOperator as u16));
@@ -186,7 +229,10 @@ impl Binding {
                 self.listen(scene, scene.failing_places().filter(|_| matches!(trigger, Trigger::Fault)), listener);
             }
             Trigger::Watch(path) => {
-                if let (Listener::Breakpoint(number), Some(Referent::At(spot))) = (listener, path.locate(scene)) {
+                let Listener::Breakpoint(number) = listener else { return };
+                self.marks
+                    .extend(path.frame_id().and_then(|frame| scene.frame_address(frame)).map(|mscw| (number, mscw)));
+                if let Some(Referent::At(spot)) = path.locate(scene) {
                     self.watches.push((number, spot, path.field));
                 }
             }
@@ -227,6 +273,7 @@ impl Binding {
         };
         for hit in hits {
             match hit {
+                Hit::Code(_) if run.scene().is_restart() => {}
                 Hit::Code(address) => {
                     let bound = self.code.get(address).into_iter();
                     bound.for_each(|(place, listeners)| listeners.iter().for_each(|&one| tell(one, Some(*place))));
@@ -237,6 +284,9 @@ impl Binding {
                 Hit::Word { .. } | Hit::Register { .. } => {}
             }
         }
+        let is_written = |mscw| hits.iter().any(|hit| matches!(*hit, Hit::Word { address, .. } if address == mscw));
+        let rebuilt = self.marks.iter().filter(|&&(_, mscw)| is_written(mscw));
+        signs.extend(rebuilt.map(|&(number, _)| Sign::Rebuilt(number, run.now())));
         for &(number, spot, field) in &self.watches {
             let values = |hit: &Hit| match *hit {
                 Hit::Word { address, old, new } if spot == Spot::Memory(address) => {
@@ -318,5 +368,9 @@ fn change(scene: &Scene, number: u32, breakpoint: &Breakpoint, spot: Spot, value
         _ => bits.to_string(),
     });
     let trouble = holds(scene, breakpoint)?;
-    Some(Sign::Changed(number, format!("{} changes from {old} to {new}{trouble}", breakpoint.description)))
+    // The store is usually the last act of its statement, and then the stop is shown at the next one.
+    let writer = scene.place(CodeAddress::of(scene.register(Register::Start)));
+    let writer = writer.map_or(String::new(), |place| format!(", at {}", scene.programs.file_and_line(&place)));
+    let text = format!("{} changes from {old} to {new}{writer}{trouble}", breakpoint.description);
+    Some(Sign::Changed(number, scene.machine.cycles(), text))
 }

@@ -107,7 +107,7 @@ impl Goal {
         }
         // An interrupt is the one call that stands nowhere in the code.
         let microaddress =
-            (matches!(aim, Aim::Leave) && scene.is_interrupt(&from)).then_some(Vector::NextOperator as u16);
+            (matches!(aim, Aim::Leave) && scene.is_interrupt(from.scope)).then_some(Vector::NextOperator as u16);
         let body_level = from.scope.map_or(from.level, |scope| programs.routine(programs.body(scope)).level);
         let body = scene.static_chain(from).find(|frame| frame.level == body_level).unwrap_or(from);
         Goal { places, microaddress, count, within: Some((body.id, aim)) }

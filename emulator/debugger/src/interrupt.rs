@@ -66,6 +66,11 @@ impl Cause {
         CAUSES.into_iter().find(|&(class, bit, _)| is_set(class) && is_set(bit)).map(|(.., cause)| cause)
     }
 
+    /// Whether an interrupt with this first parameter came from within an operator, which is then run again.
+    pub fn restarts(parameter: Word) -> bool {
+        parameter.bits() >> OPERATOR & 1 == 1
+    }
+
     /// The interrupt that the microcode is raising, if it has come to [`INTERRUPT_LABEL`].
     pub fn of(scene: &Scene) -> Cause {
         Cause::from_parameter(scene.register(Register::C)).unwrap_or(fault("an unknown cause"))

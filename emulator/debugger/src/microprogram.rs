@@ -13,7 +13,7 @@ use b6700_microcode::layout::{MICROCODED, PROGRAM_ENTRY, SYSTEM_ENTRY};
 use b6700_microcode::microword::{Action, MICROSTORE_WORDS, Microword, Register, Vector};
 use b6700_microcode::source::{Disk, Files, Rejection, Source};
 use b6700_microcode::word::{Tag, Word};
-use b6700_microcode::{Firmware, Patch};
+use b6700_microcode::{Firmware, Patch, stored};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
@@ -210,7 +210,7 @@ impl Workshop {
         if path.exists() && !own.is_some_and(|(own, known)| *own == path && is_unchanged(known)) {
             return Err(Error::file(&path, "it exists, with text that would be lost").note("Name another file."));
         }
-        crate::snapshot::write_whole(&path, source.text.as_bytes())?;
+        stored::write(&path, source.text.as_bytes()).map_err(|error| Error::file(&path, error.kind()))?;
         self.files.insert(source.name.clone(), (path.clone(), source.text.clone()));
         Ok(path)
     }

@@ -122,6 +122,7 @@ impl Motion {
         let end = match &mut self.phase {
             Phase::Seek { to, .. } if run.now() < *to => {
                 let ending = run.forward(limit.min(*to)).ending;
+                let ending = ending.filter(|&ending| ending != Ending::McpFailed { could_run: true });
                 return ending.filter(|_| run.now() < *to).map(Arrival::Ended);
             }
             Phase::Seek { then: arrival @ Some(_), .. } => return arrival.take(),
@@ -177,7 +178,12 @@ impl Motion {
             match sign {
                 Sign::Goal(passage) => has_arrived |= self.goal.accept(&passage),
                 Sign::Fault(None, _) => reasons.push(sign),
-                Sign::Breakpoint(number, _) | Sign::Changed(number, _) | Sign::Fault(Some(number), _) => {
+                Sign::Rebuilt(number, cycle) => {
+                    _ = table.all.entry(number).and_modify(|one| one.life.note_write(cycle))
+                }
+                Sign::Changed(number, cycle, _)
+                    if table.all.get(&number).is_none_or(|one| !one.life.includes(cycle)) => {}
+                Sign::Breakpoint(number, _) | Sign::Changed(number, ..) | Sign::Fault(Some(number), _) => {
                     reasons.extend(table.count_hit(number).then_some(sign));
                 }
             }

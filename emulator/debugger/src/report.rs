@@ -3,9 +3,9 @@
 use b6700_microcode::microword::{Register, Slot};
 use b6700_object::RoutineKind;
 
-use crate::breakpoint::Sign;
+use crate::breakpoint::{Sign, Trigger};
 use crate::debugger::{Debugger, Reply};
-use crate::motion::Arrival;
+use crate::motion::{Arrival, Motion};
 use crate::run::Ending;
 use crate::scene::Spot;
 use crate::text::grouped;
@@ -26,11 +26,22 @@ pub(crate) enum Style {
 
 impl Debugger {
     pub(crate) fn arrive(&mut self, arrival: Arrival, style: Style) -> Reply {
+        if self.run.is_leaving() {
+            let now = self.run.now();
+            let again = Motion::to_cycle(&mut self.run, now);
+            self.complete_motion(again);
+        }
         let signs = if let Arrival::Signs(signs) = &arrival { &signs[..] } else { &[] };
+        let trigger = |sign: &Sign| match sign {
+            Sign::Breakpoint(number, _) => self.breakpoints.all.get(number).map(|breakpoint| &breakpoint.trigger),
+            _ => None,
+        };
+        let is_sought = signs.iter().any(|sign| matches!(trigger(sign), Some(Trigger::At(_))));
+        let in_microcode = |sign| matches!(trigger(sign), Some(Trigger::MicroLabel(_) | Trigger::MicroLine(..)));
+        let is_microscopic = style == Style::Microword || signs.iter().any(in_microcode);
         let mut reasons: Vec<_> = signs.iter().filter_map(|sign| self.reason(sign)).collect();
         let scene = self.run.scene();
         let in_mcp = scene.here().is_some_and(|place| place.program.is_mcp());
-        let is_sought = signs.iter().any(|sign| matches!(sign, Sign::Breakpoint(..)));
         self.mcp_visited = in_mcp && (self.mcp_visited || is_sought);
 
         // Whoever did not ask to be in the MCP is shown the line of the program that called it.
@@ -40,7 +51,7 @@ impl Debugger {
             self.selected = scene.newest_program_frame().map(|frame| frame.id);
         }
         match arrival {
-            Arrival::Ended(Ending::McpFailed) => reasons.push(format!("Stopped: {}", self.run.report)),
+            Arrival::Ended(Ending::McpFailed { .. }) => reasons.push(format!("Stopped: {}", self.run.report)),
             Arrival::Ended(ending) => reasons.push(ending.to_string()),
             Arrival::Beginning => reasons.push("This is the beginning of history.".to_owned()),
             Arrival::Interrupted => reasons.push("Interrupted.".to_owned()),
@@ -52,10 +63,10 @@ impl Debugger {
         let views = self.views();
         let whereabouts = match arrival {
             Arrival::Ended(Ending::BenchDone) => views.bench_stack(),
-            Arrival::Ended(Ending::Halted(_) | Ending::McpFailed | Ending::WantsInput | Ending::Stalled) => {
+            Arrival::Ended(Ending::Halted(_) | Ending::McpFailed { .. } | Ending::WantsInput | Ending::Stalled) => {
                 format!("cycle {}\n", grouped(self.run.now()))
             }
-            _ if scene.is_booting() || self.run.is_bench() => views.whereabouts(Style::Microword),
+            _ if scene.is_booting() || self.run.is_bench() || is_microscopic => views.whereabouts(Style::Microword),
             Arrival::Signs(ref signs) if !signs.is_empty() => views.whereabouts(Style::Source),
             _ => views.whereabouts(style),
         };
@@ -66,9 +77,9 @@ impl Debugger {
     /// Also deletes a temporary breakpoint, which has now done its work.
     fn reason(&mut self, sign: &Sign) -> Option<String> {
         let (number, detail) = match sign {
-            Sign::Goal(_) => return None,
+            Sign::Goal(_) | Sign::Rebuilt(..) => return None,
             Sign::Fault(number, cause) => (*number, format!("Fault: {cause}")),
-            Sign::Breakpoint(number, detail) | Sign::Changed(number, detail) => {
+            Sign::Breakpoint(number, detail) | Sign::Changed(number, _, detail) => {
                 (Some(*number), format!("{} {number}: {detail}", self.breakpoints.all.get(number)?.noun()))
             }
         };
@@ -97,20 +108,18 @@ impl Views<'_> {
                 .source
                 .as_ref()
                 .map_or(view.decoded() + "\n", |source| source.excerpt(source.focus..=source.focus));
-            return format!("cycle {cycle}: {}\n{line}", view.heading());
+            let next = self.instruction().filter(|_| scene.is_dispatching() && !scene.machine.will_be_interrupted());
+            let next = next.map_or(String::new(), |instruction| format!(", for {}", instruction.text()));
+            return format!("cycle {cycle}: {}{next}\n{line}", view.heading());
         }
         let frame = self.selected_frame();
         let call = frame.map_or("outside any frame".to_owned(), |frame| scene.call_text(&frame));
         let tasks = scene.stacks().filter(|stack| scene.is_program_stack(stack.number)).count();
         let stack = frame.filter(|_| tasks > 1).map_or(String::new(), |frame| format!(", stack {}", frame.id.stack));
         let mut out = format!("cycle {cycle}{stack}: {call}\n");
-        if style != Style::Operator {
-            out.extend(
-                self.source()
-                    .filter(|source| source.current.is_some())
-                    .map(|source| source.excerpt(source.focus..=source.focus)),
-            );
-        }
+        let place = frame.and_then(|frame| frame.place).filter(|_| style != Style::Operator);
+        let source = place.and_then(|place| self.source_at(place.program, place.row.source, Some(place)));
+        out.extend(source.map(|source| source.excerpt(source.focus..=source.focus)));
         let is_top = frame == scene.running_frame();
         let is_mid_statement = !scene.is_dispatching() || !scene.here().is_some_and(|place| place.starts_statement());
         if is_top && (style == Style::Operator || is_mid_statement) {
@@ -122,6 +131,8 @@ impl Views<'_> {
     pub(crate) fn bench_stack(&self) -> String {
         let view = self.stack();
         let own = view.frames.first().map_or(0, |frame| frame.top - frame.frame.id.displacement + 1);
-        format!("cycle {}\n{}", self.scene.machine.cycles(), self.stack_text(&view, own.min(BENCH_WORDS)))
+        let text = self.stack_text(&view, own.min(BENCH_WORDS));
+        let words = text.lines().filter(|line| !["Stack", "--", "..."].iter().any(|heading| line.starts_with(heading)));
+        words.fold(format!("cycle {}\n", self.scene.machine.cycles()), |all, line| all + line + "\n")
     }
 }

@@ -3,7 +3,8 @@
 //! Nothing is undone. To reach an earlier cycle we restore the checkpoint before it and run forward, feeding in the
 //! journal. This holds only if every outside change, keyboard and patches included, goes through [`Run::change`].
 //!
-//! "At cycle n" always means with the journal's entries for cycle n applied.
+//! The state "at cycle n" is the same however it is reached. It includes what the user set at that cycle. It does not
+//! include what the keyboard answered there, since the machine asks only as it leaves.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::fmt;
@@ -48,8 +49,10 @@ pub(crate) enum Ending {
     Stalled,
     CycleLimit,
     BenchDone,
-    /// The watchdog has something to report.
-    McpFailed,
+    /// The watchdog has something to report. A machine that is looping or idling could still run on.
+    McpFailed {
+        could_run: bool,
+    },
 }
 
 impl fmt::Display for Ending {
@@ -65,7 +68,7 @@ impl fmt::Display for Ending {
             Ending::WantsInput => f.write_str("The machine is waiting for input. Type it with `input TEXT`."),
             Ending::Stalled => f.write_str("The machine is idle, and nothing will ever wake it."),
             Ending::CycleLimit => f.write_str("The cycle limit has been reached."),
-            Ending::McpFailed => f.write_str("The MCP has failed."),
+            Ending::McpFailed { .. } => f.write_str("The MCP has failed."),
             Ending::BenchDone => f.write_str("The operator is done."),
         }
     }
@@ -91,10 +94,15 @@ pub(crate) struct Record {
     pub typed: VecDeque<Option<u8>>,
 }
 
+/// Whether an entry of the journal has gone into the state at a cycle.
+fn is_part_of((at, input): &(u64, Input), cycle: u64) -> bool {
+    *at < cycle || (*at == cycle && !matches!(input, Input::Characters(..) | Input::EndOfInput(_) | Input::NotYet(_)))
+}
+
 impl Record {
     /// Forgets what comes after a cycle. What was typed then is offered again.
     pub fn truncate(&mut self, cycle: u64) {
-        let dropped = self.journal.split_off(self.journal.partition_point(|&(at, _)| at <= cycle));
+        let dropped = self.journal.split_off(self.journal.partition_point(|entry| is_part_of(entry, cycle)));
         for (_, input) in dropped.into_iter().rev() {
             match input {
                 Input::Characters(Unit::Keyboard, bytes) => {
@@ -221,7 +229,8 @@ impl Run {
     }
 
     pub fn wants_input(&self) -> bool {
-        self.machine.awaits_input(Unit::Keyboard) && self.record.typed.is_empty() && self.now() == self.furthest
+        let is_waiting = self.machine.awaits_input(Unit::Keyboard) || self.ending() == Some(Ending::WantsInput);
+        is_waiting && self.record.typed.is_empty() && self.now() == self.furthest
     }
 
     /// Says where to stop. The run adds stops of its own, so a caller must expect hits that it did not ask for.
@@ -241,6 +250,7 @@ impl Run {
         if self.now() >= self.cycle_limit {
             return self.end(Ending::CycleLimit, Stretch::default());
         }
+        self.catch_up(true);
         if self.now() == self.furthest && !self.record.typed.is_empty() && self.machine.awaits_input(Unit::Keyboard) {
             self.answer(Unit::Keyboard);
         }
@@ -252,7 +262,7 @@ impl Run {
 
         let is_news = self.now() >= self.furthest;
         self.note_news();
-        let mut stretch = Stretch { changed: self.replay_journal(), ..Stretch::default() };
+        let mut stretch = Stretch { changed: self.catch_up(false), ..Stretch::default() };
         if self.now() == checkpoint {
             self.lay_checkpoint();
         }
@@ -264,7 +274,7 @@ impl Run {
         let ending = match stop {
             _ if report.is_some() => {
                 self.report = report.unwrap_or_default();
-                Some(Ending::McpFailed)
+                Some(Ending::McpFailed { could_run: matches!(stop, Stop::Reached | Stop::NeedsInput(_)) })
             }
             Stop::Reached => None,
             Stop::Break(hits) => {
@@ -309,16 +319,23 @@ impl Run {
     /// Goes to the last checkpoint at or before a cycle, unless the present is a better place to start from.
     pub fn approach(&mut self, cycle: u64) {
         let milestone = self.history.before(cycle);
-        if !(milestone.checkpoint.cycle()..=cycle).contains(&self.now()) {
+        if !(milestone.checkpoint.cycle()..=cycle).contains(&self.now()) || self.is_leaving() {
             self.machine.restore(&milestone.checkpoint);
             self.applied = milestone.applied;
-            self.replay_journal();
+            self.catch_up(false);
         }
     }
 
-    fn replay_journal(&mut self) -> bool {
-        let mut changed = false;
-        while let Some((_, input)) = self.record.journal.get(self.applied).filter(|(cycle, _)| *cycle <= self.now()) {
+    /// Whether the keyboard's answer has been given at this cycle, so that the state is not quite the cycle's own.
+    pub fn is_leaving(&self) -> bool {
+        self.record.journal[..self.applied].last().is_some_and(|entry| !is_part_of(entry, self.now()))
+    }
+
+    /// Applies the journal's entries for this cycle, and says whether any may have moved something.
+    fn catch_up(&mut self, leaving: bool) -> bool {
+        let (now, mut changed) = (self.now(), false);
+        let is_due = |entry: &&(u64, Input)| is_part_of(entry, now) || (leaving && entry.0 == now);
+        while let Some((_, input)) = self.record.journal.get(self.applied).filter(is_due) {
             changed |= matches!(input, Input::Word(..) | Input::Register(..) | Input::Microwords(..));
             self.machine.apply(input);
             self.applied += 1;
@@ -360,7 +377,7 @@ impl Run {
     /// Gives a unit the characters that it is asking for: one line, so that the rest can still be seen waiting.
     fn answer(&mut self, unit: Unit) {
         if unit != Unit::Keyboard {
-            self.change([Input::EndOfInput(unit)]);
+            self.supply([Input::EndOfInput(unit)]);
             return;
         }
         if let Some(reader) = self.reader.as_mut().filter(|_| self.record.typed.is_empty()) {
@@ -373,25 +390,30 @@ impl Run {
         let bytes: Vec<u8> = taken.iter().copied().flatten().collect();
         let characters = (!bytes.is_empty()).then(|| Input::Characters(unit, bytes.clone()));
         let end = taken.last().is_some_and(Option::is_none).then_some(Input::EndOfInput(unit));
-        self.change(characters.into_iter().chain(end).chain(taken.is_empty().then_some(Input::NotYet(unit))));
+        self.supply(characters.into_iter().chain(end).chain(taken.is_empty().then_some(Input::NotYet(unit))));
         if !bytes.is_empty() {
-            self.write(Writing { cycle: self.now(), speaker: Speaker::Keyboard, bytes });
+            self.write(Writing { cycle: self.now() + 1, speaker: Speaker::Keyboard, bytes });
         }
     }
 
     /// Makes changes from outside, now. In the past they start a new future; the result is how many cycles were lost.
     pub fn change(&mut self, inputs: impl IntoIterator<Item = Input>) -> u64 {
         let (now, lost) = (self.now(), self.furthest - self.now());
-        if lost > 0 {
+        if lost > 0 || self.applied < self.record.journal.len() {
             self.record.truncate(now);
             self.paper_bytes = self.record.paper.iter().map(weight).sum();
             self.history.truncate(now);
             self.microprograms.retain(|&(from, _)| from <= now);
             (self.furthest, self.vigil) = (now, Vigil::default());
         }
-        self.record.journal.extend(inputs.into_iter().map(|input| (now, input)));
-        self.replay_journal();
-        self.ended = None;
+        self.supply(inputs);
         lost
+    }
+
+    fn supply(&mut self, inputs: impl IntoIterator<Item = Input>) {
+        let now = self.now();
+        self.record.journal.extend(inputs.into_iter().map(|input| (now, input)));
+        self.catch_up(true);
+        self.ended = None;
     }
 }

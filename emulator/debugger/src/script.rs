@@ -4,9 +4,11 @@ use std::io::{self, Write};
 
 use b6700_microcode::source::Source;
 
-use crate::debugger::{Debugger, Progress, Reply, Request};
+use crate::debugger::{Debugger, Journey, Progress, Reply, Request};
 use crate::error::{Error, ErrorKind};
+use crate::goal::{Direction, Goal};
 use crate::history::INTERVAL;
+use crate::report::Style;
 use crate::run::Ending;
 use crate::text::printable;
 use crate::view::Speaker;
@@ -89,8 +91,8 @@ impl Debugger {
         let moved = self.is_moving();
         if self.journey.as_ref().is_some_and(|journey| journey.animated) {
             // Nobody is watching.
-            self.journey = None;
-            let _ = self.execute("continue");
+            let motion = self.motion(Goal::none(), Direction::Forward, u64::MAX);
+            self.journey = Some(Journey { motion, style: Style::Source, animated: false, passes: 0 });
         }
         while self.is_moving() {
             let progress = self.advance(INTERVAL);

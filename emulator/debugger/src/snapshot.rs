@@ -3,15 +3,16 @@
 //! The past is kept as the first checkpoint and the journal, so a restored machine still steps back to halt/load.
 
 use std::collections::BTreeMap;
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
 use b6700_host::Checkpoint;
-use b6700_microcode::stored::Format;
+use b6700_microcode::stored::{self, Format};
 use b6700_object::Object;
 use serde::{Deserialize, Serialize};
 
+use crate::breakpoint::Life;
 use crate::debugger::Debugger;
 use crate::error::{Error, Result};
 use crate::microprogram::{Layer, Microprogram, Workshop};
@@ -40,17 +41,6 @@ impl Snapshot {
             && ordered(self.microprograms.iter().map(|&(from, _)| from).collect())
             && ordered(self.record.journal.iter().map(|&(cycle, _)| cycle).collect())
     }
-}
-
-/// Writes a file under another name and then renames it, so that it is never seen half written.
-pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let write = || {
-        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        file.write_all(bytes)?;
-        file.persist(path).map_err(|failure| failure.error)
-    };
-    write().map(drop).map_err(|error| Error::file(path, error.kind()))
 }
 
 /// A file's contents, or only its first bytes if those show that it is no snapshot.
@@ -84,7 +74,7 @@ impl Debugger {
             bookmarks: self.bookmarks.clone().into_iter().filter(|&(_, cycle)| cycle <= now).collect(),
             present: run.checkpoint(),
         };
-        write_whole(path, &FORMAT.seal(&snapshot))
+        stored::write(path, &FORMAT.seal(&snapshot)).map_err(|error| Error::file(path, error.kind()))
     }
 
     pub(crate) fn restore(&mut self, path: &Path) -> Result<()> {
@@ -112,6 +102,8 @@ impl Debugger {
         self.run.resume(snapshot.origin, snapshot.present, snapshot.record);
         self.workshop = Workshop::new(self.run.microprogram());
         self.bookmarks = snapshot.bookmarks;
+        let life = Life::seen_at(self.run.now());
+        self.breakpoints.all.values_mut().for_each(|breakpoint| breakpoint.life = life);
         self.forget_stop();
         Ok(())
     }

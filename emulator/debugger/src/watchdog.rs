@@ -148,7 +148,7 @@ impl Scene<'_> {
         match Cause::from_parameter(status) {
             // The frames of the handler are no part of the story.
             Some(cause) => {
-                let handler = frames.iter().position(|frame| self.is_interrupt(frame));
+                let handler = frames.iter().position(|frame| self.is_interrupt(frame.scope));
                 self.report(&format!("the MCP has faulted: {cause}"), handler.map_or(0, |at| at + 1))
             }
             None => self.report("the MCP has failed one of its own checks", 0),

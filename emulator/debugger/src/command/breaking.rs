@@ -4,7 +4,7 @@ use b6700_object::Location;
 
 use super::location::{Line, is_named};
 use super::{first_word, number};
-use crate::breakpoint::{Breakpoint, Trigger};
+use crate::breakpoint::{Breakpoint, Life, Trigger};
 use crate::debugger::{Debugger, Reply};
 use crate::error::{Error, Result};
 use crate::expression::{Evaluator, Expression};
@@ -130,7 +130,9 @@ impl Debugger {
         condition: Condition,
         temporary: bool,
     ) -> Reply {
-        let breakpoint = Breakpoint { trigger, description, condition, ignore: 0, hits: 0, enabled: true, temporary };
+        let life = Life::seen_at(self.run.now());
+        let breakpoint =
+            Breakpoint { trigger, description, condition, ignore: 0, hits: 0, enabled: true, temporary, life };
         let is_confined =
             matches!(breakpoint.trigger, Trigger::Every(_) | Trigger::MicroLabel(_) | Trigger::MicroLine(..));
         let note = if is_confined && !self.enters_mcp() { " It ignores the MCP until `mcp on`." } else { "" };

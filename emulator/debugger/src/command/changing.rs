@@ -31,6 +31,7 @@ impl Debugger {
         }
         if !self.run.is_bench() {
             self.bookmarks.retain(|_, cycle| *cycle <= now);
+            self.breakpoints.all.values_mut().for_each(|breakpoint| breakpoint.life.forget_after(now));
         }
         format!("\nA new future starts here. The old one, of {}, is forgotten.", counted(lost, "cycle"))
     }

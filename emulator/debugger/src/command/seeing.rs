@@ -60,12 +60,9 @@ impl Debugger {
 }
 
 pub fn print(debugger: &Debugger, text: &str) -> Result<Reply> {
-    Ok(format!(
-        "{} = {}",
-        printable(text),
-        debugger.evaluate(text, |evaluator, expression| evaluator.show(expression))?
-    )
-    .into())
+    let value = debugger.evaluate(text, |evaluator, expression| evaluator.show(expression))?;
+    let shown = if text.contains(['=', '<', '>']) { format!("({})", printable(text)) } else { printable(text) };
+    Ok(format!("{shown} = {value}").into())
 }
 
 pub fn assert(debugger: &Debugger, text: &str) -> Result<Reply> {

@@ -171,6 +171,9 @@ impl<'a> Evaluator<'a> {
                 let (evaluator, actual) = self.thunk(spot, word)?;
                 evaluator.value(&actual)
             }
+            (Referent::At(spot), _) if word.tag() == Tag::Double && path.kind().is_some() => {
+                self.scene.double(spot).map_or(Ok(Value::Word(word)), rounded)
+            }
             (_, Some(ValueType::Boolean)) if word.tag() == Tag::Operand => Ok(Value::Truth(word.bits() & 1 == 1)),
             _ => Ok(Value::Word(word)),
         }
@@ -323,7 +326,11 @@ impl<'a> Evaluator<'a> {
     /// The change that `left := right` makes.
     pub fn assignment(&self, left: &Expression, right: &Expression) -> Result<Input> {
         let (path, referent) = self.variable(left)?;
+        let is_double = self.scene.fetch(referent).is_some_and(|word| word.tag() == Tag::Double);
         let bits = match path.value_type() {
+            Some(_) if is_double => {
+                return Err(Error::usage("a double is two words").note("Each can be set by its couple or address."));
+            }
             Some(ValueType::Boolean) => self.truth(right)?.into(),
             Some(ValueType::Integer) => fitted((self.number(right)? + 0.5).floor())?,
             Some(ValueType::Real) => fitted(self.number(right)?)?,

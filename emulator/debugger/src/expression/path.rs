@@ -69,6 +69,11 @@ impl Path {
         }
     }
 
+    /// The place in a stack of the frame that it starts in.
+    pub fn frame_id(&self) -> Option<FrameId> {
+        if let Root::Cell { frame, .. } = self.root { Some(frame) } else { None }
+    }
+
     /// The frame that it starts in, while an activation of the same routine stands in that place.
     pub fn frame(&self, scene: &Scene) -> Option<Frame> {
         let Root::Cell { frame, scope, .. } = self.root else { return None };

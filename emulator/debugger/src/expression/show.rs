@@ -6,8 +6,8 @@ use b6700_microcode::word::{Field, Tag};
 use super::evaluate::Value;
 use super::path::{Found, Root};
 use super::{Evaluator, Expression, Path};
-use crate::error::Result;
-use crate::scene::{Array, FrameId, Spot};
+use crate::error::{Error, Result};
+use crate::scene::{Array, FrameId, Referent, Spot};
 use crate::text::decimal;
 use crate::view::register_text;
 
@@ -34,11 +34,15 @@ impl Evaluator<'_> {
         match path.find(scene)? {
             Found::Array(array) => Ok(self.show_array(&path, &array)),
             Found::Word(_) if path.is_by_name() && path.subscripts.is_empty() => Ok(self.show_by_name(&path)),
-            Found::Word(referent) => match scene.fetch(referent) {
-                Some(word) => Ok(path.show(scene, word)),
-                None => self.contents(&path).map(|value| self.show_value(value)),
-            },
+            Found::Word(referent) => {
+                self.show_word(&path, referent).ok_or_else(|| Error::usage("there is no such word"))
+            }
         }
+    }
+
+    fn show_word(&self, path: &Path, referent: Referent) -> Option<String> {
+        let double = if let Referent::At(spot) = referent { path.kind().and(self.scene.double(spot)) } else { None };
+        double.map(|value| format!("{value:?}")).or_else(|| Some(path.show(self.scene, self.scene.fetch(referent)?)))
     }
 
     fn show_value(&self, value: Value) -> String {
@@ -80,9 +84,7 @@ impl Evaluator<'_> {
             *budget -= 1;
             shown.push(match array.within(element) {
                 Found::Array(inner) => self.show_elements(path, &inner, budget),
-                Found::Word(referent) => {
-                    self.scene.fetch(referent).map_or("?".to_owned(), |word| path.show(self.scene, word))
-                }
+                Found::Word(referent) => self.show_word(path, referent).unwrap_or_else(|| "?".to_owned()),
             });
         }
         format!("({})", shown.join(", "))

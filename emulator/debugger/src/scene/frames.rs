@@ -13,7 +13,7 @@ use b6700_microcode::microword::Register;
 use b6700_microcode::word::{Tag, Word};
 use b6700_object::{Cell, RoutineId, RoutineKind};
 
-use super::{Scene, Spot};
+use super::{Scene, Spot, TRUNK_STACK};
 use crate::programs::{Place, ProgramId, Scope};
 use crate::text::ordinal;
 
@@ -105,7 +105,8 @@ impl Scene<'_> {
 
     /// Every stack, in order of number.
     pub fn stacks(&self) -> impl Iterator<Item = Stack> {
-        (0..=STACK.mask() as u16).filter_map(|number| self.stack(number))
+        let find = || (0..=STACK.mask() as u16).filter_map(|number| self.stack(number)).collect();
+        self.all_stacks.get_or_init(find).iter().copied()
     }
 
     fn stack_descriptor(&self, number: u16) -> Option<Word> {
@@ -178,6 +179,7 @@ impl Scene<'_> {
         let name = match frame.scope {
             Some(scope) => self.programs.title(scope),
             None if frame.level == 0 => "boss".to_owned(),
+            None if frame.id.displacement == 1 => "the task's base".to_owned(),
             None => format!("level {}", frame.level),
         };
         if frame.activation.1 > 1 { format!("{name} ({})", ordinal(frame.activation.0)) } else { name }
@@ -207,21 +209,24 @@ impl Scene<'_> {
             let resumes = CodeAddress::of(rcw);
             let before = CodeAddress { position: Position(resumes.position.0.saturating_sub(1)), ..resumes };
             let at = if self.restarts_caller(callee, mscw) { resumes } else { before };
-            self.read_frame(stack, mark, callee.address - 1, Some(at), Some(resumes))
+            let caller = self.read_frame(stack, mark, callee.address - 1, Some(at), Some(resumes))?;
+            // No code has run in the frame that the MCP puts beneath a task, so it is no activation of anything.
+            let is_base = stack.number != TRUNK_STACK && !self.word(caller.address)?.has(DF);
+            Some(if is_base { Frame { place: None, scope: None, ..caller } } else { caller })
         })
     }
 
     /// Whether a frame returns to the operator that entered it, and not to the one after.
     fn restarts_caller(&self, frame: &Frame, mscw: Word) -> bool {
         let is_thunk = |scope| self.programs.routine(scope).kind == RoutineKind::Thunk;
-        self.is_interrupt(frame) || (frame.scope.is_some_and(is_thunk) && !mscw.has(WANTS_VALUE))
+        self.is_interrupt(frame.scope) || (frame.scope.is_some_and(is_thunk) && !mscw.has(WANTS_VALUE))
     }
 
-    /// Whether a frame is one of the interrupt procedure's.
-    pub(crate) fn is_interrupt(&self, frame: &Frame) -> bool {
+    /// Whether a routine is the interrupt procedure.
+    pub(crate) fn is_interrupt(&self, scope: Option<Scope>) -> bool {
         let outer = self.programs.object(ProgramId::MCP).routine(RoutineId::OUTER);
         let handler = outer.cell(INTERRUPT_PROCEDURE.offset()).and_then(|cell| cell.kind.routine());
-        handler.is_some_and(|routine| frame.scope == Some(Scope { program: ProgramId::MCP, routine }))
+        handler.is_some_and(|routine| scope == Some(Scope { program: ProgramId::MCP, routine }))
     }
 
     /// The first entered frame at or below `mark`.

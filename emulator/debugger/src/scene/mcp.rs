@@ -14,6 +14,7 @@ use b6700_microcode::word::{Tag, Word};
 use b6700_object::{ArrayPart, Cell, CellKind, Location, Object, RoutineId};
 
 use super::{Frame, Referent, Scene, Spot};
+use crate::interrupt::Cause;
 use crate::programs::{Place, ProgramId, Scope};
 use crate::text::{decimal, excerpt};
 
@@ -158,7 +159,7 @@ impl Scene<'_> {
         [FAIL, CONDEMN].into_iter().filter_map(|name| self.programs.first_statement(self.programs.mcp.procedure(name)?))
     }
 
-    /// At one of those places, the cause, unless the debugger has stopped for it once already.
+    /// At one of those places, the cause, unless it is no fault or the debugger has stopped for it already.
     pub(crate) fn failure(&self) -> Option<String> {
         let mut frames = self.walk(self.running_stack());
         let (frame, caller) = (frames.next()?, frames.next()?);
@@ -167,17 +168,31 @@ impl Scene<'_> {
             self.word(frame.address + u32::from(cell.couple.offset()))
         };
         let is_repeat = match parameter("how").and_then(to_integer) {
+            Some(how) if Some(how) == self.mcp_constant("finished") => return None,
             // Tasks are condemned together, and one stop does for all.
             Some(how) => self.mcp_column("fate")?.any(|address| self.word(address).and_then(to_integer) == Some(how)),
             None => caller.scope.is_some() && caller.scope == self.programs.mcp.procedure(HARDWARE_FAULT),
         };
         let text = |word: Word| match word.tag() {
             Tag::Operand => Some(decimal(word)),
-            _ => Some(excerpt(&String::from_utf8_lossy(&self.characters(word, MESSAGE_WIDTH)?), MESSAGE_WIDTH)),
+            _ => Some(excerpt(&String::from_utf8_lossy(&self.characters(word, MESSAGE_WIDTH)?.1), MESSAGE_WIDTH)),
         };
         let cause = parameter("cause").and_then(text).unwrap_or_else(|| "the MCP is ending a task".to_owned());
-        let detail = parameter("detail").and_then(text).map_or(String::new(), |detail| format!(" ({detail})"));
-        (!is_repeat).then_some(cause + &detail)
+        let detail = parameter("detail").and_then(text).map_or(String::new(), |detail| format!(": {detail}"));
+        (!is_repeat).then(|| cause.trim_end_matches(':').to_owned() + &detail)
+    }
+
+    /// Whether the operator that is next was begun before, and the MCP has just returned from mending what stopped it.
+    pub(crate) fn is_restart(&self) -> bool {
+        let from = CodeAddress::of(self.register(Register::Start));
+        let from = self.programs.place(ProgramId::MCP, Location { segment: from.segment, position: from.position });
+        // The handler's frame still lies above the top of the stack.
+        let parameter = |offset: u32| self.word(self.address_in(Register::S) + 1 + offset).unwrap_or_default();
+        let [cause, absent] = [0, 1].map(|index| parameter(u32::from(Couple::FIRST_CELL) + index));
+        let own_segment = self.address_in(Register::Segments) + u32::from(self.code_address().segment);
+        from.is_some_and(|place| self.is_interrupt(Some(place.scope())))
+            && Cause::restarts(cause)
+            && absent.get(ADDRESS) != u64::from(own_segment)
     }
 
     /// The newest frame of the running stack that is not the MCP's.

@@ -76,6 +76,7 @@ pub struct Scene<'a> {
     /// The code that it may be running.
     pub programs: &'a Programs,
     loaded: OnceCell<Vec<(ProgramId, u16)>>,
+    all_stacks: OnceCell<Vec<Stack>>,
     stacks: RefCell<HashMap<u16, Rc<[Frame]>>>,
     /// The words that have said where something is. If none of them changes, nothing that was found has moved.
     signposts: RefCell<Vec<u32>>,
@@ -89,6 +90,7 @@ impl<'a> Scene<'a> {
             firmware,
             programs,
             loaded: OnceCell::new(),
+            all_stacks: OnceCell::new(),
             stacks: RefCell::default(),
             signposts: RefCell::default(),
         }

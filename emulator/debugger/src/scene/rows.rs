@@ -5,6 +5,7 @@ use b6700_microcode::code::Couple;
 use b6700_microcode::layout::{
     ADDRESS, COPY, COUPLE, INDEX, INDEXED, LENGTH, OFFSET, PAGE_WORDS, PAGED, PRESENT, SIZE, STUFFED, Size,
 };
+use b6700_microcode::microword::Register;
 use b6700_microcode::number::to_integer;
 use b6700_microcode::word::{Tag, Word};
 use b6700_object::{ArrayPart, CellKind};
@@ -13,6 +14,7 @@ use super::{Frame, FrameId, Scene, Spot};
 
 /// A chain of references that is longer than this has closed on itself.
 const LONGEST_CHAIN: usize = 1 << 12;
+const CHARACTERS_PER_WORD: u64 = 6;
 /// The most dimensions that a heading is believed to have.
 const MAX_DIMENSIONS: u64 = 1 << 11;
 
@@ -33,6 +35,10 @@ pub(crate) struct Array {
     pub bounds: Vec<(i64, Option<u64>)>,
 }
 
+fn element_words(row: Word) -> u64 {
+    if row.get(SIZE) == Size::Doubles as u64 { 2 } else { 1 }
+}
+
 impl Scene<'_> {
     /// The word that one reference names. An IRW means something only to the frame that holds it.
     pub(crate) fn target(&self, reference: Word, holder: Option<Frame>) -> Option<Referent> {
@@ -41,7 +47,10 @@ impl Scene<'_> {
                 self.frame_address(FrameId::of(reference))? + reference.get(OFFSET) as u32
             }
             Tag::Reference => self.cell_address(holder?, Couple::from_syllable(reference.get(COUPLE) as u16))?,
-            Tag::Descriptor if reference.has(INDEXED) => return self.word_of_row(reference, reference.get(INDEX)),
+            Tag::Descriptor if reference.has(INDEXED) => {
+                let per_word = if reference.get(SIZE) == Size::Pointer as u64 { CHARACTERS_PER_WORD } else { 1 };
+                return self.word_of_row(reference, reference.get(INDEX) / per_word);
+            }
             _ => return None,
         };
         Some(Referent::At(Spot::Memory(address)))
@@ -51,7 +60,8 @@ impl Scene<'_> {
     pub(crate) fn chase(&self, mut spot: Spot) -> Option<Referent> {
         for _ in 0..LONGEST_CHAIN {
             let word = self.read(spot)?;
-            if word.tag() != Tag::Reference && !(word.tag() == Tag::Descriptor && word.has(INDEXED)) {
+            let is_text = [Size::Characters, Size::Pointer].map(|size| size as u64).contains(&word.get(SIZE));
+            if word.tag() != Tag::Reference && !(word.tag() == Tag::Descriptor && word.has(INDEXED) && !is_text) {
                 return Some(Referent::At(spot));
             }
             match self.target(self.signpost(spot)?, None)? {
@@ -93,14 +103,20 @@ impl Scene<'_> {
         }
     }
 
-    /// The first `most` characters of a string.
-    pub(crate) fn characters(&self, descriptor: Word, most: usize) -> Option<Vec<u8>> {
-        if descriptor.get(SIZE) != Size::Characters as u64 || descriptor.has(INDEXED) {
-            return None;
-        }
-        let Referent::At(first) = self.row(descriptor)? else { return None };
-        let words = (0..).map_while(|index| self.read(first.plus(index)?));
-        Some(words.flat_map(Word::characters).take(most.min(descriptor.get(LENGTH) as usize)).collect())
+    /// The length of a string, and its first `most` characters.
+    ///
+    /// A string names a word of a pool, through the pool's slot in the segment table. The text is taken from the object
+    /// file, since the pool need not be in memory.
+    pub(crate) fn characters(&self, string: Word, most: usize) -> Option<(usize, Vec<u8>)> {
+        let is_string = string.tag() == Tag::Descriptor && string.get(SIZE) == Size::Characters as u64;
+        let slot = (string.get(ADDRESS) as u32).checked_sub(self.address_in(Register::Segments));
+        let slot = u16::try_from(slot?).ok().filter(|_| is_string && string.has(INDEXED) && !string.has(PRESENT))?;
+        let word = u16::try_from(string.get(INDEX)).ok()?;
+        let in_pool = |&(program, first): &(_, u16)| self.programs.object(program).text(slot.checked_sub(first)?, word);
+        let mut text = self.loaded().iter().find_map(in_pool)?;
+        let length = text.len();
+        text.truncate(most);
+        Some((length, text))
     }
 
     /// The array whose declared cell is at `spot`.
@@ -110,15 +126,15 @@ impl Scene<'_> {
             _ => {
                 let Referent::At(spot) = self.chase(spot)? else { return None };
                 let heading = self.signpost(spot).filter(|word| (2..=MAX_DIMENSIONS).contains(&word.get(LENGTH)))?;
-                let bound = |dimension| to_integer(self.fetch(self.element(heading, dimension)?)?);
+                let bound = |dimension| to_integer(self.consult(self.element(heading, dimension)?)?);
                 (self.element(heading, 0)?, (1..heading.get(LENGTH)).map(bound).collect::<Option<_>>()?)
             }
         };
         // Every row of a dimension has the same length, so the first tells it.
         let (mut bounds, mut row) = (Vec::new(), Some(rows));
         for lower_bound in lower_bounds {
-            let descriptor = row.and_then(|row| self.fetch(row)).filter(|word| word.tag() == Tag::Descriptor);
-            bounds.push((lower_bound, descriptor.map(|word| word.get(LENGTH))));
+            let descriptor = row.and_then(|row| self.consult(row)).filter(|word| word.tag() == Tag::Descriptor);
+            bounds.push((lower_bound, descriptor.map(|word| word.get(LENGTH) / element_words(word))));
             row = descriptor.and_then(|word| self.pattern_of(word).or_else(|| self.element(word, 0)));
         }
         bounds[0].1.map(|_| Array { rows, bounds })
@@ -129,9 +145,17 @@ impl Scene<'_> {
         let (lower_bound, length) = array.bounds[0];
         let index = u64::try_from(subscript.checked_sub(lower_bound)?).ok()?;
         match array.rows {
-            Referent::At(spot) => self.element(self.signpost(spot)?, index),
+            Referent::At(spot) => {
+                let row = self.signpost(spot)?;
+                self.element(row, index.checked_mul(element_words(row))?)
+            }
             Referent::Unmade => length.is_none_or(|length| index < length).then_some(Referent::Unmade),
         }
+    }
+
+    /// As [`Scene::fetch`], for a word that says where something else is.
+    fn consult(&self, referent: Referent) -> Option<Word> {
+        if let Referent::At(spot) = referent { self.signpost(spot) } else { self.fetch(referent) }
     }
 
     pub(crate) fn fetch(&self, referent: Referent) -> Option<Word> {

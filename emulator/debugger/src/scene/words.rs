@@ -65,7 +65,7 @@ impl WordKind {
             WordKind::Operand | WordKind::Double => named![SIGN, EXPONENT_SIGN, EXPONENT, MANTISSA],
             WordKind::Irw => named![STUFFED, LEVEL, OFFSET],
             WordKind::Sirw => named![STUFFED, STACK, DISPLACEMENT, ROUNDS, OFFSET],
-            WordKind::Mscw => named![ENTERED, STACK, DISPLACEMENT, WANTS_VALUE, LL, DF],
+            WordKind::Mscw => named![WANTS_DOUBLE, ENTERED, STACK, DISPLACEMENT, WANTS_VALUE, LL, DF],
             WordKind::Rcw => named![OWNS, PSR, PIR, CONTROL, LL, SEGMENT],
             WordKind::Toscw => named![DISPLACEMENT, CONTROL, LL, DF],
             WordKind::Segment => named![PRESENT, COPY, LENGTH, ADDRESS],
@@ -123,12 +123,17 @@ impl Scene<'_> {
         if let Some((frame, offset)) = holder.zip(offset) {
             name = self.cell_name(&frame, offset).unwrap_or_default();
             is_boolean = self.cell(&frame, offset).and_then(|cell| value_type(cell.kind)) == Some(ValueType::Boolean);
-            let is_cell = offset < Couple::FIRST_CELL.into() || !name.is_empty() || self.cell(&frame, offset).is_some();
+            let is_cell =
+                offset < Couple::FIRST_CELL.into() || frame.scope.is_none() || self.cell(&frame, offset).is_some();
             couple = u16::try_from(offset).ok().filter(|_| is_cell).and_then(|offset| Couple::new(frame.level, offset));
         }
         let kind = self.kind(word, address, offset);
         let (value, leads_to) = match kind {
             WordKind::Operand if is_boolean => ((word.bits() & 1 == 1).to_string(), None),
+            WordKind::Double if couple.is_some() && !name.is_empty() => match spot.and_then(|spot| self.double(spot)) {
+                Some(value) => (format!("{value:?}"), None),
+                None => self.value(word, kind, address, holder),
+            },
             _ => self.value(word, kind, address, holder),
         };
         Meaning { word, kind, couple, name, value, leads_to }
@@ -201,7 +206,14 @@ impl Scene<'_> {
             }
             WordKind::Rcw => self.return_address(word, holder),
             WordKind::Toscw => (format!("{} in use", counted(word.get(DISPLACEMENT), "word")), None),
-            WordKind::Segment | WordKind::Descriptor if word.has(INDEXED) => {
+            WordKind::Descriptor if word.get(SIZE) == Size::Characters as u64 && word.has(INDEXED) => {
+                (self.string(word).unwrap_or_else(|| "a string".to_owned()), spot_of(self.target(word, holder)))
+            }
+            WordKind::Descriptor if word.get(SIZE) == Size::Pointer as u64 => match self.target(word, holder) {
+                None => ("a pointer to nowhere".to_owned(), None),
+                at => (format!("character {} of the row {}", word.get(INDEX), self.whereabouts(word)), spot_of(at)),
+            },
+            WordKind::Descriptor if word.has(INDEXED) => {
                 let element = self.target(word, holder);
                 let contents =
                     element.and_then(|element| self.fetch(element)).filter(|word| word.tag() == Tag::Operand);
@@ -231,13 +243,18 @@ impl Scene<'_> {
             let name = frame.and_then(|frame| self.cell_name(&frame, offset)).unwrap_or_default();
             return format!("{couple} {name}").trim_end().to_owned();
         }
-        let (id, frame) = (FrameId::of(word), self.frame(FrameId::of(word)));
-        let named = frame.and_then(|frame| {
+        format!("{} in {}", self.actual(word), self.title_of(FrameId::of(word), seen_from))
+    }
+
+    /// The variable, procedure or thunk that an SIRW names.
+    pub(crate) fn actual(&self, sirw: Word) -> String {
+        let offset = sirw.get(OFFSET) as u32;
+        let named = self.frame(FrameId::of(sirw)).and_then(|frame| {
             let name = self.cell_name(&frame, offset).filter(|name| !name.is_empty());
             let pcw = || self.word(frame.address + offset).filter(|word| word.tag() == Tag::Program);
             name.or_else(|| Some(self.programs.title(self.place(CodeAddress::of(pcw()?))?.scope())))
         });
-        format!("{} in {}", named.unwrap_or_else(|| format!("cell {offset}")), self.title_of(id, seen_from))
+        named.unwrap_or_else(|| format!("cell {offset}"))
     }
 
     fn return_address(&self, word: Word, holder: Option<Frame>) -> (String, Option<Spot>) {
@@ -251,12 +268,25 @@ impl Scene<'_> {
         (format!("to {}{line}{owns}", self.title(&caller)), Some(Spot::Memory(caller.address)))
     }
 
+    fn string(&self, word: Word) -> Option<String> {
+        let (length, characters) = self.characters(word, SHOWN_CHARACTERS)?;
+        let rest = if length > characters.len() { "..." } else { "" };
+        Some(format!("\"{}\"{rest}", printable(&String::from_utf8_lossy(&characters).replace('\n', "\\n"))))
+    }
+
+    /// The double whose first word is at `spot`, to the 17 digits that an `f64` has.
+    pub(crate) fn double(&self, spot: Spot) -> Option<f64> {
+        let [first, second] =
+            [Some(spot), spot.plus(1)].map(|spot| self.read(spot?).filter(|word| word.tag() == Tag::Double));
+        let (first, second) = first.zip(second)?;
+        let exponent = (second.get(HIGH_EXPONENT) << EXPONENT.width() | first.get(EXPONENT)) as i32;
+        let mantissa = first.get(MANTISSA) as f64 + second.get(MANTISSA) as f64 / (MANTISSA.mask() + 1) as f64;
+        let magnitude = mantissa * 8f64.powi(if first.has(EXPONENT_SIGN) { -exponent } else { exponent });
+        Some(if first.has(SIGN) { -magnitude } else { magnitude })
+    }
+
     fn descriptor(&self, word: Word) -> String {
         let length = word.get(LENGTH);
-        if let Some(characters) = self.characters(word, SHOWN_CHARACTERS).filter(|_| word.tag() == Tag::Descriptor) {
-            let rest = if length > characters.len() as u64 { "..." } else { "" };
-            return format!("\"{}\"{rest}", printable(&String::from_utf8_lossy(&characters).replace('\n', "\\n")));
-        }
         let noun = match word.get(SIZE) {
             size if size == Size::Characters as u64 => "character",
             size if size == Size::Integers as u64 => "integer",

@@ -293,7 +293,8 @@ impl Scene<'_> {
         let mut parameters = cells.filter(|cell| matches!(cell.kind, CellKind::Parameter(..))).filter_map(|cell| {
             let spot = Spot::Memory(frame.address + u32::from(cell.couple.offset()));
             let meaning = self.meaning_in(self.read(spot)?, Some(spot), Some(*frame));
-            Some(format!("{} = {}", meaning.name, excerpt(&meaning.value, PARAMETER_WIDTH)))
+            let value = if meaning.kind == WordKind::Sirw { self.actual(meaning.word) } else { meaning.value };
+            Some(format!("{} = {}", meaning.name, excerpt(value.trim_start_matches("thunk "), PARAMETER_WIDTH)))
         });
         let mut shown: Vec<_> = parameters.by_ref().take(SHOWN_PARAMETERS).collect();
         shown.extend(parameters.next().map(|_| "...".to_owned()));

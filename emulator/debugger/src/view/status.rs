@@ -80,6 +80,9 @@ impl Views<'_> {
         }
         if routine == "interrupt" {
             let cause = crate::interrupt::Cause::of(scene);
+            if let Some(instruction) = self.instruction().filter(|_| cause.is_fault) {
+                return format!("{} has faulted ({cause}), and the microcode is calling the MCP.", instruction.text());
+            }
             return format!("An interrupt ({cause}) enters the MCP, as a call that the code did not ask for.");
         }
         let is_vectored = machine.microaddress() == Vector::Interrupt as u16 || routine == "external_interrupt";
@@ -111,6 +114,6 @@ impl Views<'_> {
         let items = held.chain((stack.base..=stack.top).rev().map(Spot::Memory));
         let values: Vec<_> = items.take(operator.takes.len()).filter_map(|spot| scene.meaning(spot)).collect();
         let values: Vec<_> = values.iter().rev().map(|one| excerpt(&one.value, OPERAND_WIDTH)).collect();
-        if values.is_empty() { String::new() } else { format!(" It takes {}.", values.join(" and ")) }
+        if values.is_empty() { String::new() } else { format!(" Here it has {}.", values.join(" and ")) }
     }
 }

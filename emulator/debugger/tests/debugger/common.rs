@@ -1,0 +1,153 @@
+//! A debugger on some ALGOL, and ways of saying what it should reply.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::LazyLock;
+
+use b6700_debugger::{Debugger, Programs, Setup};
+use b6700_host::{Configuration, Machine};
+use b6700_microcode::source::Disk;
+use b6700_os::{JobPack, Mode, System};
+
+pub static SYSTEM: LazyLock<System> = LazyLock::new(System::standard);
+
+pub const FIB: &str = "begin
+  integer i, total;
+  integer procedure fib(n); value n; integer n;
+  begin
+    integer sum;
+    sum := n;
+    if n > 1 then
+      sum := fib(n - 1) + fib(n - 2);
+    fib := sum
+  end;
+  for i := 1 step 1 until 4 do
+    total := total + fib(i);
+  outinteger(1, total)
+end";
+
+pub const JENSEN: &str = "begin
+  integer i; real array a[1:4]; integer array m[0:1, -1:1]; Boolean ok;
+  real procedure sum(k, high, term, title); value high; integer k, high; real term; string title;
+  begin
+    real s;
+    for k := 1 step 1 until high do
+      s := s + term;
+    sum := s
+  end;
+  for i := 1 step 1 until 4 do a[i] := i / 2;
+  m[1, 0] := 7; ok := true;
+  outreal(1, sum(i, 4, a[i] * i, \"moments\"))
+end";
+
+pub const BROKEN_ADD: &str = "operator ADD (x, y -> sum)\n    \"Subtracts, by mistake.\"\n    goto SUBT\n";
+
+pub struct Session(Debugger);
+
+impl Deref for Session {
+    type Target = Debugger;
+
+    fn deref(&self) -> &Debugger {
+        &self.0
+    }
+}
+
+impl DerefMut for Session {
+    fn deref_mut(&mut self) -> &mut Debugger {
+        &mut self.0
+    }
+}
+
+/// Whether a line fits a pattern in which `...` stands for anything. Runs of blanks count as one.
+fn fits(line: &str, pattern: &str) -> bool {
+    let [line, pattern] = [line, pattern].map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
+    let mut rest = line.as_str();
+    pattern.split("...").all(|part| rest.split_once(part).map(|(_, after)| rest = after).is_some())
+}
+
+#[track_caller]
+pub fn assert_says(text: &str, patterns: &str) {
+    let mut lines = text.lines();
+    for pattern in patterns.lines().map(str::trim) {
+        assert!(lines.any(|line| fits(line, pattern)), "`{pattern}` is missing from:\n{text}");
+    }
+}
+
+impl Session {
+    /// At cycle 0, with these programs as `p0.alg`, `p1.alg` and so on, in a small memory and with a short time slice.
+    pub fn booting(sources: &[&str]) -> Session {
+        let translate =
+            |(source, index): (&&str, u32)| SYSTEM.translate(&format!("p{index}.alg"), source.as_bytes(), &Disk);
+        let objects = sources.iter().zip(0..).map(|one| translate(one).unwrap_or_else(|error| panic!("{error}")));
+        let jobs = JobPack::new(Mode::Run, 5000, objects.collect()).unwrap();
+        let firmware = SYSTEM.firmware().clone();
+        let machine = Machine::new(Configuration {
+            microwords: firmware.words(),
+            memory_words: 1 << 16,
+            system_pack: SYSTEM.pack(),
+            job_pack: jobs.words(),
+            ..Configuration::default()
+        });
+        let programs =
+            Programs::new(SYSTEM.mcp().clone(), jobs.files().iter().map(|(at, object)| (*at, (**object).clone())));
+        Session(Debugger::new(Setup { machine, firmware, programs, cycle_limit: Some(1 << 28) }))
+    }
+
+    /// At the first statement of a program.
+    pub fn on(source: &str) -> Session {
+        let mut session = Session::booting(&[source]);
+        session.run("start");
+        session
+    }
+
+    /// Carries out commands, separated by `;`, and gives the reply to the last.
+    #[track_caller]
+    pub fn run(&mut self, commands: &str) -> String {
+        let replies =
+            commands.split(';').map(|line| self.perform(line).unwrap_or_else(|error| panic!("`{line}`: {error}")));
+        replies.collect::<Vec<_>>().pop().unwrap().text
+    }
+
+    /// The reply has lines that hold these patterns, in this order.
+    #[track_caller]
+    pub fn says(&mut self, commands: &str, patterns: &str) -> &mut Session {
+        assert_says(&self.run(commands), patterns);
+        self
+    }
+
+    /// The command is refused with such a message, and changes nothing.
+    #[track_caller]
+    pub fn refuses(&mut self, command: &str, patterns: &str) -> &mut Session {
+        let before = self.digest();
+        assert_says(&self.perform(command).expect_err(command).message, patterns);
+        assert_eq!(self.digest(), before, "{command}");
+        self
+    }
+
+    #[track_caller]
+    pub fn value(&mut self, expression: &str) -> String {
+        let reply = self.run(&format!("print {expression}"));
+        reply
+            .split_once(&format!("{expression}{} = ", if reply.starts_with('(') { ")" } else { "" }))
+            .unwrap()
+            .1
+            .trim_end()
+            .to_owned()
+    }
+
+    /// The line at which each of so many repetitions of a command stops.
+    pub fn lines(&mut self, command: &str, count: usize) -> Vec<u32> {
+        let line = |_| {
+            self.run(command);
+            self.value("$line").parse().unwrap()
+        };
+        (0..count).map(line).collect()
+    }
+
+    pub fn cycle(&self) -> u64 {
+        self.machine().cycles()
+    }
+
+    pub fn digest(&self) -> u64 {
+        self.machine().digest()
+    }
+}

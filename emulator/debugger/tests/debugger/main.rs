@@ -1,0 +1,11 @@
+//! Tests of the debugger's model, on the real firmware and MCP.
+
+mod changing;
+mod commands;
+mod common;
+mod moving;
+mod seeing;
+mod snapshots;
+mod stopping;
+mod system;
+mod travelling;
