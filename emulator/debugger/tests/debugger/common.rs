@@ -61,7 +61,7 @@ impl DerefMut for Session {
 fn fits(line: &str, pattern: &str) -> bool {
     let [line, pattern] = [line, pattern].map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
     let mut rest = line.as_str();
-    pattern.split("...").all(|part| rest.split_once(part).map(|(_, after)| rest = after).is_some())
+    pattern.split("...").all(|part| rest.split_once(part.trim()).map(|(_, after)| rest = after).is_some())
 }
 
 #[track_caller]
