@@ -6,6 +6,7 @@ use b6700_object::RoutineKind;
 use crate::breakpoint::{Sign, Trigger};
 use crate::debugger::{Debugger, Reply};
 use crate::motion::{Arrival, Motion};
+use crate::programs::Place;
 use crate::run::Ending;
 use crate::scene::Spot;
 use crate::text::grouped;
@@ -121,7 +122,9 @@ impl Views<'_> {
         let source = place.and_then(|place| self.source_at(place.program, place.row.source, Some(place)));
         out.extend(source.map(|source| source.excerpt(source.focus..=source.focus)));
         let is_top = frame == scene.running_frame();
-        let is_mid_statement = !scene.is_dispatching() || !scene.here().is_some_and(|place| place.starts_statement());
+        let is_entry = |place: Place| scene.programs.routine(place.scope()).entry() == place.location;
+        let is_start = |place: Place| place.starts_statement() || is_entry(place);
+        let is_mid_statement = !scene.is_dispatching() || !scene.here().is_some_and(is_start);
         if is_top && (style == Style::Operator || is_mid_statement) {
             out += &format!("  {}\n", self.sentence());
         }

@@ -156,7 +156,7 @@ pub struct Slice {
     pub end: u64,
     /// The stack.
     pub stack: u16,
-    /// Whose that stack is now. Empty if it is gone.
+    /// Whose that stack is now. `(ended)` if it is gone.
     pub title: String,
 }
 
@@ -224,7 +224,7 @@ impl Views<'_> {
         let mut end = now;
         let slice = |&(start, stack): &(u64, u16)| {
             let end = std::mem::replace(&mut end, start);
-            let title = || self.scene.stack(stack).map_or(String::new(), |_| self.scene.stack_title(stack));
+            let title = || self.scene.stack(stack).map_or("(ended)".to_owned(), |_| self.scene.stack_title(stack));
             (stack != TRUNK_STACK).then(|| Slice { start, end, stack, title: title() })
         };
         let past = switches.range(..switches.partition_point(|&(cycle, _)| cycle <= now));
