@@ -2,7 +2,7 @@
 %
 % The stack reads M[S], B, A from the bottom up, leaving out whichever register is empty. Each operator begins by
 % asking for the arrangement that suits it, and calls here only if it does not find it. None of these routines
-% touches a scratch register.
+% touches a scratch register or looks at a tag: the two words of a double move like any others.
 
 % Make room for a new item. In: A full. Out: A empty and zero, B full.
 empty_a:
