@@ -52,6 +52,12 @@ begin
   include "library/text.alg";
   include "library/system.alg";
 
+  % What the compiler calls for Burroughs Extended ALGOL
+  private include "library/burroughs/alphabet.alg";
+  private include "library/burroughs/files.alg";
+  private include "library/burroughs/transput.alg";
+  private include "library/burroughs/rows.alg";
+
   comment The bootstrap has entered this block on the trunk, in control state, and it is never left;
   openMemory;
   openQueues;

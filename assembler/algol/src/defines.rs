@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use b6700_microcode::source::{Diagnostic, Span};
 
+use crate::cards::Reserved;
 use crate::text::Text;
 use crate::token::{Kind, Symbol, Token};
 
@@ -26,6 +27,8 @@ pub struct Defines {
     meanings: HashMap<Arc<str>, Vec<Meaning>>,
     scopes: Vec<Scope>,
     place: Place,
+    /// Whether the declaration that is going by began with `Boolean`.
+    declaring_boolean: bool,
     /// The defines of the outer block so far.
     pub outer: Vec<Rc<Define>>,
     /// Those that an earlier reading found, which a name means if nothing has declared it yet.
@@ -38,6 +41,7 @@ struct Meaning {
     span: Span,
     /// `None` for an ordinary declaration, which hides any define of the name.
     define: Option<Rc<Define>>,
+    is_boolean: bool,
 }
 
 struct Scope {
@@ -71,7 +75,14 @@ impl Defines {
     pub fn new(foreseen: Vec<Rc<Define>>) -> Defines {
         let outermost = Scope { extent: Extent::Block, names: Vec::new() };
         let foreseen = foreseen.into_iter().map(|define| (define.name.clone(), define)).collect();
-        Defines { meanings: HashMap::new(), scopes: vec![outermost], place: Place::Start, outer: Vec::new(), foreseen }
+        Defines {
+            meanings: HashMap::new(),
+            scopes: vec![outermost],
+            place: Place::Start,
+            declaring_boolean: false,
+            outer: Vec::new(),
+            foreseen,
+        }
     }
 
     pub fn declare(&mut self, define: Define, text: &Text) -> Result<(), Diagnostic> {
@@ -88,6 +99,11 @@ impl Defines {
             Some(meaning) => meaning.define.clone(),
             None => self.foreseen.get(name).cloned(),
         }
+    }
+
+    /// Whether `token` is an identifier that now means something Boolean.
+    pub fn is_boolean(&self, token: &Token) -> bool {
+        token.identifier().and_then(|name| self.meanings.get(name)?.last()).is_some_and(|meaning| meaning.is_boolean)
     }
 
     /// Whether any declaration so far has had this name, in any block.
@@ -116,6 +132,9 @@ impl Defines {
                     self.pass(None);
                 }
             }
+            Kind::Reserved(Reserved::Save) => {}
+            // What a deck's own declarators declare hides no define, but they may stand in a procedure's heading.
+            Kind::Reserved(word) if word.is_declarator() && *word != Reserved::Forward => self.place = Place::Elsewhere,
             _ => self.pass(token.symbol()),
         }
         Ok(None)
@@ -127,6 +146,11 @@ impl Defines {
         if self.place == Place::Start && !declares && self.extent() == Extent::Heading {
             self.scopes.last_mut().expect("the outermost scope stays").extent = Extent::Body;
         }
+        self.declaring_boolean = match symbol {
+            Some(Boolean) => true,
+            Some(Semicolon | Begin) => false,
+            _ => self.declaring_boolean,
+        };
         self.place = match (self.place, symbol) {
             (_, Some(Begin)) => {
                 self.open(Extent::Block);
@@ -183,7 +207,7 @@ impl Defines {
             let note = format!("`{name}` is already declared in this block, at {}.", text.place(earlier.span, span));
             return Err(Diagnostic::new("identifier declared twice", span).note(note));
         }
-        meanings.push(Meaning { depth, span, define });
+        meanings.push(Meaning { depth, span, define, is_boolean: self.declaring_boolean });
         self.scopes[depth - 1].names.push(name.clone());
         Ok(())
     }

@@ -13,13 +13,15 @@ use crate::defines::{Define, Defines};
 use crate::scanner::scan;
 use crate::text::Text;
 use crate::token::{Kind, Symbol, Token};
-use crate::{exponents, limits};
+use crate::{cards, exponents, limits};
 
 /// The tokens of a whole program, which end with [`Kind::EndOfText`]. `None` if they are too damaged to parse.
 pub fn expand(source: Source, files: &dyn Files, text: &mut Text, errors: &mut Vec<Diagnostic>) -> Option<Vec<Token>> {
     // A define of the outer block may be used before it stands, so a first reading finds those. Whatever is wrong in
     // that reading is wrong in the second too.
     let (mut scratch_text, mut scratch_errors) = (Text::default(), Vec::new());
+    text.is_deck = cards::recognise(&source.text);
+    scratch_text.is_deck = text.is_deck;
     let mut survey = Expander::new(source.clone(), files, &mut scratch_text, &mut scratch_errors, Vec::new());
     let _ = survey.run();
     let outer = survey.into_outer_defines();
@@ -95,6 +97,7 @@ impl<'a> Expander<'a> {
     fn open(&mut self, source: Source, included_at: Option<Span>, private: bool) {
         let file = self.text.add(source, included_at);
         self.private_files.push(private);
+        let scan = if self.text.is_deck { cards::scan } else { scan };
         let tokens = scan(&self.text.sources()[usize::from(file)].text, file, self.errors);
         self.written_symbols += tokens.len();
         self.waiting.extend(tokens.into_iter().rev().map(|token| Waiting { token, origin: None }));
@@ -114,6 +117,7 @@ impl<'a> Expander<'a> {
                 self.substitute(define, token.span, origin)?;
             } else {
                 token.private = self.private_files[usize::from(token.span.file)];
+                token.boolean = self.defines.is_boolean(&token);
                 self.output.push(token);
             }
         }
@@ -292,6 +296,7 @@ impl<'a> Expander<'a> {
 fn weight(token: &Token) -> usize {
     match &token.kind {
         Kind::Identifier(text) | Kind::String(text) => 1 + text.len() / 64,
+        Kind::Format(phrases) => 1 + phrases.len() / 64,
         _ => 1,
     }
 }

@@ -4,6 +4,7 @@
 //! `syntax`, and `generator` walks that tree once, checking names and types as it emits code. The compiler knows the
 //! firmware and the MCP only by the declarations in the [`Environment`].
 
+mod cards;
 mod constant;
 mod defines;
 mod expander;

@@ -22,5 +22,11 @@ pub const PARAMETERS: usize = 1_000;
 pub const DIMENSIONS: usize = 16;
 /// How many instructions a program may come to. A for list repeats its variable, so the text alone does not bound them.
 pub const INSTRUCTIONS: usize = 2_000_000;
+/// How many phrases a format may have, counting a string as one for every six characters.
+pub const FORMAT_PHRASES: usize = 4_000;
+/// How deeply a format's parentheses may nest. The MCP keeps count of no more.
+pub const FORMAT_NESTING: usize = 16;
+/// How many characters a string may have and still run on to another card.
+pub const CARD_STRING: usize = 1_000;
 /// After this many errors a pass stops adding to them.
 pub const ERRORS: usize = 100;

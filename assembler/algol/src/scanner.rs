@@ -238,11 +238,7 @@ impl<'s> Scanner<'s> {
         } else if bits.is_none() {
             self.complain("hexadecimal literal too large", start, "A word holds twelve hexadecimal digits.");
         }
-        Kind::Number(Number {
-            word: Word::operand(bits.unwrap_or(0)),
-            kind: ValueType::Word,
-            decimal: Default::default(),
-        })
+        Kind::Number(Number::of_bits(bits.unwrap_or(0)))
     }
 
     /// Reads a string, and any that follow it with only white space between.
@@ -351,7 +347,7 @@ fn parameter_delimiter(input: &str) -> Scanned<'_, &str> {
 
 fn punctuation(input: &str) -> Scanned<'_, Symbol> {
     let marks = alt((recognize((one_of(":<>!"), char('='))), recognize(satisfy(|c| c.is_ascii_punctuation()))));
-    map_opt(marks, |marks: &str| marks.parse().ok()).parse(input)
+    map_opt(marks, |marks: &str| marks.parse().ok().filter(|&symbol| symbol != Symbol::Ampersand)).parse(input)
 }
 
 /// The words of a comment, without its marks and line breaks.

@@ -3,6 +3,7 @@
 //! What a program can repeat without nesting (terms of a sum, `else if` arms, labels) is a list here, so the depth of
 //! the tree is bounded by [`crate::limits::NESTING`] and the passes may recurse over it.
 
+mod burroughs;
 mod pointers;
 
 use b6700_microcode::layout::MANTISSA;
@@ -10,6 +11,7 @@ use b6700_microcode::operator::ValueType;
 use b6700_microcode::source::Span;
 use b6700_object::Specification;
 
+pub use self::burroughs::*;
 pub use self::pointers::*;
 use crate::token::Number;
 
@@ -46,6 +48,12 @@ pub enum Form<'t> {
     Conditional(Vec<(Expression<'t>, Expression<'t>)>, Box<Expression<'t>>),
     /// A primary, then each field taken from it in turn.
     PartialWord(Box<Expression<'t>>, Vec<Bits<'t>>),
+    /// A left part and its value. This form and the next three are a deck's alone.
+    Assignment(Box<Expression<'t>>, Box<Expression<'t>>),
+    Concatenation(Box<Expression<'t>>, Vec<Insertion<'t>>),
+    Row(ArrayRow<'t>),
+    /// Compiled phrases.
+    Format(&'t [u8]),
     CharacterTest(Box<CharacterTest<'t>>),
 }
 
@@ -125,6 +133,7 @@ pub enum Action<'t> {
     DoUntil(Box<Statement<'t>>, Expression<'t>),
     Case(Expression<'t>, Vec<Statement<'t>>),
     Initiate(Box<Initiation<'t>>),
+    Deck(Box<DeckStatement<'t>>),
     Replace(Box<Replacement<'t>>),
 }
 
@@ -157,6 +166,7 @@ pub struct For<'t> {
 pub enum ForElement<'t> {
     Once(Expression<'t>),
     StepUntil { first: Expression<'t>, step: Expression<'t>, limit: Expression<'t> },
+    StepWhile { first: Expression<'t>, step: Expression<'t>, condition: Expression<'t> },
     While { value: Expression<'t>, condition: Expression<'t> },
 }
 
@@ -173,6 +183,7 @@ pub enum Declared<'t> {
     Arrays { own: bool, kind: ValueType, segments: Vec<ArraySegment<'t>> },
     Switch { name: Name<'t>, entries: Vec<Expression<'t>> },
     Procedure(Box<Procedure<'t>>),
+    Deck(DeckDeclaration<'t>),
     Tables(TableKind, Vec<TableDeclaration<'t>>),
 }
 
@@ -197,6 +208,7 @@ pub struct Procedure<'t> {
     pub formals: Vec<Name<'t>>,
     pub values: Vec<Name<'t>>,
     pub specifications: Vec<(Specification, Vec<Name<'t>>)>,
+    pub lower_bounds: Vec<LowerBounds<'t>>,
     pub body: Statement<'t>,
 }
 

@@ -9,6 +9,8 @@ pub struct Text {
     lines: Vec<Lines>,
     /// For each file, the `include` that brought it in.
     included_at: Vec<Option<Span>>,
+    /// Whether the program is a deck of cards, in Burroughs Extended ALGOL.
+    pub is_deck: bool,
 }
 
 impl Text {

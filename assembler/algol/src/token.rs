@@ -6,6 +6,7 @@ use b6700_microcode::operator::ValueType;
 use b6700_microcode::source::Span;
 use b6700_microcode::word::Word;
 
+use crate::cards::Reserved;
 use crate::literal::Decimal;
 
 /// One basic symbol, identifier, number or string.
@@ -18,6 +19,8 @@ pub struct Token {
     pub comment: Option<Span>,
     /// Whether it came in through a `private include`.
     pub private: bool,
+    /// Whether it is an identifier that has been declared Boolean. A deck's grammar depends on that.
+    pub boolean: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +30,9 @@ pub enum Kind {
     Identifier(Arc<str>),
     Number(Number),
     String(Arc<str>),
+    Reserved(Reserved),
+    /// A deck's editing phrases, compiled.
+    Format(Arc<[u8]>),
     /// Text that the scanner has already complained about.
     Invalid,
     EndOfText,
@@ -41,7 +47,14 @@ pub struct Number {
     pub decimal: Decimal,
 }
 
-/// The delimiters of the Report, and the two that extensions add. Each is shown as messages spell it.
+impl Number {
+    /// A literal that is never rounded.
+    pub fn of_bits(bits: u64) -> Number {
+        Number { word: Word::operand(bits), kind: ValueType::Word, decimal: Decimal::default() }
+    }
+}
+
+/// The delimiters of the Report, and the few that extensions add. Each is shown as messages spell it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub enum Symbol {
@@ -119,6 +132,9 @@ pub enum Symbol {
     /// Ends a define's text.
     #[strum(to_string = "#")]
     Crosshatch,
+    /// Concatenation, in a deck.
+    #[strum(to_string = "&")]
+    Ampersand,
 }
 
 impl Symbol {
@@ -135,7 +151,7 @@ impl Symbol {
 
 impl Token {
     pub fn new(kind: Kind, span: Span) -> Token {
-        Token { kind, span, comment: None, private: false }
+        Token { kind, span, comment: None, private: false, boolean: false }
     }
 
     pub fn symbol(&self) -> Option<Symbol> {
@@ -148,6 +164,13 @@ impl Token {
     pub fn identifier(&self) -> Option<&str> {
         match &self.kind {
             Kind::Identifier(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    pub fn reserved(&self) -> Option<Reserved> {
+        match self.kind {
+            Kind::Reserved(word) => Some(word),
             _ => None,
         }
     }
@@ -168,6 +191,8 @@ impl Token {
             Kind::Identifier(name) => format!("`{name}`"),
             Kind::Number(_) => "a number".into(),
             Kind::String(_) => "a string".into(),
+            Kind::Reserved(word) => format!("`{}`", <&str>::from(word)),
+            Kind::Format(_) => "a format".into(),
             Kind::Invalid => "an unknown character".into(),
             Kind::EndOfText => "the end of the text".into(),
         }

@@ -223,13 +223,16 @@ fn list<'a, T>(element: impl Parser<&'a str, Output = T, Error = Problem<'a>>, i
     nom::multi::separated_list1(symbol(','), element).parse(input)
 }
 
-/// specification = type | [type] "array" | [type] "procedure" | "label" | "switch" | "string"
+/// specification = type | [type] "array" | [type] "procedure" | "label" | "switch" | "string" | "file" | "format" | "list"
 fn specification(words: &[&str]) -> Option<Specification> {
     Some(match *words {
         [] => Specification::Unspecified,
         ["label"] => Specification::Label,
         ["switch"] => Specification::Switch,
         ["string"] => Specification::String,
+        ["file"] => Specification::File,
+        ["format"] => Specification::Format,
+        ["list"] => Specification::List,
         ["array"] => Specification::Array(ValueType::Real),
         ["procedure"] => Specification::Procedure(None),
         [value] => Specification::Simple(value.parse().ok()?),

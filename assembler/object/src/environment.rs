@@ -81,6 +81,12 @@ pub enum Specification {
     String,
     /// Nothing, as the Revised Report allows.
     Unspecified,
+    /// A file of Burroughs Extended ALGOL.
+    File,
+    /// A format, likewise.
+    Format,
+    /// A list, likewise.
+    List,
 }
 
 impl fmt::Display for Specification {
@@ -93,6 +99,9 @@ impl fmt::Display for Specification {
             Specification::Label => f.write_str("label"),
             Specification::Switch => f.write_str("switch"),
             Specification::String => f.write_str("string"),
+            Specification::File => f.write_str("file"),
+            Specification::Format => f.write_str("format"),
+            Specification::List => f.write_str("list"),
             Specification::Unspecified => f.write_str("unspecified"),
         }
     }

@@ -23,7 +23,7 @@ use super::labels::Designational;
 use super::scopes::{Meaning, described};
 use super::thunks::Yields;
 use super::types::Type;
-use crate::syntax::{Expression, Form, Name};
+use crate::syntax::{Expression, Form, Name, Part};
 
 /// The place in a call for which an actual parameter stands.
 #[derive(Clone, Copy)]
@@ -60,7 +60,18 @@ impl<'t> Generator<'t> {
         {
             return self.thunk(actual, site, Yields::Reference, |this| _ = this.pointer_value(actual));
         }
+        let part = if wanted == Specification::Unspecified { self.kind_of_part(actual) } else { None };
+        if let Some(part) = Part::specified_by(wanted).or(part) {
+            return self.part(actual, part);
+        }
         match (&actual.form, wanted) {
+            (Form::Row(row), _) => self.pass_row(row, wanted, site),
+            (Form::String(_), Specification::Simple(kind)) if self.text.is_deck => {
+                self.expression_by_name(actual, kind.into(), site);
+            }
+            (Form::String(_), Specification::Unspecified) if self.text.is_deck => {
+                self.expression_by_name(actual, Type::Unknown, site);
+            }
             (Form::Identifier(name), _) => self.identifier_by_name(actual, *name, wanted, site),
             (Form::String(text), Specification::String | Specification::Unspecified) => self.string(text),
             (Form::String(_), _) => self.unsuitable(actual, "a string", wanted, site),
@@ -83,7 +94,7 @@ impl<'t> Generator<'t> {
         }
     }
 
-    fn expression_by_name(&mut self, actual: &'t Expression<'t>, wanted: Type, site: Site) {
+    pub(super) fn expression_by_name(&mut self, actual: &'t Expression<'t>, wanted: Type, site: Site) {
         let Form::Subscripted(name, subscripts) = &actual.form else {
             let yields = if wanted == Type::Unknown { Yields::ValueForAnything } else { Yields::Value };
             return self.thunk(actual, site, yields, |this| {
@@ -121,7 +132,7 @@ impl<'t> Generator<'t> {
             Meaning::Operator(operator) => Specification::Procedure(operator.leaves.first().map(|result| result.kind)),
             Meaning::Label(_) => Specification::Label,
             Meaning::Switch(_) => Specification::Switch,
-            Meaning::Extension(_) | Meaning::Table(_) | Meaning::Erroneous => {
+            Meaning::Extension(_) | Meaning::Table(_) | Meaning::Part(_) | Meaning::Erroneous => {
                 return self.misused(name, &meaning, "an actual parameter");
             }
         };

@@ -13,7 +13,7 @@ use super::frames::Content;
 use super::scopes::Meaning;
 use super::types::Type;
 use super::{Generator, counted};
-use crate::syntax::{ArraySegment, BoundPair, Expression, Form, Infix, Name};
+use crate::syntax::{ArrayRow, ArraySegment, BoundPair, Expression, Form, Infix, Name};
 use crate::{constant, limits};
 
 pub type ArrayId = usize;
@@ -228,11 +228,17 @@ impl<'t> Generator<'t> {
 
     /// A formal array has as many dimensions as its first use has subscripts.
     fn unpack_formal(&mut self, id: ArrayId, dimensions: usize) {
+        self.specify_bounds(id, &vec![None; dimensions]);
+    }
+
+    /// A deck says what a formal array's lower bounds are to be, whatever the actual's are.
+    pub(super) fn specify_bounds(&mut self, id: ArrayId, bounds: &[Option<i64>]) {
         let mut array = self.arrays[id].clone();
         if let (Origin::Formal(frame, _), None) = (array.origin, array.rows) {
             let mut cell = || self.new_cell(frame, Content::Zero, array.name.span);
             array.rows = Some(cell());
-            array.lower_bounds = (0..dimensions).map(|_| Bound::Cell(cell())).collect();
+            array.lower_bounds =
+                bounds.iter().map(|given| given.map_or_else(|| Bound::Cell(cell()), Bound::Constant)).collect();
             self.name_cache(&array, frame);
             self.arrays[id] = array;
         }
@@ -294,6 +300,26 @@ impl<'t> Generator<'t> {
         self.emit("ZERO");
         self.rows_in_heading(heading);
         kind
+    }
+
+    /// Pushes the descriptor of what lies under some first subscripts of an array.
+    pub(super) fn part_of_array(&mut self, row: &'t ArrayRow<'t>) -> Option<ArrayId> {
+        let ArrayRow { name, ref subscripts, open } = *row;
+        let meaning = self.meaning(name);
+        let Meaning::Array(id) = meaning else {
+            self.misused(name, &meaning, "an array");
+            return None;
+        };
+        self.unpack_formal(id, subscripts.len() + open);
+        let Array { origin, cell, rows, lower_bounds, .. } = self.arrays[id].clone();
+        self.check_subscripts(name, subscripts.len() + open, lower_bounds.len(), origin);
+        if subscripts.is_empty() {
+            self.rows_in_heading(cell);
+        } else {
+            self.index(name, subscripts, &lower_bounds, |this| this.name_call(rows.unwrap_or(cell), &[]));
+            self.emit("NXLN");
+        }
+        Some(id)
     }
 
     /// Takes an integer subscript, and leaves a descriptor of that element of the vector whose heading is in `cell`.

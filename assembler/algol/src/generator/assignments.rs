@@ -31,7 +31,7 @@ enum Place {
 
 impl Target<'_> {
     /// The type that a value must suit. A field takes any bits.
-    fn wanted(&self) -> Type {
+    pub(super) fn wanted(&self) -> Type {
         if self.field.is_some() { Type::Unknown } else { self.kind }
     }
 }

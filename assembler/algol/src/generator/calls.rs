@@ -138,6 +138,7 @@ impl<'t> Generator<'t> {
 
     fn extension(&mut self, name: Name, extension: Extension, actuals: &'t [Expression<'t>]) -> Type {
         match extension {
+            Extension::Deck(function) => self.deck_function(name, function, actuals),
             Extension::Transfer(function) => self.transfer(name, function, actuals),
             Extension::Pointer(function) => self.pointer_function(name, function, actuals),
             _ if !self.check_count(name, 1, actuals.len()) => Type::Unknown,

@@ -10,6 +10,7 @@ use b6700_object::{CellKind, Export, ExportKind, RoutineId, RoutineKind};
 
 use super::Generator;
 use super::arrays::ArrayId;
+use super::burroughs::PartBody;
 use super::procedures::Heading;
 use super::scopes::Meaning;
 use super::statements::Then;
@@ -21,6 +22,7 @@ enum Pending<'t> {
     Arrays(&'t ArraySegment<'t>, Vec<ArrayId>),
     Switch((RoutineId, Couple), &'t [Expression<'t>]),
     Procedure(Heading<'t>),
+    Part(PartBody<'t>),
 }
 
 impl<'t> Generator<'t> {
@@ -55,6 +57,7 @@ impl<'t> Generator<'t> {
                     Pending::Arrays(segment, arrays) => this.create_arrays(segment, &arrays),
                     Pending::Switch(switch, entries) => this.switch_body(switch, entries),
                     Pending::Procedure(heading) => this.procedure_body(&heading),
+                    Pending::Part(body) => this.part_body(&body),
                 }
             }
             this.statements(&block.statements, then);
@@ -82,6 +85,7 @@ impl<'t> Generator<'t> {
                     }
                 }
             }
+            Declared::Deck(parts) => pending.extend(self.declare_parts(parts).into_iter().map(Pending::Part)),
             Declared::Tables(kind, tables) => tables.iter().for_each(|table| self.declare_table(*kind, table)),
             Declared::Switch { name, entries } => {
                 pending.extend(self.declare_switch(*name).map(|switch| Pending::Switch(switch, entries)));

@@ -71,6 +71,13 @@ impl<'t> Generator<'t> {
                 self.string(text);
                 Type::Word
             }
+            Form::String(text) if self.text.is_deck => self.alpha_value(text, expression.span),
+            Form::Assignment(left, value) => self.assignment_value(left, value),
+            Form::Concatenation(first, insertions) => self.concatenation(first, insertions),
+            Form::Row(_) | Form::Format(_) => {
+                self.error("expected a value", expression.span, "A row or a format can only be passed on.");
+                Type::Unknown
+            }
             Form::String(_) => {
                 self.error("string used as a value", expression.span, "A string can only be an actual parameter.");
                 Type::Unknown
@@ -270,6 +277,7 @@ impl<'t> Generator<'t> {
         let exponent = self.value_as(&link.operand, Type::Real, format_args!("An exponent"));
         let is_negative = link.operand.constant.is_some_and(|exponent| exponent < 0);
         let (procedure, result) = match (base, exponent) {
+            _ if self.text.is_deck => ("deckpower", Type::Number),
             (_, Type::Real) => ("expr", Type::Real),
             _ if exponent.is_integer() && (base == Type::Real || is_negative) => ("expn", Type::Real),
             _ if exponent.is_integer() && base.is_integer() => ("expi", Type::Integer),
@@ -336,7 +344,8 @@ impl<'t> Generator<'t> {
     pub(super) fn constant_field(&mut self, field: &Bits) -> Option<[Operand; 2]> {
         let (top, width) = (field.top.constant?, field.width.constant?);
         if !(0..=Word::VALUE.top().into()).contains(&top) || !(0..=Word::VALUE.width().into()).contains(&width) {
-            let note = "Bits are numbered from 47 down to 0, and a field has at most 48.";
+            let order = if self.text.is_deck { "0 up to 47" } else { "47 down to 0" };
+            let note = format!("Bits are numbered from {order}, and a field has at most 48.");
             self.error("field outside the word", field.top.span.to(field.width.span), note);
         }
         Some([Operand::Number(top as u16), Operand::Number(width as u16)])

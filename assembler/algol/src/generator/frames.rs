@@ -31,6 +31,8 @@ pub struct Routine<'t> {
     pub result: Option<FunctionResult>,
     /// The arrays that its prologue sets up: its formal ones, and for the outer block all that are own.
     pub arrays: Vec<ArrayId>,
+    /// The cells that its prologue fills with what an intrinsic makes, and that intrinsic's parameter.
+    made: Vec<(Couple, &'static str, i64)>,
     /// The switches that lead only to its own labels, by cell.
     pub local_switches: HashMap<Couple, Vec<Label>>,
     thunks: usize,
@@ -73,6 +75,7 @@ impl Routine<'_> {
             counts_parameters: false,
             result: None,
             arrays: Vec::new(),
+            made: Vec::new(),
             local_switches: HashMap::new(),
             thunks: 0,
             shared: Vec::new(),
@@ -139,6 +142,14 @@ impl<'t> Generator<'t> {
         cell
     }
 
+    /// A cell of `frame` for something that the frame must own from the start.
+    pub(super) fn made_on_entry(&mut self, frame: RoutineId, maker: &'static str, given: i64, span: Span) -> Couple {
+        let cell = self.new_cell(frame, Content::Zero, span);
+        self.builder.name_cell(frame, cell, maker.trim_start_matches("new"), CellKind::Temporary);
+        self.routine(frame).made.push((cell, maker, given));
+        cell
+    }
+
     /// Lends `generate` a cell. Only statements may borrow one: a thunk could run twice at once.
     pub(super) fn with_temporary(&mut self, generate: impl FnOnce(&mut Self, Couple)) {
         let spare = self.routine(self.frame).spare_temporaries.pop();
@@ -194,6 +205,12 @@ impl<'t> Generator<'t> {
                 this.emit("PUSH");
             }
             arrays.into_iter().for_each(|array| this.set_up_on_entry(array));
+            for (cell, maker, given) in std::mem::take(&mut this.routine(id).made) {
+                this.begin_intrinsic(maker);
+                this.integer(given);
+                this.emit("ENTR");
+                this.name_call(cell, &["OVRD"]);
+            }
         });
         self.routine(id).code.append(body);
     }

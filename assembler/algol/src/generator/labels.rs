@@ -15,7 +15,7 @@ use super::scopes::Meaning;
 use super::statements::Then;
 use super::types::Type;
 use crate::limits;
-use crate::syntax::{Action, Expression, Form, Name, Statement};
+use crate::syntax::{Action, DeckStatement, Expression, Form, Name, Statement};
 
 /// A go to by a switch of local labels has its own table of branches, if the switch is no longer than this.
 const LONGEST_COPIED_SWITCH: usize = 100;
@@ -65,6 +65,12 @@ impl<'t> Generator<'t> {
                 inner.for_each(|inner| self.declare_labels(inner));
             }
             Action::While(_, body) | Action::DoUntil(body, _) => self.declare_labels(body),
+            Action::For(inner) if self.text.is_deck => self.declare_labels(&inner.body),
+            Action::Deck(inner) => {
+                if let DeckStatement::Thru(_, body) = &**inner {
+                    self.declare_labels(body);
+                }
+            }
             Action::Case(_, arms) => arms.iter().for_each(|inner| self.declare_labels(inner)),
             _ => {}
         }
@@ -99,11 +105,19 @@ impl<'t> Generator<'t> {
         {
             self.whole_value(index, format_args!("A subscript"));
             self.add_constant(-1);
-            return self.branch_by_index(&labels);
+            return self.by_switch(labels.len(), |this| this.branch_by_index(&labels));
         }
-        self.begin_intrinsic("gotosolver");
+        self.begin_intrinsic(if self.text.is_deck { "deckgoto" } else { "gotosolver" });
         self.designation(destination);
         self.emit("ENTR");
+    }
+
+    /// Runs `choose` on the index that is on the stack. In a deck, one out of range chooses nothing and is no fault.
+    fn by_switch(&mut self, count: usize, choose: impl FnOnce(&mut Self)) {
+        let outside = self.text.is_deck.then(|| self.builder.label());
+        outside.into_iter().for_each(|outside| self.unless_within(count, outside));
+        choose(self);
+        self.place_join(outside);
     }
 
     /// The label that an expression is, if a branch can reach it.
@@ -221,12 +235,17 @@ impl<'t> Generator<'t> {
             // would get a designation for a value.
             this.name_call(index, &["LOAD", "NTGR"]);
             this.add_constant(-1);
-            this.alternatives(entries, |this, entry| {
-                this.routine(routine).release_shared_cells();
-                this.at(entry.span);
-                this.designation(entry);
-                this.emit("RETN");
+            this.by_switch(entries.len(), |this| {
+                this.alternatives(entries, |this, entry| {
+                    this.routine(routine).release_shared_cells();
+                    this.at(entry.span);
+                    this.designation(entry);
+                    this.emit("RETN");
+                });
             });
+            if this.falls_through() {
+                this.emit_all(&["ZERO", "RETN"]);
+            }
         });
     }
 }

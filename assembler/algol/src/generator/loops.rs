@@ -54,7 +54,7 @@ impl<'t> Generator<'t> {
             self.misused(name, &procedure, "a variable");
         }
         if let [element] = elements.as_slice() {
-            return self.for_element(variable, element, &mut |this| this.with_local_labels(body, Then::Continue));
+            return self.for_element(variable, element, &mut |this| this.controlled_statement(body));
         }
         // The elements share one copy of the body, and a cell says which of them to go back to.
         self.within_limit(elements.len(), limits::TABLE_ENTRIES, "for list elements", variable.span);
@@ -77,12 +77,21 @@ impl<'t> Generator<'t> {
             }
             this.branch(When::Always, done);
             this.place(shared);
-            this.with_local_labels(body, Then::Continue);
+            this.controlled_statement(body);
             this.at(variable.span);
             this.value_call(way_back);
             this.branch_by_index(&returns);
             this.place(done);
         });
+    }
+
+    /// A deck declares the labels of a for statement in the block around it, so a go to can lead inside.
+    fn controlled_statement(&mut self, body: &'t Statement<'t>) {
+        if self.text.is_deck {
+            self.statement(body, Then::Continue)
+        } else {
+            self.with_local_labels(body, Then::Continue)
+        }
     }
 
     fn for_element(&mut self, variable: &'t Expression<'t>, element: &'t ForElement<'t>, turn: Turn<'_, 't>) {
@@ -98,6 +107,20 @@ impl<'t> Generator<'t> {
                 turn(self);
                 self.place(test);
                 self.control(variable, value);
+                self.branch_if(condition, true, top);
+            }
+            ForElement::StepWhile { first, step, condition } => {
+                let (top, test) = (self.builder.label(), self.builder.label());
+                self.control(variable, first);
+                self.branch(When::Always, test);
+                self.place(top);
+                turn(self);
+                let target = self.target(variable, false);
+                self.value(variable);
+                self.value_as(step, Type::Real, format_args!("A step"));
+                self.emit("ADD");
+                self.store(&target, Type::Real, false);
+                self.place(test);
                 self.branch_if(condition, true, top);
             }
             ForElement::StepUntil { first, step, limit } => {

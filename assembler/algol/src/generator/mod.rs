@@ -9,6 +9,7 @@
 mod actuals;
 mod arrays;
 mod assignments;
+mod burroughs;
 mod calls;
 mod code;
 mod declarations;
@@ -34,6 +35,7 @@ use b6700_microcode::source::{Diagnostic, Span};
 use b6700_object::{Builder, Environment, Object, RoutineId};
 
 use self::arrays::Array;
+use self::burroughs::Titles;
 use self::frames::Routine;
 use self::labels::DeclaredLabel;
 use self::scopes::Scopes;
@@ -64,6 +66,7 @@ pub fn generate<'t>(
         instructions: 0,
         arrays: Vec::new(),
         labels: Vec::new(),
+        titles: Titles::new(),
         system_procedures: HashMap::new(),
     };
     generator.body(program, Then::Continue);
@@ -90,6 +93,7 @@ struct Generator<'t> {
     instructions: usize,
     arrays: Vec<Array<'t>>,
     labels: Vec<DeclaredLabel<'t>>,
+    titles: Titles<'t>,
     /// The procedures of the MCP's outer block, when that is what is being compiled.
     system_procedures: HashMap<&'t str, Couple>,
 }

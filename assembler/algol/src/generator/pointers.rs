@@ -99,6 +99,10 @@ impl<'t> Generator<'t> {
         let kind = match &place.form {
             Form::Subscripted(name, subscripts) => self.element(*name, subscripts).kind,
             Form::Identifier(name) => self.first_element(*name),
+            Form::Row(row) => {
+                self.emit("ZERO");
+                self.row_of_elements(row)
+            }
             _ => return self.error("expected an array", place.span, "A pointer leads into a row: `pointer(a[i])`."),
         };
         if kind == Type::Double || kind.is_opaque() {

@@ -60,6 +60,12 @@ impl<'t> Generator<'t> {
                 self.error("parameter specified twice", name.span, note);
             }
         }
+        if self.text.is_deck {
+            // The B5500 copied nothing larger than a word, whatever the value part said.
+            let large =
+                |formal: &&mut Formal| !matches!(formal.specification, Specification::Simple(_) | Specification::Label);
+            formals.iter_mut().filter(large).for_each(|formal| formal.passing = Passing::Name);
+        }
         text.formals.iter().zip(&formals).for_each(|(&name, formal)| self.check_passing(name, formal));
         text.result.into_iter().for_each(|kind| self.refuse_opaque(kind, text.name.span));
         text.result.into_iter().for_each(|kind| self.refuse_pointer(kind, text.name.span));
@@ -100,6 +106,13 @@ impl<'t> Generator<'t> {
                 if let Some(kind) = text.result {
                     let cell = this.variable_cell(routine, kind, false, text.name.span);
                     this.routine(routine).result = Some(FunctionResult { cell, kind, stored: false });
+                }
+                for (names, bounds) in &text.lower_bounds {
+                    for name in names {
+                        if let Some(Meaning::Array(array)) = this.find(name.text) {
+                            this.specify_bounds(array, bounds);
+                        }
+                    }
                 }
                 this.body(&text.body, Then::Return);
             });

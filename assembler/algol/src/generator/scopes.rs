@@ -13,6 +13,7 @@ use b6700_object::{Export, ExportKind, RoutineId, Signature, Specification};
 
 use super::Generator;
 use super::arrays::ArrayId;
+use super::burroughs::{DeckFunction, DeclaredPart};
 use super::doubles::Transfer;
 use super::labels::LabelId;
 use super::pointers::PointerFunction;
@@ -35,6 +36,7 @@ pub enum Meaning<'t> {
     Switch(Couple),
     Extension(Extension),
     Table(Table),
+    Part(DeclaredPart<'t>),
     /// Something that has been complained about.
     Erroneous,
 }
@@ -54,6 +56,7 @@ pub enum Extension {
     Truncate,
     /// `name(x)`, in the system dialect.
     Reference,
+    Deck(DeckFunction),
     Transfer(Transfer),
     Pointer(PointerFunction),
 }
@@ -136,8 +139,13 @@ impl<'t> Generator<'t> {
     /// What a name means, if anything.
     pub(super) fn find(&self, name: &str) -> Option<Meaning<'t>> {
         let declared = self.binding(name).map(|binding| binding.meaning.clone());
-        let exported = || self.environment.export(name).filter(|export| !export.private).and_then(Meaning::of_export);
-        declared.or_else(exported).or_else(|| match name {
+        declared.or_else(|| if self.text.is_deck { self.find_for_deck(name) } else { self.find_outside(name) })
+    }
+
+    /// What a name means around the program.
+    pub(super) fn find_outside(&self, name: &str) -> Option<Meaning<'t>> {
+        let exported = self.environment.export(name).filter(|export| !export.private).and_then(Meaning::of_export);
+        exported.or_else(|| match name {
             "integert" => Some(Meaning::Extension(Extension::Truncate)),
             "name" if self.system => Some(Meaning::Extension(Extension::Reference)),
             _ => {
@@ -182,6 +190,7 @@ impl<'t> Generator<'t> {
             Meaning::Label(_) => "a label".into(),
             Meaning::Switch(_) => "a switch".into(),
             Meaning::Extension(_) => "a function that is compiled in line".into(),
+            Meaning::Part(part) => part.describe(),
             Meaning::Table(_) => "a table of characters".into(),
         };
         let note = format!("`{}`{} is {is}.", name.text, self.whereabouts(name));

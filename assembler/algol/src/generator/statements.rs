@@ -55,6 +55,7 @@ impl<'t> Generator<'t> {
             Action::While(condition, body) => self.while_statement(condition, body),
             Action::Case(index, arms) => self.case_statement(index, arms, then),
             Action::Initiate(initiation) => self.initiate(initiation),
+            Action::Deck(statement) => self.deck_statement(statement),
             Action::Replace(statement) => self.replacement(statement),
         }
     }

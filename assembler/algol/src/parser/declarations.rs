@@ -7,11 +7,13 @@ use nom::combinator::{cut, opt};
 use nom::multi::many0;
 use nom::sequence::{delimited, separated_pair, terminated};
 
+use super::burroughs::declarations as deck;
 use super::expressions::expression;
 use super::input::{Expected, Parsed, Tokens, expect, identifier, list, symbol};
 use super::pointers::table_declaration;
 use super::statements::statement;
-use crate::syntax::{self, ArraySegment, BoundPair, Declaration, Declared, Name};
+use crate::cards::Reserved;
+use crate::syntax::{self, ArraySegment, BoundPair, DeckDeclaration, Declaration, Declared, Name};
 use crate::token::Symbol::{self, *};
 
 /// Whether `word`, which is not reserved, stands next with more of a declaration after it.
@@ -34,6 +36,7 @@ fn system_word<'t>(word: &'static str) -> impl Fn(Tokens<'t>) -> Parsed<'t, bool
 
 pub fn begins_declaration(input: Tokens) -> bool {
     input.next().symbol().is_some_and(Symbol::is_declarator)
+        || input.next().reserved().is_some_and(Reserved::is_declarator)
         || ["private", "control", "word", "event", "task", "double", "pointer", "truthset", "translatetable"]
             .iter()
             .any(|word| at_qualifier(input, word))
@@ -42,6 +45,12 @@ pub fn begins_declaration(input: Tokens) -> bool {
 /// declaration = [ "private" ] ( [ "own" ] type identifier list | [ "own" ] [ type ] array declaration
 ///     | switch declaration | table declaration | [ "control" ] [ type ] procedure declaration )
 pub fn declaration(input: Tokens) -> Parsed<Declaration> {
+    let input = deck::skip_advice(input);
+    if input.in_deck()
+        && let (rest, Some(declared)) = opt(deck::declaration).parse(input)?
+    {
+        return Ok((rest, Declaration { declared: Declared::Deck(declared), private: false, comment: None }));
+    }
     let qualifiers = (system_word("private"), system_word("control"), opt(symbol(Own)), value_type);
     let (rest, (private, control, own, kind)) = { qualifiers }.parse(input)?;
     let own = own.is_some();
@@ -118,14 +127,32 @@ fn procedure_declaration(input: Tokens, control: bool, result: Option<ValueType>
     let (rest, (_, name, formals, _)) =
         (symbol(Procedure), cut(identifier), opt(formal_part), expect(Semicolon, HEADING_FORM)).parse(input)?;
     let (rest, values) = opt((symbol(Value), identifier_list).map(|(_, names)| names)).parse(rest)?;
-    let (rest, specifications) = many0((specifier, identifier_list)).parse(rest)?;
+    let (rest, specifications) = many0(specification).parse(rest)?;
+    if rest.next().reserved() == Some(Reserved::Forward) {
+        return Ok((rest.advance(), Declared::Deck(DeckDeclaration::Announcement)));
+    }
+    let (specifications, lower_bounds): (_, Vec<_>) = specifications.into_iter().unzip();
+    let lower_bounds = lower_bounds.into_iter().flatten().collect();
     if rest.next().is(Value) {
         return rest.failure(Expected::Not("misplaced value part"), "One `value` list comes first, before the types.");
     }
     let (rest, body) = statement(rest)?;
     let (formals, values) = (formals.unwrap_or_default(), values.unwrap_or_default());
-    let procedure = syntax::Procedure { name, control, result, formals, values, specifications, body };
+    let procedure = syntax::Procedure { name, control, result, formals, values, specifications, lower_bounds, body };
     Ok((rest, Declared::Procedure(Box::new(procedure))))
+}
+
+/// A specifier with its names, and the bounds that a deck gives them.
+type Specified<'t> = ((Specification, Vec<Name<'t>>), Vec<syntax::LowerBounds<'t>>);
+
+fn specification(input: Tokens) -> Parsed<Specified> {
+    let start = deck::skip_advice(input);
+    let (rest, specified) = nom::branch::alt((deck::specifier, specifier)).parse(start)?;
+    if input.in_deck() && matches!(specified, Specification::Array(_)) {
+        let (rest, bounds) = deck::array_specification(rest)?;
+        return Ok((rest, ((specified, bounds.iter().flat_map(|(names, _)| names.clone()).collect()), bounds)));
+    }
+    identifier_list.map(|names| ((specified, names), Vec::new())).parse(rest)
 }
 
 /// The names in a value part or a specification, and the `;` after them.

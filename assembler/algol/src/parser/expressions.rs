@@ -5,6 +5,7 @@ use nom::combinator::cut;
 use nom::multi::many0;
 use nom::sequence::{delimited, separated_pair};
 
+use super::burroughs::expressions::{self as deck, Brackets};
 use super::input::{Expected, Parsed, Tokens, expect, identifier, list, nested, symbol};
 use super::pointers::character_test;
 use crate::syntax::{Bits, Expression, Form, Infix, Link, Name, Prefix};
@@ -24,7 +25,8 @@ pub fn expression(input: Tokens) -> Parsed<Expression> {
             return simple_expression(input);
         }
         let otherwise = expect(Else, "A conditional expression has a value either way: `if B then x else y`.");
-        let arm = (if_clause, cut(simple_expression), otherwise).map(|(condition, value, _)| (condition, value));
+        let consequence = if input.in_deck() { expression } else { simple_expression };
+        let arm = (if_clause, cut(consequence), otherwise).map(|(condition, value, _)| (condition, value));
         let (rest, (arms, last)) = (many0(arm), cut(simple_expression)).parse(input)?;
         spanning(input, rest, Form::Conditional(arms, Box::new(last)))
     })
@@ -96,7 +98,8 @@ fn term(input: Tokens) -> Parsed<Expression> {
 
 /// factor = partial word { "^" partial word }
 fn factor(input: Tokens) -> Parsed<Expression> {
-    chain(input, partial_word, partial_word, &[Infix::Power])
+    let operand = if input.in_deck() { deck::operand } else { partial_word };
+    chain(input, operand, operand, &[Infix::Power])
 }
 
 /// chain = first { operator operand }
@@ -146,7 +149,8 @@ pub fn partial_word(input: Tokens) -> Parsed<Expression> {
     }
     let pair = separated_pair(cut(expression), expect(Colon, FORM), cut(expression));
     let bits = delimited((symbol(Dot), expect(LeftBracket, FORM)), pair, expect(RightBracket, FORM));
-    let (rest, fields) = many0(bits.map(|(top, width)| Bits { top, width })).parse(rest)?;
+    let number = |bit| if input.in_deck() { deck::from_the_left(bit) } else { bit };
+    let (rest, fields) = many0(bits.map(|(top, width)| Bits { top: number(top), width })).parse(rest)?;
     spanning(input, rest, Form::PartialWord(Box::new(whole), fields))
 }
 
@@ -157,6 +161,7 @@ fn primary(input: Tokens) -> Parsed<Expression> {
         Kind::Identifier(_) => designator(input)?,
         Kind::Number(number) => (after, Form::Number(*number)),
         Kind::String(text) => (after, Form::String(text)),
+        Kind::Format(phrases) => (after, Form::Format(phrases)),
         Kind::Symbol(True) => (after, Form::Logical(true)),
         Kind::Symbol(False) => (after, Form::Logical(false)),
         Kind::Symbol(LeftParenthesis) => parenthesized.map(Form::Parenthesized).parse(input)?,
@@ -194,8 +199,10 @@ fn parenthesized(input: Tokens) -> Parsed<Box<Expression>> {
 /// designator = identifier [ "[" expression { "," expression } "]" | actual parameter part ]
 fn designator(input: Tokens) -> Parsed<Form> {
     let (rest, name) = identifier(input)?;
+    let brackets = (input.in_deck() && rest.next().is(LeftBracket)).then(|| deck::brackets(rest));
     match rest.next().symbol() {
-        Some(LeftBracket) => {
+        _ if brackets == Some(Brackets::Row) => deck::array_row.map(Form::Row).parse(input),
+        Some(LeftBracket) if brackets != Some(Brackets::Bits) => {
             let close = expect(RightBracket, "Subscripts are written `a[i, j]`.");
             delimited(symbol(LeftBracket), list(expression), close).map(|all| Form::Subscripted(name, all)).parse(rest)
         }

@@ -79,6 +79,11 @@ impl<'t> Tokens<'t> {
         self.context
     }
 
+    /// Whether the grammar is that of a deck.
+    pub fn in_deck(self) -> bool {
+        self.context.text.is_deck
+    }
+
     pub fn rest(self) -> &'t [Token] {
         self.rest
     }

@@ -4,6 +4,7 @@
 //! committed answers with a failure. Failures travel up to the nearest list of statements, where [`recovery`] reports
 //! them and skips to the next statement.
 
+mod burroughs;
 mod declarations;
 mod expressions;
 mod input;

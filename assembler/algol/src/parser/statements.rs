@@ -5,13 +5,14 @@ use nom::multi::many0;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{Err, Parser};
 
+use super::burroughs::statements::deck_statement;
 use super::declarations::{begins_declaration, declaration};
 use super::expressions::{actual_parameter_part, expression, if_clause, partial_word};
 use super::input::{Expected, Mismatch, Parsed, Tokens, expect, identifier, list, nested, symbol};
 use super::pointers::{begins_replacement, replacement};
 use super::recovery::{late_declaration, recover};
 use crate::limits;
-use crate::syntax::{Action, Block, For, ForElement, Form, Initiation, Statement};
+use crate::syntax::{Action, Block, Expression, For, ForElement, Form, Initiation, Statement};
 use crate::token::Kind;
 use crate::token::Symbol::{self, *};
 
@@ -20,6 +21,14 @@ use crate::token::Symbol::{self, *};
 pub fn statement(input: Tokens) -> Parsed<Statement> {
     nested(input, |input| {
         let (start, labels) = many0(terminated(identifier, symbol(Colon))).parse(input)?;
+        if start.in_deck()
+            && let (rest, Some(special)) = opt(deck_statement).parse(start)?
+        {
+            return Ok((
+                rest,
+                Statement { labels, action: Action::Deck(Box::new(special)), span: start.span_to(rest) },
+            ));
+        }
         let (rest, action) = match start.next().kind {
             Kind::Symbol(Begin) => block.map(Action::Block).parse(start)?,
             Kind::Symbol(Goto) => go_to_statement(start)?,
@@ -107,6 +116,8 @@ fn conditional_statement(input: Tokens) -> Parsed<Action> {
         let (start, condition) = if_clause(rest)?;
         let (after, consequence) = statement(start)?;
         let dangles = match consequence.action {
+            // There an `else` belongs to the nearest `if`.
+            _ if input.in_deck() => false,
             Action::Conditional(..) => {
                 let note =
                     "Put `begin` and `end` round the inner conditional, to show which `if` an `else` belongs to.";
@@ -130,11 +141,17 @@ fn conditional_statement(input: Tokens) -> Parsed<Action> {
 const FOR_FORM: &str =
     "A for statement is written `for i := 1 step 1 until n do S`, or with a list such as `1, 2, x while B`.";
 
-/// for statement = "for" variable ":=" for list element { "," for list element } "do" statement
+/// for statement = for clause statement
 fn for_statement(input: Tokens) -> Parsed<Action> {
-    let clause = (symbol(Symbol::For), cut(partial_word), expect(Becomes, FOR_FORM), list(for_list_element));
-    let (rest, ((_, variable, _, elements), _, body)) = (clause, expect(Do, FOR_FORM), statement).parse(input)?;
+    let (rest, ((variable, elements), body)) = (for_clause, statement).parse(input)?;
     Ok((rest, Action::For(Box::new(For { variable, elements, body }))))
+}
+
+/// for clause = "for" variable ":=" for list element { "," for list element } "do"
+pub fn for_clause<'t>(input: Tokens<'t>) -> Parsed<'t, (Expression<'t>, Vec<ForElement<'t>>)> {
+    (symbol(Symbol::For), cut(partial_word), expect(Becomes, FOR_FORM), list(for_list_element), expect(Do, FOR_FORM))
+        .map(|(_, variable, _, elements, _)| (variable, elements))
+        .parse(input)
 }
 
 /// for list element = expression [ "step" expression "until" expression | "while" expression ]
@@ -142,7 +159,12 @@ fn for_list_element(input: Tokens) -> Parsed<ForElement> {
     let (rest, first) = expression(input)?;
     match rest.next().symbol() {
         Some(Step) => {
-            let (rest, (step, _, limit)) = (expression, expect(Until, FOR_FORM), expression).parse(rest.advance())?;
+            let (rest, step) = expression(rest.advance())?;
+            if rest.in_deck() && rest.next().is(While) {
+                let (rest, condition) = expression(rest.advance())?;
+                return Ok((rest, ForElement::StepWhile { first, step, condition }));
+            }
+            let (rest, limit) = preceded(expect(Until, FOR_FORM), expression).parse(rest)?;
             Ok((rest, ForElement::StepUntil { first, step, limit }))
         }
         Some(While) => {

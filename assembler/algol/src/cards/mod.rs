@@ -1,0 +1,61 @@
+//! Burroughs Extended ALGOL as it was punched for the B5500: card images to tokens.
+//!
+//! It shares hardly any spelling with the other dialects, so it has a scanner of its own. [`deck`] joins the cards into
+//! one text, [`scanner`] cuts that into tokens, [`formats`] compiles the editing phrases that stand among them, and
+//! [`alphabet`] is the machine's six-bit code.
+
+pub mod alphabet;
+mod deck;
+pub mod formats;
+mod scanner;
+
+use b6700_microcode::source::Diagnostic;
+
+use self::deck::Deck;
+use crate::token::{Kind, Symbol, Token};
+
+/// The words that only a deck reserves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::EnumString)]
+#[strum(serialize_all = "UPPERCASE")]
+pub enum Reserved {
+    Dump,
+    File,
+    Fill,
+    Format,
+    Forward,
+    List,
+    Monitor,
+    Read,
+    Save,
+    Stream,
+    Write,
+}
+
+impl Reserved {
+    /// Whether a declaration can begin with it.
+    pub fn is_declarator(self) -> bool {
+        !matches!(self, Reserved::Fill | Reserved::Read | Reserved::Write)
+    }
+}
+
+/// The tokens of source number `file`, up to its `END.`. What is wrong with it is added to `errors`.
+pub fn scan(text: &str, file: u16, errors: &mut Vec<Diagnostic>) -> Vec<Token> {
+    scanner::scan(&Deck::read(text, file), errors)
+}
+
+/// Whether a text is a deck. Capitals and `END.` prove nothing, and a wrong guess would turn products into powers. So
+/// it must have sequence numbers, declare a file, or assign with an arrow.
+pub fn recognise(text: &str) -> bool {
+    let deck = Deck::read(text, 0);
+    let is_telltale = |three: &[Token]| {
+        let begins_item = three[0].is(Symbol::Semicolon) || three[0].is(Symbol::Begin);
+        let is_arrow = three[2].is(Symbol::Becomes) && text[three[2].span.range()].starts_with(['~', '←']);
+        begins_item
+            && match three[1].kind {
+                Kind::Reserved(Reserved::File) => three[2].identifier().is_some(),
+                Kind::Identifier(_) => is_arrow,
+                _ => false,
+            }
+    };
+    deck.is_numbered_throughout || scanner::scan(&deck, &mut Vec::new()).windows(3).any(is_telltale)
+}

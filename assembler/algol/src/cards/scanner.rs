@@ -1,0 +1,275 @@
+//! A deck's characters to tokens.
+//!
+//! Identifiers stay in capitals. The words of the extensions that every dialect has are the exception: the parser knows
+//! them in lower case.
+
+use b6700_microcode::operator::ValueType;
+use b6700_microcode::source::Diagnostic;
+use b6700_microcode::word::Word;
+use nom::branch::alt;
+use nom::bytes::complete::{take_till, take_till1};
+use nom::character::complete::{alpha1, alphanumeric0, anychar, char, digit0, digit1, multispace0, one_of};
+use nom::combinator::{not, opt, recognize, verify};
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{IResult, Parser};
+
+use super::deck::Deck;
+use super::{Reserved, alphabet};
+use crate::limits;
+use crate::literal::{self, Decimal};
+use crate::token::{Kind, Number, Symbol, Token};
+
+type Scanned<'s, T> = IResult<&'s str, T, ()>;
+
+const SHARED_WORDS: &str =
+    "BY CASE DEFINE DIGITS DOUBLE IN MOD MUX OF POINTER REPLACE SCAN SDIGITS TRANSLATETABLE TRUTHSET WITH WORDS";
+/// The options on a `$` card that change which text is compiled. The others only ask for listings and tapes.
+const EDITING_OPTIONS: [&str; 4] = ["INCLUDE", "OMIT", "VOID", "VOIDT"];
+
+pub fn scan(deck: &Deck, errors: &mut Vec<Diagnostic>) -> Vec<Token> {
+    let mut scanner = Scanner { deck, rest: &deck.text, tokens: Vec::new(), errors, depth: 0, in_formats: false };
+    while scanner.errors.len() < limits::ERRORS && scanner.skip_blanks() {
+        scanner.token();
+    }
+    scanner.tokens
+}
+
+pub struct Scanner<'s> {
+    deck: &'s Deck<'s>,
+    rest: &'s str,
+    tokens: Vec<Token>,
+    errors: &'s mut Vec<Diagnostic>,
+    /// How many `BEGIN`s are open.
+    depth: usize,
+    /// Whether this is a declaration of formats, where a `(` begins editing phrases.
+    in_formats: bool,
+}
+
+impl<'s> Scanner<'s> {
+    pub(super) fn offset(&self) -> usize {
+        self.deck.text.len() - self.rest.len()
+    }
+
+    /// Moves past what `parser` matches, if it does.
+    pub(super) fn take<T>(&mut self, mut parser: impl Parser<&'s str, Output = T, Error = ()>) -> Option<T> {
+        let (rest, output) = parser.parse(self.rest).ok()?;
+        self.rest = rest;
+        Some(output)
+    }
+
+    pub(super) fn complain(&mut self, cause: &str, start: usize, note: impl Into<String>) {
+        self.errors.push(Diagnostic::new(cause, self.deck.span(start, self.offset())).note(note));
+    }
+
+    pub(super) fn skip_to_semicolon(&mut self) {
+        self.take(take_till(|character| character == ';'));
+    }
+
+    /// Skips blanks, comments and `$` cards, and says whether a token follows.
+    pub(super) fn skip_blanks(&mut self) -> bool {
+        loop {
+            self.take(multispace0);
+            let start = self.offset();
+            if self.rest.starts_with(['%', '$']) {
+                let remainder;
+                (remainder, self.rest) = self.rest.split_at(self.deck.card(start).end - start);
+                let edits = remainder.split([' ', '$', '\n']).any(|word| EDITING_OPTIONS.contains(&word));
+                if remainder.starts_with("$$") || remainder.starts_with('$') && edits {
+                    let note = "This card would bring in or leave out other cards. Make that change in the file.";
+                    self.complain("`$$`, INCLUDE, OMIT and VOID cards are not supported", start, note);
+                }
+            } else if self.take(keyword("COMMENT")).is_some() {
+                self.skip_to_semicolon();
+                if self.take(char(';')).is_none() {
+                    self.complain("comment without an end", start, "A comment runs to the next `;`.");
+                    self.push(Kind::Invalid, start);
+                }
+            } else {
+                return !self.rest.is_empty();
+            }
+        }
+    }
+
+    fn push(&mut self, kind: Kind, start: usize) {
+        self.tokens.push(Token::new(kind, self.deck.span(start, self.offset())));
+    }
+
+    fn token(&mut self) {
+        let start = self.offset();
+        let follows_comma = self.tokens.last().is_some_and(|last| last.is(Symbol::Comma));
+        let kind = if self.rest.starts_with('(') && self.in_formats || self.rest.starts_with('<') && follows_comma {
+            self.format().map_or(Kind::Invalid, Kind::Format)
+        } else if self.take((keyword("GO"), opt((multispace0, keyword("TO"))))).is_some() {
+            Kind::Symbol(Symbol::Goto)
+        } else if self.tokens.last().is_some_and(|last| last.is_word("in")) && self.take(keyword("ALPHA")).is_some() {
+            Kind::Identifier("alpha".into())
+        } else if let Some(word) = self.take(word) {
+            classify(word)
+        } else if let Some((base, digits)) = self.take(radix_string) {
+            self.bits(digits, if base == '3' { 8 } else { 16 }, start)
+        } else if let Some(number) = self.take(unsigned_number) {
+            self.decimal(number, start)
+        } else if let Some(text) = self.string() {
+            Kind::String(text.into())
+        } else if self.take(parameter_delimiter).is_some() {
+            Kind::Symbol(Symbol::Comma)
+        } else if self.take((char(':'), multispace0, char('='))).is_some() {
+            Kind::Symbol(Symbol::Becomes)
+        } else {
+            self.take(anychar).and_then(punctuation).map_or_else(|| self.stray(start), Kind::Symbol)
+        };
+        self.push(kind.clone(), start);
+        match kind {
+            Kind::Reserved(Reserved::Format) => self.in_formats = true,
+            Kind::Reserved(Reserved::Stream) => self.refuse_stream_procedure(start),
+            Kind::Symbol(Symbol::Semicolon) => self.in_formats = false,
+            Kind::Symbol(Symbol::Begin) => self.depth += 1,
+            Kind::Symbol(Symbol::End) => self.end_comment(),
+            _ => {}
+        }
+    }
+
+    fn stray(&mut self, start: usize) -> Kind {
+        self.complain("unexpected character", start, "This file is read as a B5500 deck, where it has no meaning.");
+        Kind::Invalid
+    }
+
+    /// The body is in another language, so nothing after it can be read.
+    fn refuse_stream_procedure(&mut self, start: usize) {
+        let note = "They are the B5500's character mode, which the B6700 dropped. Use pointers, REPLACE and SCAN.";
+        self.complain("stream procedures are not supported", start, note);
+        self.tokens.pop();
+        self.push(Kind::Invalid, start);
+        self.rest = "";
+    }
+
+    /// Skips the text after `END`. A period there ends the program, and what follows may be its data.
+    fn end_comment(&mut self) {
+        self.depth = self.depth.saturating_sub(1);
+        let mut is_first = true;
+        while self.skip_blanks() {
+            let Ok((rest, piece)) = alt((word, recognize(anychar))).parse(self.rest) else { return };
+            self.rest = match piece {
+                ";" | "END" | "ELSE" | "UNTIL" | "#" => return,
+                "." if is_first || self.depth == 0 => "",
+                _ => rest,
+            };
+            is_first = false;
+        }
+    }
+
+    fn decimal(&mut self, (whole, fraction, exponent): (&str, Option<&str>, Option<i64>), start: usize) -> Kind {
+        let integer = literal::integer(whole).ok().filter(|_| fraction.is_none() && exponent.is_none());
+        let kind = if integer.is_some() { ValueType::Integer } else { ValueType::Real };
+        let whole = if whole.is_empty() && fraction.is_none() { "1" } else { whole };
+        let (fraction, exponent) = (fraction.unwrap_or_default(), exponent.unwrap_or(0));
+        let word = integer.or(literal::real(whole, fraction, exponent).ok()).unwrap_or_else(|| {
+            self.complain("number out of range", start, "Reals lie between about 1.27@-57 and 4.31@68.");
+            Word::ZERO
+        });
+        Kind::Number(Number { word, kind, decimal: Decimal::new(whole, fraction, exponent) })
+    }
+
+    fn bits(&mut self, digits: &str, radix: u32, start: usize) -> Kind {
+        let bits = u64::from_str_radix(digits, radix).ok().filter(|&bits| bits <= Word::VALUE.mask());
+        if bits.is_none() {
+            self.complain("malformed literal", start, "A word is 16 octal digits after 3, or 12 hexadecimal after 4.");
+        }
+        Kind::Number(Number::of_bits(bits.unwrap_or(0)))
+    }
+
+    /// Reads a string if one stands here. It has at least one character, which may be a quote.
+    pub(super) fn string(&mut self) -> Option<String> {
+        let (start, mut text) = (self.offset(), String::new());
+        self.take(char('"'))?;
+        loop {
+            let at = self.offset();
+            let character = self.take(anychar);
+            match (character, character.filter(|&end| end == '\n').and_then(|_| self.deck.blanks_for(at))) {
+                (Some('"'), _) if !text.is_empty() => return Some(text),
+                (_, Some(blanks)) if text.len() < limits::CARD_STRING => text.extend(std::iter::repeat_n(' ', blanks)),
+                (None | Some('\n'), _) => {
+                    self.complain("string without an end", start, "A string ends with `\"`.");
+                    return Some(text);
+                }
+                (Some(character), _) if alphabet::code(character as u8).is_some() => text.push(character),
+                (Some(_), _) if self.errors.len() < limits::ERRORS => {
+                    let note = "A string in a deck holds letters, digits, blanks and #@?:>}+.[&(<~|$*-);{/,%!=]\".";
+                    self.complain("character that the B5500 lacks", at, note);
+                    text.push('?');
+                }
+                (Some(_), _) => return Some(text),
+            }
+        }
+    }
+}
+
+fn classify(word: &str) -> Kind {
+    use Symbol::*;
+    Kind::Symbol(match word {
+        "ALPHA" => Real,
+        "TIMES" => Times,
+        "IMP" => Impl,
+        "EQV" => Equiv,
+        "LSS" => Less,
+        "LEQ" => NotGreater,
+        "EQL" => Equal,
+        "GEQ" => NotLess,
+        "GTR" => Greater,
+        "NEQ" => NotEqual,
+        _ if SHARED_WORDS.split(' ').any(|shared| shared == word) => {
+            return Kind::Identifier(word.to_ascii_lowercase().into());
+        }
+        _ => match (word.parse(), word.to_ascii_lowercase().parse()) {
+            (Ok(reserved), _) => return Kind::Reserved(reserved),
+            (_, Ok(String | Impl | Equiv) | Err(_)) => return Kind::Identifier(word.into()),
+            (_, Ok(symbol)) => symbol,
+        },
+    })
+}
+
+fn punctuation(mark: char) -> Option<Symbol> {
+    Some(match mark {
+        '~' => Symbol::Becomes,
+        '|' => Symbol::Times,
+        '*' => Symbol::Power,
+        '{' => Symbol::NotGreater,
+        '}' => Symbol::NotLess,
+        '!' => Symbol::NotEqual,
+        '^' => return None,
+        _ => return mark.to_string().parse().ok(),
+    })
+}
+
+/// word = letter { letter | digit }
+fn word(input: &str) -> Scanned<'_, &str> {
+    recognize((alpha1, alphanumeric0)).parse(input)
+}
+
+fn keyword<'s>(wanted: &'static str) -> impl Parser<&'s str, Output = &'s str, Error = ()> {
+    verify(word, move |word: &str| word == wanted)
+}
+
+/// unsigned number = [ digits ] [ "." [ digits ] ] [ "@" [ "+" | "-" ] digits ], with a digit or an exponent
+fn unsigned_number(input: &str) -> Scanned<'_, (&str, Option<&str>, Option<i64>)> {
+    let fraction = preceded(terminated(char('.'), not(char('['))), digit0);
+    let exponent = (multispace0, char('@'), multispace0, opt(one_of("+-")), multispace0, digit1);
+    let exponent = exponent.map(|(_, _, _, sign, _, digits): (_, _, _, _, _, &str)| {
+        digits.parse().unwrap_or(i64::MAX) * if sign == Some('-') { -1 } else { 1 }
+    });
+    let is_number = |(whole, fraction, exponent): &(&str, Option<&str>, Option<i64>)| {
+        !whole.is_empty() || fraction.map_or(exponent.is_some(), |digits| !digits.is_empty())
+    };
+    verify((digit0, opt(fraction), opt(exponent)), is_number).parse(input)
+}
+
+/// radix string = ( "3" | "4" ) '"' { letter | digit } '"'
+fn radix_string(input: &str) -> Scanned<'_, (char, &str)> {
+    (one_of("34"), delimited(char('"'), alphanumeric0, char('"'))).parse(input)
+}
+
+/// parameter delimiter = ")" string "("
+fn parameter_delimiter(input: &str) -> Scanned<'_, &str> {
+    let letters = take_till1(|character| character == '"');
+    delimited((char(')'), multispace0, char('"')), letters, (char('"'), multispace0, char('('))).parse(input)
+}

@@ -1,0 +1,138 @@
+//! READ, WRITE and the other statements that only a deck has.
+
+use nom::Parser;
+use nom::combinator::{cut, opt};
+use nom::multi::many0;
+use nom::sequence::{delimited, preceded};
+
+use super::expressions::{array_row, begins_row};
+use super::{optional_word, refuse};
+use crate::cards::Reserved;
+use crate::parser::expressions::expression;
+use crate::parser::input::{Expected, Parsed, Tokens, expect, identifier, list, nested, symbol};
+use crate::parser::statements::{for_clause, statement};
+use crate::syntax::{self, Action, Block, DeckStatement, Editing, Expression, FilePart, Statement, Transput, Verb};
+use crate::token::Symbol::*;
+
+/// deck statement = transput | rewind | fill | "THRU" expression "DO" statement
+pub fn deck_statement(input: Tokens) -> Parsed<DeckStatement> {
+    let (after, has_parameters) = (input.advance(), input.ahead(1).is(LeftParenthesis));
+    let begins_expression = has_parameters || after.next().symbol().is_none_or(|symbol| symbol == If);
+    match (input.next().reserved(), input.next().identifier()) {
+        (Some(Reserved::Read), _) => {
+            let (rest, reverse) = optional_word("REVERSE")(after)?;
+            transput(if reverse { Verb::ReadReverse } else { Verb::Read }, input, rest)
+        }
+        (Some(Reserved::Write), _) => transput(Verb::Write, input, after),
+        (Some(Reserved::Fill), _) => fill(after),
+        (_, Some("SPACE")) if has_parameters => transput(Verb::Space, input, after),
+        (_, Some("REWIND" | "CLOSE" | "LOCK")) if has_parameters => rewind(after),
+        (_, Some("THRU")) if begins_expression => {
+            (cut(expression), expect(Do, "A thru statement is written `THRU N DO S`."), statement)
+                .map(|(count, _, body)| DeckStatement::Thru(count, body))
+                .parse(after)
+        }
+        (_, Some("double")) if has_parameters => {
+            refuse(input, "the DOUBLE statement is not supported", "Declare the variables DOUBLE, as on the B6700.")
+        }
+        (_, Some("ZIP")) if has_parameters || after.next().is_word("with") => {
+            refuse(input, "ZIP is not supported", "It gave control cards to the B5500's MCP.")
+        }
+        _ => input.error(Expected::Phrase("a statement")),
+    }
+}
+
+const TRANSPUT_FORM: &str = "The usual form is `READ(file, format, list) [end of file label]`, and likewise WRITE.";
+
+/// transput = verb "(" file part [ "," editing { "," list element } ] ")" [ action labels ]
+fn transput<'t>(verb: Verb, start: Tokens<'t>, input: Tokens<'t>) -> Parsed<'t, DeckStatement<'t>> {
+    if input.next().identifier().is_some() {
+        return refuse(input, "data communications are not supported", STATIONS);
+    }
+    let rest = opt((preceded(symbol(Comma), cut(editing)), many0(preceded(symbol(Comma), cut(list_element)))));
+    let (open, close) = (expect(LeftParenthesis, TRANSPUT_FORM), expect(RightParenthesis, TRANSPUT_FORM));
+    let (rest, (_, file, others, _, labels)) = (open, cut(file_part), rest, close, opt(action_labels)).parse(input)?;
+    let (editing, list) = others.unzip();
+    let (list, action_labels, span) = (list.unwrap_or_default(), labels.unwrap_or_default(), start.span_to(rest));
+    Ok((rest, DeckStatement::Transput(Transput { verb, file, editing, list, action_labels, span })))
+}
+
+const STATIONS: &str = "A terminal is a plain file here: there are no stations to name, seek or ask about.";
+
+/// file part = array row | identifier { "[" expression "]" } [ "[" ( "NO" | "DBL" | "PAGE" ) "]" ]
+fn file_part(input: Tokens) -> Parsed<FilePart> {
+    if begins_row(input) {
+        return array_row.map(FilePart::Row).parse(input);
+    }
+    let ((mut rest, name), mut brackets, mut carriage) = (identifier(input)?, Vec::new(), None);
+    while rest.next().is(LeftBracket) && carriage.is_none() {
+        carriage = rest.ahead(1).identifier().filter(|_| rest.ahead(2).is(RightBracket)).and_then(|c| c.parse().ok());
+        let (after, (within, _)) = (cut(expression), expect(RightBracket, TRANSPUT_FORM)).parse(rest.advance())?;
+        brackets.extend(carriage.is_none().then_some(within));
+        rest = after;
+    }
+    match rest.next().symbol() {
+        Some(LeftParenthesis) => refuse(rest, "data communications are not supported", STATIONS),
+        _ => Ok((rest, FilePart::File(name, brackets, carriage))),
+    }
+}
+
+/// editing = "*" | "/" | expression
+fn editing(input: Tokens) -> Parsed<Editing> {
+    match input.next().symbol() {
+        Some(Power) => Ok((input.advance(), Editing::Unedited)),
+        Some(Slash) => Ok((input.advance(), Editing::FreeField)),
+        _ => expression.map(Editing::Given).parse(input),
+    }
+}
+
+/// action labels = "[" [ expression ] [ ":" expression ] "]"
+fn action_labels(input: Tokens) -> Parsed<[Option<Expression>; 2]> {
+    let close = expect(RightBracket, "Action labels are written `[end of file label : bad data label]`.");
+    let labels = (opt(expression), opt(preceded(symbol(Colon), cut(expression))));
+    delimited(symbol(LeftBracket), labels, close).map(<[_; 2]>::from).parse(input)
+}
+
+/// list element = expression | for clause list element | "[" list element { "," list element } "]"
+pub fn list_element(input: Tokens) -> Parsed<Statement> {
+    nested(input, |input| {
+        let (rest, action) = match input.next().symbol() {
+            Some(For) => (for_clause, cut(list_element))
+                .map(|((variable, elements), body)| Action::For(Box::new(syntax::For { variable, elements, body })))
+                .parse(input)?,
+            Some(LeftBracket) => {
+                let close = expect(RightBracket, "Several elements after a `DO` stand in brackets: `[A[I], B[I]]`.");
+                let (rest, (begin, statements, end)) = (symbol(LeftBracket), list(list_element), close).parse(input)?;
+                (rest, Action::Block(Block { declarations: Vec::new(), statements, begin, end }))
+            }
+            _ => expression.map(|item| Action::Deck(Box::new(DeckStatement::Item(item)))).parse(input)?,
+        };
+        Ok((rest, Statement { labels: Vec::new(), action, span: input.span_to(rest) }))
+    })
+}
+
+/// rewind = ( "REWIND" | "CLOSE" | "LOCK" ) "(" file part [ "," ( "RELEASE" | "SAVE" | "PURGE" | "*" ) ] ")"
+fn rewind(input: Tokens) -> Parsed<DeckStatement> {
+    const FORM: &str = "A file is closed by `CLOSE(F)`, or by `CLOSE(F, how)` with RELEASE, SAVE, PURGE or `*`.";
+    let (mut rest, file) = cut(file_part).parse(input.advance())?;
+    let how = rest.ahead(1);
+    let is_known = how.is(Power) || how.reserved() == Some(Reserved::Save) || how.is_word("RELEASE");
+    let purges = rest.next().is(Comma) && how.is_word("PURGE");
+    if rest.next().is(Comma) && is_known || purges {
+        rest = rest.advance().advance();
+    }
+    Ok((expect(RightParenthesis, FORM)(rest)?.0, DeckStatement::Rewind(file, purges)))
+}
+
+/// fill = "FILL" array row "WITH" expression { "," expression }
+fn fill(input: Tokens) -> Parsed<DeckStatement> {
+    if input.ahead(1).is_word("with") {
+        return refuse(input, "FILL of a file's label is not supported", "Give the title in the file's declaration.");
+    }
+    let (rest, (row, has_with)) = (cut(array_row), optional_word("with")).parse(input)?;
+    if !has_with {
+        return rest.failure(Expected::Phrase("`WITH`"), "A row is filled by `FILL A[*] WITH 1, 2, 3`.");
+    }
+    let (rest, values) = list(expression)(rest)?;
+    Ok((rest, DeckStatement::Fill(row, values)))
+}
