@@ -62,10 +62,10 @@ fn main() -> ExitCode {
     println!("speed with history, a breakpoint and a watchpoint: {speed:.0}% of the bare machine's (median turn)");
     println!("history at its largest in {CYCLES} cycles: {megabytes} MB");
 
-    // Each step starts just short of a checkpoint, so it has the longest replay that there is.
+    // Each step starts just short of a checkpoint, so it has the longest replay that there is. No two share one.
     let mut slowest = Duration::ZERO;
-    for command in STEPS_BACK {
-        let from = |repeat| (CYCLES >> 20 << 20) - ((repeat as u64) << 20) - 5000;
+    for (index, command) in STEPS_BACK.into_iter().enumerate() {
+        let from = |repeat| (CYCLES >> 20 << 20) - (((index * REPEATS + repeat) as u64) << 20) - 5000;
         let mut times: Vec<_> = (0..REPEATS)
             .map(|repeat| [format!("goto {}", from(repeat)), command.into()].map(|line| perform(&line))[1].0)
             .collect();
