@@ -12,6 +12,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     // These folders are also embedded as they are, which cargo would not otherwise notice.
     println!("cargo::rerun-if-changed=mcp");
     println!("cargo::rerun-if-changed=programs");
+    println!("cargo::rerun-if-changed=machines");
 
     let main = "mcp/mcp.alg";
     let environment = Environment::for_system(Firmware::standard().operators());

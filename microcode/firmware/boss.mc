@@ -38,6 +38,8 @@ include "convert.mc"
 include "entry.mc"
 include "exit.mc"
 include "processor.mc"
+include "closure.mc"
+include "nest.mc"
 
 % What the operators share.
 include "adjust.mc"

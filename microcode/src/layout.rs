@@ -38,6 +38,8 @@ fields! {
     STUFFED = [46:1];
     /// SIRW: the variable is an integer, so a store through this reference rounds.
     ROUNDS = [19:1];
+    /// SIRW in an ip record: how many entries the OPTABLE has from here on.
+    ENTRIES = [18:8];
 
     /// SIRW, MSCW or display register: an environment pointer, which names a frame by stack and displacement.
     ENVIRONMENT = [45:26];

@@ -9,6 +9,8 @@ mod firmware;
 pub mod layout;
 mod manual;
 pub mod microword;
+mod module;
+pub mod nest;
 pub mod number;
 pub mod operator;
 mod patch;
@@ -18,4 +20,5 @@ pub mod stored;
 pub mod word;
 
 pub use firmware::{Firmware, Origin};
+pub use module::Module;
 pub use patch::Patch;

@@ -92,4 +92,6 @@ pub enum ValueType {
     Double,
     /// A place among the characters of a row.
     Pointer,
+    /// A procedure with its environment, which lasts as long as anything can reach it.
+    Closure,
 }

@@ -15,7 +15,7 @@ use crate::stored::{Format, FormatError};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Patch {
     /// The main file, then one for each `include`, in the order in which they are read.
-    sources: Vec<Source>,
+    pub(crate) sources: Vec<Source>,
 }
 
 impl Patch {

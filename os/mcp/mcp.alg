@@ -26,6 +26,8 @@ begin
   private include "kernel/presence.alg";
   private include "kernel/arrays.alg";
   private include "kernel/blocks.alg";
+  private include "kernel/heap.alg";
+  private include "kernel/microstore.alg";
 
   % Jobs, from beginning to end
   private include "kernel/loader.alg";
@@ -51,6 +53,10 @@ begin
   include "library/doubles.alg";
   include "library/text.alg";
   include "library/system.alg";
+  include "library/characters.alg";
+  include "library/nests.alg";
+  include "library/retention.alg";
+  include "library/microcode.alg";
 
   % What the compiler calls for Burroughs Extended ALGOL
   private include "library/burroughs/alphabet.alg";

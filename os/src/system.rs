@@ -9,7 +9,7 @@ use b6700_microcode::{Firmware, Patch};
 use b6700_object::{Environment, Object};
 
 use crate::error::LoadError;
-use crate::shipped::{Example, PROGRAMS};
+use crate::shipped::{Example, PROGRAMS, WithMachines};
 use crate::system_pack;
 
 /// The least memory in which the MCP is sure to have room for a program.
@@ -120,7 +120,7 @@ impl System {
             return Ok(object);
         }
         let translator = if has_suffix(path, "asm") { b6700_asm::assemble } else { b6700_algol::compile };
-        Ok(translator(Source::decode(name, bytes)?, files, &self.environment)?)
+        Ok(translator(Source::decode(name, bytes)?, &WithMachines(files), &self.environment)?)
     }
 }
 

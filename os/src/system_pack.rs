@@ -57,7 +57,8 @@ pub(crate) fn lay_out(firmware: &Firmware, mcp: &Object) -> Result<Vec<Word>, St
     pack[0] = Word::ZERO.with(LENGTH, image_length as u64).with(ADDRESS, mcp_frame(firmware) as u64 - 1);
     let frame = &mut pack[BOSS_FRAME..];
     frame[0] = Word::new(Tag::Control, 0).with(ENTERED, 1);
-    frame[1] = Word::new(Tag::Control, 0);
+    // Level 0 returns nowhere, so its RCW is free to tell the MCP where the unused microstore begins.
+    frame[1] = Word::new(Tag::Control, firmware.words().len() as u64);
     frame[usize::from(SEGMENT_TABLE.offset())] = present(Tag::Descriptor, table_address, count);
     frame[usize::from(TRUNK.offset())] = present(Tag::Descriptor, 0, trunk_length);
     frame[usize::from(MCP.offset())] = mcp.entry();

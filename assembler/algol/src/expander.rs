@@ -11,6 +11,7 @@ use b6700_microcode::source::{Diagnostic, Files, MAX_SOURCE_BYTES, Source, Span}
 
 use crate::defines::{Define, Defines};
 use crate::scanner::scan;
+use crate::syntax::MicrocodeFile;
 use crate::text::Text;
 use crate::token::{Kind, Symbol, Token};
 use crate::{cards, exponents, limits};
@@ -149,6 +150,11 @@ impl<'a> Expander<'a> {
             ("include", Kind::String(path), span) => {
                 self.waiting.truncate(self.waiting.len() - usize::from(private) - 1);
                 self.include(&path, span, private)?;
+            }
+            // The declaration is the parser's, but only here are there files to read.
+            ("microcode", Kind::String(path), span) => {
+                self.text.add_microcode(MicrocodeFile { path: &path, span }, self.files)?;
+                return Ok(false);
             }
             _ => return Ok(false),
         }

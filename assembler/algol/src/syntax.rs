@@ -179,12 +179,42 @@ pub struct Declaration<'t> {
 
 #[derive(Debug)]
 pub enum Declared<'t> {
-    Variables { own: bool, kind: ValueType, names: Vec<Name<'t>> },
-    Arrays { own: bool, kind: ValueType, segments: Vec<ArraySegment<'t>> },
-    Switch { name: Name<'t>, entries: Vec<Expression<'t>> },
+    Variables {
+        own: bool,
+        kind: ValueType,
+        names: Vec<Name<'t>>,
+    },
+    Arrays {
+        own: bool,
+        kind: ValueType,
+        segments: Vec<ArraySegment<'t>>,
+    },
+    Switch {
+        name: Name<'t>,
+        entries: Vec<Expression<'t>>,
+    },
     Procedure(Box<Procedure<'t>>),
     Deck(DeckDeclaration<'t>),
     Tables(TableKind, Vec<TableDeclaration<'t>>),
+    /// Machine variables, each with the interpreter that it starts with.
+    Machines(Vec<(Name<'t>, Name<'t>)>),
+    Microcode(MicrocodeFile<'t>),
+    MicrocodedInterpreter(Name<'t>, MicrocodeFile<'t>),
+}
+
+/// The string after `microcode`.
+#[derive(Clone, Copy, Debug)]
+pub struct MicrocodeFile<'t> {
+    pub path: &'t str,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProcedureForm {
+    Plain,
+    Retained,
+    Instruction,
+    Interpreter,
 }
 
 /// Arrays that share one list of bounds.
@@ -204,6 +234,9 @@ pub struct BoundPair<'t> {
 pub struct Procedure<'t> {
     pub name: Name<'t>,
     pub control: bool,
+    pub form: ProcedureForm,
+    /// What it runs on, if not the boss machine.
+    pub machine: Option<Name<'t>>,
     pub result: Option<ValueType>,
     pub formals: Vec<Name<'t>>,
     pub values: Vec<Name<'t>>,

@@ -1,6 +1,11 @@
 //! The files that make up a program, and how a place in them is named and ordered.
 
-use b6700_microcode::source::{Diagnostic, Lines, Rejection, Source, Span};
+use std::collections::HashMap;
+
+use b6700_microcode::Module;
+use b6700_microcode::source::{Diagnostic, Files, Lines, Rejection, Source, Span};
+
+use crate::syntax::MicrocodeFile;
 
 /// The main file and all that it includes. A span's `file` is an index into them.
 #[derive(Default)]
@@ -11,6 +16,8 @@ pub struct Text {
     included_at: Vec<Option<Span>>,
     /// Whether the program is a deck of cards, in Burroughs Extended ALGOL.
     pub is_deck: bool,
+    /// The microcode that it declares, by the file that names it and the path written there.
+    modules: HashMap<(u16, String), Module>,
 }
 
 impl Text {
@@ -20,6 +27,19 @@ impl Text {
         self.sources.push(source);
         self.included_at.push(included_at);
         (self.sources.len() - 1) as u16
+    }
+
+    /// Assembles the microcode that a declaration names, unless that has been done.
+    pub fn add_microcode(&mut self, file: MicrocodeFile, files: &dyn Files) -> Result<(), Diagnostic> {
+        if self.microcode(file).is_none() {
+            let module = Module::declared(self.source(file.span), file.path, file.span, files, self.modules.len())?;
+            self.modules.insert((file.span.file, file.path.to_owned()), module);
+        }
+        Ok(())
+    }
+
+    pub fn microcode(&self, file: MicrocodeFile) -> Option<&Module> {
+        self.modules.get(&(file.span.file, file.path.to_owned()))
     }
 
     pub fn sources(&self) -> &[Source] {

@@ -3,8 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
+use b6700_microcode::Module;
 use b6700_microcode::code::Couple;
 use b6700_microcode::operator::{Inline, Operator, ValueType};
+use b6700_microcode::word::Word;
 use serde::{Deserialize, Serialize};
 
 use crate::environment::{Environment, ExportKind, Passing, Specification};
@@ -104,6 +106,9 @@ pub enum BindError {
     /// The MCP does not declare this name.
     #[error("it uses `{}`, which this MCP does not declare", .0.escape_debug())]
     MissingExport(String),
+    /// Its own microcode needs a routine or a name that the firmware has dropped.
+    #[error("its microcode does not assemble with this firmware; build it again from its source")]
+    Microcode,
     /// The name is declared, but the code would misuse it.
     #[error("it uses `{}` as {was}, which is now {is}; build it again from its source", .name.escape_debug())]
     Changed {
@@ -157,6 +162,26 @@ impl Object {
         self.imports.binary_search_by_key(&couple, |import| import.couple).ok().map(|index| &self.imports[index])
     }
 
+    /// The pool, the word and the bytes of each string that is the image of loadable microcode.
+    pub fn microcode_images(&self) -> Vec<(u16, u16, Vec<u8>)> {
+        let mut images = Vec::new();
+        for pool in 0..self.segments.len() as u16 {
+            let mut word = Some(0);
+            while let Some((at, (_, words))) = word.and_then(|at| Some((at, self.text_words(pool, at)?))) {
+                if words.first().is_some_and(|&first| Module::recognises(first)) {
+                    images.extend(self.text(pool, at).map(|image| (pool, at, image)));
+                }
+                word = u16::try_from(usize::from(at) + 1 + words.len()).ok();
+            }
+        }
+        images
+    }
+
+    fn relinked_microcode(&self) -> Result<Vec<(u16, u16, Vec<u8>)>, BindError> {
+        let relink = |(pool, word, image): (_, _, Vec<u8>)| Some((pool, word, Module::relink(&image)?));
+        self.microcode_images().into_iter().map(|image| relink(image).ok_or(BindError::Microcode)).collect()
+    }
+
     /// Makes every imported couple the one that its name has in `environment`.
     ///
     /// # Errors
@@ -167,7 +192,12 @@ impl Object {
         }
         let moves = self.imports.iter().map(|import| Ok((import.couple.syllable(), import.find(environment)?)));
         let moves = moves.collect::<Result<HashMap<_, _>, _>>()?;
+        let microcode = self.relinked_microcode()?;
 
+        for (pool, word, image) in microcode {
+            let Segment::Pool(words) = &mut self.segments[usize::from(pool)] else { continue };
+            words[usize::from(word) + 1..].iter_mut().zip(Word::pack(&image)).for_each(|(old, new)| *old = new);
+        }
         for segment in &mut self.segments {
             let Segment::Code(code) = segment else { continue };
             let couples: Vec<_> = code.parts().filter(|(_, role)| role.is_couple()).collect();

@@ -6,8 +6,10 @@ use strum::VariantArray;
 
 use super::Mistake;
 use super::syntax::{Atom, FieldName, Term};
+use crate::code::Couple;
 use crate::layout::{self, Size};
 use crate::microword::{Register, Slot};
+use crate::nest::{self, IpCell};
 use crate::port::{Command, PORTS_PER_UNIT, ProcessorPort, Unit, UnitPort};
 use crate::word::{Field, Tag};
 
@@ -40,8 +42,12 @@ impl Names {
             variants::<Unit>(|unit| unit as u64),
             variants::<UnitPort>(|port| port as u64),
             variants::<Command>(|command| command as u64),
+            variants::<IpCell>(|cell| cell as u64),
             vec![
                 ("ports_per_unit", PORTS_PER_UNIT),
+                ("guest_level", nest::GUEST_LEVEL.into()),
+                ("end_of_code", nest::END_OF_CODE.offset().into()),
+                ("first_instruction", Couple::FIRST_CELL.into()),
                 ("first_task_stack", layout::FIRST_TASK_STACK.into()),
                 ("first_program_segment", layout::FIRST_PROGRAM_SEGMENT.into()),
                 ("segment_table_cell", layout::SEGMENT_TABLE.offset().into()),

@@ -33,6 +33,7 @@ begin
   for record := owned[t] while (if record = 0 then false else ownedAt(record) >= frame) do
   begin
     owned[t] := nextOwned(record);
+    if ownedKind(record) = ownedMicrocode then releaseMicrostore(record);
     if ownedKind(record) = ownedArray then
     begin
       if hasPointers[job[t]] then cancelPointers(record + 1, job[t]);

@@ -25,7 +25,9 @@ end shortage;
 
 comment Allocate has just failed. Either the overlay disk is full of rows, or memory is full of what cannot be overlaid;
 procedure memoryShortage(wanted, cause); value wanted, cause; integer wanted; word cause;
-  if overlayDiskFull then shortage(rowWords, wanted, "out of memory") else shortage(savedWords, wanted, cause);
+  if garbageFreed then
+  else if overlayDiskFull then shortage(rowWords, wanted, "out of memory")
+  else shortage(savedWords, wanted, cause);
 
 comment A save area for the running job. This may sleep, or not return;
 integer procedure obtain(size); value size; integer size;

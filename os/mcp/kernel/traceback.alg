@@ -20,12 +20,14 @@ begin
   comment Visit each place in the program that t's stack would return to, newest first;
   procedure walk(counting); value counting; Boolean counting;
   begin
-    integer frame, segment, syllable, callee;
+    integer frame, segment, syllable, callee; word back;
     frame := newestMark(t);
     while df(memory[frame]) != 0 do
     begin
-      segment := segmentOf(memory[frame + 1]);
-      syllable := syllableOf(memory[frame + 1]);
+      comment Under an interpreter lies its guest, whose place is the program counter and not the return address;
+      back := memory[frame + (if isCounter(memory[frame + ipCounter]) then ipCounter else 1)];
+      segment := segmentOf(back);
+      syllable := syllableOf(back);
       comment An interrupt returns to the operator that it struck, but a call to the one after;
       if callee != segmentOf(LODT(name(interrupt))) and syllable > 0 then syllable := syllable - 1;
       segment := segment - firstSegment[job[t]];

@@ -50,6 +50,7 @@ begin
   if parent[t] != nobody then disown(t)
   else
   begin
+    if savedWords[t] != 0 then collector;                           % nothing reaches what it retained
     if savedWords[t] != 0 or rowWords[t] != 0 then panic;           % the job has not given back all its memory
     unloadJob(t)
   end;

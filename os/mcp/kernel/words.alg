@@ -18,6 +18,9 @@ define enteredBit(w) = w.[46:1] #, lexicalLevel(w) = w.[18:5] #, df(w) = w.[13:1
 define codePlace(w) = w.[35:36] #, syllableOf(w) = (3 * w.[32:13] + w.[35:3]) #, controlBit(w) = w.[19:1] #,
        segmentOf(w) = w.[13:14] #, ownsBit(rcw) = rcw.[47:1] #, labelBit(pcw) = pcw.[47:1] #;
 
+% References, and the first cell of an interpreter's frame, which is its guest's program counter.
+define cellOffset(w) = w.[10:11] #, ipCounter = 2 #, isCounter(w) = (RTAG(w) = controlTag and w.[47:3] = 1) #;
+
 comment A descriptor of all memory, so that memory[a] is the word at address a, whatever its tag;
 word memory;
 

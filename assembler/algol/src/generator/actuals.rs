@@ -43,6 +43,7 @@ impl std::fmt::Display for Site<'_> {
 impl<'t> Generator<'t> {
     pub(super) fn actual(&mut self, actual: &'t Expression<'t>, passing: Passing, wanted: Specification, site: Site) {
         match (passing, wanted) {
+            (Passing::Value, Specification::Simple(ValueType::Closure)) => self.closure_value(actual),
             (Passing::Value, Specification::Simple(kind)) => {
                 self.value_as(actual, kind.into(), format_args!("{site}"));
             }
@@ -72,6 +73,7 @@ impl<'t> Generator<'t> {
             (Form::String(_), Specification::Unspecified) if self.text.is_deck => {
                 self.expression_by_name(actual, Type::Unknown, site);
             }
+            _ if self.goes_as_closure(actual, wanted) => self.pass_closure(actual, wanted),
             (Form::Identifier(name), _) => self.identifier_by_name(actual, *name, wanted, site),
             (Form::String(text), Specification::String | Specification::Unspecified) => self.string(text),
             (Form::String(_), _) => self.unsuitable(actual, "a string", wanted, site),
@@ -129,10 +131,18 @@ impl<'t> Generator<'t> {
             Meaning::Formal(_, specification) => *specification,
             Meaning::Array(array) => Specification::Array(self.arrays[*array].kind),
             Meaning::Procedure(procedure) => Specification::Procedure(procedure.signature.result),
-            Meaning::Operator(operator) => Specification::Procedure(operator.leaves.first().map(|result| result.kind)),
+            Meaning::Operator(operator, _) => {
+                Specification::Procedure(operator.leaves.first().map(|result| result.kind))
+            }
             Meaning::Label(_) => Specification::Label,
             Meaning::Switch(_) => Specification::Switch,
-            Meaning::Extension(_) | Meaning::Table(_) | Meaning::Part(_) | Meaning::Erroneous => {
+            Meaning::Extension(_)
+            | Meaning::Table(_)
+            | Meaning::Part(_)
+            | Meaning::Given(_)
+            | Meaning::Interpreter(_)
+            | Meaning::Machine(_)
+            | Meaning::Erroneous => {
                 return self.misused(name, &meaning, "an actual parameter");
             }
         };
@@ -167,7 +177,9 @@ impl<'t> Generator<'t> {
             Meaning::Procedure(procedure) if wanted_type == Type::Unknown || procedure.signature.formals.is_empty() => {
                 self.pass_procedure(name, &procedure, site);
             }
-            Meaning::Operator(operator) if wanted_type == Type::Unknown => self.pass_operator(name, operator, site),
+            Meaning::Operator(operator, cell) if wanted_type == Type::Unknown => {
+                self.pass_operator(name, operator, cell, site)
+            }
             _ => self.expression_by_name(actual, wanted_type, site),
         }
     }
@@ -181,7 +193,7 @@ impl<'t> Generator<'t> {
     }
 }
 
-fn suits(actual: Specification, formal: Specification) -> bool {
+pub fn suits(actual: Specification, formal: Specification) -> bool {
     use Specification::{Array, Procedure, Simple, Unspecified};
     match (actual, formal) {
         (Unspecified, _) | (_, Unspecified) | (Procedure(_), Procedure(None)) => true,

@@ -41,6 +41,9 @@ impl<'t> Generator<'t> {
         if !self.within_limit(left_parts.len(), limits::PARAMETERS, "left parts", left_parts[0].span) {
             return;
         }
+        if self.retaining_assignment(left_parts, value) {
+            return;
+        }
         if self.is_pointer(&left_parts[0]) {
             return self.pointer_assignment(left_parts, value);
         }

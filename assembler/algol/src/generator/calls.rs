@@ -20,6 +20,8 @@ pub enum Purpose {
     Value,
     /// As a statement, so any result is dropped.
     Effect,
+    /// For the closure that it gives.
+    Closure,
 }
 
 impl<'t> Generator<'t> {
@@ -30,6 +32,17 @@ impl<'t> Generator<'t> {
         }
         let meaning = self.meaning(name);
         let result = match &meaning {
+            Meaning::Variable(cell, ValueType::Closure)
+            | Meaning::Formal(cell, Specification::Simple(ValueType::Closure)) => {
+                Some(self.call_closure(name, *cell, actuals, purpose))
+            }
+            Meaning::Procedure(procedure)
+                if procedure.routine.is_some_and(|id| self.nests.instructions.contains(&id)) =>
+            {
+                self.actuals_for(name, procedure, actuals, false);
+                self.emit_couple(procedure.cell, &[]);
+                procedure.signature.result.map(Type::from)
+            }
             Meaning::Procedure(procedure) => {
                 let procedure = self.variant(name, procedure, actuals.len());
                 self.emit(mark_for(procedure.signature.result));
@@ -51,7 +64,8 @@ impl<'t> Generator<'t> {
                     _ => Type::Unknown,
                 })
             }
-            Meaning::Operator(operator) => self.operator_call(name, operator, actuals),
+            Meaning::Operator(operator, cell) => self.operator_call(name, operator, *cell, actuals),
+            Meaning::Given(given) => self.given(name, *given, actuals),
             Meaning::Extension(extension) => Some(self.extension(name, *extension, actuals)),
             _ => {
                 self.misused(name, &meaning, "a procedure");
@@ -62,6 +76,7 @@ impl<'t> Generator<'t> {
         match (purpose, result) {
             (Purpose::Effect, Some(_)) => self.emit("DLET"),
             (Purpose::Value, None) => self.misused(name, &meaning, "a value"),
+            (Purpose::Value, Some(Type::Closure)) => return self.readable(Type::Closure, name.span),
             _ => {}
         }
         result.unwrap_or(Type::Unknown)
@@ -109,7 +124,13 @@ impl<'t> Generator<'t> {
     }
 
     /// An operator's parameters are its stack operands, deepest first, and then its inline ones.
-    fn operator_call(&mut self, name: Name, operator: &'t Operator, actuals: &'t [Expression<'t>]) -> Option<Type> {
+    fn operator_call(
+        &mut self,
+        name: Name,
+        operator: &Operator,
+        cell: Couple,
+        actuals: &'t [Expression<'t>],
+    ) -> Option<Type> {
         if operator.leaves.len() > 1 || operator.inline.iter().any(|operand| operand.kind != Inline::Number) {
             let note = "An operator called from ALGOL leaves at most one word, and its inline operands are numbers.";
             self.error("operator cannot be called by name", name.span, note);
@@ -121,7 +142,7 @@ impl<'t> Generator<'t> {
             }
             let inline: Vec<_> = inline.iter().map(|actual| self.inline_operand(actual)).collect();
             self.at(name.span);
-            self.emit_with(&operator.name, &inline);
+            self.emit_couple(cell, &inline);
         }
         // To the MCP the result of LAND or INSR is bits, which must not be rounded.
         let kind = Type::from(operator.leaves.first()?.kind);

@@ -41,6 +41,8 @@ struct Item<'t> {
 
 enum Step<'t> {
     Operator(&'t str, Vec<Operand>),
+    /// An operator that the firmware does not know by name.
+    Couple(Couple, Vec<Operand>),
     Branch(When, Label),
     /// CASE and its table.
     Case(Vec<Label>),
@@ -60,7 +62,9 @@ impl Step<'_> {
             Operand::Literal(_) | Operand::Entry(_) => 3,
         };
         match self {
-            Step::Operator(_, operands) => 1 + operands.iter().map(syllables).sum::<usize>(),
+            Step::Operator(_, operands) | Step::Couple(_, operands) => {
+                1 + operands.iter().map(syllables).sum::<usize>()
+            }
             Step::Branch(..) => FAR_BRANCH,
             Step::Case(labels) => NEAR_BRANCH + labels.len() * (NEAR_BRANCH + FAR_BRANCH),
             Step::Place(_) => 0,
@@ -97,6 +101,10 @@ impl<'t> Code<'t> {
                 _ => next = None,
             }
         }
+    }
+
+    pub fn fits_one_segment(&self) -> bool {
+        self.pieces().len() == 1
     }
 
     /// Runs of items that each fit a segment, with a branch to the next.
@@ -148,6 +156,7 @@ impl Item<'_> {
         }
         match self.step {
             Step::Operator(operator, ref operands) => builder.emit(operator, operands),
+            Step::Couple(couple, ref operands) => builder.emit_couple(couple, operands),
             Step::Branch(when, label) if is_near(label) => near_branch(builder, when, label),
             Step::Branch(when, label) => far_branch(builder, when, label),
             Step::Place(label) => builder.place(label),
@@ -236,6 +245,14 @@ impl<'t> Generator<'t> {
 
     pub(super) fn emit_with(&mut self, operator: &'t str, operands: &[Operand]) {
         self.push(Step::Operator(operator, operands.to_vec()));
+    }
+
+    /// Emits whatever a couple names as an operator.
+    pub(super) fn emit_couple(&mut self, couple: Couple, operands: &[Operand]) {
+        match self.environment.operator_at(couple) {
+            Some(operator) => self.emit_with(&operator.name, operands),
+            None => self.push(Step::Couple(couple, operands.to_vec())),
+        }
     }
 
     pub(super) fn value_call(&mut self, cell: Couple) {

@@ -11,18 +11,20 @@ use b6700_object::{CellKind, Export, ExportKind, RoutineId, RoutineKind};
 use super::Generator;
 use super::arrays::ArrayId;
 use super::burroughs::PartBody;
+use super::machines::{Setup, instructions_of};
 use super::procedures::Heading;
 use super::scopes::Meaning;
 use super::statements::Then;
 use crate::scanner::comment_text;
-use crate::syntax::{Action, ArraySegment, Block, Declaration, Declared, Expression, Name, Statement};
+use crate::syntax::{Action, ArraySegment, Block, Declaration, Declared, Expression, Name, ProcedureForm, Statement};
 
 /// A declaration whose code has yet to be generated.
-enum Pending<'t> {
+pub enum Pending<'t> {
     Arrays(&'t ArraySegment<'t>, Vec<ArrayId>),
     Switch((RoutineId, Couple), &'t [Expression<'t>]),
     Procedure(Heading<'t>),
     Part(PartBody<'t>),
+    Setup(Setup<'t>),
 }
 
 impl<'t> Generator<'t> {
@@ -49,19 +51,48 @@ impl<'t> Generator<'t> {
 
     fn block(&mut self, block: &'t Block<'t>, then: Then) {
         self.in_scope(block.begin.to(block.end), |this| {
-            let mut pending = Vec::new();
-            block.declarations.iter().for_each(|declaration| this.declaration(declaration, &mut pending));
+            let pending = this.declarations(block, true);
             block.statements.iter().for_each(|statement| this.declare_labels(statement));
-            for declaration in pending {
-                match declaration {
-                    Pending::Arrays(segment, arrays) => this.create_arrays(segment, &arrays),
-                    Pending::Switch(switch, entries) => this.switch_body(switch, entries),
-                    Pending::Procedure(heading) => this.procedure_body(&heading),
-                    Pending::Part(body) => this.part_body(&body),
-                }
-            }
+            this.generate_pending(pending);
             this.statements(&block.statements, then);
         });
+    }
+
+    /// Gives each name a meaning and a cell. Instructions come first, so that an interpreter's lie in a row as its
+    /// OPTABLE, and machines last, since they need to know their interpreters.
+    pub(super) fn declarations(&mut self, block: &'t Block<'t>, with_instructions: bool) -> Vec<Pending<'t>> {
+        let turn = |declaration: &&Declaration| match &declaration.declared {
+            Declared::Procedure(procedure) if procedure.form == ProcedureForm::Instruction => 0,
+            Declared::Machines(_) => 2,
+            _ => 1,
+        };
+        let mut declarations: Vec<_> =
+            block.declarations.iter().filter(|one| with_instructions || turn(one) > 0).collect();
+        declarations.sort_by_key(turn);
+        let mut pending = Vec::new();
+        declarations.into_iter().for_each(|declaration| self.declaration(declaration, &mut pending));
+        if self.nests.interpreters.contains_key(&self.frame) {
+            for (index, (text, declared)) in instructions_of(block).zip(&pending).enumerate() {
+                let Pending::Procedure(heading) = declared else { break };
+                self.enter_in_optable(text, heading.routine);
+                if index == 0 {
+                    self.set_optable(heading.declared.cell, instructions_of(block).count());
+                }
+            }
+        }
+        pending
+    }
+
+    pub(super) fn generate_pending(&mut self, pending: Vec<Pending<'t>>) {
+        for declaration in pending {
+            match declaration {
+                Pending::Arrays(segment, arrays) => self.create_arrays(segment, &arrays),
+                Pending::Switch(switch, entries) => self.switch_body(switch, entries),
+                Pending::Procedure(heading) => self.procedure_body(&heading),
+                Pending::Part(body) => self.part_body(&body),
+                Pending::Setup(setup) => self.set_up(setup),
+            }
+        }
     }
 
     fn declaration(&mut self, declaration: &'t Declaration<'t>, pending: &mut Vec<Pending<'t>>) {
@@ -76,6 +107,10 @@ impl<'t> Generator<'t> {
             }
             Declared::Arrays { own, kind, segments } => {
                 for segment in segments {
+                    if *kind == ValueType::Closure {
+                        let note = "Rows go to disk, where the collector cannot see them. Link closures in a list.";
+                        self.error("array of closures", segment.names[0].span, note);
+                    }
                     let arrays = self.declare_arrays(segment, *kind, *own);
                     for (&name, &array) in segment.names.iter().zip(&arrays) {
                         self.export(declaration, name, self.arrays[array].cell, ExportKind::Array(*kind));
@@ -98,6 +133,14 @@ impl<'t> Generator<'t> {
                 }
                 self.export(declaration, name, cell, ExportKind::Procedure(heading.declared.signature.clone()));
                 pending.push(Pending::Procedure(heading));
+            }
+            Declared::Machines(machines) => {
+                let declared = machines.iter().filter_map(|&(name, first)| self.declare_machine(name, first));
+                pending.extend(declared.map(Pending::Setup));
+            }
+            Declared::Microcode(file) => pending.extend(self.declare_microcode(*file).map(Pending::Setup)),
+            Declared::MicrocodedInterpreter(name, file) => {
+                pending.extend(self.declare_microcoded(*name, *file).map(Pending::Setup));
             }
         }
     }

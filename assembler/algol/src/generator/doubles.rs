@@ -43,6 +43,7 @@ impl<'t> Generator<'t> {
         let (first, second) = match kind {
             _ if passed => (Content::Parameter, Content::Parameter),
             ValueType::Pointer => (Content::Nowhere, Content::Zero),
+            ValueType::Closure => (Content::Nil, Content::Zero),
             _ => (Content::Zero, Content::SecondWord),
         };
         let cell = self.new_cell(frame, first, span);
@@ -95,7 +96,7 @@ impl<'t> Generator<'t> {
             Meaning::Formal(_, Specification::Simple(kind) | Specification::Procedure(Some(kind))) => Some(kind),
             Meaning::Array(array) => Some(self.arrays[array].kind),
             Meaning::Procedure(procedure) => procedure.signature.result,
-            Meaning::Operator(operator) => operator.leaves.first().map(|result| result.kind),
+            Meaning::Operator(operator, _) => operator.leaves.first().map(|result| result.kind),
             Meaning::Extension(Extension::Transfer(Transfer::Double | Transfer::Dinteger)) => Some(ValueType::Double),
             _ => None,
         }

@@ -119,6 +119,8 @@ impl<'t> Generator<'t> {
     pub(super) fn fetch(&mut self, cell: Couple, kind: Type) {
         if kind == Type::Word {
             self.name_call(cell, &["LODT"]);
+        } else if kind == Type::Closure {
+            self.name_call(cell, &["GETC"]);
         } else {
             self.value_call(cell);
         }
@@ -133,6 +135,11 @@ impl<'t> Generator<'t> {
         if !kind.is_opaque() {
             return kind;
         }
+        if kind == Type::Closure {
+            let note = "A closure can be assigned to a closure, passed, called, and compared by `same(f, g)`.";
+            self.error("closure used as a value", span, note);
+            return Type::Unknown;
+        }
         self.refuse_opaque(if kind == Type::Event { ValueType::Event } else { ValueType::Task }, span);
         Type::Unknown
     }
@@ -145,6 +152,7 @@ impl<'t> Generator<'t> {
 
     fn identifier(&mut self, name: Name<'t>) -> Type {
         let kind = match self.meaning(name) {
+            meaning if meaning.closure_cell().is_some() => self.call(name, &[], Purpose::Value),
             Meaning::Variable(cell, kind) | Meaning::Constant(cell, kind) => {
                 self.fetch(cell, kind.into());
                 kind.into()
@@ -166,7 +174,7 @@ impl<'t> Generator<'t> {
                 self.name_call(self.arrays[array].cell, &["LOAD"]);
                 Type::Word
             }
-            Meaning::Procedure(_) | Meaning::Operator(_) | Meaning::Extension(_) => {
+            Meaning::Procedure(_) | Meaning::Operator(..) | Meaning::Extension(_) | Meaning::Given(_) => {
                 self.call(name, &[], Purpose::Value)
             }
             other => {

@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use b6700_microcode::code::Couple;
 use b6700_microcode::operator::ValueType;
 use b6700_microcode::source::Span;
+use b6700_microcode::word::Word;
 use b6700_object::{CellKind, Entry, Label, Operand, RoutineId, RoutineKind};
 
 use super::Generator;
@@ -60,6 +61,9 @@ pub enum Content {
     SecondWord,
     /// A pointer that has not been set.
     Nowhere,
+    /// The closure of no procedure.
+    Nil,
+    Literal(Word),
     Entry(Entry),
     Label(Label),
 }
@@ -82,6 +86,11 @@ impl Routine<'_> {
             shared_taken: 0,
             spare_temporaries: Vec::new(),
         }
+    }
+
+    /// The offset that its next cell will have.
+    pub fn next_offset(&self) -> usize {
+        usize::from(Couple::FIRST_CELL) + self.cells.len()
     }
 
     /// No thunk outlives its statement, so the next statement may fill the shared cells again.
@@ -197,6 +206,8 @@ impl<'t> Generator<'t> {
                     Content::Zero => this.emit("ZERO"),
                     Content::SecondWord => this.emit("XTND"),
                     Content::Nowhere => this.emit("NULP"),
+                    Content::Nil => this.emit_all(&["ZERO", "MKCL"]),
+                    Content::Literal(word) => this.literal(word),
                     Content::Entry(entry) => this.emit_with("MPCW", &[Operand::Entry(entry)]),
                     Content::Label(label) => this.emit_with("MPCW", &[Operand::Entry(Entry::label(label, last_cell))]),
                 }

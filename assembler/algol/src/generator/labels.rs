@@ -24,7 +24,7 @@ pub type LabelId = usize;
 
 pub struct DeclaredLabel<'t> {
     pub name: Name<'t>,
-    label: Label,
+    pub label: Label,
     frame: RoutineId,
     /// Where its PCW is, once something has needed one.
     cell: Option<Couple>,

@@ -16,11 +16,14 @@ mod declarations;
 mod doubles;
 mod expressions;
 mod frames;
+mod guests;
 mod labels;
 mod loops;
+mod machines;
 mod pointers;
 mod procedures;
 mod replacements;
+mod retention;
 mod scopes;
 mod statements;
 mod tables;
@@ -38,6 +41,7 @@ use self::arrays::Array;
 use self::burroughs::Titles;
 use self::frames::Routine;
 use self::labels::DeclaredLabel;
+use self::machines::Nests;
 use self::scopes::Scopes;
 use self::statements::Then;
 use crate::limits;
@@ -68,6 +72,7 @@ pub fn generate<'t>(
         labels: Vec::new(),
         titles: Titles::new(),
         system_procedures: HashMap::new(),
+        nests: Nests::default(),
     };
     generator.body(program, Then::Continue);
     generator.mark(statements::last_symbol(program));
@@ -96,6 +101,7 @@ struct Generator<'t> {
     titles: Titles<'t>,
     /// The procedures of the MCP's outer block, when that is what is being compiled.
     system_procedures: HashMap<&'t str, Couple>,
+    nests: Nests,
 }
 
 impl Generator<'_> {
@@ -124,6 +130,7 @@ impl Generator<'_> {
         for &routine in &routines {
             self.prologue(routine);
         }
+        self.check_guest_sizes();
         if !self.errors.is_empty() {
             return Err(self.errors);
         }

@@ -4,19 +4,19 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use b6700_microcode::operator::ValueType;
-use b6700_object::{CellKind, Entry, Formal, Passing, RoutineId, RoutineKind, Signature, Specification};
+use b6700_object::{CellKind, Entry, EntryForm, Formal, Passing, RoutineId, RoutineKind, Signature, Specification};
 
 use super::Generator;
 use super::frames::{Content, FunctionResult};
 use super::scopes::{Meaning, Procedure};
 use super::statements::{Then, last_symbol};
 use crate::limits;
-use crate::syntax::{self, Name};
+use crate::syntax::{self, Name, ProcedureForm};
 
 /// A procedure that can be called, but has no code yet.
 pub struct Heading<'t> {
     text: &'t syntax::Procedure<'t>,
-    routine: RoutineId,
+    pub routine: RoutineId,
     pub declared: Rc<Procedure>,
 }
 
@@ -28,15 +28,19 @@ impl<'t> Generator<'t> {
             self.declare(name, Meaning::Erroneous);
             return None;
         };
-        let entry = Entry::routine(routine).with_control(text.control);
+        let mut entry = Entry::routine(routine).with_control(text.control);
+        if text.form == ProcedureForm::Instruction {
+            entry.form = EntryForm::Instruction { stack: text.formals.len() as u16, inline: 0 };
+        }
         let cell = self.new_cell(self.frame, Content::Entry(entry), name.span);
         self.name_cell(cell, name.text, CellKind::Procedure(routine));
         let declared = Rc::new(Procedure { cell, signature: self.signature(text), routine: Some(routine) });
-        self.declare(name, Meaning::Procedure(declared.clone()));
+        let meaning = self.special_meaning(text, routine, cell);
+        self.declare(name, meaning.unwrap_or_else(|| Meaning::Procedure(declared.clone())));
         Some(Heading { text, routine, declared })
     }
 
-    fn signature(&mut self, text: &syntax::Procedure) -> Signature {
+    pub(super) fn signature(&mut self, text: &syntax::Procedure) -> Signature {
         let unspecified = |name: &Name| Formal {
             name: name.text.to_owned(),
             passing: Passing::Name,
@@ -90,6 +94,10 @@ impl<'t> Generator<'t> {
                 let note = "A word may be a reference itself, so only a simple one can be passed, and only by value.";
                 self.error("word parameter not called by value", name.span, note);
             }
+            (_, Specification::Array(ValueType::Closure) | Specification::Procedure(Some(ValueType::Closure))) => {
+                let note = "There are no arrays of closures, and a procedure that gives one is passed as a `closure`.";
+                self.error("closure in a specification", name.span, note);
+            }
             (Passing::Value, Specification::Simple(kind) | Specification::Array(kind))
             | (_, Specification::Procedure(Some(kind))) => self.refuse_opaque(kind, name.span),
             _ => {}
@@ -99,9 +107,17 @@ impl<'t> Generator<'t> {
     pub(super) fn procedure_body(&mut self, heading: &Heading<'t>) {
         let Heading { text, routine, ref declared } = *heading;
         self.inside(routine, |this| {
+            let mut guest_code = None;
             this.in_scope(text.name.span.to(text.body.span), |this| {
-                for (&name, formal) in text.formals.iter().zip(&declared.signature.formals) {
-                    this.declare_formal(name, formal);
+                if text.form == ProcedureForm::Interpreter {
+                    this.interpreter_heading(text);
+                } else {
+                    for (&name, formal) in text.formals.iter().zip(&declared.signature.formals) {
+                        this.declare_formal(name, formal);
+                    }
+                }
+                if this.nests.in_optables.contains(&routine) {
+                    this.evaluate_operands(&declared.signature);
                 }
                 if let Some(kind) = text.result {
                     let cell = this.variable_cell(routine, kind, false, text.name.span);
@@ -114,10 +130,17 @@ impl<'t> Generator<'t> {
                         }
                     }
                 }
-                this.body(&text.body, Then::Return);
+                if text.form == ProcedureForm::Retained {
+                    this.retained_body(text, &declared.signature);
+                } else if let Some(machine) = this.machine_of(text) {
+                    guest_code = Some(this.guest_body(text, machine));
+                } else {
+                    this.body(&text.body, Then::Return);
+                }
             });
             this.at(last_symbol(&text.body));
             this.leave(text.name);
+            guest_code.into_iter().for_each(|code| this.routine(routine).code.append(code));
         });
     }
 
@@ -140,7 +163,7 @@ impl<'t> Generator<'t> {
         let Some(FunctionResult { cell, kind, stored }) = self.routine(self.frame).result else {
             return self.emit("EXIT");
         };
-        let has_cell = stored || !self.routine(self.frame).give_back(cell);
+        let has_cell = stored || kind == ValueType::Closure || !self.routine(self.frame).give_back(cell);
         if has_cell {
             self.name_cell(cell, name.text, CellKind::Result(kind));
         }

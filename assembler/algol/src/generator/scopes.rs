@@ -16,6 +16,7 @@ use super::arrays::ArrayId;
 use super::burroughs::{DeckFunction, DeclaredPart};
 use super::doubles::Transfer;
 use super::labels::LabelId;
+use super::machines::{Given, Machine};
 use super::pointers::PointerFunction;
 use super::tables::Table;
 use crate::limits;
@@ -31,7 +32,11 @@ pub enum Meaning<'t> {
     Formal(Couple, Specification),
     Array(ArrayId),
     Procedure(Rc<Procedure>),
-    Operator(&'t Operator),
+    /// The firmware's or a block's own, with the cell of its entry word.
+    Operator(&'t Operator, Couple),
+    Interpreter(Machine),
+    Machine(Machine),
+    Given(Given),
     Label(LabelId),
     Switch(Couple),
     Extension(Extension),
@@ -152,7 +157,8 @@ impl<'t> Generator<'t> {
                 let operator = self.environment.operator(name).filter(|found| self.system || !found.private);
                 let function = name.parse().map(Extension::Transfer).or(name.parse().map(Extension::Pointer));
                 let extension = function.ok().map(Meaning::Extension).or(Table::standard(name).map(Meaning::Table));
-                extension.or(operator.map(Meaning::Operator))
+                let operator = operator.map(|found| Meaning::Operator(found, found.couple));
+                extension.or(Given::named(name).map(Meaning::Given)).or(operator)
             }
         })
     }
@@ -186,10 +192,12 @@ impl<'t> Generator<'t> {
             Meaning::Array(array) => described(Specification::Array(self.arrays[*array].kind)),
             Meaning::Procedure(procedure) if procedure.signature.result.is_none() => "a procedure with no value".into(),
             Meaning::Procedure(procedure) => described(Specification::Procedure(procedure.signature.result)),
-            Meaning::Operator(_) => "an operator".into(),
+            Meaning::Operator(..) => "an operator".into(),
+            Meaning::Interpreter(_) => "an interpreter".into(),
+            Meaning::Machine(_) => "a machine".into(),
             Meaning::Label(_) => "a label".into(),
             Meaning::Switch(_) => "a switch".into(),
-            Meaning::Extension(_) => "a function that is compiled in line".into(),
+            Meaning::Extension(_) | Meaning::Given(_) => "a function that is compiled in line".into(),
             Meaning::Part(part) => part.describe(),
             Meaning::Table(_) => "a table of characters".into(),
         };

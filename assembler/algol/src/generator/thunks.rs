@@ -8,7 +8,7 @@ use b6700_microcode::code::Couple;
 use b6700_microcode::layout::{ROUNDS, SIZE, Size, WANTS_VALUE};
 use b6700_microcode::operator::{Operator, ValueType};
 use b6700_microcode::word::{Field, Tag};
-use b6700_object::{CellKind, Formal, Operand, Passing, RoutineKind, Signature, Specification};
+use b6700_object::{CellKind, Formal, Operand, Passing, RoutineId, RoutineKind, Signature, Specification};
 
 use super::Generator;
 use super::actuals::Site;
@@ -30,6 +30,20 @@ pub enum Yields {
     /// An element or a designation. Such a thunk must refuse to be called as a function with parameters, whose caller
     /// would take the reference for a value.
     Reference,
+}
+
+/// What an adapter calls.
+#[derive(Clone, Copy)]
+pub enum Callee {
+    Procedure(Couple),
+    Operator(Couple),
+}
+
+impl Callee {
+    pub fn cell(self) -> Couple {
+        let (Callee::Procedure(cell) | Callee::Operator(cell)) = self;
+        cell
+    }
 }
 
 impl<'t> Generator<'t> {
@@ -92,17 +106,21 @@ impl<'t> Generator<'t> {
             self.routine(routine).counts_parameters = true;
             return self.name_call(procedure.cell, &["STFF"]);
         }
-        self.adapter(name, signature, site, |this| {
-            this.emit(mark_for(signature.result));
-            this.name_call(procedure.cell, &[]);
-            "ENTR"
-        });
+        self.adapter(name, signature, site, Callee::Procedure(procedure.cell));
     }
 
-    pub(super) fn pass_operator(&mut self, name: Name, operator: &'t Operator, site: Site) {
+    pub(super) fn pass_operator(&mut self, name: Name, operator: &Operator, cell: Couple, site: Site) {
+        if let Some(signature) = self.signature_of(name, operator) {
+            self.adapter(name, &signature, site, Callee::Operator(cell));
+        }
+    }
+
+    /// The procedure that an operator can stand for.
+    pub(super) fn signature_of(&mut self, name: Name, operator: &Operator) -> Option<Signature> {
         if operator.leaves.len() > 1 || !operator.inline.is_empty() {
             let note = "Only an operator with no inline operands and at most one result can stand for a procedure.";
-            return self.error("operator cannot be passed", name.span, note);
+            self.error("operator cannot be passed", name.span, note);
+            return None;
         }
         let by_value = |name: &str, kind: ValueType| Formal {
             name: name.to_owned(),
@@ -110,34 +128,52 @@ impl<'t> Generator<'t> {
             specification: Specification::Simple(kind),
         };
         let formals = operator.takes.iter().map(|operand| by_value(&operand.name, operand.kind)).collect();
-        let signature = Signature { result: operator.leaves.first().map(|result| result.kind), formals };
-        self.adapter(name, &signature, site, |_| &operator.name);
+        Some(Signature { result: operator.leaves.first().map(|result| result.kind), formals })
     }
 
-    /// Passes an adapter. `begin` emits what comes before the parameters, and returns the operator that comes after.
-    fn adapter(&mut self, name: Name, signature: &Signature, site: Site, begin: impl FnOnce(&mut Self) -> &'t str) {
-        let Some(routine) = self.new_routine(RoutineKind::Adapter, name.text, name.span) else { return };
+    fn adapter(&mut self, name: Name, signature: &Signature, site: Site, callee: Callee) {
+        let Some(routine) = self.adapter_routine(name, signature, callee) else { return };
+        let cell = self.cell_for(routine, name.text, site.lasting);
+        self.name_call(cell, &["STFF"]);
+    }
+
+    pub(super) fn adapter_routine(&mut self, name: Name, signature: &Signature, callee: Callee) -> Option<RoutineId> {
+        let routine = self.new_routine(RoutineKind::Adapter, name.text, name.span)?;
         self.routine(routine).counts_parameters = true;
         self.inside(routine, |this| {
-            let last = begin(this);
+            if let Callee::Procedure(cell) = callee {
+                this.emit(mark_for(signature.result));
+                this.name_call(cell, &[]);
+            }
             for formal in &signature.formals {
                 let cell = this.new_cell(routine, Content::Parameter, name.span);
                 this.name_cell(cell, &formal.name, CellKind::Parameter(Passing::Name, formal.specification));
-                match (formal.passing, formal.specification) {
-                    (Passing::Value, Specification::Label | Specification::Simple(ValueType::Pointer)) => {
-                        this.evaluate_name(cell);
-                    }
-                    (Passing::Value, Specification::Simple(kind)) => _ = this.formal_value(cell, kind.into()),
-                    _ => this.name_call(cell, &["LOAD"]),
+                if !this.evaluate_if_by_value(cell, formal) {
+                    this.name_call(cell, &["LOAD"]);
                 }
             }
-            this.emit(last);
+            match callee {
+                Callee::Procedure(_) => this.emit("ENTR"),
+                Callee::Operator(cell) => this.emit_couple(cell, &[]),
+            }
             if signature.result.is_none() {
                 this.emit("ZERO");
             }
             this.emit("RETN");
         });
-        let cell = self.cell_for(routine, name.text, site.lasting);
-        self.name_call(cell, &["STFF"]);
+        Some(routine)
+    }
+
+    /// Pushes the value of what has been passed by name in a cell, if the formal wants that, and says whether it does.
+    pub(super) fn evaluate_if_by_value(&mut self, cell: Couple, formal: &Formal) -> bool {
+        match (formal.passing, formal.specification) {
+            (Passing::Value, Specification::Simple(ValueType::Closure)) => self.name_call(cell, &["GETC"]),
+            (Passing::Value, Specification::Label | Specification::Simple(ValueType::Pointer)) => {
+                self.evaluate_name(cell)
+            }
+            (Passing::Value, Specification::Simple(kind)) => _ = self.formal_value(cell, kind.into()),
+            _ => return false,
+        }
+        true
     }
 }

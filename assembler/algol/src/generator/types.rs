@@ -25,6 +25,7 @@ pub enum Type {
     Event,
     Task,
     Pointer,
+    Closure,
     /// That of an unspecified formal, or of something already complained about. It passes for anything.
     Unknown,
 }
@@ -40,6 +41,7 @@ impl From<ValueType> for Type {
             ValueType::Task => Type::Task,
             ValueType::Double => Type::Double,
             ValueType::Pointer => Type::Pointer,
+            ValueType::Closure => Type::Closure,
         }
     }
 }
@@ -53,9 +55,9 @@ impl Type {
         matches!(self, Type::Integer | Type::Wide | Type::Real | Type::Double | Type::Number | Type::Word)
     }
 
-    /// Whether only the MCP may look inside it.
+    /// Whether an expression may not look inside it.
     pub fn is_opaque(self) -> bool {
-        matches!(self, Type::Event | Type::Task)
+        matches!(self, Type::Event | Type::Task | Type::Closure)
     }
 
     pub fn suits(self, wanted: Type) -> bool {
@@ -85,6 +87,7 @@ impl Type {
             Type::Event => "an event",
             Type::Task => "a task",
             Type::Pointer => "a pointer",
+            Type::Closure => "a closure",
             Type::Unknown => "unspecified",
             _ => "arithmetic",
         }

@@ -10,14 +10,15 @@ use nom::sequence::{delimited, separated_pair, terminated};
 use super::burroughs::declarations as deck;
 use super::expressions::expression;
 use super::input::{Expected, Parsed, Tokens, expect, identifier, list, symbol};
+use super::machines;
 use super::pointers::table_declaration;
 use super::statements::statement;
 use crate::cards::Reserved;
-use crate::syntax::{self, ArraySegment, BoundPair, DeckDeclaration, Declaration, Declared, Name};
+use crate::syntax::{self, ArraySegment, BoundPair, DeckDeclaration, Declaration, Declared, Name, ProcedureForm};
 use crate::token::Symbol::{self, *};
 
 /// Whether `word`, which is not reserved, stands next with more of a declaration after it.
-fn at_qualifier(input: Tokens, word: &str) -> bool {
+pub fn at_qualifier(input: Tokens, word: &str) -> bool {
     let after = input.ahead(1);
     input.next().is_word(word) && (after.identifier().is_some() || after.symbol().is_some_and(Symbol::is_declarator))
 }
@@ -40,10 +41,11 @@ pub fn begins_declaration(input: Tokens) -> bool {
         || ["private", "control", "word", "event", "task", "double", "pointer", "truthset", "translatetable"]
             .iter()
             .any(|word| at_qualifier(input, word))
+        || machines::begins_declaration(input)
 }
 
 /// declaration = [ "private" ] ( [ "own" ] type identifier list | [ "own" ] [ type ] array declaration
-///     | switch declaration | table declaration | [ "control" ] [ type ] procedure declaration )
+///     | switch declaration | table declaration | [ "control" | "retained" ] [ type ] procedure declaration )
 pub fn declaration(input: Tokens) -> Parsed<Declaration> {
     let input = deck::skip_advice(input);
     if input.in_deck()
@@ -51,11 +53,22 @@ pub fn declaration(input: Tokens) -> Parsed<Declaration> {
     {
         return Ok((rest, Declaration { declared: Declared::Deck(declared), private: false, comment: None }));
     }
+    if let Some(parsed) = machines::declaration(input) {
+        return parsed.map(|(rest, declared)| (rest, Declaration { declared, private: false, comment: None }));
+    }
+    let retained = at_qualifier(input, "retained");
     let qualifiers = (system_word("private"), system_word("control"), opt(symbol(Own)), value_type);
-    let (rest, (private, control, own, kind)) = { qualifiers }.parse(input)?;
+    let (rest, (private, control, own, kind)) = { qualifiers }.parse(if retained { input.advance() } else { input })?;
+    let form = machines::form(rest).unwrap_or(ProcedureForm::Plain);
     let own = own.is_some();
     let (rest, declared) = match (rest.next().symbol(), kind) {
-        (Some(Procedure), _) if !own => procedure_declaration(rest, control, kind)?,
+        (Some(Procedure), _) if retained && !own => {
+            procedure_declaration(rest, control, kind, ProcedureForm::Retained)?
+        }
+        _ if retained => return rest.failure(Expected::Symbol(Procedure), "Only a procedure can be `retained`."),
+        (symbol, _) if !own && (symbol == Some(Procedure) || form != ProcedureForm::Plain) => {
+            procedure_declaration(rest, control, kind, form)?
+        }
         _ if control => return rest.failure(Expected::Symbol(Procedure), "Only a procedure can be `control`."),
         (Some(Array), _) => {
             let (rest, segments) = list(array_segment)(rest.advance())?;
@@ -80,13 +93,14 @@ pub fn declaration(input: Tokens) -> Parsed<Declaration> {
     Ok((rest, Declaration { declared, private: private || first.private, comment: first.comment }))
 }
 
-/// type = "real" | "integer" | "Boolean" | "event" | "task" | "double" | "pointer" | "word"
+/// type = "real" | "integer" | "Boolean" | "event" | "closure" | "task" | "double" | "pointer" | "word"
 fn value_type(input: Tokens) -> Parsed<Option<ValueType>> {
     let kind = match input.next().symbol() {
         Some(Real) => ValueType::Real,
         Some(Integer) => ValueType::Integer,
         Some(Boolean) => ValueType::Boolean,
         _ if at_qualifier(input, "event") => ValueType::Event,
+        _ if at_qualifier(input, "closure") => ValueType::Closure,
         _ if at_qualifier(input, "task") => ValueType::Task,
         _ if at_qualifier(input, "double") => ValueType::Double,
         _ if at_qualifier(input, "pointer") => ValueType::Pointer,
@@ -120,12 +134,17 @@ fn switch_declaration(input: Tokens) -> Parsed<Declared> {
 
 const HEADING_FORM: &str = "A procedure begins as in `procedure p(a, b); value a; integer a; real b;`.";
 
-/// procedure declaration = "procedure" identifier [ "(" identifier list ")" ] ";"
-///     [ "value" identifier list ";" ] { specifier identifier list ";" } statement
-fn procedure_declaration(input: Tokens, control: bool, result: Option<ValueType>) -> Parsed<Declared> {
+/// procedure declaration = ( "procedure" | "instruction" | "interpreter" ) identifier [ "(" identifier list ")" ] ";"
+///     [ "value" identifier list ";" ] { specifier identifier list ";" } machine part statement
+fn procedure_declaration(
+    input: Tokens,
+    control: bool,
+    result: Option<ValueType>,
+    form: ProcedureForm,
+) -> Parsed<Declared> {
     let formal_part = delimited(symbol(LeftParenthesis), list(identifier), expect(RightParenthesis, HEADING_FORM));
-    let (rest, (_, name, formals, _)) =
-        (symbol(Procedure), cut(identifier), opt(formal_part), expect(Semicolon, HEADING_FORM)).parse(input)?;
+    let (rest, (name, formals, _)) =
+        (cut(identifier), opt(formal_part), expect(Semicolon, HEADING_FORM)).parse(input.advance())?;
     let (rest, values) = opt((symbol(Value), identifier_list).map(|(_, names)| names)).parse(rest)?;
     let (rest, specifications) = many0(specification).parse(rest)?;
     if rest.next().reserved() == Some(Reserved::Forward) {
@@ -136,9 +155,11 @@ fn procedure_declaration(input: Tokens, control: bool, result: Option<ValueType>
     if rest.next().is(Value) {
         return rest.failure(Expected::Not("misplaced value part"), "One `value` list comes first, before the types.");
     }
+    let (rest, machine) = machines::machine_part(rest)?;
     let (rest, body) = statement(rest)?;
     let (formals, values) = (formals.unwrap_or_default(), values.unwrap_or_default());
-    let procedure = syntax::Procedure { name, control, result, formals, values, specifications, lower_bounds, body };
+    let procedure =
+        syntax::Procedure { name, control, form, machine, result, formals, values, specifications, lower_bounds, body };
     Ok((rest, Declared::Procedure(Box::new(procedure))))
 }
 

@@ -8,6 +8,7 @@ mod burroughs;
 mod declarations;
 mod expressions;
 mod input;
+mod machines;
 mod pointers;
 mod recovery;
 mod statements;

@@ -133,7 +133,7 @@ impl Bench {
                     expected.dead.push(floor + 1..actual.f);
                     expected.s = actual.f - 1;
                 }
-                let absent = if cause == Cause::Presence { expected.absent } else { Word::ZERO };
+                let absent = if matches!(cause, Cause::Presence | Cause::GoTo) { expected.absent } else { Word::ZERO };
                 expected.interrupt(cause as u64, absent);
                 agree(&actual, &expected)
             }

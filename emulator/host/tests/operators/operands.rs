@@ -60,6 +60,8 @@ impl World {
                 let procedure = self.reference_to(|word| word.tag() == Tag::Program);
                 self.state.push(procedure);
             }
+            "NEST" => self.scatter_records(),
+            "STEP" | "FTCH" | "PERF" | "SETP" => self.start_interpreting(),
             "EXIT" | "RETN" if self.chance(12) => {
                 let below = running - self.state.memory[running].get(DF) as usize;
                 let (address, field) = self.pick(&[(running + 1, Word::TAG), (below, Word::TAG), (below, ENTERED)]);
@@ -88,6 +90,10 @@ impl World {
             "STOD" | "STON" | "INDX" | "NXLV" | "NXLN" if self.chance(3) => {
                 let (top, second) = (self.state.pop_item(), self.state.pop_item());
                 self.state.push_item(&[top, second].concat());
+            }
+            "SETP" if self.chance(2) => {
+                let label = self.guest_label();
+                self.state.poke(1, label);
             }
             "SRCH" if self.chance(2) => self.state.poke(1, Word::operand(b.bits() >> self.rng.u8(32..52))),
             // Nothing stops these short of the machine's own tables.
@@ -133,6 +139,8 @@ impl World {
             (_, "register") if self.chance(2) => self.integer(self.state.level() as u64 - 1),
             (_, "register") => Word::operand(self.pick(&[32, 33, 36, 37, 38, 48, 52, 53, 54])),
             (_, "stack") => Word::operand(self.pick(&[SUSPENDED_STACK, SUSPENDED_STACK, 16, 18, 19, 1024 + 17])),
+            (_, "pc") if !self.chance(9) => self.own_counter(),
+            (_, "closure") if self.chance(2) => Word::new(Tag::Software, self.rng.u64(..)),
             (_, "label") => self.reference_to(|word| word.tag() == Tag::Program && word.has(LABEL)),
             (_, "array") if self.chance(2) => self.reference_to(|word| word.get(Word::TAG) & 5 == 5),
             (_, "array" | "row") if !self.chance(6) => self.array(),

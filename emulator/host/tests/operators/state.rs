@@ -25,6 +25,7 @@ pub enum Cause {
     ParameterCount = OPERATOR | 1 << 10,
     Privileged = OPERATOR | 1 << 11,
     BlockExit = OPERATOR | 1 << 12,
+    GoTo = OPERATOR | 1 << 13,
     InvalidAddress = ALARM | 1 << 3,
     StackUnderflow = ALARM | 1 << 4,
     UnknownOperator = ALARM | 1 << 5,
@@ -74,7 +75,7 @@ pub struct State {
     pub start: Word,
     /// The descriptor of the running segment.
     pub pbr: Word,
-    /// The second parameter of a presence interrupt.
+    /// The second parameter of a presence interrupt, or of a go to.
     pub absent: Word,
     /// Addresses whose contents mean nothing any longer, apart from those above S.
     pub dead: Vec<std::ops::Range<u64>>,

@@ -127,7 +127,7 @@ impl State {
     }
 
     /// Enters a procedure in the frame that F marks.
-    fn enter(&mut self, End { word: pcw, frame: parent, .. }: End) -> Outcome {
+    pub fn enter(&mut self, End { word: pcw, frame: parent, .. }: End) -> Outcome {
         let was_in_control = self.in_control_state();
         self.write(self.f + 1, retag(self.p, Tag::Control))?;
         self.p = Word::operand(pcw.get(PLACE));

@@ -6,6 +6,7 @@ mod arithmetic;
 mod bits;
 mod control;
 pub mod exact;
+pub mod nests;
 mod processor;
 mod references;
 mod rows;
@@ -24,8 +25,15 @@ impl State {
         if couple >> 11 != 0 {
             return self.instruction_procedure(couple);
         }
-        let families =
-            [arithmetic::model, bits::model, control::model, processor::model, references::model, rows::model];
+        let families = [
+            arithmetic::model,
+            bits::model,
+            control::model,
+            nests::model,
+            processor::model,
+            references::model,
+            rows::model,
+        ];
         let outcome = families.iter().find_map(|family| family(name)).map(|model| model(self));
         outcome.or_else(|| strings::operate(self, name)).unwrap_or_else(|| panic!("{name} has no model"))
     }

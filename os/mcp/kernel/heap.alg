@@ -1,0 +1,118 @@
+% Retention: environments that outlive their blocks.
+%
+% A retained procedure builds its frame on the stack as usual, has it copied to the heap, and runs its body one level
+% deeper with the copy for a static parent. The reserved stack numbers span memory, so an environment pointer names a
+% record simply by its address. Records never move.
+%
+% A record is a save area: one word of the collector's, and then the frame.
+
+define nextRecord(record) = memory[record].[19:20] #, nextToScan(record) = memory[record].[39:20] #,
+       reachedBit(record) = memory[record].[40:1] #,
+       closureTag = 6 #;
+
+comment The records of every job, newest first, and the words that they take;
+integer newestRecord, heapWords;
+
+comment The heap may grow to this many words, and an eighth of memory more, before it is collected;
+integer heapAllowance;
+
+comment The mix number of the job that has asked for a collection at each of its allocations, or 0;
+integer eagerJob;
+
+comment Since halt/load: the collections, and the words that records have been given;
+real collectionsMade, wordsRetained;
+
+comment Copy the caller's frame to the heap. Given a stuffed reference to one of its cells, give that of the copy's;
+control word procedure retain(cell); value cell; word cell;
+begin
+  integer size, record, words;
+  size := ownFrame - df(memory[ownFrame]) - callerOf(ownFrame);     % up to the mark of the call on its body
+  if heapWords > heapAllowance + memorySize div 8 or mixNumber[job[running]] = eagerJob then collector;
+  record := obtain(1 + size);
+  words := areaSize(record);
+  memory[record + words - 1] := memory[record + words - 2] := 0;    % an area may be a little longer than was asked
+  copyWords(record + 1, callerOf(ownFrame), size);
+  df(memory[record + 1]) := 0;
+  memory[record + 2] := memory[ownFrame + 1];                       % no way back, but it tells a debugger whose it is
+  memory[record] := newestRecord; newestRecord := record;
+  heapWords := heapWords + words + linkWords;
+  wordsRetained := wordsRetained + words + linkWords;
+  environment(cell) := record + 1;
+  retain := cell
+end retain;
+
+comment Free the records that no stack can reach. It knows nothing of any language or machine: only static links,
+        stuffed references and closures hold environment pointers, and tags tell those from all else. It never sleeps;
+procedure collector;
+begin
+  integer toScan, scanned, t, frame, record, before, after;
+
+  procedure reach(w); value w; word w;
+  begin
+    integer record;
+    record := environment(w) - 1;
+    if record >= firstArea and record < lastArea then
+    begin
+      if reachedBit(record) = 0 then
+      begin
+        reachedBit(record) := 1;
+        nextToScan(record) := toScan; toScan := record
+      end
+    end
+  end reach;
+
+  procedure scan(first, last); value first, last; integer first, last;
+  begin
+    integer place, tag;
+    for place := first step 1 until last do
+    begin
+      tag := RTAG(memory[place]);
+      if tag = referenceTag or tag = closureTag then reach(memory[place])
+    end;
+    scanned := scanned + (last - first)
+  end scan;
+
+  for t := undertakerTask step 1 until lastTask do
+    if presentBit(stackVector[t]) = 1 then
+    begin
+      frame := if t = running then ownFrame else newestMark(t);
+      scan(address(stackVector[t]) + 1, if t = running then frame else address(stackVector[t]) + stackTop(t));
+      for frame := frame, frame - df(memory[frame]) while df(memory[frame]) != 0 do reach(memory[frame])
+    end;
+
+  for record := toScan while record != 0 do
+  begin
+    toScan := nextToScan(record);
+    reach(memory[record + 1]);
+    scan(record + 3, record + areaSize(record) - 1)
+  end;
+
+  after := newestRecord;
+  for record := after while record != 0 do
+  begin
+    after := nextRecord(record);
+    if reachedBit(record) = 1 then
+    begin
+      reachedBit(record) := 0; before := record
+    end
+    else
+    begin
+      if before = 0 then newestRecord := after else nextRecord(before) := after;
+      heapWords := heapWords - areaSize(record) - linkWords;
+      free(record)
+    end
+  end;
+
+  heapAllowance := heapWords + scanned;         % so that the next collection's work is paid for by allocation
+  collectionsMade := collectionsMade + 1
+end collector;
+
+comment Collect, if there is a heap at all, and say whether that freed anything;
+Boolean procedure garbageFreed;
+  if heapWords > 0 then
+  begin
+    integer before;
+    before := heapWords;
+    collector;
+    garbageFreed := heapWords < before
+  end garbageFreed;
