@@ -6,12 +6,12 @@
 %
 % A record is a save area: one word of the collector's, and then the frame.
 
-define nextRecord(record) = memory[record].[19:20] #, nextToScan(record) = memory[record].[39:20] #,
+define olderRetained(record) = memory[record].[19:20] #, nextToScan(record) = memory[record].[39:20] #,
        reachedBit(record) = memory[record].[40:1] #,
        closureTag = 6 #;
 
 comment The records of every job, newest first, and the words that they take;
-integer newestRecord, heapWords;
+integer newestRetained, heapWords;
 
 comment The heap may grow to this many words, and an eighth of memory more, before it is collected;
 integer heapAllowance;
@@ -34,7 +34,7 @@ begin
   copyWords(record + 1, callerOf(ownFrame), size);
   df(memory[record + 1]) := 0;
   memory[record + 2] := memory[ownFrame + 1];                       % no way back, but it tells a debugger whose it is
-  memory[record] := newestRecord; newestRecord := record;
+  memory[record] := newestRetained; newestRetained := record;
   heapWords := heapWords + words + linkWords;
   wordsRetained := wordsRetained + words + linkWords;
   environment(cell) := record + 1;
@@ -87,17 +87,17 @@ begin
     scan(record + 3, record + areaSize(record) - 1)
   end;
 
-  after := newestRecord;
+  after := newestRetained;
   for record := after while record != 0 do
   begin
-    after := nextRecord(record);
+    after := olderRetained(record);
     if reachedBit(record) = 1 then
     begin
       reachedBit(record) := 0; before := record
     end
     else
     begin
-      if before = 0 then newestRecord := after else nextRecord(before) := after;
+      if before = 0 then newestRetained := after else olderRetained(before) := after;
       heapWords := heapWords - areaSize(record) - linkWords;
       free(record)
     end
