@@ -24,7 +24,7 @@ pub enum LoadError {
     Damaged(String, FormatError),
     /// An object file does not fit this firmware and MCP.
     #[error("cannot run {0}: {1}")]
-    Unbound(String, BindError),
+    Unbound(String, Box<BindError>),
     /// It is sound, but the machine has no room for it.
     #[error("cannot load {0}: {1}")]
     TooLarge(String, String),

@@ -54,7 +54,7 @@ impl System {
     pub fn new(firmware: Firmware, mut mcp: Object) -> Result<System, LoadError> {
         let name = mcp.sources()[0].name.clone();
         mcp.bind(&Environment::for_system(firmware.operators()))
-            .map_err(|error| LoadError::Unbound(name.clone(), error))?;
+            .map_err(|error| LoadError::Unbound(name.clone(), error.into()))?;
         let pack = system_pack::lay_out(&firmware, &mcp).map_err(|why| LoadError::TooLarge(name, why))?;
         let environment = Environment::for_programs(firmware.operators(), &mcp);
         Ok(System { firmware, mcp, environment, pack })
@@ -116,7 +116,7 @@ impl System {
         let path = Path::new(name);
         if has_suffix(path, "obj") || Object::FORMAT.recognises(bytes) {
             let mut object = Object::from_bytes(bytes).map_err(|error| LoadError::Damaged(name.to_owned(), error))?;
-            object.bind(&self.environment).map_err(|error| LoadError::Unbound(name.to_owned(), error))?;
+            object.bind(&self.environment).map_err(|error| LoadError::Unbound(name.to_owned(), error.into()))?;
             return Ok(object);
         }
         let translator = if has_suffix(path, "asm") { b6700_asm::assemble } else { b6700_algol::compile };
