@@ -8,6 +8,7 @@ use b6700_host::Input;
 use b6700_microcode::port::Unit;
 use b6700_microcode::source::{Disk, Files, MAX_SOURCE_BYTES, Source};
 use b6700_os::{JobPack, LoadError, Mode, System};
+use b6700_tui::Screen;
 use clap::Args;
 
 use crate::failure::{Failure, Status};
@@ -97,11 +98,14 @@ fn session(debugger: &mut Debugger, arguments: &Arguments, mode: Mode) -> Result
 }
 
 /// Hands the debugger over to the person at the terminal, with what `--init` has asked of the screen.
-fn screen(_: &mut Debugger, _: Vec<Request>) -> Result<(), Failure> {
-    Err(Failure::new(
-        Status::Usage,
-        "there is no terminal to draw on\n  Give commands with --script FILE, or --script -.",
-    ))
+fn screen(debugger: &mut Debugger, requests: Vec<Request>) -> Result<(), Failure> {
+    if !io::stdout().is_terminal() {
+        let message = "there is no terminal to draw on\n  Give commands with --script FILE, or --script -.";
+        return Err(Failure::new(Status::Usage, message));
+    }
+    let mut screen = Screen::new();
+    requests.into_iter().for_each(|request| screen.grant(debugger, request));
+    screen.show(debugger).map(drop).map_err(|error| Failure::new(Status::Usage, error))
 }
 
 fn is_stdin(path: &Path) -> bool {

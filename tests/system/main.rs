@@ -11,3 +11,5 @@ mod extending;
 mod mcp;
 mod numbers;
 mod pointers;
+#[cfg(unix)]
+mod terminal;

@@ -49,7 +49,15 @@ impl Debugger {
         let is_incidental = !signs.is_empty()
             || matches!(arrival, Arrival::Interrupted | Arrival::Ended(Ending::CycleLimit | Ending::WantsInput));
         if in_mcp && is_incidental && !self.enters_mcp() {
-            self.selected = scene.newest_program_frame().map(|frame| frame.id);
+            // While programs wait for input, the processor is on none of their stacks.
+            let is_idle = matches!(arrival, Arrival::Ended(Ending::WantsInput));
+            let waiting = || scene.stacks().filter(|_| is_idle).find_map(|stack| scene.program_frame(stack.number));
+            self.selected = scene.newest_program_frame().or_else(waiting).map(|frame| frame.id);
+        }
+        if matches!(arrival, Arrival::Ended(Ending::Halted(_))) && !self.enters_mcp() {
+            let first = scene.programs.all().find(|(program, _)| !program.is_mcp());
+            self.listed =
+                first.map(|(program, object)| (program, object.routine(b6700_object::RoutineId::OUTER).declared));
         }
         match arrival {
             Arrival::Ended(Ending::McpFailed { .. }) => reasons.push(format!("Stopped: {}", self.run.report)),

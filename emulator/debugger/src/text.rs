@@ -37,6 +37,12 @@ pub fn grouped(number: u64) -> String {
     if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
 }
 
+/// What to call a key of the table of commands.
+pub fn key_name(key: char) -> String {
+    let names = [('\t', "Tab"), ('\n', "Enter"), ('\u{8}', "Bksp"), (' ', "Space")];
+    names.iter().find(|named| named.0 == key).map_or(key.to_string(), |named| named.1.to_owned())
+}
+
 /// `2` as `2nd`.
 pub(crate) fn ordinal(number: usize) -> String {
     let suffix = match (number % 10, number / 10 % 10) {

@@ -61,6 +61,12 @@ impl Debugger {
         }
     }
 
+    fn watch_of(&self, variable: &str) -> Result<(Trigger, String)> {
+        let scene = self.run.scene();
+        let (path, _) = Evaluator::new(&scene, self.selected_frame(&scene)).variable(&Expression::parse(variable)?)?;
+        Ok((Trigger::Watch(path), excerpt(variable, DESCRIPTION_WIDTH)))
+    }
+
     fn line_shown(&self) -> Result<Vec<Place>> {
         let (program, line) = self.shown_line().ok_or_else(|| Error::usage("there is no line here to stop at"))?;
         let source = self.run.programs.object(program).sources().get(usize::from(line.file));
@@ -189,7 +195,8 @@ pub fn set_temporary(debugger: &mut Debugger, text: &str) -> Result<Reply> {
 }
 
 pub fn toggle(debugger: &mut Debugger, text: &str) -> Result<Reply> {
-    let (wanted, scene) = (debugger.trigger(text)?, debugger.run.scene());
+    let wanted = if text.starts_with('$') { debugger.watch_of(text)? } else { debugger.trigger(text)? };
+    let scene = debugger.run.scene();
     let is_there = |breakpoint: &Breakpoint| match (&breakpoint.trigger, &wanted.0) {
         (Trigger::At(places), Trigger::At(others)) => places.iter().any(|place| others.contains(place)),
         (_, Trigger::MicroLine(file, line)) => {
@@ -208,9 +215,7 @@ pub fn toggle(debugger: &mut Debugger, text: &str) -> Result<Reply> {
 
 pub fn watch(debugger: &mut Debugger, text: &str) -> Result<Reply> {
     let (what, condition) = split_condition(text)?;
-    let scene = debugger.run.scene();
-    let (path, _) = Evaluator::new(&scene, debugger.selected_frame(&scene)).variable(&Expression::parse(what)?)?;
-    Ok(debugger.add_breakpoint((Trigger::Watch(path), excerpt(what, DESCRIPTION_WIDTH)), condition, false))
+    Ok(debugger.add_breakpoint(debugger.watch_of(what)?, condition, false))
 }
 
 pub fn condition(debugger: &mut Debugger, text: &str) -> Result<Reply> {

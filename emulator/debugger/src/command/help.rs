@@ -7,7 +7,7 @@ use crate::debugger::{Debugger, Grain, Reply, Request};
 use crate::error::Result;
 use crate::expression::Evaluator;
 use crate::interrupt::Cause;
-use crate::text::{printable, table};
+use crate::text::{key_name, printable, table};
 
 /// The most completions that are offered.
 const MAX_COMPLETIONS: usize = 100;
@@ -75,7 +75,7 @@ impl Command {
             );
             for command in commands {
                 let also: Vec<_> = command.abbreviations.iter().map(|name| cell(name)).collect();
-                let key = command.key.map_or(String::new(), |key| cell(&key.to_string()));
+                let key = command.key.map_or(String::new(), |key| cell(&key_name(key)));
                 out += &format!(
                     "| {} | {} | {key} | {} |\n",
                     cell(&command.usage()),
@@ -103,7 +103,7 @@ pub fn help(_: &Debugger, subject: &str) -> Result<Reply> {
             .abbreviations
             .iter()
             .map(|name| format!("`{name}`"))
-            .chain(command.key.map(|key| format!("the key {key}")));
+            .chain(command.key.map(|key| format!("the key {}", key_name(key))));
         let also =
             also.reduce(|all, one| format!("{all}, {one}")).map_or(String::new(), |also| format!("\n  Also {also}."));
         return Ok(format!("{}\n  {}{also}", command.usage(), command.help).into());

@@ -67,7 +67,6 @@ enum Action {
     Do(fn(&mut Debugger, &str) -> Result<Reply>),
     Move(fn(&mut Debugger, &str, Direction) -> Result<()>, Direction),
     /// Is handed to the front end as [`Request::Screen`].
-    #[allow(dead_code)]
     Screen,
 }
 

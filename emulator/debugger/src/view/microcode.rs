@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use b6700_microcode::layout::LEVEL;
+use b6700_microcode::layout::{FIRST_PROGRAM_SEGMENT, LEVEL, PROGRAM_ENTRY, SYSTEM_ENTRY};
 use b6700_microcode::microword::{Action, Alu, Bus, Count, Flag, Microword, Operand, Register, Relation, Slot};
 use b6700_microcode::word::Word;
 use strum::VariantArray;
@@ -99,6 +99,10 @@ pub struct RegisterUse {
     pub read: bool,
     /// Whether this microword writes it.
     pub written: bool,
+    /// The units that read it.
+    pub read_by: Vec<PathUnit>,
+    /// The units that write it.
+    pub written_by: Vec<PathUnit>,
     /// Whether it has changed since the last stop.
     pub changed: bool,
 }
@@ -121,11 +125,7 @@ impl<'a> Views<'a> {
         let Scene { machine, firmware, .. } = self.scene;
         let (address, word) = (machine.microaddress(), machine.microword(machine.microaddress()));
         let routine = |address: u16| printable(firmware.routine_at(address).unwrap_or("unnamed microcode"));
-        let source = firmware.origin(address).map(|origin| {
-            let marked = self.debugger.breakpoints.microaddresses(&self.scene).filter_map(|at| firmware.origin(at));
-            let marked = marked.filter(|marked| marked.file == origin.file).map(|marked| marked.line).collect();
-            SourceView::new(&firmware.sources()[usize::from(origin.file)], origin.line, Some(origin.line), marked)
-        });
+        let source = self.microcode_at(address);
         MicrocodeView {
             address,
             routine: routine(address),
@@ -137,6 +137,24 @@ impl<'a> Views<'a> {
         }
     }
 
+    /// While the host is dispatching: the operator that it will enter, and the source of that one's first microword.
+    pub fn coming_microcode(&self) -> Option<(String, SourceView<'a>)> {
+        let scene = &self.scene;
+        let operator = scene.operator().filter(|_| scene.is_dispatching() && !scene.machine.will_be_interrupted())?;
+        let entry = scene.word(scene.address_in(Register::D0) + u32::from(operator.couple.offset()))?;
+        let is_system = scene.code_address().segment < FIRST_PROGRAM_SEGMENT;
+        let source = self.microcode_at(entry.get(if is_system { SYSTEM_ENTRY } else { PROGRAM_ENTRY }) as u16)?;
+        Some((printable(&operator.name), source))
+    }
+
+    fn microcode_at(&self, address: u16) -> Option<SourceView<'a>> {
+        let firmware = self.scene.firmware;
+        let origin = firmware.origin(address)?;
+        let marked = self.debugger.breakpoints.microaddresses(&self.scene).filter_map(|at| firmware.origin(at));
+        let marked = marked.filter(|marked| marked.file == origin.file).map(|marked| marked.line).collect();
+        Some(SourceView::new(&firmware.sources()[usize::from(origin.file)], origin.line, Some(origin.line), marked))
+    }
+
     /// The registers and units that the microword under way uses.
     pub fn data_path(&self) -> DataPathView {
         let machine = self.scene.machine;
@@ -146,32 +164,34 @@ impl<'a> Views<'a> {
             Register::Selected => Register::display((level & LEVEL.mask()) as u8),
             register => register,
         };
-        let compared = [word.tested, word.against].into_iter().filter_map(Operand::slot);
-        let mut read: Vec<_> = word.reads().chain(compared).map(actual).collect();
-        let mut written: Vec<_> = word.writes().map(actual).collect();
-        let implied = [
-            (word.count != Count::Hold, &[Register::S][..], &[Register::S][..]),
-            ((word.arof, word.brof) != (Flag::Hold, Flag::Hold), &[], &[Register::Full]),
-            (matches!(word.bus, Bus::Fetch | Bus::Dispatch), &[Register::P, Register::Pbr], &[Register::P]),
-            (word.bus == Bus::Dispatch, &[], &[Register::Start]),
+        let named = |operands: &[Operand]| operands.iter().filter_map(|one| one.slot()).map(actual).collect::<Vec<_>>();
+        let (data_in, data_out): (&[_], &[_]) =
+            if word.bus.delivers() { (&[], &[word.data]) } else { (&[word.data], &[]) };
+        let (p, s) = (Register::P, Register::S);
+        // Each unit, with the registers that it reads and those that it writes.
+        let mut taps = vec![
+            (PathUnit::Alu, named(&[word.left, word.right]), named(&[word.result])),
+            (PathUnit::Bus1, named(&[word.from1]), named(&[word.to1])),
+            (PathUnit::Bus2, named(&[word.from2]), named(&[word.to2])),
+            (PathUnit::Memory, named(&[&[word.base, word.offset], data_in].concat()), named(data_out)),
+            (PathUnit::Test, named(&[word.tested, word.against]), vec![]),
         ];
-        for (_, reads, writes) in implied.into_iter().filter(|&(applies, ..)| applies) {
-            read.extend(reads);
-            written.extend(writes);
-        }
+        let implied = [
+            (word.count != Count::Hold, (PathUnit::Counter, vec![s], vec![s])),
+            ((word.arof, word.brof) != (Flag::Hold, Flag::Hold), (PathUnit::Flags, vec![], vec![Register::Full])),
+            (matches!(word.bus, Bus::Fetch | Bus::Dispatch), (PathUnit::Memory, vec![p, Register::Pbr], vec![p])),
+            (word.bus == Bus::Dispatch, (PathUnit::Memory, vec![], vec![Register::Start])),
+        ];
+        taps.extend(implied.into_iter().filter_map(|(applies, tap)| applies.then_some(tap)));
         let register = |&register: &Register| {
-            let (bits, read, written) =
-                (machine.register(register), read.contains(&register), written.contains(&register));
-            let changed = self.debugger.marks.register_changed(register, bits);
-            let value = register_text(register, bits);
-            (read || written || register > Register::D31).then_some(RegisterUse {
-                register,
-                bits,
-                value,
-                read,
-                written,
-                changed,
-            })
+            let read_by: Vec<_> = taps.iter().filter(|tap| tap.1.contains(&register)).map(|tap| tap.0).collect();
+            let written_by: Vec<_> = taps.iter().filter(|tap| tap.2.contains(&register)).map(|tap| tap.0).collect();
+            let read = !read_by.is_empty() || named(&[word.select]).contains(&register);
+            let (bits, written) = (machine.register(register), !written_by.is_empty());
+            let (value, changed) =
+                (register_text(register, bits), self.debugger.marks.register_changed(register, bits));
+            let usage = RegisterUse { register, bits, value, read, written, read_by, written_by, changed };
+            (read || written || register > Register::D31).then_some(usage)
         };
         let work = |unit| self.work(unit, word, &|operand| operand_text(operand, actual));
         DataPathView {

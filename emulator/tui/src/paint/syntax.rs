@@ -1,0 +1,51 @@
+//! Setting source text as the Report does: basic words in bold, and commentary faint.
+//!
+//! This is a matter of looks, so it reads a few lines and guesses where the compiler would know.
+
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use super::theme::{FAINT, PLAIN, STRONG};
+
+const ALGOL_WORDS: &str = "array begin boolean Boolean case define do double else end for go goto if integer label of \
+                           own procedure real step string switch then to until value while";
+const MICROCODE_WORDS: &str = "call done else goto if operator private privileged return";
+
+/// Styles the lines of one file, in order.
+pub struct Highlighter {
+    is_algol: bool,
+    /// Whether the last line ended within an ALGOL `comment`.
+    in_comment: bool,
+}
+
+impl Highlighter {
+    pub fn for_file(name: &str) -> Highlighter {
+        Highlighter { is_algol: ![".mc", ".asm"].iter().any(|suffix| name.ends_with(suffix)), in_comment: false }
+    }
+
+    pub fn line(&mut self, mut text: &str) -> Line<'static> {
+        let mut line = Line::default();
+        while !text.is_empty() {
+            let (length, style) = self.token(text);
+            line.push_span(Span::styled(text[..length].to_owned(), style));
+            text = &text[length..];
+        }
+        line
+    }
+
+    fn token(&mut self, text: &str) -> (usize, Style) {
+        let word = text.split(|character: char| !character.is_alphanumeric() && character != '_').next().unwrap_or("");
+        if self.in_comment || (self.is_algol && word.eq_ignore_ascii_case("comment")) {
+            let end = text.find(';');
+            self.in_comment = end.is_none();
+            return (end.map_or(text.len(), |at| at + 1), FAINT);
+        }
+        let words = if self.is_algol { ALGOL_WORDS } else { MICROCODE_WORDS };
+        match text.chars().next() {
+            Some('%') => (text.len(), FAINT),
+            Some('"') => (text[1..].find('"').map_or(text.len(), |at| at + 2), PLAIN),
+            Some(other) if word.is_empty() => (other.len_utf8(), PLAIN),
+            _ => (word.len(), if words.split(' ').any(|basic| basic == word) { STRONG } else { PLAIN }),
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! The panes. Each draws one view of the debugger on a [`Sheet`], and returns the rest of its title.
+
+mod cactus;
+mod console;
+mod data_path;
+pub mod display;
+mod memory;
+mod sheet;
+mod source;
+pub mod stack;
+mod tasks;
+pub mod word;
+
+use b6700_debugger::scene::Spot;
+use b6700_debugger::view::Views;
+pub use sheet::Sheet;
+pub use source::file_name;
+
+/// A part of the screen. `focus` and `zoom` know it by this name, in lower case with hyphens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Pane {
+    /// ALGOL or assembly.
+    Source,
+    /// The instructions of one routine.
+    Code,
+    /// A stack, with the display beside it.
+    Stack,
+    /// The microword under way.
+    Microcode,
+    /// The registers and units that it uses.
+    DataPath,
+    /// The fields of one word.
+    Word,
+    /// The dynamic and static chains.
+    Calls,
+    /// What has been printed and typed.
+    Console,
+    /// The MCP's tasks and queues.
+    Tasks,
+    /// Every stack, and the links between them.
+    Cactus,
+    /// Which task had the processor when.
+    Timeline,
+    /// What memory is used for.
+    Memory,
+}
+
+impl Pane {
+    pub(crate) fn title(self) -> String {
+        let name = self.to_string().replace('-', " ");
+        name[..1].to_uppercase() + &name[1..]
+    }
+
+    /// `word` is the one that the user has chosen.
+    pub(crate) fn draw(self, sheet: &mut Sheet, views: &Views, word: Option<Spot>) -> String {
+        match self {
+            Pane::Source => source::source(sheet, views),
+            Pane::Code => source::code(sheet, views),
+            Pane::Stack => stack::draw(sheet, views),
+            Pane::Microcode => source::microcode(sheet, views),
+            Pane::DataPath => data_path::draw(sheet, views),
+            Pane::Word => word::draw(sheet, views, word),
+            Pane::Calls => console::calls(sheet, views),
+            Pane::Console => console::console(sheet, views),
+            Pane::Tasks => tasks::tasks(sheet, views),
+            Pane::Cactus => cactus::draw(sheet, views),
+            Pane::Timeline => tasks::timeline(sheet, views),
+            Pane::Memory => memory::draw(sheet, views),
+        }
+    }
+}

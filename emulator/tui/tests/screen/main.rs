@@ -1,0 +1,7 @@
+//! The screen, driven by keys and the mouse and drawn into a buffer. `tests/system/terminal.rs` has a real terminal.
+
+mod desk;
+mod keys;
+mod looks;
+mod sizes;
+mod typing;

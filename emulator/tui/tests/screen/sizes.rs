@@ -1,0 +1,75 @@
+//! No size of terminal, and no sequence of events, makes the screen panic.
+
+use b6700_debugger::COMMANDS;
+use b6700_tui::{Layout, Pane};
+use crossterm::event::{Event, KeyCode, MouseButton, MouseEventKind};
+use strum::VariantArray;
+
+use crate::desk::Desk;
+
+/// Every size up to 8 by 8, and beyond that every width and every height, each with several of the other.
+fn at_every_size(desk: &mut Desk) {
+    let small = (0..=8).flat_map(|width| (0..=8).map(move |height| (width, height)));
+    let widths = (9..=160).map(|width| (width, width * 7 % 13));
+    let heights = (9..=48).map(|height| (height * 37 % 130, height));
+    for (width, height) in small.chain(widths).chain(heights) {
+        desk.resize(width, height);
+    }
+    desk.resize(80, 24);
+}
+
+#[test]
+fn every_layout() {
+    let mut desk = Desk::on_man_or_boy();
+    for layout in Layout::VARIANTS {
+        at_every_size(desk.command(&format!("layout {layout}")));
+        desk.shows(&format!("─ {layout} ─"));
+    }
+}
+
+#[test]
+fn every_pane() {
+    let mut desk = Desk::on_man_or_boy();
+    desk.command("examine [3,0]");
+    for pane in Pane::VARIANTS {
+        at_every_size(desk.command(&format!("zoom {pane}")));
+        assert!(desk.text().lines().next().unwrap().to_lowercase().contains(&pane.to_string().replace('-', " ")));
+    }
+}
+
+#[test]
+fn whatever_lies_over_the_panes() {
+    let mut desk = Desk::at_halt_load(&[("empty.alg", "begin end")]);
+    for (keys, sign) in
+        [("?", "Keys and commands"), (":re\t", "reload"), ("tsome input", "input> some"), ("e", "Editor")]
+    {
+        at_every_size(desk.keys(keys));
+        desk.shows(sign).keys("\u{1B}");
+    }
+    at_every_size(desk.keys("e(").control('s'));
+    desk.shows("Not applied");
+}
+
+#[test]
+fn a_monkey_at_the_keys_and_the_mouse() {
+    // Keys that run to the end, or could spell a command that writes a file, are left out.
+    let keys: Vec<_> =
+        COMMANDS.iter().filter_map(|command| command.key).filter(|key| !"cCfFg:".contains(*key)).collect();
+    let (mut desk, mut random) = (Desk::on_man_or_boy(), fastrand::Rng::with_seed(6700));
+    let mut cycles = std::collections::BTreeSet::new();
+    for _ in 0..1500 {
+        let at = (random.u16(..130), random.u16(..45));
+        match random.u8(..20) {
+            0 => desk.resize(at.0, at.1),
+            1 => desk.keys(&random.digit(10).to_string()),
+            2..5 => desk.key(KeyCode::Esc),
+            5..7 => desk.mouse(MouseEventKind::Down(MouseButton::Left), at),
+            7 => desk.mouse(if random.bool() { MouseEventKind::ScrollUp } else { MouseEventKind::ScrollDown }, at),
+            8 => desk.event(Event::Paste("日本\u{1B}[2J\r\n\t語".to_owned())).key(KeyCode::Esc),
+            _ => desk.keys(&random.choice(&keys).unwrap().to_string()),
+        };
+        assert!(!desk.text().contains(|character: char| character.is_control() && character != '\n'));
+        cycles.insert(desk.cycle());
+    }
+    assert!(cycles.len() > 20, "the monkey hardly moved the machine");
+}

@@ -1,0 +1,77 @@
+//! The command line, the program's input and the microcode editor.
+
+use crossterm::event::{Event, KeyCode};
+
+use crate::desk::Desk;
+
+const DOUBLER: &str = "begin integer number;\nininteger(0, number);\noutinteger(1, number + number)\nend";
+
+#[test]
+fn the_command_line_edits_completes_and_remembers() {
+    let mut desk = Desk::on(DOUBLER);
+    desk.keys(":pri\tnumb\t").shows(":print number").shows("print EXPRESSION").keys("+ 5\n").shows("= 5");
+    desk.keys(":echo 13").key(KeyCode::Left).keys("2\n").shows("123");
+    desk.keys(":draft").key(KeyCode::Up).key(KeyCode::Up).shows(":print number + 5");
+    desk.key(KeyCode::Down).key(KeyCode::Down).shows(":draft").control('u').lacks("draft");
+    desk.keys("layout s\t").shows("source  stack").keys("\t\t\n").shows("─ stack ─");
+    desk.keys(":frobnicate\n").shows("unknown command `frobnicate`");
+}
+
+#[test]
+fn a_long_reply_lies_over_the_panes_until_the_next_key() {
+    let mut desk = Desk::on_man_or_boy();
+    desk.command("backtrace")
+        .shows("Dynamic chain:")
+        .shows("Static chain:")
+        .keys("s")
+        .lacks("Static chain:")
+        .shows("▶10");
+}
+
+#[test]
+fn a_program_that_wants_input_gets_the_keys_and_goes_on() {
+    let mut desk = Desk::on(DOUBLER);
+    desk.keys("c").shows("input>").shows("▶2 ininteger").keys("21\n").shows("< 21").shows(" 42").lacks("input>");
+    desk.command("start").lacks("< 21").keys("c").shows(" 42");
+}
+
+#[test]
+fn a_step_that_waits_for_input_is_finished_by_it() {
+    for key in ["s", "n"] {
+        Desk::on(DOUBLER).keys(key).shows("input>").keys("21\n").shows("▶3").shows("opnd 21");
+    }
+}
+
+#[test]
+fn input_can_be_typed_ahead_pasted_and_ended() {
+    let mut desk = Desk::on(DOUBLER);
+    desk.keys("t").event(Event::Paste("4\r\n".to_owned())).shows("(unread)").keys("\u{1B}c").shows("│ 8");
+    Desk::on(DOUBLER).keys("c").control('d').shows("Fault");
+}
+
+#[test]
+fn pasted_text_is_not_taken_for_keys() {
+    let mut desk = Desk::on(DOUBLER);
+    let before = desk.cycle();
+    desk.event(Event::Paste("quit\nsss".to_owned())).shows(":quit");
+    assert_eq!((desk.cycle(), desk.screen.take_exit()), (before, None));
+}
+
+#[test]
+fn an_edit_is_refused_at_its_line_and_then_changes_the_answer() {
+    let mut desk = Desk::on("begin integer i; i := 20;\noutinteger(1, i + 3)\nend");
+    let digest = desk.debugger.machine().digest();
+    desk.command("edit ADD").key(KeyCode::End).keys("\nB := B - ; AROF := 0; done").key(KeyCode::PageDown).control('s');
+    assert_eq!(desk.shows("Not applied").find("✗").1, desk.find("B := B - ;").1);
+    assert_eq!(desk.debugger.machine().digest(), digest);
+    desk.click("; AROF := 0; done").keys("A").control('s').lacks("Editor").keys("c").shows("│ 17");
+}
+
+#[test]
+fn an_edit_that_is_put_aside_is_not_lost() {
+    let mut desk = Desk::on(DOUBLER);
+    desk.keys("e").key(KeyCode::End).keys(" % mine\u{1B}").shows("is not applied").keys("q");
+    assert_eq!(desk.screen.take_exit(), None);
+    desk.keys("e").shows("% mine").keys("!").control('z').lacks("mine!").keys("\u{1B}a").lacks("not applied").keys("q");
+    assert!(desk.screen.take_exit().is_some());
+}
