@@ -104,3 +104,18 @@ fn the_examples_in_the_manual_print_what_they_say() {
         assert!(after.trim_start().starts_with(&format!("This prints `{}`", printed.trim())), "{printed}");
     }
 }
+
+#[test]
+fn a_deck_has_them_too() {
+    let deck = r#"BEGIN ARRAY A[0:1,0:3]; POINTER P; DOUBLE D; INTEGER N;
+D ~ 1@@20 + 1; OUTDOUBLE(1, D | 2);
+BEGIN TRANSLATETABLE T(EBCDIC TO EBCDIC, "AB" TO "XY");
+REPLACE A[0,*] BY "ABC ", 12 FOR 3 DIGITS;
+REPLACE P:POINTER(A[1,*]) BY A[0,*] FOR 7 WITH T END;
+OUTTEXT(1, P - 7, OFFSET(P));
+SCAN P:A[1,0] FOR N:7 WHILE IN ALPHA;
+IF P NEQ " 013" THEN OUTINTEGER(1, 10 | INTEGER(P + 1, 3) + N)
+END.
+"#;
+    assert_eq!(run_algol(deck, &[], "").ok(), "200000000000000000002 XYC 012124 ");
+}

@@ -159,15 +159,20 @@ impl<'s> Scanner<'s> {
     }
 
     fn decimal(&mut self, (whole, fraction, exponent): (&str, Option<&str>, Option<i64>), start: usize) -> Kind {
+        let is_double = self.deck.text[start..self.offset()].contains("@@");
         let integer = literal::integer(whole).ok().filter(|_| fraction.is_none() && exponent.is_none());
         let kind = if integer.is_some() { ValueType::Integer } else { ValueType::Real };
         let whole = if whole.is_empty() && fraction.is_none() { "1" } else { whole };
         let (fraction, exponent) = (fraction.unwrap_or_default(), exponent.unwrap_or(0));
+        let decimal = Decimal::new(whole, fraction, exponent);
+        if is_double && decimal.double().is_some() {
+            return Kind::Number(Number { word: Word::ZERO, kind: ValueType::Double, decimal });
+        }
         let word = integer.or(literal::real(whole, fraction, exponent).ok()).unwrap_or_else(|| {
             self.complain("number out of range", start, "Reals lie between about 1.27@-57 and 4.31@68.");
             Word::ZERO
         });
-        Kind::Number(Number { word, kind, decimal: Decimal::new(whole, fraction, exponent) })
+        Kind::Number(Number { word, kind, decimal })
     }
 
     fn bits(&mut self, digits: &str, radix: u32, start: usize) -> Kind {
@@ -250,10 +255,10 @@ fn keyword<'s>(wanted: &'static str) -> impl Parser<&'s str, Output = &'s str, E
     verify(word, move |word: &str| word == wanted)
 }
 
-/// unsigned number = [ digits ] [ "." [ digits ] ] [ "@" [ "+" | "-" ] digits ], with a digit or an exponent
+/// unsigned number = [ digits ] [ "." [ digits ] ] [ "@" [ "@" ] [ "+" | "-" ] digits ], with a digit or an exponent
 fn unsigned_number(input: &str) -> Scanned<'_, (&str, Option<&str>, Option<i64>)> {
     let fraction = preceded(terminated(char('.'), not(char('['))), digit0);
-    let exponent = (multispace0, char('@'), multispace0, opt(one_of("+-")), multispace0, digit1);
+    let exponent = (multispace0, (char('@'), opt(char('@'))), multispace0, opt(one_of("+-")), multispace0, digit1);
     let exponent = exponent.map(|(_, _, _, sign, _, digits): (_, _, _, _, _, &str)| {
         digits.parse().unwrap_or(i64::MAX) * if sign == Some('-') { -1 } else { 1 }
     });

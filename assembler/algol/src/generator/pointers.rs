@@ -64,7 +64,7 @@ impl<'t> Generator<'t> {
                 Meaning::Array(_) => self.pointer_into(expression.bare()),
                 other => self.misused(*name, &other, "a pointer"),
             },
-            Form::Subscripted(..) => self.pointer_into(expression.bare()),
+            Form::Subscripted(..) | Form::Row(_) => self.pointer_into(expression.bare()),
             Form::Call(name, actuals) if self.is_pointer(expression) => {
                 if let [_, size] = &actuals[..] {
                     if size.constant != Some(8) {

@@ -104,7 +104,7 @@ impl<'t> Generator<'t> {
     fn points(&self, source: &Expression) -> bool {
         let is_array =
             matches!(source.form, Form::Identifier(name) if matches!(self.find(name.text), Some(Meaning::Array(_))));
-        is_array || self.is_pointer(source)
+        is_array || matches!(source.form, Form::Row(_)) || self.is_pointer(source)
     }
 
     /// Pushes a source and how many of its characters to take. If `is_open`, a condition can stand in for the count.

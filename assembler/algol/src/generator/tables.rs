@@ -101,7 +101,9 @@ impl<'t> Generator<'t> {
         // There is one character set, whichever name a program has for it.
         let characters = |side: &Expression| match side.form {
             Form::String(text) => text.as_bytes().to_vec(),
-            Form::Identifier(name) if matches!(name.text, "ascii" | "ebcdic") => (0..=u8::MAX).collect(),
+            Form::Identifier(name) if matches!(name.text, "ascii" | "ebcdic" | "ASCII" | "EBCDIC") => {
+                (0..=u8::MAX).collect()
+            }
             _ => Vec::new(),
         };
         let (old, new) = (characters(from), characters(to));

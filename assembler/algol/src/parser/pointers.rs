@@ -17,7 +17,11 @@ const SCAN_FORM: &str = "Characters are passed over as in `scan q:p for left:80 
 
 fn word<'t>(wanted: &'static str) -> impl Fn(Tokens<'t>) -> Parsed<'t, ()> {
     move |input| {
-        if input.next().is_word(wanted) { Ok((input.advance(), ())) } else { input.error(Expected::Identifier) }
+        if input.next().identifier().is_some_and(|found| found.eq_ignore_ascii_case(wanted)) {
+            Ok((input.advance(), ()))
+        } else {
+            input.error(Expected::Identifier)
+        }
     }
 }
 
