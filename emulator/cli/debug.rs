@@ -2,17 +2,20 @@
 
 use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use b6700_debugger::{Debugger, Error, ErrorKind, Finish, Programs, Request, Setup};
 use b6700_host::Input;
 use b6700_microcode::port::Unit;
 use b6700_microcode::source::{Disk, Files, MAX_SOURCE_BYTES, Source};
-use b6700_os::{JobPack, LoadError, Mode, System};
+use b6700_object::Object;
+use b6700_os::{LoadError, Mode, System};
 use b6700_tui::Screen;
 use clap::Args;
 
 use crate::failure::{Failure, Status};
 use crate::options::{Installation, MachineOptions};
+use crate::pack::Access;
 use crate::run::{decoded, next_line};
 
 #[derive(Args)]
@@ -54,9 +57,14 @@ impl From<Error> for Failure {
 pub fn debug(arguments: &Arguments) -> Result<(), Failure> {
     let options = &arguments.options;
     let mode = if arguments.boot || arguments.programs.is_empty() { Mode::Console } else { Mode::Run };
-    match options.install(mode, &arguments.programs) {
-        Ok(Installation { system, jobs, machine }) => {
-            let (firmware, programs) = (system.firmware().clone(), programs(&system, &jobs));
+    match options.install_with(mode, &arguments.programs, Access::Read) {
+        // The machine has a copy of the user's pack, and nothing that it writes reaches the file.
+        Ok(Installation { system, jobs, machine, pack }) => {
+            if let Some((damage, path)) = pack.and_then(|pack| pack.damage()).zip(options.disk.as_ref()) {
+                let failure = Failure::new(Status::Usage, format!("cannot open {}: {damage}", path.display()));
+                return options.conclude(None, Err(failure));
+            }
+            let (firmware, programs) = (system.firmware().clone(), programs(&system, jobs.files()));
             let mut debugger = Debugger::new(Setup { machine, firmware, programs, cycle_limit: options.max_cycles });
             let outcome = session(&mut debugger, arguments, mode);
             options.conclude(Some(debugger.machine()), outcome)
@@ -66,8 +74,8 @@ pub fn debug(arguments: &Arguments) -> Result<(), Failure> {
 }
 
 /// The debug tables of all that is on the packs.
-pub fn programs(system: &System, jobs: &JobPack) -> Programs {
-    Programs::new(system.mcp().clone(), jobs.files().iter().map(|(position, object)| (*position, (**object).clone())))
+pub fn programs(system: &System, files: &[(usize, Arc<Object>)]) -> Programs {
+    Programs::new(system.mcp().clone(), files.iter().map(|(position, object)| (*position, (**object).clone())))
 }
 
 fn session(debugger: &mut Debugger, arguments: &Arguments, mode: Mode) -> Result<(), Failure> {
@@ -150,8 +158,8 @@ pub fn mcp_failure(report: &str, cycle: u64) -> Failure {
     while let Some(word) = words.next() {
         let is_plain = word.chars().all(|character| character.is_alphanumeric() || "-_./\\=:".contains(character));
         match word.split_once('=').map_or((word.as_str(), false), |(name, _)| (name, true)) {
-            ("--stats" | "--max-cycles", false) => _ = words.next(),
-            ("--stats" | "--max-cycles", true) => {}
+            ("--stats" | "--max-cycles" | "--speed", false) => _ = words.next(),
+            ("--stats" | "--max-cycles" | "--speed", true) | ("--echo", _) => {}
             _ if is_plain => command += &format!(" {word}"),
             _ => command += &format!(" \"{word}\""),
         }

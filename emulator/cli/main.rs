@@ -1,15 +1,19 @@
 //! The `b6700` command. Each subcommand has a module, and every way of failing is a [`Failure`].
 
+mod boot;
 mod build;
 mod debug;
+mod disk;
+mod driver;
 mod failure;
 mod files;
 mod options;
+mod pace;
+mod pack;
 mod run;
 
 use std::process::ExitCode;
 
-use b6700_os::Mode;
 use clap::{Parser, Subcommand};
 
 use crate::failure::Failure;
@@ -29,7 +33,10 @@ enum Command {
     Run(run::Arguments),
     /// Boot to the operator's console, with some programs on hand
     #[command(after_help = "Example:\n  b6700 boot")]
-    Boot(run::Arguments),
+    Boot(boot::Arguments),
+    /// Make a pack, and copy files to and from it
+    #[command(after_help = disk::EXAMPLE)]
+    Disk(disk::Arguments),
     /// Step through a program or the booting system, forwards and backwards
     #[command(after_help = "Examples:\n  b6700 debug man-or-boy\n  echo 'step 5' | b6700 debug man-or-boy --script -")]
     Debug(debug::Arguments),
@@ -43,8 +50,9 @@ enum Command {
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
-        Command::Run(arguments) => run::run(&arguments, Mode::Run),
-        Command::Boot(arguments) => run::run(&arguments, Mode::Console),
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Boot(arguments) => boot::boot(&arguments),
+        Command::Disk(arguments) => disk::disk(&arguments),
         Command::Debug(arguments) => debug::debug(&arguments),
         Command::Build(arguments) => build::build(&arguments),
         Command::Dis(arguments) => build::dis(&arguments),

@@ -3,13 +3,17 @@
 use std::path::PathBuf;
 
 use b6700_host::engine::{Engine, Stepping};
-use b6700_host::{Configuration, Machine};
+use b6700_host::{Configuration, Input, Machine};
 use b6700_microcode::layout::MEMORY_WORDS;
 use b6700_os::{DEFAULT_TIME_SLICE, JobPack, MIN_MEMORY_WORDS, Mode, System};
 use clap::{Args, ValueEnum, value_parser};
 
 use crate::failure::{Failure, Status};
 use crate::files;
+use crate::pack::{self, Access, Pack};
+
+/// Where the clock starts unless there is a terminal, so that runs repeat: 09:00 on 1 September 1975.
+const FIXED_DATE: u64 = 178_794_000;
 
 /// Levels 0 and 1.
 #[derive(Args)]
@@ -32,6 +36,12 @@ impl SystemOptions {
 pub struct MachineOptions {
     #[command(flatten)]
     pub system: SystemOptions,
+    /// Keep files on this pack, which `b6700 disk new` has made [default: a scratch pack]
+    #[arg(long, value_name = "FILE")]
+    pub disk: Option<PathBuf>,
+    /// Cut the power once so many sectors of the pack have been written, with exit status 4
+    #[arg(long, value_name = "SECTORS", requires = "disk")]
+    pub power_cut: Option<u64>,
     /// Words of memory, from 32768 to 1048576
     #[arg(long, value_name = "WORDS", default_value_t = MEMORY_WORDS as u32,
           value_parser = value_parser!(u32).range(MIN_MEMORY_WORDS as i64..=MEMORY_WORDS as i64))]
@@ -73,11 +83,17 @@ pub struct Installation {
     pub system: System,
     pub jobs: JobPack,
     pub machine: Machine,
+    /// The file of the user's pack. It changes only when a driver passes on the machine's writes.
+    pub pack: Option<Pack>,
 }
 
 impl MachineOptions {
     /// Translates the programs and builds a machine to run them. If any is refused, all the reasons are given.
     pub fn install(&self, mode: Mode, programs: &[PathBuf]) -> Result<Installation, Failure> {
+        self.install_with(mode, programs, Access::Write)
+    }
+
+    pub fn install_with(&self, mode: Mode, programs: &[PathBuf], access: Access) -> Result<Installation, Failure> {
         let system = self.system.load()?;
         let (mut objects, mut failures) = (Vec::new(), Vec::new());
         for path in programs {
@@ -89,16 +105,23 @@ impl MachineOptions {
         if let Some(failure) = failures.into_iter().reduce(Failure::and) {
             return Err(failure);
         }
-        let jobs = JobPack::new(mode, self.time_slice, objects)?;
+        let mut jobs = JobPack::new(mode, self.time_slice, objects)?;
+        let (mut pack, words) = self.disk.as_deref().map(|path| Pack::open(path, access)).transpose()?.unzip();
+        if let Some(pack) = &mut pack {
+            pack.power_left = self.power_cut;
+            jobs.note_kept_pack();
+        }
         let mut machine = Machine::new(Configuration {
             microwords: system.firmware().words(),
             memory_words: self.memory as usize,
             system_pack: system.pack(),
             job_pack: jobs.words(),
-            ..Configuration::default()
+            user_pack: &words.unwrap_or_default(),
+            user_pack_words: pack.as_ref().map_or(pack::capacity_words(pack::USUAL_KIB), Pack::capacity_words),
         });
         machine.set_engine(self.engine.engine());
-        Ok(Installation { system, jobs, machine })
+        machine.apply(&Input::Date(FIXED_DATE));
+        Ok(Installation { system, jobs, machine, pack })
     }
 
     /// Writes `--stats`, if it was asked for, and passes on how the run ended. A run that never began has a machine

@@ -1,21 +1,20 @@
-//! `run` and `boot`: the machine, with its keyboard on stdin, its printer on stdout and its supervisor on stderr.
+//! `run`: the machine, with its keyboard on stdin, its printer on stdout and its supervisor on stderr. `boot` is the same
+//! when it has no terminal.
 
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Stdout, Write};
 use std::path::PathBuf;
 
-use b6700_debugger::Watchdog;
-use b6700_host::{Input, Machine, Stop, Written};
+use b6700_host::Input;
 use b6700_microcode::port::Unit;
 use b6700_os::Mode;
 use clap::Args;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::debug;
+use crate::driver::{Driver, Paper, Pause};
 use crate::failure::{Failure, Status};
-use crate::options::{Installation, MachineOptions};
+use crate::options::MachineOptions;
+use crate::pace::{Pacer, Speed};
 
-/// Cycles between looks at the output: a few hundredths of a second when stepping.
-const STRETCH: u64 = 1 << 22;
 /// A longer line of input goes to the machine in pieces.
 const LINE_BYTES: u64 = 1 << 16;
 
@@ -24,66 +23,86 @@ pub struct Arguments {
     /// A file of ALGOL (.alg), assembly (.asm) or object code (.obj), or the name of an example
     #[arg(value_name = "PROGRAM")]
     programs: Vec<PathBuf>,
+    /// How fast to run; the cycles and the results are the same
+    #[arg(long, value_enum, default_value_t = Speed::Full)]
+    pub speed: Speed,
     #[command(flatten)]
     options: MachineOptions,
 }
 
-pub fn run(arguments: &Arguments, mode: Mode) -> Result<(), Failure> {
-    let options = &arguments.options;
-    match options.install(mode, &arguments.programs) {
-        Ok(mut installation) => {
-            let outcome = drive(&mut installation, options.max_cycles.unwrap_or(u64::MAX));
-            options.conclude(Some(&installation.machine), outcome)
+impl Arguments {
+    /// Builds the machine, has it driven, and writes `--stats`.
+    pub fn operate(&self, mode: Mode, drive: impl FnOnce(Driver) -> Result<(), Failure>) -> Result<(), Failure> {
+        match self.options.install(mode, &self.programs) {
+            Ok(mut installation) => {
+                let outcome = drive(Driver::new(&mut installation, self.options.max_cycles));
+                self.options.conclude(Some(&installation.machine), outcome)
+            }
+            Err(failure) => self.options.conclude(None, Err(failure)),
         }
-        Err(failure) => options.conclude(None, Err(failure)),
     }
 }
 
-fn drive(installation: &mut Installation, limit: u64) -> Result<(), Failure> {
-    let Installation { system, jobs, machine } = installation;
-    let mut keyboard = decoded(io::stdin());
-    let mut watchdog = Watchdog::new(|| (system.firmware().clone(), debug::programs(system, jobs)));
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    arguments.operate(Mode::Run, |driver| from_stdin(driver, arguments.speed, false))
+}
+
+/// Whether a person is there, so that the machine's time should be theirs.
+pub fn at_terminal() -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal()
+}
+
+/// Runs to the end. With `echo`, each line of input is printed as the machine takes it.
+pub fn from_stdin(mut driver: Driver, speed: Speed, echo: bool) -> Result<(), Failure> {
+    let (mut keyboard, mut streams) = (decoded(io::stdin()), Streams::new());
+    let mut pacer = Pacer::new(&mut driver, speed, at_terminal());
     loop {
-        let stop = machine.run_until(limit.min(machine.cycles().saturating_add(STRETCH)));
-        print(machine).map_err(Failure::output)?;
-        if let Some(report) = watchdog.examine(machine, &stop) {
-            return Err(debug::mcp_failure(&report, machine.cycles()));
-        }
-        match stop {
-            Stop::Reached if machine.cycles() >= limit => {
-                let report = watchdog.stopped(machine, &format!("cycle limit of {limit} reached"));
-                return Err(Failure::new(Status::CycleLimit, report));
+        std::thread::sleep(pacer.rest());
+        match pacer.run(&mut driver, &mut streams)? {
+            Pause::Going => {}
+            Pause::Wants(Unit::Compiler) => driver.compile(),
+            Pause::Wants(unit) => {
+                let input = next_line(unit, &mut keyboard)?;
+                if echo {
+                    let line = if let Input::Characters(_, line) = &input { line.as_slice() } else { &[] };
+                    streams.write(0, Unit::Printer, &[line.strip_suffix(b"\n").unwrap_or(line), b"\n"].concat())?;
+                }
+                pacer.give(&mut driver, input);
             }
-            Stop::Reached | Stop::Break(_) => {}
-            Stop::NeedsInput(unit) => machine.apply(&next_line(unit, &mut keyboard)?),
-            Stop::Halted { status } if status.bits() == 0 => return Ok(()),
-            // The MCP has reported the fault itself. Any other stop has been reported by the watchdog.
-            Stop::Halted { .. } | Stop::Idle | Stop::DoubleAlarm { .. } => {
-                return Err(Failure::new(Status::Faulted, ""));
-            }
+            Pause::Idle => return Err(Failure::new(Status::Faulted, "the MCP idles, and nothing will ever wake it")),
+            Pause::Done => return Ok(()),
         }
+    }
+}
+
+/// The printer on stdout, and the supervisor's console on stderr.
+pub struct Streams(BufWriter<Stdout>);
+
+impl Streams {
+    pub fn new() -> Streams {
+        Streams(BufWriter::new(io::stdout()))
+    }
+}
+
+impl Paper for Streams {
+    fn write(&mut self, _: u64, unit: Unit, bytes: &[u8]) -> Result<(), Failure> {
+        if unit == Unit::Printer {
+            return self.0.write_all(bytes).map_err(Failure::output);
+        }
+        self.flush()?;
+        // With stderr closed the programs can still do their work.
+        let _ = io::stderr().write_all(bytes);
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<(), Failure> {
+        self.0.flush().map_err(Failure::output)
     }
 }
 
 /// Input as UTF-8, whatever its byte-order mark says.
 pub fn decoded(input: impl Read) -> impl BufRead {
     BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input))
-}
-
-fn print(machine: &mut Machine) -> io::Result<()> {
-    let mut stdout = BufWriter::new(io::stdout().lock());
-    for output in machine.take_output() {
-        match (output.unit, output.written) {
-            (Unit::Printer, Written::Characters(bytes)) => stdout.write_all(&bytes)?,
-            (Unit::Supervisor, Written::Characters(bytes)) => {
-                stdout.flush()?;
-                // With stderr closed the programs can still do their work.
-                let _ = io::stderr().write_all(&bytes);
-            }
-            _ => {}
-        }
-    }
-    stdout.flush()
 }
 
 /// The next line of stdin, with a bare line feed at its end however it was saved.

@@ -35,6 +35,7 @@ begin
   private include "kernel/traceback.alg";
   private include "kernel/undertaker.alg";
   private include "kernel/controller.alg";
+  private include "kernel/operator.alg";
 
   % Characters
   private include "kernel/strings.alg";
@@ -42,11 +43,17 @@ begin
   private include "kernel/printer.alg";
   private include "kernel/keyboard.alg";
 
+  % Files, and the operator's console
+  private include "kernel/files.alg";
+  private include "library/filer.alg";
+  private include "console/console.alg";
+
   % What programs call
   include "kernel/processes.alg";
   include "kernel/events.alg";
   include "library/output.alg";
   include "library/input.alg";
+  include "library/files.alg";
   include "library/arithmetic.alg";
   include "library/powers.alg";
   include "library/functions.alg";

@@ -11,7 +11,7 @@ use b6700_microcode::word::{Tag, Word};
 use b6700_object::{Object, Segment};
 
 use crate::error::LoadError;
-use crate::line_table::LineTables;
+use crate::line_table::{LineTables, Numbering};
 
 /// The cycles that a task may run while another of its priority is ready: 40 ms of a B6700's time.
 pub const DEFAULT_TIME_SLICE: u32 = 200_000;
@@ -19,14 +19,32 @@ pub const DEFAULT_TIME_SLICE: u32 = 200_000;
 const ALIGNMENT: usize = 16;
 const MAX_WORDS: usize = ALIGNMENT << ADDRESS.width();
 const CODE_FILE_HEADING: usize = 3;
+/// Bits of the first word, above the mode.
+const PROMPTS: u64 = 1 << 4;
+const PACK_IS_KEPT: u64 = 1 << 5;
 
 /// What the MCP does once it is up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     /// Runs the jobs and halts, saying nothing of its own unless one fails.
     Run,
-    /// Serves the operator's console.
+    /// Serves the operator's console, with the jobs on hand.
     Console,
+    /// Copies files to and from the user's pack, on orders from the host.
+    Librarian,
+    /// Serves the console without prompts, since nobody sees what is typed.
+    UnpromptedConsole,
+}
+
+impl Mode {
+    /// As `mcp/kernel/controller.alg` reads it.
+    fn code(self) -> u64 {
+        match self {
+            Mode::Console => self as u64 | PROMPTS,
+            Mode::UnpromptedConsole => Mode::Console as u64,
+            Mode::Run | Mode::Librarian => self as u64,
+        }
+    }
 }
 
 /// The pack's words, with the program behind each code file.
@@ -39,7 +57,7 @@ pub struct JobPack {
 impl JobPack {
     /// A pack with one job for each program. Equal programs have one code file, and so share their code in memory.
     pub fn new(mode: Mode, time_slice: u32, programs: Vec<Object>) -> Result<JobPack, LoadError> {
-        let label = [mode as u64, time_slice.into(), programs.len() as u64];
+        let label = [mode.code(), time_slice.into(), programs.len() as u64];
         let mut pack = JobPack { words: label.map(Word::operand).to_vec(), files: Vec::new() };
         pack.words.resize(label.len() + programs.len(), Word::ZERO);
         for (index, program) in programs.into_iter().enumerate() {
@@ -48,23 +66,35 @@ impl JobPack {
         Ok(pack)
     }
 
+    /// The pack that a machine has now, given its words and the programs behind its code files.
+    pub fn resume(words: Vec<Word>, files: impl IntoIterator<Item = (usize, Arc<Object>)>) -> JobPack {
+        let files = files.into_iter().filter(|(position, _)| *position < words.len()).collect();
+        JobPack { words, files }
+    }
+
+    /// Tells the MCP that the user's pack is not a scratch one.
+    pub fn note_kept_pack(&mut self) {
+        self.words[0] = Word::operand(self.words[0].bits() | PACK_IS_KEPT);
+    }
+
     /// Puts a code file at the end of the pack, unless it is there already, and returns its position.
     pub fn add(&mut self, program: Object) -> Result<usize, LoadError> {
-        if let Some((position, _)) = self.files.iter().find(|(_, known)| **known == program) {
+        self.add_numbered(program, &Numbering::new())
+    }
+
+    /// The same, for a program whose reports are to cite sequence numbers.
+    pub(crate) fn add_numbered(&mut self, program: Object, numbering: &Numbering) -> Result<usize, LoadError> {
+        // An equal program may have had its lines numbered differently.
+        let is_at = |position: usize| {
+            let mut words = vec![Word::ZERO; position];
+            append_code_file(&mut words, &program, numbering);
+            self.words[position..].starts_with(&words[position..])
+        };
+        if let Some((position, _)) = self.files.iter().find(|(at, known)| **known == program && is_at(*at)) {
             return Ok(*position);
         }
-        let (start, count) = (self.words.len(), program.segments().len());
-        let descriptors = start + CODE_FILE_HEADING;
-        self.words.resize(descriptors + 2 * count, Word::ZERO);
-
-        let mut lines = LineTables::new(&program);
-        let name = lines.text(&mut self.words, program.name());
-        let heading = [count as u64, program.entry().get(PLACE), name];
-        self.words[start..descriptors].copy_from_slice(&heading.map(Word::operand));
-        for (index, segment) in program.segments().iter().enumerate() {
-            self.words[descriptors + index] = append_segment(&mut self.words, segment);
-            self.words[descriptors + count + index] = lines.append(&mut self.words, index as u16);
-        }
+        let start = self.words.len();
+        append_code_file(&mut self.words, &program, numbering);
         if self.words.len() > MAX_WORDS {
             self.words.truncate(start);
             let why = format!("the programs of one run fill at most {MAX_WORDS} words");
@@ -82,6 +112,21 @@ impl JobPack {
     /// Each code file's position and program. The MCP keeps the position in `codeFile[job]`.
     pub fn files(&self) -> &[(usize, Arc<Object>)] {
         &self.files
+    }
+}
+
+fn append_code_file(pack: &mut Vec<Word>, program: &Object, numbering: &Numbering) {
+    let (start, count) = (pack.len(), program.segments().len());
+    let descriptors = start + CODE_FILE_HEADING;
+    pack.resize(descriptors + 2 * count, Word::ZERO);
+
+    let mut lines = LineTables::new(program, numbering);
+    let name = lines.text(pack, program.name());
+    let heading = [count as u64, program.entry().get(PLACE), name];
+    pack[start..descriptors].copy_from_slice(&heading.map(Word::operand));
+    for (index, segment) in program.segments().iter().enumerate() {
+        pack[descriptors + index] = append_segment(pack, segment);
+        pack[descriptors + count + index] = lines.append(pack, index as u16);
     }
 }
 

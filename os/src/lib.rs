@@ -6,6 +6,7 @@
 mod error;
 mod job_pack;
 mod line_table;
+pub mod link;
 mod manual;
 mod shipped;
 mod system;

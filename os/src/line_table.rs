@@ -21,17 +21,21 @@ const ROUTINE_NAME: Field = Field::new(47, 24);
 /// A report clips a name or a line to this many characters.
 const SHOWN_CHARACTERS: usize = 100;
 
+/// The sequence numbers of the lines of some sources, by name. A report cites these where there are any.
+pub(crate) type Numbering = HashMap<String, Vec<u32>>;
+
 /// Writes the tables of one program, with each text once.
 pub(crate) struct LineTables<'p> {
     program: &'p Object,
     lines: Vec<Vec<&'p str>>,
+    numbering: &'p Numbering,
     texts: HashMap<String, u64>,
 }
 
 impl<'p> LineTables<'p> {
-    pub fn new(program: &'p Object) -> LineTables<'p> {
+    pub fn new(program: &'p Object, numbering: &'p Numbering) -> LineTables<'p> {
         let lines = program.sources().iter().map(|source| source.text.lines().collect()).collect();
-        LineTables { program, lines, texts: HashMap::new() }
+        LineTables { program, lines, numbering, texts: HashMap::new() }
     }
 
     /// Writes a segment's table, and returns the word that leads to it.
@@ -41,11 +45,13 @@ impl<'p> LineTables<'p> {
         for rows in program.rows(segment).chunk_by(|a, b| (a.routine, a.source) == (b.routine, b.source)) {
             let row = rows[0];
             let (file, kind) = (usize::from(row.source.file), program.routine(row.routine).kind);
-            let line = self.lines[file].get((row.source.line as usize).wrapping_sub(1)).copied().unwrap_or_default();
+            let index = (row.source.line as usize).wrapping_sub(1);
+            let line = self.lines[file].get(index).copied().unwrap_or_default();
+            let number = self.numbering.get(&program.sources()[file].name).and_then(|numbers| numbers.get(index));
             // A switch's heading has the code that checks its index, and a bad one is the fault of the go to.
             let checks_index = kind == RoutineKind::Switch && row.source == program.routine(row.routine).declared;
             table.push([
-                Word::operand(row.source.line.into())
+                Word::operand(number.copied().unwrap_or(row.source.line).into())
                     .with(POSITION, row.position.0.into())
                     .with(IS_BLOCK, (kind == RoutineKind::Block).into())
                     .with(IS_ADAPTER, (kind == RoutineKind::Adapter || checks_index).into()),

@@ -90,7 +90,7 @@ impl System {
     pub fn program(&self, path: &Path) -> Result<Object, LoadError> {
         let name = path.to_string_lossy();
         match Example::named(&name) {
-            Some(example) if !path.is_file() => self.program_in(example.path(), &PROGRAMS),
+            Some(example) if !path.is_file() => self.example(example),
             _ => self.program_in(path, &Disk).map_err(|error| match error {
                 LoadError::Unreadable(name, error) if error.kind() == io::ErrorKind::NotFound => {
                     let nearest = nearest(&name, Example::all().map(Example::name));
@@ -99,6 +99,10 @@ impl System {
                 other => other,
             }),
         }
+    }
+
+    pub(crate) fn example(&self, example: Example) -> Result<Object, LoadError> {
+        self.program_in(example.path(), &PROGRAMS)
     }
 
     fn program_in(&self, path: &Path, files: &dyn Files) -> Result<Object, LoadError> {

@@ -11,7 +11,7 @@ fn pages() -> Vec<PathBuf> {
 }
 
 /// The text of each fenced block in this language.
-fn blocks(page: &Path, language: &str) -> Vec<String> {
+pub fn blocks(page: &Path, language: &str) -> Vec<String> {
     let text = text_of(page).replace("\r\n", "\n");
     let blocks = text.split("\n```").skip(1).step_by(2);
     blocks.filter_map(|block| Some(block.strip_prefix(language)?.strip_prefix('\n')?.to_owned())).collect()

@@ -10,6 +10,10 @@ mod docs;
 mod extending;
 mod mcp;
 mod numbers;
+mod packs;
 mod pointers;
+mod sittings;
+#[cfg(unix)]
+mod teletype;
 #[cfg(unix)]
 mod terminal;

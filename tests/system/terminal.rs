@@ -19,7 +19,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 const CAPTURE: &str = "<!-- capture: ";
 const FOR_EVER: &str = "begin integer i; again: i := 1 - i; go to again end";
 
-struct Terminal {
+pub struct Terminal {
     master: Box<dyn MasterPty>,
     keyboard: Box<dyn Write + Send>,
     output: Receiver<Vec<u8>>,
@@ -43,7 +43,7 @@ fn debug(folder: &Folder, arguments: &[&str]) -> CommandBuilder {
 }
 
 impl Terminal {
-    fn running(command: CommandBuilder) -> Terminal {
+    pub fn running(command: CommandBuilder) -> Terminal {
         let pair = portable_pty::native_pty_system().openpty(PtySize::default()).unwrap();
         let (master, (sender, output)) = (pair.master, mpsc::channel());
         let settings = format!("{:?}", master.get_termios().unwrap());
@@ -57,18 +57,18 @@ impl Terminal {
         Terminal { master, keyboard, output, emulator: vt100::Parser::new(cells(24), cells(80), 0), child, settings }
     }
 
-    fn press(&mut self, keys: &str) -> &mut Terminal {
+    pub fn press(&mut self, keys: &str) -> &mut Terminal {
         self.keyboard.write_all(keys.as_bytes()).unwrap();
         self
     }
 
-    fn text(&self) -> String {
+    pub fn text(&self) -> String {
         let screen = self.emulator.screen();
         screen.rows(0, screen.size().1.get()).map(|row| row.trim_end().to_owned() + "\n").collect()
     }
 
     #[track_caller]
-    fn until(&mut self, wanted: &str) -> &mut Terminal {
+    pub fn until(&mut self, wanted: &str) -> &mut Terminal {
         while !self.text().contains(wanted) {
             let Ok(bytes) = self.output.recv_timeout(PATIENCE) else {
                 _ = self.child.kill();
@@ -81,7 +81,7 @@ impl Terminal {
 
     /// Waits for the command to end, checks that the terminal is as it was found, and returns the exit status.
     #[track_caller]
-    fn restored(&mut self) -> u32 {
+    pub fn restored(&mut self) -> u32 {
         while let Ok(bytes) = self.output.recv_timeout(PATIENCE) {
             self.emulator.process(&bytes);
         }

@@ -92,11 +92,15 @@ pub(crate) struct Record {
     pub switches: VecDeque<(u64, u16)>,
     /// Characters that have been typed and not yet given to the machine. `None` is an end of input.
     pub typed: VecDeque<Option<u8>>,
+    /// What has been written to the compiler.
+    pub requests: Vec<(u64, Vec<u8>)>,
 }
 
 /// Whether an entry of the journal has gone into the state at a cycle.
 fn is_part_of((at, input): &(u64, Input), cycle: u64) -> bool {
-    *at < cycle || (*at == cycle && !matches!(input, Input::Characters(..) | Input::EndOfInput(_) | Input::NotYet(_)))
+    *at < cycle
+        || (*at == cycle
+            && !matches!(input, Input::Characters(..) | Input::EndOfInput(_) | Input::NotYet(_) | Input::Lengthen(..)))
 }
 
 impl Record {
@@ -113,6 +117,7 @@ impl Record {
             }
         }
         self.paper.truncate(self.paper.partition_point(|writing| writing.cycle <= cycle));
+        self.requests.truncate(self.requests.partition_point(|&(at, _)| at < cycle));
         self.switches.truncate(self.switches.partition_point(|&(at, _)| at <= cycle));
     }
 }
@@ -326,9 +331,14 @@ impl Run {
         }
     }
 
+    /// The entries of the journal that have gone into the machine as it stands.
+    pub fn applied(&self) -> &[(u64, Input)] {
+        &self.record.journal[..self.applied]
+    }
+
     /// Whether the keyboard's answer has been given at this cycle, so that the state is not quite the cycle's own.
     pub fn is_leaving(&self) -> bool {
-        self.record.journal[..self.applied].last().is_some_and(|entry| !is_part_of(entry, self.now()))
+        self.applied().last().is_some_and(|entry| !is_part_of(entry, self.now()))
     }
 
     /// Applies the journal's entries for this cycle, and says whether any may have moved something.
@@ -349,6 +359,12 @@ impl Run {
             let speaker = match output.unit {
                 Unit::Printer => Speaker::Program,
                 Unit::Supervisor => Speaker::Supervisor,
+                Unit::Compiler if output.cycle >= self.furthest => {
+                    if let Written::Characters(bytes) = output.written {
+                        self.record.requests.push((output.cycle, bytes));
+                    }
+                    continue;
+                }
                 _ => continue,
             };
             if let (Written::Characters(bytes), true) = (output.written, output.cycle >= self.furthest) {
@@ -377,7 +393,8 @@ impl Run {
     /// Gives a unit the characters that it is asking for: one line, so that the rest can still be seen waiting.
     fn answer(&mut self, unit: Unit) {
         if unit != Unit::Keyboard {
-            self.supply([Input::EndOfInput(unit)]);
+            let inputs = self.compile();
+            self.supply(inputs);
             return;
         }
         if let Some(reader) = self.reader.as_mut().filter(|_| self.record.typed.is_empty()) {

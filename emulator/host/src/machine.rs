@@ -25,13 +25,22 @@ pub struct Configuration<'a> {
     pub system_pack: &'a [Word],
     /// The pack of programs to run.
     pub job_pack: &'a [Word],
-    /// All of the user's pack; empty if there is none.
+    /// The user's pack; empty if there is none.
     pub user_pack: &'a [Word],
+    /// The size of the user's pack, if it has zeros after those words.
+    pub user_pack_words: usize,
 }
 
 impl Default for Configuration<'_> {
     fn default() -> Self {
-        Configuration { microwords: &[], memory_words: MEMORY_WORDS, system_pack: &[], job_pack: &[], user_pack: &[] }
+        Configuration {
+            microwords: &[],
+            memory_words: MEMORY_WORDS,
+            system_pack: &[],
+            job_pack: &[],
+            user_pack: &[],
+            user_pack_words: 0,
+        }
     }
 }
 
@@ -82,6 +91,8 @@ pub enum Input {
     Microwords(u16, Vec<Microword>),
     /// Abandons the microword under way and any micro-calls, and starts at this micro-address, even after a halt.
     Jump(u16),
+    /// Puts words at the end of a disk, which grows to hold them.
+    Lengthen(Unit, Vec<Word>),
 }
 
 /// A way of running a machine. Every engine reaches the same state at every cycle.
@@ -128,7 +139,7 @@ impl Machine {
         let mut devices = Devices::default();
         devices.mount(Unit::SystemPack, Pages::new(configuration.system_pack));
         devices.mount(Unit::JobPack, Pages::new(configuration.job_pack));
-        devices.mount(Unit::UserPack, Pages::new(configuration.user_pack));
+        devices.mount(Unit::UserPack, Pages::new(configuration.user_pack).widened(configuration.user_pack_words));
         devices.mount(Unit::OverlayDisk, Pages::zeros(OVERLAY_WORDS));
         let core = Core {
             processor: Processor::new(),
@@ -171,6 +182,12 @@ impl Machine {
             Input::Characters(unit, ref bytes) => core.devices.supply(unit, bytes.iter().copied().map(Some), clock),
             Input::EndOfInput(unit) => core.devices.supply(unit, [None], clock),
             Input::NotYet(unit) => core.devices.postpone(unit),
+            Input::Lengthen(unit, ref words) => {
+                let end = core.devices.disk(unit).len();
+                let mut disk = core.devices.disk(unit).clone().widened(end + words.len());
+                disk.write(end, words);
+                core.devices.mount(unit, disk);
+            }
             Input::Attention => core.devices.interrupt(Unit::Attention),
             Input::Date(seconds) => core.devices.controller.date = seconds,
             Input::Word(address, word) => {

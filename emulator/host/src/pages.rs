@@ -49,6 +49,11 @@ impl Pages {
         pages
     }
 
+    /// With zeros after it, if it is shorter than this.
+    pub fn widened(self, len: usize) -> Pages {
+        Pages { len: len.max(self.len), ..self }
+    }
+
     pub fn len(&self) -> usize {
         self.len
     }

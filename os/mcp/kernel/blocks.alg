@@ -11,7 +11,7 @@ define ownedKind(record) = memory[record].[47:4] #,
        ownedAt(record) = displacement(memory[record]) #,            % its frame
        nextOwned(record) = address(memory[record]) #;
 
-define ownedArray = 0 #;
+define ownedArray = 0 #, ownedFile = 1 #;
 
 comment Give a record to a frame of the running stack. No newer frame may own anything;
 procedure acquire(record, kind, frame); value record, kind, frame; integer record, kind, frame;
@@ -39,7 +39,7 @@ begin
       if hasPointers[job[t]] then cancelPointers(record + 1, job[t]);
       freeRows(memory[record + 1], job[t])
     end;
-    free(record)
+    if ownedKind(record) = ownedFile then handOver(record) else free(record)
   end
 end release;
 

@@ -1,9 +1,10 @@
-% The controller: the task that starts the jobs on the job pack, and halts the machine when they are over.
+% The controller: the task that starts jobs, and halts the machine when they are over. The job pack's label says whether
+% it is to run the jobs that are listed there, serve an operator, or copy files for `b6700 disk`.
 
 % The label of the job pack.
-define packMode = packWord(0) #, packTimeSlice = packWord(1) #, packJobs = packWord(2) #,
-       packJob(k) = packWord(2 + k) #,
-       consoleMode = 1 #;
+define packMode = packWord(0).[3:4] #, packPrompts = (packWord(0).[4:1] = 1) #, packIsKept = (packWord(0).[5:1] = 1) #,
+       packTimeSlice = packWord(1) #, packJobs = packWord(2) #, packJob(k) = packWord(2 + k) #,
+       consoleMode = 1 #, librarianMode = 2 #;
 
 comment How many of the job pack's jobs have not yet been started;
 integer scheduledJobs;
@@ -12,20 +13,23 @@ procedure controller;
 begin
   integer k;
   timeSlice := packTimeSlice;
-  if packMode = consoleMode then
+  if packMode = consoleMode then console
+  else if packMode = librarianMode then librarian
+  else
   begin
-    putString(printer, "B6700 MCP: halt/load complete, "); putInteger(printer, freeWords);
-    putString(printer, " of "); putInteger(printer, memorySize); putString(printer, " words free\n")
+    scheduledJobs := packJobs;
+    for k := 1 step 1 until packJobs do admit(packJob(k))
   end;
-  scheduledJobs := packJobs;
-  for k := 1 step 1 until packJobs do admit(packJob(k));
   shutDown
 end controller;
 
-comment Start a job as soon as there is room. Stacks cannot be overlaid, so they are not let take more than half;
+comment Stacks cannot be overlaid, so new jobs are not let take more than half of memory;
+define mixIsFull = (userTasks > (lastArea - firstArea) div (2 * newStackWords)) #;
+
+comment Start a job as soon as there is room;
 control procedure admit(file); value file; integer file;
 begin
-  while userTasks > (lastArea - firstArea) div (2 * newStackWords) do sleepIn(burialQueue, forMix, nobody);
+  while mixIsFull do sleepIn(burialQueue, forMix, nobody);
   while (if startJob(file) = nobody then not refused(file) else false) do sleepIn(burialQueue, forMix, nobody);
   scheduledJobs := scheduledJobs - 1
 end admit;
@@ -40,9 +44,28 @@ Boolean procedure refused(file); value file; integer file;
     refused := true
   end refused;
 
-comment Halt once the mix is empty;
+comment Halt once the mix is empty and its files are saved. An operator has seen each fault, so they do not count;
 control procedure shutDown;
 begin
   while userTasks > 0 do sleepIn(burialQueue, forMix, nobody);
-  SCNO(haltPort, exitStatus)
+  while openFiles > 0 do awaitFiler;
+  SCNO(haltPort, if attended then 0 else exitStatus)
 end shutDown;
+
+comment The seconds since 1970. The date port has what they were at halt/load;
+control integer procedure today;
+  today := SCNI(datePort) + integert(now / cyclesPerSecond);
+
+comment A save area for one of the MCP's own tasks;
+control integer procedure reserve(size); value size; integer size;
+  reserve := obtain(size);
+
+comment Do a transfer on a unit that no other task uses, and give how much was moved;
+control integer procedure transfer(unit, command, start, count, position); value unit, command, start, count, position;
+  integer unit, command, start, count, position;
+begin
+  startTransfer(unit, command, start, count, position);
+  while isEmpty(readyQueue) and isBusy(unit) do ;                   % it is over sooner than we could sleep and be woken
+  awaitUnit(unit);
+  transfer := SCNI(countPort(unit))
+end transfer;

@@ -100,5 +100,8 @@ begin
   for t := undertakerTask step 1 until lastTask do lost := lost or state[t] = ready or state[t] = active;
   if not lost then
     for t := firstUserTask step 1 until lastTask do
-      if state[t] = waiting then condemn(t, deadlocked, "deadlock")
+      if state[t] = waiting then
+      begin
+        if not needsOperator(job[t]) then condemn(t, deadlocked, "deadlock")
+      end
 end breakDeadlock;

@@ -28,7 +28,7 @@ define interruptPort = 0 #, clockPort = 2 #, memorySizePort = 3 #, haltPort = 4 
 
 % Units, and the ports of each.
 define timer = 1 #, keyboard = 2 #, printer = 3 #, supervisor = 4 #, systemPack = 5 #, jobPack = 6 #,
-       overlayDisk = 7 #, lastUnit = 15 #,
+       overlayDisk = 7 #, userPack = 8 #, compiler = 9 #, attention = 10 #, lastUnit = 15 #,
        addressPort(unit) = 8 * (unit) #, countPort(unit) = 8 * (unit) + 1 #, positionPort(unit) = 8 * (unit) + 2 #,
        commandPort(unit) = 8 * (unit) + 3 #, capacityPort(unit) = 8 * (unit) + 4 #,
        readCommand = 1 #, writeCommand = 2 #;

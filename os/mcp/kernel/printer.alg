@@ -15,6 +15,11 @@ begin
   integer n;
   if lineUnit[running] != unit then
   begin
+    if unit > lastUnit then
+    begin
+      putInFile(unit - unitOfSlot(0), c, 1);
+      go to done
+    end;
     flushLine(running);
     lineUnit[running] := unit
   end;
@@ -23,7 +28,8 @@ begin
   n := lineLength[running];
   characterOf(memory[lineBuffer[running] + n div 6], n mod 6) := c;
   lineLength[running] := n + 1;
-  if c = lineFeed then flushLine(running)
+  if c = lineFeed then flushLine(running);
+done:
 end put;
 
 comment The line has filled its buffer. If it cannot have a larger one, it goes out in pieces;

@@ -16,6 +16,8 @@ comment Run the first ready task, for ever;
 procedure scheduler;
   while true do
     if isEmpty(readyQueue) then idle
+    else if (if attended then isHeld(next[readyQueue]) and holds[next[readyQueue]] = 0 else false) then
+      park(next[readyQueue])
     else
     begin
       running := next[readyQueue];

@@ -2,7 +2,8 @@
 %
 % A job is one run of a program: a task and all its descendants. It goes by the number of that first task.
 
-define nobody = 0 #, trunk = 0 #, undertakerTask = 16 #, controllerTask = 17 #, firstUserTask = 18 #, lastTask = 255 #;
+define nobody = 0 #, trunk = 0 #, undertakerTask = 16 #, controllerTask = 17 #, filerTask = 18 #,
+       firstUserTask = 19 #, lastTask = 255 #;
 
 comment The task that has the processor, or the trunk while the scheduler has it;
 integer running;
@@ -20,7 +21,7 @@ define unused = 0 #, ready = 1 #, active = 2 #, waiting = 3 #, dead = 4 #;
 comment What a waiting task waits for;
 integer array reason[0:lastTask];
 define forUnit = 1 #, forTime = 2 #, forEvent = 3 #, forLock = 4 #, forPartner = 5 #, forTask = 6 #, forMemory = 7 #,
-       forWork = 8 #, forMix = 9 #;
+       forWork = 8 #, forMix = 9 #, forOperator = 10 #, forAnswer = 11 #;
 
 comment Which one it waits for: the unit, the event's serial number or the task;
 integer array awaited[0:lastTask];
@@ -82,5 +83,6 @@ begin
   priority[t] := usualPriority;
   cyclesRun[t] := 0;
   isCoroutine[t] := hasPointers[t] := false;
+  marks[t] := 0;
   fate[t] := living
 end clearTask;

@@ -13,6 +13,22 @@ define rowWordsOnPack = 3 #,
 % Of a deep recursion only the two ends are shown.
 define newestShown = 10 #, oldestShown = 5 #;
 
+define placeSegment(place) = place.[31:16] #, placeSyllable(place) = place.[15:16] #;
+
+comment Where in t's program the frame at this address returns to, or -1 if it returns into the MCP. The callee is the
+        segment that the frame above it returns to;
+integer procedure programPlace(t, frame, callee); value t, frame, callee; integer t, frame, callee;
+begin
+  integer segment, syllable; word back;
+  comment Under an interpreter lies its guest, whose place is the program counter and not the return address;
+  back := memory[frame + (if isCounter(memory[frame + ipCounter]) then ipCounter else 1)];
+  segment := segmentOf(back) - firstSegment[job[t]];
+  syllable := syllableOf(back);
+  comment An interrupt returns to the operator that it struck, but a call to the one after;
+  if callee != segmentOf(LODT(name(interrupt))) and syllable > 0 then syllable := syllable - 1;
+  programPlace := if segment >= 0 and segment < segmentCount[job[t]] then 65536 * segment + syllable else -1
+end programPlace;
+
 procedure report(t); value t; integer t;
 begin
   integer places, passed; Boolean headed, withinBlock;
@@ -20,20 +36,14 @@ begin
   comment Visit each place in the program that t's stack would return to, newest first;
   procedure walk(counting); value counting; Boolean counting;
   begin
-    integer frame, segment, syllable, callee; word back;
+    integer frame, callee, place;
     frame := newestMark(t);
     while df(memory[frame]) != 0 do
     begin
-      comment Under an interpreter lies its guest, whose place is the program counter and not the return address;
-      back := memory[frame + (if isCounter(memory[frame + ipCounter]) then ipCounter else 1)];
-      segment := segmentOf(back);
-      syllable := syllableOf(back);
-      comment An interrupt returns to the operator that it struck, but a call to the one after;
-      if callee != segmentOf(LODT(name(interrupt))) and syllable > 0 then syllable := syllable - 1;
-      segment := segment - firstSegment[job[t]];
-      if segment >= 0 and segment < segmentCount[job[t]] then
+      place := programPlace(t, frame, callee);
+      if place >= 0 then
       begin
-        if counting then places := places + 1 else show(segment, syllable)
+        if counting then places := places + 1 else show(placeSegment(place), placeSyllable(place))
       end;
       callee := segmentOf(memory[frame + 1]);
       frame := callerOf(frame)

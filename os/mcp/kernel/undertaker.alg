@@ -16,10 +16,13 @@ begin
       flushLine(t);
       if fate[t] != finished then
       begin
+        if attended then endPrinterLine;
         report(t);
-        exitStatus := 1
+        exitStatus := 1; failedBit(t) := 1
       end
     end;
+    if attended and parent[t] = nobody and firstChild[t] = nobody then
+      announce(t, if hasFailed(t) then " DS-ED " else " EOJ ");
     dispose(t)
   end
 end undertaker;
@@ -50,6 +53,8 @@ begin
   if parent[t] != nobody then disown(t)
   else
   begin
+    while firstAnswer[t] != 0 do dropAnswer(t);
+    if foreground = t then foreground := nobody;
     if savedWords[t] != 0 then collector;                           % nothing reaches what it retained
     if savedWords[t] != 0 or rowWords[t] != 0 then panic;           % the job has not given back all its memory
     unloadJob(t)

@@ -11,7 +11,7 @@ define isBusy(unit) = (SCNI(commandPort(unit)) != 0) #;
 comment Answer a unit's interrupt. Its queue has both the task whose transfer has ended and those that want the unit
         next, and each looks again at what it was waiting for;
 procedure serveUnit(unit); value unit; integer unit;
-  if unit = timer then timerExpired else wakeAll(unitQueue(unit));
+  if unit = timer then timerExpired else if unit = attention then breakKey else wakeAll(unitQueue(unit));
 
 comment Whether an interrupt is on its way that some task is waiting for;
 Boolean procedure anyUnitAwaited;
@@ -32,7 +32,10 @@ comment Give a unit up. This does not return if the task was condemned while it 
 procedure releaseUnit(unit); value unit; integer unit;
 begin
   vacateUnit(unit);
-  if fate[running] != living and holds[running] = 0 then die
+  if holds[running] = 0 then
+  begin
+    if fate[running] != living then die else if isHeld(running) then preempt
+  end
 end releaseUnit;
 
 procedure vacateUnit(unit); value unit; integer unit;

@@ -2,7 +2,8 @@
 
 comment The next character of a channel, or endOfInput. Unless it is to be taken, it will be the next one again;
 private integer procedure channelCharacter(channel, taking); value channel, taking; integer channel; Boolean taking;
-  if channel = 0 then channelCharacter := keyboardCharacter(taking)
+  if channel = 0 then channelCharacter := inputCharacter(taking)
+  else if slotOrNone(channel) >= 0 then channelCharacter := fileCharacter(slotOrNone(channel), taking)
   else failNoting("input from a channel that is not open:", channel);
 
 define peek = channelCharacter(channel, false) #, take = channelCharacter(channel, true) #,

@@ -4,6 +4,7 @@ comment The unit that a channel writes to;
 private integer procedure outputUnit(channel); value channel; integer channel;
   if channel = 1 then outputUnit := printer
   else if channel = 2 then outputUnit := supervisor
+  else if slotOrNone(channel) >= 0 then outputUnit := unitOfSlot(slotOrNone(channel))
   else failNoting("output to a channel that is not open:", channel);
 
 comment Write a string;

@@ -113,6 +113,8 @@ impl Scene<'_> {
             ("forMemory", "memory".to_owned()),
             ("forWork", "work".to_owned()),
             ("forMix", "a task to end".to_owned()),
+            ("forOperator", "the operator to resume it".to_owned()),
+            ("forAnswer", "the operator's answer".to_owned()),
         ];
         let known = reasons.into_iter().find(|(name, _)| self.mcp_constant(name) == Some(reason));
         known.map_or_else(|| format!("reason {reason}"), |(_, words)| words)

@@ -30,12 +30,12 @@ begin
 end newfile;
 
 comment A block that declares the file is being entered. Of the two sizes, a record's is the smaller;
-procedure openfile(f, device, size, otherSize); value device, size, otherSize; array f; integer device, size, otherSize;
+procedure preparefile(f, device, size, otherSize); value device, size, otherSize; array f; integer device, size, otherSize;
 begin
   if otherSize > 0 and otherSize < size then size := otherSize;
   if size < 1 or size > longestRecord then failNoting("invalid operand", "A record has from 1 to 1,023 words.");
   deviceOf(f) := device; declaredWords(f) := size; nextRecord(f) := 0
-end openfile;
+end preparefile;
 
 procedure rewindfile(f, purging); value purging; array f; Boolean purging;
 begin

@@ -138,7 +138,7 @@ impl<'t> Generator<'t> {
             PartBody::File(file, cell) => {
                 self.routine(self.frame).release_shared_cells();
                 self.at(file.name.span);
-                self.begin_intrinsic("openfile");
+                self.begin_intrinsic("preparefile");
                 self.name_call(cell, &["LOAD"]);
                 self.integer(Device::of(file) as i64);
                 for size in &file.sizes {

@@ -1,0 +1,215 @@
+//! The terminal as a printing console: the machine's lines scroll by, and the line being typed stays after the last.
+
+use std::collections::VecDeque;
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::time::{Duration, Instant};
+
+use b6700_debugger::Writing;
+use b6700_debugger::view::Speaker;
+use b6700_microcode::port::Unit;
+use crossterm::cursor::MoveLeft;
+use crossterm::event::{self, Event, KeyCode, KeyModifiers};
+use crossterm::queue;
+use crossterm::terminal::{self, Clear, ClearType};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::keys::{Entry, Keys, Urgent};
+use crate::driver::Paper;
+use crate::failure::{Failure, Status};
+
+/// The shortest wait in which crossterm is sure to look for a key.
+const GLANCE: Duration = Duration::from_micros(200);
+/// The longest that keys are gathered from a paste before the machine gets its turn.
+const GATHERING: Duration = Duration::from_millis(20);
+/// How many pieces of the console's paper are kept for the debugger to show.
+const KEPT_WRITINGS: usize = 2000;
+/// Of an unfinished line, no more bytes than this are remembered.
+const LONGEST_PROMPT: usize = 1000;
+
+pub struct Teletype {
+    out: BufWriter<Stdout>,
+    keys: Keys,
+    /// What the machine has printed of its last line, and on which unit.
+    unfinished: (Vec<u8>, Unit),
+    /// The prompt of the line that the machine is waiting for.
+    prompt: Option<Vec<u8>>,
+    /// If typing is on show, how many columns of it lie before the cursor.
+    shown: Option<u16>,
+    /// Whether the last key was a carriage return, so that a line feed would be part of the same line end.
+    after_return: bool,
+    pub paper: VecDeque<Writing>,
+}
+
+fn lost(error: io::Error) -> Failure {
+    Failure::new(Status::Usage, format!("cannot use the terminal: {error}"))
+}
+
+impl Teletype {
+    pub fn open() -> Result<Teletype, Failure> {
+        terminal::enable_raw_mode().map_err(lost)?;
+        Ok(Teletype {
+            out: BufWriter::new(io::stdout()),
+            keys: Keys::default(),
+            unfinished: (Vec::new(), Unit::Printer),
+            prompt: None,
+            shown: None,
+            after_return: false,
+            paper: VecDeque::new(),
+        })
+    }
+
+    /// Waits for keys for at most so long, or else until one comes.
+    pub fn listen(&mut self, patience: Option<Duration>) -> Result<Option<Urgent>, Failure> {
+        let mut is_ready = patience.map_or(Ok(true), |patience| event::poll(patience.max(GLANCE))).map_err(lost)?;
+        let start = Instant::now();
+        while is_ready {
+            if let Event::Key(key) = event::read().map_err(lost)? {
+                let is_feed = (key.code, key.modifiers) == (KeyCode::Char('j'), KeyModifiers::CONTROL);
+                if !(std::mem::replace(&mut self.after_return, key.code == KeyCode::Enter) && is_feed) {
+                    match self.keys.press(key) {
+                        Some(Urgent::Break) => return self.end_line("^C").map(|()| Some(Urgent::Break)),
+                        None => {}
+                        urgent => return Ok(urgent),
+                    }
+                }
+            }
+            is_ready = start.elapsed() < GATHERING && event::poll(GLANCE).map_err(lost)?;
+        }
+        Ok(None)
+    }
+
+    /// The machine is waiting for a line at this cycle. Shows what there is of it, or gives it if it is complete.
+    pub fn entry(&mut self, cycle: u64) -> Result<Option<Entry>, Failure> {
+        self.prompt.get_or_insert_with(|| self.unfinished.0.clone());
+        let is_current = self.shown.is_some() && !self.keys.has_more();
+        let entry = self.keys.entry();
+        match &entry {
+            Some(Entry::Line(line)) => {
+                self.keep(cycle, Speaker::Keyboard, format!("{line}\n").into_bytes());
+                self.end_line(line)?;
+            }
+            Some(Entry::End) => self.end_line("")?,
+            None if is_current => {}
+            None => self.show_typing().and_then(|()| self.out.flush()).map_err(lost)?,
+        }
+        Ok(entry)
+    }
+
+    /// Lends the terminal to something that draws a screen of its own.
+    pub fn lend<T>(&mut self, borrower: impl FnOnce() -> io::Result<T>) -> Result<T, Failure> {
+        self.hide_typing().and_then(|()| self.out.flush()).and_then(|()| terminal::disable_raw_mode()).map_err(lost)?;
+        borrower().and_then(|result| terminal::enable_raw_mode().map(|()| result)).map_err(lost)
+    }
+
+    /// Prints a line of the emulator's own.
+    pub fn remark(&mut self, text: &str) -> Result<(), Failure> {
+        self.print(Unit::Attention, format!("{text}\n").as_bytes()).and_then(|()| self.out.flush()).map_err(lost)
+    }
+
+    /// Prints a line that the machine has been given, and is no longer waiting for.
+    pub fn end_line(&mut self, text: &str) -> Result<(), Failure> {
+        self.hide_typing()
+            .and_then(|()| write!(self.out, "{text}\r\n"))
+            .and_then(|()| self.out.flush())
+            .map_err(lost)?;
+        self.unfinished.0.clear();
+        self.prompt = None;
+        Ok(())
+    }
+
+    fn keep(&mut self, cycle: u64, speaker: Speaker, bytes: Vec<u8>) {
+        self.paper.drain(..usize::from(self.paper.len() == KEPT_WRITINGS));
+        self.paper.push_back(Writing { cycle, speaker, bytes });
+    }
+
+    fn hide_typing(&mut self) -> io::Result<()> {
+        match self.shown.take() {
+            Some(0) => queue!(self.out, Clear(ClearType::UntilNewLine)),
+            Some(columns) => queue!(self.out, MoveLeft(columns), Clear(ClearType::UntilNewLine)),
+            None => Ok(()),
+        }
+    }
+
+    /// A line that is longer than what is left of the row slides sideways under the cursor.
+    fn show_typing(&mut self) -> io::Result<()> {
+        self.hide_typing()?;
+        if self.unfinished.0.is_empty() {
+            self.print(Unit::Printer, &self.prompt.clone().unwrap_or_default())?;
+        }
+        let editor = self.keys.editor();
+        if editor.value().is_empty() {
+            return Ok(());
+        }
+        let width = terminal::size().ok().map(|(columns, _)| usize::from(columns)).filter(|&columns| columns > 0);
+        let width = width.unwrap_or(80);
+        let room = width - 1 - String::from_utf8_lossy(&self.unfinished.0).width() % width;
+        let line: Vec<char> = editor.value().chars().map(|one| if one.is_control() { ' ' } else { one }).collect();
+        let (before, after) = line.split_at(editor.cursor());
+        let (count, left) = fitting(before.iter().rev(), room);
+        let (more, right) = fitting(after.iter(), room - left);
+        write!(self.out, "{}", line[before.len() - count..before.len() + more].iter().collect::<String>())?;
+        self.shown = Some(left as u16);
+        if right > 0 { queue!(self.out, MoveLeft(right as u16)) } else { Ok(()) }
+    }
+
+    fn print(&mut self, unit: Unit, mut bytes: &[u8]) -> io::Result<()> {
+        self.hide_typing()?;
+        let (line, last_unit) = &mut self.unfinished;
+        if !line.is_empty() && self.prompt.as_ref() == Some(line) && (unit != *last_unit || bytes.starts_with(b"\n")) {
+            // News has come while the operator was at the prompt, which is rubbed out and will be printed again below.
+            queue!(self.out, crossterm::cursor::MoveToColumn(0), Clear(ClearType::UntilNewLine))?;
+            line.clear();
+            bytes = bytes.strip_prefix(b"\n").unwrap_or(bytes);
+        } else if !line.is_empty() && unit != *last_unit {
+            self.out.write_all(b"\r\n")?;
+            line.clear();
+        }
+        *last_unit = unit;
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            match piece.strip_suffix(b"\n") {
+                Some(rest) => self.out.write_all(&[rest, b"\r\n"].concat()).map(|()| line.clear())?,
+                None => self.out.write_all(piece).map(|()| line.extend(piece.iter().take(LONGEST_PROMPT)))?,
+            }
+        }
+        line.truncate(LONGEST_PROMPT);
+        Ok(())
+    }
+}
+
+/// How many of these characters fit in so many columns, and how many columns they take.
+fn fitting<'a>(characters: impl Iterator<Item = &'a char>, room: usize) -> (usize, usize) {
+    let totals = characters.scan(0, |total, character| {
+        *total += character.width().unwrap_or(0);
+        (*total <= room).then_some(*total)
+    });
+    totals.fold((0, 0), |(count, _), total| (count + 1, total))
+}
+
+impl Paper for Teletype {
+    fn write(&mut self, cycle: u64, unit: Unit, bytes: &[u8]) -> Result<(), Failure> {
+        self.keep(
+            cycle + 1,
+            if unit == Unit::Printer { Speaker::Program } else { Speaker::Supervisor },
+            bytes.to_vec(),
+        );
+        if unit == Unit::Supervisor && !io::stderr().is_terminal() {
+            // With stderr closed the console can still do its work.
+            let _ = io::stderr().write_all(bytes);
+            return Ok(());
+        }
+        self.print(unit, bytes).map_err(lost)
+    }
+
+    fn flush(&mut self) -> Result<(), Failure> {
+        self.out.flush().map_err(lost)
+    }
+}
+
+impl Drop for Teletype {
+    fn drop(&mut self) {
+        // If the terminal has gone, there is nothing to put back.
+        let ending: &[u8] = if self.unfinished.0.is_empty() { b"" } else { b"\r\n" };
+        let _ = self.hide_typing().and_then(|()| self.out.write_all(ending)).and_then(|()| self.out.flush());
+        let _ = terminal::disable_raw_mode();
+    }
+}

@@ -1,0 +1,130 @@
+//! Running a machine, with its pack in the drive, the compiler on its line, and a watchdog over it.
+//!
+//! Who sits at the keyboard is left to the caller: a pipe (`run.rs`), a person (`boot/`), or `disk.rs`.
+
+use b6700_debugger::{Programs, Watchdog};
+use b6700_host::{Input, Machine, Stop, Written};
+use b6700_microcode::Firmware;
+use b6700_microcode::port::Unit;
+use b6700_os::link::Message;
+use b6700_os::{JobPack, System};
+
+use crate::debug;
+use crate::failure::{Failure, Status};
+use crate::options::Installation;
+use crate::pack::Pack;
+
+/// Cycles between looks at the output: a few hundredths of a second when stepping.
+pub const STRETCH: u64 = 1 << 22;
+
+type Tables<'a> = Box<dyn FnOnce() -> (Firmware, Programs) + 'a>;
+
+/// Where a machine's characters go.
+pub trait Paper {
+    /// Takes what the printer or the supervisor's console wrote at a cycle.
+    fn write(&mut self, cycle: u64, unit: Unit, bytes: &[u8]) -> Result<(), Failure>;
+
+    /// Shows all that has been written.
+    fn flush(&mut self) -> Result<(), Failure>;
+}
+
+/// Why the machine has stopped for now.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pause {
+    /// It can simply be run on.
+    Going,
+    /// This unit must be answered first.
+    Wants(Unit),
+    /// Nothing will happen until something is typed.
+    Idle,
+    /// It has halted, and all went well.
+    Done,
+}
+
+pub struct Driver<'a> {
+    pub system: &'a System,
+    pub jobs: &'a mut JobPack,
+    pub machine: &'a mut Machine,
+    pub pack: Option<&'a mut Pack>,
+    pub limit: u64,
+    /// What has been written on the line to the host, and when.
+    pub messages: Vec<(u64, Vec<u8>)>,
+    /// Every input and its cycle, if the run may have to be replayed.
+    pub journal: Option<Vec<(u64, Input)>>,
+    watchdog: Watchdog<Tables<'a>>,
+}
+
+fn watchdog<'a>(system: &'a System, jobs: &JobPack) -> Watchdog<Tables<'a>> {
+    let files = jobs.files().to_vec();
+    Watchdog::new(Box::new(move || (system.firmware().clone(), debug::programs(system, &files))))
+}
+
+impl<'a> Driver<'a> {
+    pub fn new(installation: &'a mut Installation, limit: Option<u64>) -> Driver<'a> {
+        let Installation { system, jobs, machine, pack } = installation;
+        let (watchdog, limit) = (watchdog(system, jobs), limit.unwrap_or(u64::MAX));
+        Driver { system, jobs, machine, pack: pack.as_mut(), limit, messages: Vec::new(), journal: None, watchdog }
+    }
+
+    pub fn apply(&mut self, input: Input) {
+        self.machine.apply(&input);
+        if let Some(journal) = &mut self.journal {
+            journal.push((self.machine.cycles(), input));
+        }
+    }
+
+    /// Runs for at most so many cycles.
+    pub fn run(&mut self, cycles: u64, paper: &mut dyn Paper) -> Result<Pause, Failure> {
+        let stop = self.machine.run_until(self.limit.min(self.machine.cycles().saturating_add(cycles)));
+        let delivery = self.deliver(paper);
+        paper.flush().and(delivery)?;
+        let (machine, limit) = (&*self.machine, self.limit);
+        if let Some(report) = self.watchdog.examine(machine, &stop) {
+            return Err(debug::mcp_failure(&report, machine.cycles()));
+        }
+        match stop {
+            Stop::Reached if machine.cycles() >= limit => {
+                let report = self.watchdog.stopped(machine, &format!("cycle limit of {limit} reached"));
+                Err(Failure::new(Status::CycleLimit, report))
+            }
+            Stop::Reached | Stop::Break(_) => Ok(Pause::Going),
+            Stop::NeedsInput(unit) => Ok(Pause::Wants(unit)),
+            Stop::Idle => Ok(Pause::Idle),
+            Stop::Halted { status } if status.bits() == 0 => Ok(Pause::Done),
+            // The MCP has reported the fault itself. Any other stop has been reported by the watchdog.
+            Stop::Halted { .. } | Stop::DoubleAlarm { .. } => Err(Failure::new(Status::Faulted, "")),
+        }
+    }
+
+    /// In order, so that nothing is ever said to be saved before it is.
+    fn deliver(&mut self, paper: &mut dyn Paper) -> Result<(), Failure> {
+        for output in self.machine.take_output() {
+            match (output.unit, output.written) {
+                (Unit::Compiler, Written::Characters(bytes)) => self.messages.push((output.cycle, bytes)),
+                (unit, Written::Characters(bytes)) => paper.write(output.cycle, unit, &bytes)?,
+                (_, Written::Words { position, words }) => {
+                    self.pack.iter_mut().try_for_each(|pack| pack.write(position, &words))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Answers a read of the compiler's unit.
+    pub fn compile(&mut self) {
+        let start = self.messages.iter().rposition(|(_, bytes)| Message::opens_request(bytes));
+        self.messages.drain(..start.unwrap_or(0));
+        let before = self.jobs.words().len();
+        let answer = self.jobs.answer(self.system, self.messages.iter().map(|(_, bytes)| bytes.as_slice()));
+        if self.jobs.words().len() > before {
+            self.apply(Input::Lengthen(Unit::JobPack, self.jobs.words()[before..].to_vec()));
+            self.note_programs();
+        }
+        self.apply(Input::Characters(Unit::Compiler, answer));
+    }
+
+    /// The job pack has new programs, whose lines a report may have to name.
+    pub fn note_programs(&mut self) {
+        self.watchdog = watchdog(self.system, self.jobs);
+    }
+}

@@ -1,0 +1,76 @@
+% The operator's console, which is CANDE too: it reads a line, obeys it, and reads another. docs/operator.md is its manual.
+%
+% It runs on the controller, where a fault would halt the machine. So every number and name that is typed is checked
+% before it is used, and a command that cannot be obeyed ends by `complain`.
+
+include "listing.alg";
+include "link.alg";
+include "librarian.alg";
+
+comment Only control state can declare control procedures, so this is one, until its first statement. The procedures
+        that lie deeper still enter control state by DEXI, and their EXIT leaves it;
+control procedure console;
+begin
+  comment The commands that have been read, and the one at which a warning was last given;
+  integer commands, warnedAt;
+  word warning;
+
+  comment A save area in which to gather what is to go to a unit;
+  integer parcel;
+  define parcelCharacter(i) = characterOf(memory[parcel + 1 + (i) div 6], (i) mod 6) #;
+
+  include "typing.alg";
+  include "commands.alg";
+  include "jobs.alg";
+  include "mix.alg";
+  include "work_file.alg";
+  include "editing.alg";
+  include "keeping.alg";
+  include "compiling.alg";
+
+  comment End the line of a reply, and the command with it;
+  procedure complain(text); string text;
+  begin
+    print(text); print("\n");
+    go to nextCommand
+  end complain;
+
+  comment What would lose something is refused, unless it was also refused for this reason just before;
+  procedure warn(text); string text;
+    if warnedAt != commands - 1 or not SAME(warning, text) then
+    begin
+      warnedAt := commands; warning := text;
+      complain(text)
+    end warn;
+
+  procedure greet;
+  begin
+    printVersion;
+    print("Halt/load complete, "); printCount(memorySize, " word"); print(" of memory.\n");
+    if not packIsKept then print("Your files go on a scratch pack, which will not be kept. Boot with --disk to keep them.\n")
+    else
+    begin
+      mountPack;
+      print("Your pack has "); printRoom;
+      if packDamaged then print("It is damaged, and nothing can be saved on it. See `b6700 disk check`.\n")
+    end;
+    printOnHand;
+    print("Type HELP for the commands, RUN man-or-boy to try a program, or BYE to shut down.\n")
+  end greet;
+
+  EEXI;
+  attended := true;
+  prompting := packPrompts;
+  parcel := reserve(1 + blockWords);
+  greet;
+nextCommand:
+  commands := commands + 1;
+  breakWanted := false;
+  if prompting then print("> ");
+  if not lineTyped then
+  begin
+    if inputEnded then leave(false)
+  end
+  else obey;
+  if not operatorGone then go to nextCommand
+end console;

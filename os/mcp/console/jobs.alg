@@ -1,0 +1,225 @@
+% Starting jobs, and what the operator can do to them.
+%
+% A task can end whenever the console sleeps. So a command holds on to a mix number, and each control procedure here
+% looks it up afresh. They call only the kernel, since to call absent code would be to sleep.
+
+define highestPriority = 99 #, discontinued = "discontinued by the operator" #;
+
+comment Whether the task on this stack is meant by a mix number. That of a job's first task means the whole job;
+define isMeant(t, mix) = (state[t] != unused and fate[t] = living and (mixNumber[t] = mix or mixNumber[job[t]] = mix)) #,
+       eachTask(t) = for t := firstUserTask step 1 until lastTask do #;
+
+comment The stack of the living task with this mix number, or nobody;
+control integer procedure taskNumbered(mix); value mix; integer mix;
+begin
+  integer t;
+  eachTask(t) if isMeant(t, mix) and mixNumber[t] = mix then taskNumbered := t
+end taskNumbered;
+
+comment Take the mix number of a living task;
+integer procedure typedMixNumber;
+begin
+  integer mix;
+  mix := if addressee != 0 then addressee else number;
+  if taskNumbered(mix) = nobody then complain("#No task in the mix has that number. MIX shows them.");
+  typedMixNumber := mix
+end typedMixNumber;
+
+comment Start a job, and give its mix number, or 0 if there is no room. It is held until it has been announced;
+control integer procedure begun(file, inFront); value file, inFront; integer file; Boolean inFront;
+begin
+  integer t;
+  if not mixIsFull then t := startJob(file);
+  if t != nobody then
+  begin
+    begun := mixNumber[t];
+    heldBit(t) := 1;
+    if inFront then foreground := t;
+    announce(t, " BOJ ")
+  end
+end begun;
+
+control procedure hold(mix, bit); value mix, bit; integer mix, bit;
+begin
+  integer t;
+  eachTask(t)
+    if isMeant(t, mix) then
+    begin
+      heldBit(t) := bit;
+      if bit = 0 and state[t] = waiting and reason[t] = forOperator then wake(t)
+    end
+end hold;
+
+comment Wait until a task has been buried. It is discontinued at once, or else if the break key is pressed;
+control procedure seeOut(mix, atOnce); value mix, atOnce; integer mix; Boolean atOnce;
+begin
+  integer t;
+  eachTask(t)
+    while state[t] != unused and mixNumber[t] = mix do
+    begin
+      if atOnce or breakWanted then condemn(t, faulted, discontinued);
+      sleepIn(burialQueue, forMix, nobody)
+    end
+end seeOut;
+
+procedure runProgram(inBackground); value inBackground; Boolean inBackground;
+begin
+  integer mix; Boolean named;
+  while (if lineEnd > at then isBlank(line[lineEnd - 1]) or line[lineEnd - 1] = ampersand else false) do
+  begin
+    lineEnd := lineEnd - 1;
+    inBackground := inBackground or line[lineEnd] = ampersand;
+    line[lineEnd] := 0
+  end;
+  named := wordTyped;
+  requireEnd;
+  mix := begun(program(named), not inBackground);
+  if mix = 0 then complain("#There is no room for another job now.");
+  hold(mix, 0);
+  if not inBackground then
+  begin
+    seeOut(mix, false);
+    comment What the program left of a line that it had begun is not a command;
+    if (if inputTaken = 0 then false
+        else characterOf(inputBuffer[(inputTaken - 1) div 6], (inputTaken - 1) mod 6) != lineFeed) then
+      do mix := keyboardCharacter(true) until mix = lineFeed or mix < 0
+  end
+end runProgram;
+
+procedure confirm(mix, text); value mix; integer mix; string text;
+begin
+  print("#"); printInteger(mix); print(text)
+end confirm;
+
+procedure holdTasks(bit); value bit; integer bit;
+begin
+  integer mix;
+  mix := typedMixNumber;
+  requireEnd;
+  if bit = 0 then confirm(mix, " resumed.\n");
+  hold(mix, bit);
+  if bit = 1 then confirm(mix, " suspended.\n")
+end holdTasks;
+
+procedure rankTasks;
+begin
+  integer mix, rank;
+
+  procedure setRanks;
+  begin
+    integer t;
+    DEXI;
+    eachTask(t)
+      if isMeant(t, mix) then
+      begin
+        priority[t] := rank;
+        if state[t] = ready then wake(t)        % which moves it to its new place in the queue
+      end
+  end setRanks;
+
+  mix := typedMixNumber; rank := number;
+  requireEnd;
+  if rank > highestPriority then complain("#A priority is from 0 to 99.");
+  setRanks;
+  confirm(mix, " has priority "); printInteger(rank); print(".\n")
+end rankTasks;
+
+procedure discontinueTask;
+begin
+  integer mix;
+  mix := typedMixNumber;
+  requireEnd;
+  seeOut(mix, true)
+end discontinueTask;
+
+control procedure wakeAskers;
+begin
+  integer t;
+  eachTask(t) if state[t] = waiting and reason[t] = forAnswer and (firstAnswer[job[t]] != 0 or operatorGone) then wake(t)
+end wakeAskers;
+
+procedure answerJob;
+begin
+  integer mix, count;
+
+  comment Put the parcel behind the job's other answers, if there is room;
+  Boolean procedure delivered;
+  begin
+    integer t, j, a, last;
+    DEXI;
+    eachTask(t) if isMeant(t, mix) then j := job[t];
+    if j != nobody then a := allocate(answerText(0) + (count + 5) div 6, saveArea, j);
+    if a != 0 then
+    begin
+      nextAnswer(a) := answerTaken(a) := 0; answerLength(a) := count;
+      copyWords(answerText(a), parcel + 1, (count + 5) div 6);
+      last := firstAnswer[j];
+      if last = 0 then firstAnswer[j] := a
+      else
+      begin
+        while nextAnswer(last) != 0 do last := nextAnswer(last);
+        nextAnswer(last) := a
+      end
+    end;
+    delivered := a != 0
+  end delivered;
+
+  mix := typedMixNumber;
+  if isBlank(line[at]) then at := at + 1;
+  line[lineEnd] := lineFeed;
+  for count := 0 step 1 until lineEnd - at do parcelCharacter(count) := line[at + count];
+  if not delivered then complain("#The job could not take that answer.");
+  wakeAskers
+end answerJob;
+
+comment Wait until every job has ended or needs the operator, or the break key is pressed;
+control procedure awaitMix;
+begin
+  integer t;
+  t := firstUserTask;
+  while t <= lastTask and not breakWanted do
+    if (if state[t] = unused or job[t] != t then true else fate[t] = living and needsOperator(t)) then t := t + 1
+    else
+    begin
+      sleepIn(burialQueue, forMix, nobody);
+      t := firstUserTask
+    end
+end awaitMix;
+
+control procedure pause(seconds); value seconds; integer seconds;
+begin
+  real finish;
+  finish := now + seconds * cyclesPerSecond;
+  while now < finish and not breakWanted do
+  begin
+    setAlarm((finish - now + 1) / cyclesPerSecond);
+    sleep(forMix, nobody)
+  end
+end pause;
+
+procedure waitForJobs;
+  if ahead = 0 then awaitMix
+  else
+  begin
+    integer seconds;
+    seconds := number;
+    requireEnd;
+    if seconds > longestWait then complain("#A wait is at most 86,400 seconds.");
+    pause(seconds)
+  end waitForJobs;
+
+comment BYE discontinues the jobs that are left. An end of input lets them finish, if they can with no operator;
+procedure leave(atOnce); value atOnce; Boolean atOnce;
+begin
+  integer t;
+  if atOnce then requireEnd;
+  requireSaved;
+  operatorGone := true;
+  if not atOnce then
+  begin
+    wakeAskers;
+    awaitMix
+  end;
+  eachTask(t) if state[t] != unused and job[t] = t then seeOut(mixNumber[t], true);
+  print("#The MCP has shut down.\n")
+end leave;

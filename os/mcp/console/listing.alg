@@ -1,0 +1,88 @@
+% Printing numbers, dates and the directory, for the console and the librarian.
+
+define print(text) = putString(printer, text) #, printInteger(n) = putInteger(printer, n) #, secondsPerDay = 86400 #;
+
+procedure printBlanks(count); value count; integer count;
+  for count := count step -1 until 1 do put(printer, blank);
+
+comment Print a number at the right of a column;
+procedure printColumn(n, width); value n, width; integer n, width;
+begin
+  integer rest;
+  for rest := n, rest div 10 while rest > 0 do width := width - 1;
+  printBlanks(width); printInteger(n)
+end printColumn;
+
+procedure printCount(n, noun); value n; integer n; string noun;
+begin
+  printInteger(n); print(noun);
+  if n != 1 then print("s")
+end printCount;
+
+procedure printLastDigits(n, count); value n, count; integer n, count;
+  putDigits(printer, n, count, count);
+
+comment Count from the first of March 1600, so that a leap day is the last of its year, its four years and its 400;
+procedure printDate(seconds); value seconds; integer seconds;
+begin
+  integer day, century, year, month;
+  day := seconds div secondsPerDay + 135080;
+  century := (4 * day + 3) div 146097; day := day - 146097 * century div 4;
+  year := (4 * day + 3) div 1461; day := day - 1461 * year div 4;
+  month := (5 * day + 2) div 153; day := day - (153 * month + 2) div 5;
+  printInteger(1600 + 100 * century + year + month div 10);
+  print("-"); printLastDigits((month + 2) mod 12 + 1, 2); print("-"); printLastDigits(day + 1, 2)
+end printDate;
+
+procedure printMinute(seconds); value seconds; integer seconds;
+begin
+  printLastDigits(seconds div 3600 mod 24, 2); print(":"); printLastDigits(seconds div 60 mod 60, 2)
+end printMinute;
+
+procedure putName(unit, f); value unit, f; integer unit, f;
+begin
+  integer i, c;
+  for c := nameCharacter(f, i) while c != 0 do
+  begin
+    put(unit, if c < blank then blank else c);
+    i := i + 1
+  end
+end putName;
+
+comment Say why the filer has refused a request;
+procedure putTrouble(unit, f); value unit, f; integer unit, f;
+begin
+  putString(unit, fileTrouble(f)); putString(unit, ": "); putName(unit, f); put(unit, lineFeed);
+  if isString(fileAdvice(f)) then
+  begin
+    putString(unit, "  "); putString(unit, fileAdvice(f)); put(unit, lineFeed)
+  end
+end putTrouble;
+
+comment Fill a record with the entry of the file that has this rank in order of name. False if there are fewer;
+Boolean procedure listed(f, rank); value f, rank; integer f, rank;
+begin
+  filePlace(f) := rank;
+  listed := granted(f, toList)
+end listed;
+
+comment Have the filer start, if it has not, so that its counts can be read;
+procedure mountPack;
+  granted(openFile[newSlot], toFind);
+
+procedure printRoom;
+begin
+  printCount(filesOnPack, " file"); print(", and "); printCount(spareBlocks * blockCharacters, " byte"); print(" free.\n")
+end printRoom;
+
+procedure printDirectory;
+begin
+  integer f, rank;
+  f := openFile[newSlot];
+  for rank := rank + 1 while listed(f, rank) and not breakWanted do
+  begin
+    printColumn(fileLength(f), 9); print("  "); printDate(fileDate(f)); print(" "); printMinute(fileDate(f));
+    print("  "); putName(printer, f); print("\n")
+  end;
+  printRoom
+end printDirectory;

@@ -1,0 +1,170 @@
+% What the console shows of the machine: its tasks, its memory and its clock.
+
+procedure printVersion;
+  print("B6700 MCP, Mark 1.0, with CANDE\n");
+
+procedure showTime;
+begin
+  integer seconds;
+  requireEnd;
+  seconds := today;
+  print("#The time is "); printMinute(seconds); print(":"); printLastDigits(seconds mod 60, 2); print(" UTC.\n")
+end showTime;
+
+procedure showDate;
+begin
+  requireEnd;
+  print("#The date is "); printDate(today); print(".\n")
+end showDate;
+
+comment What a task is doing, in a few words;
+word procedure doing(t); value t; integer t;
+  doing := if fate[t] != living then "ending"
+           else if isHeld(t) then "suspended"
+           else if state[t] != waiting or reason[t] = forUnit then "active"
+           else if reason[t] = forAnswer then "waits for an answer"
+           else if reason[t] = forTime then "waits for a time"
+           else if reason[t] = forEvent then "waits for an event"
+           else if reason[t] = forLock then "waits for a lock"
+           else if reason[t] = forPartner then "waits for a continue"
+           else if reason[t] = forTask then "waits for a task"
+           else "waits for memory";
+
+define mixHeading = "  Mix  Pri   Seconds  Stack  State                 Program\n" #;
+
+comment Print a task's line of the mix. All is read before any is printed, since the task goes on meanwhile;
+procedure printTask(t); value t; integer t;
+begin
+  integer mix, rank, milliseconds, words, file, elder; word activity;
+
+  procedure look;
+  begin
+    DEXI;
+    if state[t] != unused then
+    begin
+      mix := mixNumber[t]; rank := priority[t]; milliseconds := cyclesRun[t] div (cyclesPerSecond div 1000);
+      words := stackTop(t) + 1; file := codeFile[job[t]]; elder := mixNumber[parent[t]]
+    end
+  end look;
+
+  activity := doing(t);
+  look;
+  if file != 0 then
+  begin
+    printColumn(mix, 5); printColumn(rank, 5);
+    printColumn(milliseconds div 1000, 6); print("."); printLastDigits(milliseconds, 3);
+    printColumn(words, 7); print("  "); print(activity); printBlanks(22 - stringLength(activity));
+    putPackText(printer, nameOf(file));
+    if elder != 0 then
+    begin
+      print(", started by "); printInteger(elder)
+    end;
+    print("\n")
+  end
+end printTask;
+
+procedure showMix;
+begin
+  integer t, first, shown, newest;
+  requireEnd;
+  if userTasks = 0 then complain("#The mix is empty.");
+  newest := lastMixNumber;
+  print(mixHeading);
+  do
+  begin
+    first := nobody;
+    eachTask(t)
+      if state[t] != unused and mixNumber[t] > shown and (first = nobody or mixNumber[t] < mixNumber[first]) then
+        first := t;
+    shown := mixNumber[first];
+    if first != nobody then printTask(first)
+  end
+  until first = nobody or shown >= newest
+end showMix;
+
+procedure showTask;
+begin
+  define mostShown = 20 #;
+  integer mix, t, file, places, k, row; Boolean withinBlock;
+
+  comment Put in the parcel the newest places in the program that the task's stack would return to;
+  procedure look;
+  begin
+    integer frame, callee, place;
+    DEXI;
+    if isMeant(t, mix) then
+    begin
+      file := codeFile[job[t]];
+      frame := newestMark(t);
+      while df(memory[frame]) != 0 do
+      begin
+        place := programPlace(t, frame, callee);
+        if place >= 0 then
+        begin
+          if places < mostShown then memory[parcel + places] := place;
+          places := places + 1
+        end;
+        callee := segmentOf(memory[frame + 1]);
+        frame := callerOf(frame)
+      end
+    end
+  end look;
+
+  mix := typedMixNumber;
+  requireEnd;
+  t := taskNumbered(mix);
+  print(mixHeading);
+  printTask(t);
+  look;
+  for k := 0 step 1 until (if places < mostShown then places else mostShown) - 1 do
+  begin
+    row := rowAtPlace(file, placeSegment(memory[parcel + k]), placeSyllable(memory[parcel + k]));
+    if row != 0 then
+    begin
+      if not rowIsAdapter(row) and not withinBlock then
+      begin
+        print("  in "); putPackText(printer, rowRoutine(row)); print(", "); putPackText(printer, rowFile(row));
+        print(":"); printInteger(rowLine(row)); print(" | "); putPackText(printer, rowText(row)); print("\n")
+      end;
+      withinBlock := rowIsBlock(row)
+    end
+  end;
+  if places > mostShown then
+  begin
+    print("  ... "); printCount(places - mostShown, " more call"); print("\n")
+  end
+end showTask;
+
+procedure showMemory;
+begin
+  integer saved, code, rows, spare;
+
+  procedure survey;
+  begin
+    integer area, words;
+    DEXI;
+    spare := freeWords;
+    for area := firstArea, areaAfter(area) while area != lastArea do
+    begin
+      words := areaSize(area) + linkWords;
+      if areaKind(area) = codeArea then code := code + words
+      else if areaKind(area) = saveArea then saved := saved + words
+      else if areaKind(area) != freeArea then rows := rows + words
+    end
+  end survey;
+
+  procedure show(words, use); value words; integer words; string use;
+  begin
+    printColumn(words, 9); print(use)
+  end show;
+
+  requireEnd;
+  survey;
+  show(memorySize - saved - code - rows - spare, "  the resident MCP\n");
+  show(saved, "  stacks and other save areas\n");
+  show(code, "  code\n");
+  show(rows, "  array rows\n");
+  show(spare, "  free\n");
+  show(memorySize, "  words of memory\n");
+  show(takenSectors * sectorWords, "  words on the overlay disk\n")
+end showMemory;

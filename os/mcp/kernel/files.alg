@@ -1,0 +1,218 @@
+% Open files, as their users see them.
+%
+% An open file is a record that some frame owns, with a window on one block of the file. A task reads and writes the
+% window by itself. For all else it leaves a request in the record and waits for the filer (library/filer.alg), the only
+% task that touches the user's pack. So a task may be ended at any moment, and the pack's tables are never half changed.
+
+define blockWords = 336 #, blockCharacters = 2016 #, nameWords = 8 #, longestName = 48 #, entryWords = 12 #;
+
+% A record. It holds a copy of the file's directory entry, from fileEntry on.
+define fileStage(f) = memory[f + 1] #, fileRequest(f) = memory[f + 2] #,
+       fileTrouble(f) = memory[f + 3] #, fileAdvice(f) = memory[f + 4] #,       % two strings, once a request has failed
+       filePlace(f) = memory[f + 5] #,                                          % in characters
+       fileWindow(f) = memory[f + 6] #, windowAltered(f) = memory[f + 7] #,
+       fileEntry(f) = (f + 8) #, fileLength(f) = memory[f + 16] #, fileDate(f) = memory[f + 17] #,
+       fileNumbers(f) = memory[f + 19] #,
+       fileBuffer(f) = (f + 21) #,                                              % the word before it is spare
+       fileRecordWords = 21 + blockWords #,
+       inTrouble(f) = (RTAG(fileTrouble(f)) != operandTag) #;
+
+define beingOpened = 0 #, inUse = 1 #, toBeSaved = 2 #, toBeDropped = 3 #;
+define noRequest = 0 #, toOpen = 1 #, toCreate = 2 #, toFetch = 3 #, toAlter = 4 #, toRemove = 5 #, toFind = 6 #,
+       toGuess = 7 #, toList = 8 #;
+
+comment The record in each slot, or 0. The first two are kept for the console, so that programs cannot lock it out;
+integer array openFile[0:lastFileSlot];
+define firstProgramSlot = 2 #, lastFileSlot = 33 #, firstFileChannel = 3 #,
+       unitOfSlot(slot) = (lastUnit + 1 + slot) #,
+       filerQueue = unitQueue(lastUnit) #;                                      % there is no such unit
+
+comment How many slots have ever been used, and how many records are in them now;
+integer fileSlots, openFiles;
+
+comment The slot of a new record, which belongs to the caller of our caller;
+control integer procedure fileOfCaller;
+begin
+  integer f, slot;
+  if state[filerTask] = unused then
+  begin
+    free(obtain(newStackWords + 2 * firstLineWords));                           % so that there is room
+    if state[filerTask] = unused then startSystemTask(filerTask, name(filer), controllerPriority)
+  end;
+  f := obtain(fileRecordWords);
+  slot := if running < firstUserTask then 0 else firstProgramSlot;
+  while (if slot > lastFileSlot then false else openFile[slot] != 0) do slot := slot + 1;
+  if slot > lastFileSlot then
+  begin
+    free(f);
+    failNoting("too many open files", "Programs may have 32 files open between them.")
+  end;
+  fillWords(f, fileBuffer(f) - f, 0);
+  fileWindow(f) := -1;
+  acquire(f, ownedFile, callerOf(callerOf(ownFrame)) - stackBase);
+  openFile[slot] := f; openFiles := openFiles + 1;
+  if slot >= fileSlots then fileSlots := slot + 1;
+  fileOfCaller := slot
+end fileOfCaller;
+
+define alertFiler = if state[filerTask] = waiting and reason[filerTask] = forWork then wake(filerTask) #,
+       awaitFiler = sleepIn(filerQueue, forUnit, userPack) #;
+
+comment Have a request carried out on a record that is being opened, and so cannot be closed by any other task;
+control Boolean procedure granted(f, request); value f, request; integer f, request;
+begin
+  fileRequest(f) := request;
+  alertFiler;
+  while fileRequest(f) != noRequest do awaitFiler;
+  granted := not inTrouble(f)
+end granted;
+
+comment The record in a slot, once the filer has done with it. Another task of our job may close it whenever we sleep,
+        so a caller must not keep it past a sleep;
+integer procedure idleFile(slot); value slot; integer slot;
+begin
+  integer f;
+  do
+  begin
+    if f != 0 then awaitFiler;
+    f := openFile[slot];
+    if (if f = 0 then true else fileStage(f) != inUse or job[ownedBy(f)] != job[running]) then
+      failNoting("use of a channel that is not open:", slot - firstProgramSlot + firstFileChannel)
+  end
+  until fileRequest(f) = noRequest;
+  idleFile := f
+end idleFile;
+
+comment The same, with the window on the file's place, unless that is its end and we are only reading. Trouble ends a
+        program. The MCP's own tasks go on harmlessly, and ask afterwards;
+control integer procedure windowOn(slot, writing); value slot, writing; integer slot; Boolean writing;
+begin
+  integer f;
+  for f := idleFile(slot)
+  while (if writing then windowAltered(f) = 0 or fileWindow(f) != filePlace(f) div blockCharacters
+         else fileWindow(f) != filePlace(f) div blockCharacters and filePlace(f) < fileLength(f))
+        and not inTrouble(f) do
+  begin
+    fileRequest(f) := if writing then toAlter else toFetch;
+    alertFiler
+  end;
+  if inTrouble(f) and running >= firstUserTask then failNoting(fileTrouble(f), fileAdvice(f));
+  windowOn := f
+end windowOn;
+
+define wordAtPlace(f) = memory[fileBuffer(f) + filePlace(f) mod blockCharacters div 6] #;
+
+comment Write a character, or at a multiple of six a whole word, and move past it;
+control procedure putInFile(slot, x, width); value slot, x, width; integer slot, width; word x;
+begin
+  integer f;
+  f := windowOn(slot, true);
+  if width = 6 then wordAtPlace(f) := x else characterOf(wordAtPlace(f), filePlace(f) mod 6) := x;
+  filePlace(f) := filePlace(f) + width;
+  if filePlace(f) > fileLength(f) then fileLength(f) := filePlace(f)
+end putInFile;
+
+comment The next character, or endOfInput. Unless it is to be taken, it will be the next one again;
+control integer procedure fileCharacter(slot, taking); value slot, taking; integer slot; Boolean taking;
+begin
+  integer f;
+  f := windowOn(slot, false);
+  if filePlace(f) >= fileLength(f) or inTrouble(f) then fileCharacter := endOfInput
+  else
+  begin
+    fileCharacter := characterOf(wordAtPlace(f), filePlace(f) mod 6);
+    if taking then filePlace(f) := filePlace(f) + 1
+  end
+end fileCharacter;
+
+comment Read the word at a multiple of six, and move past it;
+control word procedure fileWord(slot); value slot; integer slot;
+begin
+  integer f;
+  f := windowOn(slot, false);
+  if filePlace(f) + 6 > fileLength(f) then failNoting("input exhausted", "The file has no such record.");
+  fileWord := wordAtPlace(f);
+  filePlace(f) := filePlace(f) + 6
+end fileWord;
+
+control integer procedure placeIn(slot); value slot; integer slot;
+  placeIn := filePlace(idleFile(slot));
+
+control integer procedure lengthIn(slot); value slot; integer slot;
+  lengthIn := fileLength(idleFile(slot));
+
+control procedure moveIn(slot, place); value slot, place; integer slot, place;
+begin
+  integer f;
+  f := idleFile(slot);
+  if place < 0 or place > fileLength(f) then failNoting("invalid index", "The file has no such place.");
+  filePlace(f) := place
+end moveIn;
+
+comment Close a file before its block is left;
+control procedure closeSlot(slot); value slot; integer slot;
+begin
+  integer f, before;
+  f := idleFile(slot);
+  before := owned[ownedBy(f)];
+  if before = f then owned[ownedBy(f)] := nextOwned(f)
+  else
+  begin
+    while nextOwned(before) != f do before := nextOwned(before);
+    nextOwned(before) := nextOwned(f)
+  end;
+  handOver(f)
+end closeSlot;
+
+comment Give the filer a record that no frame owns any longer. What a task that failed was writing is dropped, so the
+        old file stands. The undertaker must not wait, since the filer may be waiting for it to free some memory;
+procedure handOver(f); value f; integer f;
+begin
+  integer slot;
+  while openFile[slot] != f do slot := slot + 1;
+  fileStage(f) := if hasFailed(ownedBy(f)) or hasFailed(job[ownedBy(f)]) then toBeDropped else toBeSaved;
+  savedWords[areaOwner(f)] := savedWords[areaOwner(f)] - areaSize(f);
+  areaOwner(f) := filerTask;
+  savedWords[filerTask] := savedWords[filerTask] + areaSize(f);
+  alertFiler;
+  if running != undertakerTask then
+    while (if openFile[slot] = f then fileStage(f) >= toBeSaved else false) do awaitFiler
+end handOver;
+
+comment For the filer: the next slot that needs it. Closing comes first, so that whoever asks later sees the result.
+        Otherwise the slots take turns;
+control integer procedure nextFileSlot(last); value last; integer last;
+begin
+  integer found, k, slot;
+  found := -1;
+  do
+  begin
+    for k := fileSlots step -1 until 1 do
+    begin
+      slot := (last + k) mod fileSlots;
+      if openFile[slot] != 0 then
+      begin
+        if fileStage(openFile[slot]) >= toBeSaved then
+        begin
+          found := slot; k := 0
+        end
+        else if fileRequest(openFile[slot]) != noRequest then found := slot
+      end
+    end;
+    if found < 0 then sleep(forWork, nobody)
+  end
+  until found >= 0;
+  nextFileSlot := found
+end nextFileSlot;
+
+comment For the filer: it has carried out a slot's request, or closed its file;
+control procedure fileServed(slot, closed); value slot, closed; integer slot; Boolean closed;
+begin
+  fileRequest(openFile[slot]) := noRequest;
+  if closed then
+  begin
+    free(openFile[slot]);
+    openFile[slot] := 0; openFiles := openFiles - 1
+  end;
+  wakeAll(filerQueue)
+end fileServed;

@@ -1,0 +1,62 @@
+% What the kernel does for an operator. The console itself is console/console.alg.
+
+comment Whether there is an operator, and whether what is typed appears among what is printed;
+Boolean attended, prompting;
+
+comment Whether the break key has been pressed, and the console has not yet acted on it;
+Boolean breakWanted;
+
+comment The job that has the keyboard, or nobody;
+integer foreground;
+
+comment What is noted of each task: that the operator has suspended it, and that it has ended in failure;
+integer array marks[0:lastTask];
+define heldBit(t) = marks[t].[0:1] #, failedBit(t) = marks[t].[1:1] #,
+       isHeld(t) = (heldBit(t) = 1) #, hasFailed(t) = (failedBit(t) = 1) #;
+
+procedure breakKey;
+begin
+  breakWanted := true;
+  if prompting then midLine[printer] := 0;
+  wakeAll(unitQueue(keyboard));
+  alertConsole
+end breakKey;
+
+comment If the console is waiting for jobs, have it look at them again;
+procedure alertConsole;
+  if state[controllerTask] = waiting and reason[controllerTask] = forMix then wake(controllerTask);
+
+comment The scheduler has come to a suspended task. Whatever it last waited for stays in the table, for it to read;
+procedure park(t); value t; integer t;
+begin
+  dequeue(t);
+  state[t] := waiting; reason[t] := forOperator;
+  alertConsole
+end park;
+
+comment Whether a job cannot go on until the operator resumes or answers one of its tasks;
+Boolean procedure needsOperator(j); value j; integer j;
+begin
+  integer t;
+  if attended then
+    for t := firstUserTask step 1 until lastTask do
+      if state[t] = waiting and job[t] = j and (reason[t] = forOperator or reason[t] = forAnswer) then
+        needsOperator := true
+end needsOperator;
+
+comment End whatever line the printer is in the middle of;
+control procedure endPrinterLine;
+  if midLine[printer] != 0 then
+  begin
+    midLine[printer] := 0;
+    put(printer, lineFeed)
+  end endPrinterLine;
+
+comment Announce something of a job. It is not left to the console, which may be waiting for a line;
+procedure announce(j, news); value j, news; integer j; word news;
+begin
+  integer mix, file;
+  mix := mixNumber[j]; file := codeFile[j];
+  putString(printer, "#"); putInteger(printer, mix); putString(printer, news);
+  putPackText(printer, nameOf(file)); put(printer, lineFeed)
+end announce;

@@ -1,0 +1,46 @@
+% The filer: the task that keeps the files on the user's pack. docs/pack-format.md draws the pack.
+%
+% Nothing that the directory leads to is ever written over. A file that is changed gets new blocks and a new map, and is
+% saved by writing the one sector that holds its directory entry. The drive writes a single sector whole or not at all,
+% and only after everything before it. So whenever the power fails, the directory leads to the old file or the new.
+%
+% Which blocks are free is not on the pack at all, and so cannot be wrong. It is worked out when the filer starts.
+
+comment The pack's files, the blocks that could still be given to them, and whether damage has been found;
+integer filesOnPack, spareBlocks;
+Boolean packDamaged;
+
+define sectorOfPack = 84 #, packBlocks = (SCNI(capacityPort(userPack)) div blockWords) #,
+       mostFiles = 13824 #, mostFileBlocks = 16750 #;
+
+control integer procedure blocksOnPack;
+  blocksOnPack := packBlocks;
+
+procedure filer;
+begin
+  comment The filer's tables are ordinary arrays, so they take memory only where they are touched, and can be overlaid;
+  define mappedBlocks = 335 #, blockEntries = 28 #, directoryBlocks = 512 #, buckets = 509 #;
+  integer blockCount, transit, slot, f;
+
+  include "filer/blocks.alg";
+  include "filer/directory.alg";
+  include "filer/requests.alg";
+
+  blockCount := blocksOnPack;
+  transit := reserve(blockWords);
+  mount;
+  for slot := nextFileSlot(slot) while true do
+  begin
+    f := openFile[slot];
+    if fileStage(f) >= toBeSaved then
+    begin
+      close;
+      fileServed(slot, true)
+    end
+    else
+    begin
+      if not inTrouble(f) then serve(fileRequest(f));
+      fileServed(slot, false)
+    end
+  end
+end filer;
