@@ -10,7 +10,7 @@
 //! | 8 for each microword | the microword as it would lie at address 0, then where its branches to the firmware are |
 //! | the rest | the source, from which [`Module::relink`] binds the firmware's routines again by name |
 
-use crate::firmware::{Firmware, Origin};
+use crate::firmware::Firmware;
 use crate::microword::{Action, MICROSTORE_WORDS, Microword, PACKED_WORDS};
 use crate::operator::Operator;
 use crate::patch::Patch;
@@ -58,7 +58,7 @@ impl Module {
     }
 
     /// The module that a string is the image of, bound to today's firmware.
-    pub fn from_image(image: &[u8]) -> Option<Module> {
+    fn from_image(image: &[u8]) -> Option<Module> {
         let counts = Word::pack(image.strip_prefix(MAGIC)?).next()?;
         let words = 2 + counts.get(OPERATORS) as usize + (PACKED_WORDS + 1) * counts.get(MICROWORDS) as usize;
         let patch = Patch::from_bytes(image.get(words * WORD_BYTES..)?).ok()?;
@@ -82,13 +82,6 @@ impl Module {
     /// Its operators, in order of declaration. Their couples mean nothing: the block that declares them allots cells.
     pub fn operators(&self) -> &[Operator] {
         self.whole.operators()
-    }
-
-    /// The routine, the file and the line of a microword, counting from the module's first.
-    pub fn origin(&self, index: u16) -> Option<(&str, &Source, u32)> {
-        let address = index.checked_add(Firmware::standard().words().len() as u16)?;
-        let Origin { file, line } = self.whole.origin(address)?;
-        Some((self.whole.routine_at(address)?, &self.whole.sources()[usize::from(file)], line))
     }
 
     /// The string that the MCP loads it from.

@@ -16,7 +16,7 @@ use crate::goal::{Goal, Passage};
 use crate::interrupt::{Cause, INTERRUPT_LABEL};
 use crate::programs::{Place, ProgramId};
 use crate::run::Run;
-use crate::scene::{Referent, Scene, Spot};
+use crate::scene::{GUEST_FETCH_LABEL, Referent, Scene, Spot};
 use crate::view::register_text;
 
 /// What a breakpoint waits for.
@@ -166,6 +166,8 @@ enum Listener {
 pub(crate) struct Binding {
     code: HashMap<CodeAddress, (Place, Vec<Listener>)>,
     microcode: Vec<(u16, Listener)>,
+    /// Where the microcode fetches a guest's instruction, if any of `code` is one.
+    guest_fetches: Vec<u16>,
     watches: Vec<(u32, Spot, Field)>,
     /// The address of the frame of each watched variable.
     marks: Vec<(u32, u32)>,
@@ -191,6 +193,9 @@ impl Binding {
             binding.microcode.extend(breakpoint.microaddresses(&scene).into_iter().map(|at| (at, listener)));
             binding.bind(&scene, &breakpoint.trigger, listener);
         }
+        if binding.code.values().any(|(place, _)| scene.programs.is_guest_code(place)) {
+            binding.guest_fetches = scene.labelled(GUEST_FETCH_LABEL).collect();
+        }
         binding.loaded = scene.loaded().to_vec();
         binding.signposts.extend(scene.take_signposts());
 
@@ -200,6 +205,7 @@ impl Binding {
             words: binding.signposts.iter().chain(binding.marks.iter().map(|(_, mscw)| mscw)).copied().collect(),
             registers: Vec::new(),
         };
+        traps.microcode.extend(&binding.guest_fetches);
         traps.microcode.extend(binding.is_premature.then_some(Vector::NextOperator as u16));
         for &(_, spot, field) in &binding.watches {
             match spot {
@@ -264,7 +270,9 @@ impl Binding {
         let mut tell = |listener, place: Option<Place>| {
             signs.extend(match listener {
                 Listener::Goal => {
-                    let passage = Passage::new(run.machine(), &run.programs, place);
+                    let guests = place.filter(|place| run.programs.is_guest_code(place));
+                    let passage = guests.and_then(|place| Passage::of_guest(&self.scene(run), place));
+                    let passage = passage.unwrap_or_else(|| Passage::new(run.machine(), &run.programs, place));
                     goal.may_accept(&passage).then_some(Sign::Goal(passage))
                 }
                 Listener::Faults => fault(&self.scene(run), place).map(|cause| Sign::Fault(None, cause)),
@@ -279,6 +287,9 @@ impl Binding {
                     bound.for_each(|(place, listeners)| listeners.iter().for_each(|&one| tell(one, Some(*place))));
                 }
                 Hit::Microcode(address) => {
+                    let guest = self.guest_fetches.contains(address).then(|| run.machine().register(Register::P).into());
+                    let bound = guest.and_then(|p| self.code.get(&CodeAddress::of(p))).into_iter();
+                    bound.for_each(|(place, listeners)| listeners.iter().for_each(|&one| tell(one, Some(*place))));
                     self.microcode.iter().filter(|(at, _)| at == address).for_each(|&(_, one)| tell(one, None));
                 }
                 Hit::Word { .. } | Hit::Register { .. } => {}
@@ -343,7 +354,7 @@ fn fault(scene: &Scene, place: Option<Place>) -> Option<String> {
 fn holds(scene: &Scene, breakpoint: &Breakpoint) -> Option<String> {
     let Some((_, condition)) = &breakpoint.condition else { return Some(String::new()) };
     let own = if let Trigger::Watch(path) = &breakpoint.trigger { path.frame(scene) } else { None };
-    let running = Evaluator::new(scene, scene.running_frame()).truth(condition);
+    let running = Evaluator::new(scene, scene.current_frame()).truth(condition);
     let retry = |error| {
         own.or(scene.newest_program_frame())
             .map_or(Err(error), |frame| Evaluator::new(scene, Some(frame)).truth(condition))

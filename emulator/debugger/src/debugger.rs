@@ -150,6 +150,8 @@ pub struct Debugger {
     pub(crate) selected: Option<FrameId>,
     pub(crate) listed: Option<(ProgramId, SourceLine)>,
     pub(crate) examined: Option<Spot>,
+    /// The level of the tower to which source steps and backtraces keep, if `level` has chosen one.
+    pub(crate) tower_level: Option<usize>,
     pub(crate) pace: Pace,
     /// Whether `mcp on` is in force.
     pub(crate) mcp_wanted: bool,
@@ -176,6 +178,7 @@ impl Debugger {
             selected: None,
             listed: None,
             examined: None,
+            tower_level: None,
             pace: Pace::Steps(4, Grain::Operators),
             mcp_wanted,
             mcp_visited: false,
@@ -283,7 +286,7 @@ impl Debugger {
         let (goal, cycles) = match self.pace {
             Pace::Steps(_, Grain::Microwords) => (Goal::none(), asleep.unwrap_or(microword.into()).max(1)),
             Pace::Steps(_, Grain::Operators) => (Goal::operators(1), u64::MAX),
-            Pace::Steps(_, Grain::Statements) => (Goal::statements(&self.run.programs, self.enters_mcp(), 1), u64::MAX),
+            Pace::Steps(_, Grain::Statements) => (Goal::statements(&self.run.programs, self.enters_mcp(), 1).at_level(self.tower_level), u64::MAX),
             Pace::Full => (Goal::none(), u64::MAX),
         };
         self.motion(goal, Direction::Forward, cycles)
@@ -302,12 +305,12 @@ impl Debugger {
     }
 
     pub(crate) fn selected_frame(&self, scene: &Scene) -> Option<Frame> {
-        self.selected.and_then(|id| scene.frame(id)).or_else(|| scene.running_frame())
+        self.selected.and_then(|id| scene.frame(id)).or_else(|| scene.current_frame())
     }
 
     /// The instruction to show: the one under way, unless an older frame has been selected.
     pub(crate) fn selected_place(&self, scene: &Scene) -> Option<Place> {
-        match self.selected.and_then(|id| scene.frame(id)) {
+        match self.selected_frame(scene) {
             Some(frame) if Some(frame) != scene.running_frame() => frame.place,
             _ => scene.here(),
         }

@@ -8,6 +8,7 @@ use std::collections::HashSet;
 use b6700_host::Machine;
 use b6700_microcode::code::Position;
 use b6700_microcode::microword::{Register, Vector};
+use b6700_microcode::nest::IpCell;
 use b6700_object::Location;
 
 use crate::programs::{Place, Programs};
@@ -27,13 +28,25 @@ pub(crate) struct Passage {
     place: Option<Place>,
     /// The frame of the procedure that is running. Inner blocks do not count, so that `next` goes into them.
     body: FrameId,
+    /// Its level in the tower of interpreters.
+    tower_level: usize,
+    /// Whether its code is part of an interpreter.
+    is_interpreting: bool,
 }
 
 impl Passage {
     pub fn new(machine: &Machine, programs: &Programs, place: Option<Place>) -> Passage {
+        let is_interpreting = place.is_some_and(|place| programs.is_interpreting(place.scope()));
         let running = || b6700_microcode::layout::LL.of(machine.register(Register::P)) as u8;
         let level = place.map_or_else(running, |place| programs.routine(programs.body(place.scope())).level);
-        Passage { place, body: FrameId::of(machine.register(Register::display(level)).into()) }
+        Passage { place, body: FrameId::of(machine.register(Register::display(level)).into()), tower_level: 0, is_interpreting }
+    }
+
+    /// The same for a guest's instruction, whose frame is in no display register.
+    pub fn of_guest(scene: &Scene, place: Place) -> Option<Passage> {
+        let record = scene.fetching()?;
+        let (body, tower_level) = (scene.ip_link(record, IpCell::Program)?, scene.height(record));
+        Some(Passage { place: Some(place), body, tower_level, is_interpreting: scene.programs.is_interpreting(place.scope()) })
     }
 }
 
@@ -58,6 +71,7 @@ pub(crate) struct Goal {
     pub count: u64,
     /// Without this, every passage is.
     within: Option<(FrameId, Aim)>,
+    tower_level: Option<usize>,
 }
 
 impl Goal {
@@ -67,7 +81,7 @@ impl Goal {
     }
 
     pub fn places(places: Vec<Place>, count: u64) -> Goal {
-        Goal { places, microaddress: None, count, within: None }
+        Goal { places, microaddress: None, count, within: None, tower_level: None }
     }
 
     pub fn operators(count: u64) -> Goal {
@@ -110,11 +124,21 @@ impl Goal {
             (matches!(aim, Aim::Leave) && scene.is_interrupt(from.scope)).then_some(Vector::NextOperator as u16);
         let body_level = from.scope.map_or(from.level, |scope| programs.routine(programs.body(scope)).level);
         let body = scene.static_chain(from).find(|frame| frame.level == body_level).unwrap_or(from);
-        Goal { places, microaddress, count, within: Some((body.id, aim)) }
+        Goal { places, microaddress, count, within: Some((body.id, aim)), tower_level: None }
+    }
+
+    /// Keeps to one level of the tower, if one is given.
+    pub fn at_level(self, tower_level: Option<usize>) -> Goal {
+        Goal { tower_level, ..self }
     }
 
     /// Whether a passage could matter, whatever comes before it.
     pub fn may_accept(&self, passage: &Passage) -> bool {
+        // A move that leaves a guest may come out in a caller at any level, but passes the interpreters in between.
+        let is_elsewhere = self.tower_level.is_some_and(|level| level != passage.tower_level);
+        if is_elsewhere && (self.within.is_none() || passage.is_interpreting) {
+            return false;
+        }
         match &self.within {
             None | Some((_, Aim::Reach(_))) => true,
             Some((body, _)) => passage.body.stack == body.stack && passage.body <= *body,

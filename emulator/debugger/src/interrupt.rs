@@ -32,7 +32,7 @@ const fn service(name: &'static str) -> Cause {
 }
 
 /// Each cause, with the bit of its class and its own bit.
-const CAUSES: [(u8, u8, Cause); 20] = [
+const CAUSES: [(u8, u8, Cause); 21] = [
     (OPERATOR, 0, fault("memory protect")),
     (OPERATOR, 1, fault("invalid operand")),
     (OPERATOR, 2, fault("divide by zero")),
@@ -46,6 +46,7 @@ const CAUSES: [(u8, u8, Cause); 20] = [
     (OPERATOR, 10, fault("wrong parameter count")),
     (OPERATOR, 11, fault("privileged operator")),
     (OPERATOR, 12, service("block exit")),
+    (OPERATOR, 13, service("go to")),
     (ALARM, 0, fault("loop")),
     (ALARM, 3, fault("invalid address")),
     (ALARM, 4, fault("stack underflow")),

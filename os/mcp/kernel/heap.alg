@@ -13,8 +13,9 @@ define olderRetained(record) = memory[record].[19:20] #, nextToScan(record) = me
 comment The records of every job, newest first, and the words that they take;
 integer newestRetained, heapWords;
 
-comment The heap may grow to this many words, and an eighth of memory more, before it is collected;
+comment The heap may grow to this many words, and a little more, before it is collected;
 integer heapAllowance;
+define leastHeapGrowth = 4096 #;
 
 comment The mix number of the job that has asked for a collection at each of its allocations, or 0;
 integer eagerJob;
@@ -22,18 +23,30 @@ integer eagerJob;
 comment Since halt/load: the collections, and the words that records have been given;
 real collectionsMade, wordsRetained;
 
+comment Dead records of one job, in a list for each size, kept until the next collection for that job to use again;
+integer array spareRetained[0:longestSpare];
+integer sparesJob;
+define longestSpare = 40 #;
+
 comment Copy the caller's frame to the heap. Given a stuffed reference to one of its cells, give that of the copy's;
 control word procedure retain(cell); value cell; word cell;
 begin
-  integer size, record, words;
-  size := ownFrame - df(memory[ownFrame]) - callerOf(ownFrame);     % up to the mark of the call on its body
-  if heapWords > heapAllowance + memorySize div 8 or mixNumber[job[running]] = eagerJob then collector;
-  record := obtain(1 + size);
-  words := areaSize(record);
-  memory[record + words - 1] := memory[record + words - 2] := 0;    % an area may be a little longer than was asked
-  copyWords(record + 1, callerOf(ownFrame), size);
+  integer mark, size, record, words;
+  mark := ownFrame - df(memory[ownFrame]);      % of the call on its body, which lies just above its cells
+  size := df(memory[mark]);
+  if heapWords > heapAllowance + leastHeapGrowth or mixNumber[job[running]] = eagerJob then collector(job[running]);
+  words := 1 + size;
+  if words <= longestSpare and job[running] = sparesJob then record := spareRetained[words];
+  if record != 0 then spareRetained[words] := olderRetained(record)
+  else
+  begin
+    record := obtain(words);
+    words := areaSize(record);
+    memory[record + words - 1] := memory[record + words - 2] := 0   % an area may be a little longer than was asked
+  end;
+  copyWords(record + 1, mark - size, size);
   df(memory[record + 1]) := 0;
-  memory[record + 2] := memory[ownFrame + 1];                       % no way back, but it tells a debugger whose it is
+  memory[record + 2] := memory[ownFrame + 1];   % no way back, but it tells a debugger whose frame this is
   memory[record] := newestRetained; newestRetained := record;
   heapWords := heapWords + words + linkWords;
   wordsRetained := wordsRetained + words + linkWords;
@@ -42,10 +55,11 @@ begin
 end retain;
 
 comment Free the records that no stack can reach. It knows nothing of any language or machine: only static links,
-        stuffed references and closures hold environment pointers, and tags tell those from all else. It never sleeps;
-procedure collector;
+        stuffed references and closures hold environment pointers, and tags tell those from all else. It never sleeps.
+        A job that is allocating keeps its dead records as spares. For nobody, all go back to memory;
+procedure collector(allocating); value allocating; integer allocating;
 begin
-  integer toScan, scanned, t, frame, record, before, after;
+  integer toScan, scanned, t, frame, record, before, after, size;
 
   procedure reach(w); value w; word w;
   begin
@@ -87,6 +101,15 @@ begin
     scan(record + 3, record + areaSize(record) - 1)
   end;
 
+  if sparesJob != nobody then
+    for size := 0 step 1 until longestSpare do
+      for record := spareRetained[size] while record != 0 do
+      begin
+        spareRetained[size] := olderRetained(record);
+        free(record)
+      end;
+  sparesJob := allocating;
+
   after := newestRetained;
   for record := after while record != 0 do
   begin
@@ -98,21 +121,26 @@ begin
     else
     begin
       if before = 0 then newestRetained := after else olderRetained(before) := after;
-      heapWords := heapWords - areaSize(record) - linkWords;
-      free(record)
+      size := areaSize(record);
+      heapWords := heapWords - size - linkWords;
+      if size > longestSpare or areaOwner(record) != allocating then free(record)
+      else
+      begin
+        memory[record] := spareRetained[size]; spareRetained[size] := record
+      end
     end
   end;
 
-  heapAllowance := heapWords + scanned;         % so that the next collection's work is paid for by allocation
+  heapAllowance := heapWords + scanned;         % so allocation pays for the next one's work
   collectionsMade := collectionsMade + 1
 end collector;
 
 comment Collect, if there is a heap at all, and say whether that freed anything;
 Boolean procedure garbageFreed;
-  if heapWords > 0 then
+  if heapWords > 0 or sparesJob != nobody then
   begin
     integer before;
-    before := heapWords;
-    collector;
-    garbageFreed := heapWords < before
+    before := freeWords;
+    collector(nobody);
+    garbageFreed := freeWords > before
   end garbageFreed;

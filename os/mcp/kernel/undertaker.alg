@@ -55,7 +55,7 @@ begin
   begin
     while firstAnswer[t] != 0 do dropAnswer(t);
     if foreground = t then foreground := nobody;
-    if savedWords[t] != 0 then collector;                           % nothing reaches what it retained
+    if savedWords[t] != 0 then collector(nobody);                   % nothing reaches what it retained
     if savedWords[t] != 0 or rowWords[t] != 0 then panic;           % the job has not given back all its memory
     unloadJob(t)
   end;

@@ -2,7 +2,7 @@
 
 comment Free every retained environment that nothing can reach, now;
 control procedure collect;
-  collector;
+  collector(nobody);
 
 comment Collect before each of this program's allocations, which is slow, and shows up a lost reference at once;
 procedure collecteagerly;

@@ -194,7 +194,7 @@ impl<'t> Generator<'t> {
     fn guest_statement(&mut self, guest: &mut Guest<'t>, statement: &'t Statement<'t>) {
         for &name in &statement.labels {
             let Some(Meaning::Label(id)) = self.find(name.text) else { continue };
-            let target = self.builder.label();
+            let target = self.builder.named_label(name.text);
             guest.labels.push((name, self.labels[id].label, target));
             self.in_guest_code(guest, |this| this.place(target));
             if guest.grows {

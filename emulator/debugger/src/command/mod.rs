@@ -5,6 +5,7 @@ mod changing;
 mod help;
 mod location;
 mod moving;
+mod nesting;
 mod seeing;
 mod table;
 

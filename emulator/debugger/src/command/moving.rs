@@ -47,7 +47,7 @@ pub fn stepi(debugger: &mut Debugger, text: &str, direction: Direction) -> Resul
 
 pub fn step(debugger: &mut Debugger, text: &str, direction: Direction) -> Result<()> {
     let goal = Goal::statements(&debugger.run.programs, debugger.enters_mcp(), count(text)?);
-    pursue(debugger, goal, direction, Style::Source)
+    pursue(debugger, goal.at_level(debugger.tower_level), direction, Style::Source)
 }
 
 /// The selected frame, or the program's that called it if it is the MCP's and the MCP is being skipped.
@@ -60,7 +60,7 @@ fn stepping_frame(debugger: &Debugger) -> Option<Frame> {
 }
 
 fn within(debugger: &Debugger, frame: Frame, aim: Aim, count: u64) -> Goal {
-    Goal::within(&debugger.run.scene(), frame, aim, debugger.enters_mcp(), count)
+    Goal::within(&debugger.run.scene(), frame, aim, debugger.enters_mcp(), count).at_level(debugger.tower_level)
 }
 
 pub fn next(debugger: &mut Debugger, text: &str, direction: Direction) -> Result<()> {

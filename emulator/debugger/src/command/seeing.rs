@@ -28,7 +28,7 @@ impl Debugger {
         work(&Evaluator::new(&scene, self.selected_frame(&scene)), &Expression::parse(text)?)
     }
 
-    fn select(&mut self, frame: Frame) -> Reply {
+    pub(super) fn select(&mut self, frame: Frame) -> Reply {
         (self.selected, self.listed) = (Some(frame.id), None);
         let views = self.views();
         let number = views.scene.frames(frame.id.stack).iter().take_while(|newer| newer.id > frame.id).count();

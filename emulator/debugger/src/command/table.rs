@@ -2,7 +2,7 @@
 
 use super::Action::{Do, Look, Move};
 use super::Group::{Changing, Moving, Reversing, Screen, Seeing, Session, Stopping, System};
-use super::{Action, Command, Group, breaking, changing, help, moving, seeing};
+use super::{Action, Command, Group, breaking, changing, help, moving, nesting, seeing};
 use crate::goal::Direction::{Backward, Forward};
 
 /// `names` is the full name and then the abbreviations.
@@ -134,6 +134,12 @@ pub const COMMANDS: &[Command] = &[
         "Select the newest frame of a task's program."),
     row(System, &["cactus"], "", Look(seeing::cactus),
         "Show every stack, under the frame that its static chain runs into."),
+    row(System, &["nest"], "", Look(nesting::nest),
+        "Show the tower of interpreters from the topmost program down to the host, and their ip records."),
+    row(System, &["level"], "[N|all]", Do(nesting::level),
+        "Select a level of the tower, and keep source steps and backtraces to it. The boss machine's code is level 0."),
+    row(System, &["heap"], "[N]", Look(nesting::heap),
+        "Show the newest N retained frames."),
     row(System, &["memory"], "", Look(seeing::memory),
         "Show what each area of memory is used for."),
     row(System, &["timeline"], "[N]", Look(seeing::timeline),

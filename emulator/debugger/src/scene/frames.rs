@@ -146,7 +146,7 @@ impl Scene<'_> {
     /// The live frame that an environment pointer names.
     pub fn frame(&self, id: FrameId) -> Option<Frame> {
         let frames = self.frames(id.stack);
-        frames.binary_search_by(|frame| id.cmp(&frame.id)).ok().map(|index| frames[index])
+        frames.binary_search_by(|frame| id.cmp(&frame.id)).ok().map(|index| frames[index]).or_else(|| self.retained_frame(id))
     }
 
     /// The frame that is running.
@@ -182,13 +182,16 @@ impl Scene<'_> {
             None if frame.id.displacement == 1 => "the task's base".to_owned(),
             None => format!("level {}", frame.level),
         };
+        if frame.id.stack < FIRST_TASK_STACK && self.retained_frame(frame.id).is_some() {
+            return format!("{name} (retained at {})", frame.address);
+        }
         if frame.activation.1 > 1 { format!("{name} ({})", ordinal(frame.activation.0)) } else { name }
     }
 
     /// The same for an environment pointer, with its stack if that is neither `seen_from` nor the trunk.
     pub fn title_of(&self, id: FrameId, seen_from: u16) -> String {
         match self.frame(id) {
-            Some(frame) if id.stack == seen_from || frame.level < 2 => self.title(&frame),
+            Some(frame) if id.stack == seen_from || id.stack < FIRST_TASK_STACK => self.title(&frame),
             Some(frame) => format!("{} on stack {}", self.title(&frame), id.stack),
             None => format!("no live frame (stack {} + {})", id.stack, id.displacement),
         }
@@ -209,6 +212,8 @@ impl Scene<'_> {
             let resumes = CodeAddress::of(rcw);
             let before = CodeAddress { position: Position(resumes.position.0.saturating_sub(1)), ..resumes };
             let at = if self.restarts_caller(callee, mscw) { resumes } else { before };
+            // Under an interpreter lies its guest, whose place is in the ip record.
+            let at = self.ip_record(callee).map_or(at, |record| self.guest_address(record));
             let caller = self.read_frame(stack, mark, callee.address - 1, Some(at), Some(resumes))?;
             // No code has run in the frame that the MCP puts beneath a task, so it is no activation of anything.
             let is_base = stack.number != TRUNK_STACK && !self.word(caller.address)?.has(DF);
@@ -282,6 +287,7 @@ impl Scene<'_> {
         let entering = self.place(to).is_some_and(is_entry) && frame_of(p) != stack.mark;
         let began_in = frame_of(start);
         let is_live = (stack.base..=stack.top).contains(&began_in) && self.word(began_in).is_some_and(is_entered);
-        if is_live && (runs_on || entering) { (began_in, Some(from)) } else { (stack.mark, Some(to)) }
+        let is_lent = frame_of(p) == began_in && self.is_reading_guest();
+        if is_live && (runs_on || entering || is_lent) { (began_in, Some(from)) } else { (stack.mark, Some(to)) }
     }
 }

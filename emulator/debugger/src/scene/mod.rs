@@ -3,11 +3,13 @@
 //! A [`Scene`] is one instant, and changes nothing. It trusts nothing that it reads, since the machine may be in the
 //! middle of an operator or wrecked by a student's microcode: whatever cannot be made out is `None`.
 //!
-//! `frames.rs` walks stacks, `rows.rs` follows references and descriptors, `words.rs` puts a word into words, and
+//! `frames.rs` walks stacks, `nests.rs` reads ip records and the heap,
+//! `rows.rs` follows references and descriptors, `words.rs` puts a word into words, and
 //! `mcp.rs` with `tasks.rs` is all that the debugger knows of the MCP's own tables.
 
 mod frames;
 mod mcp;
+mod nests;
 mod rows;
 mod tasks;
 mod words;
@@ -29,6 +31,7 @@ use b6700_object::Location;
 use crate::programs::{Place, ProgramId, Programs};
 pub use frames::{Frame, FrameId, Stack};
 pub(crate) use mcp::{McpFacts, TRUNK_STACK};
+pub(crate) use nests::{GUEST_FETCH_LABEL, IpRecord};
 pub(crate) use rows::{Array, Referent};
 pub use tasks::{Area, AreaKind, Task, TaskState};
 pub(crate) use words::value_type;

@@ -128,7 +128,9 @@ impl Scene<'_> {
             couple = u16::try_from(offset).ok().filter(|_| is_cell).and_then(|offset| Couple::new(frame.level, offset));
         }
         let kind = self.kind(word, address, offset);
+        let in_nest = self.nest_word(word, holder.map_or(0, |frame| frame.id.stack)).filter(|_| holder.is_some());
         let (value, leads_to) = match kind {
+            _ if in_nest.is_some() => (in_nest.unwrap_or_default(), None),
             WordKind::Operand if is_boolean => ((word.bits() & 1 == 1).to_string(), None),
             WordKind::Double if couple.is_some() && !name.is_empty() => match spot.and_then(|spot| self.double(spot)) {
                 Some(value) => (format!("{value:?}"), None),
@@ -151,6 +153,7 @@ impl Scene<'_> {
             Tag::Double => WordKind::Double,
             Tag::Control => match offset {
                 Some(1) => WordKind::Rcw,
+                Some(_) if b6700_microcode::nest::is_counter(word) => WordKind::Rcw,
                 Some(_) => WordKind::Mscw,
                 None if address.is_some_and(is_segment) => WordKind::Segment,
                 None if address.is_some_and(is_base) => WordKind::Toscw,

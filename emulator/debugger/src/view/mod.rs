@@ -5,6 +5,7 @@
 mod code;
 mod console;
 mod microcode;
+mod nest;
 mod source;
 mod stack;
 mod status;
@@ -14,6 +15,7 @@ mod word;
 pub use code::{CodeLine, CodeView};
 pub use console::{ConsoleLine, ConsoleView, Speaker};
 pub use microcode::{DataPathView, MicrocodeView, PathUnit, RegisterUse};
+pub use nest::{HeapView, IpRecordView, NestView, RetainedView, TowerLevel};
 pub use source::SourceView;
 pub use stack::{BacktraceView, DisplayRegister, DisplayView, FrameView, StackView};
 pub use status::StatusView;

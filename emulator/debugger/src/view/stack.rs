@@ -276,7 +276,10 @@ impl Views<'_> {
         let stack = selected.map_or(scene.running_stack().number, |frame| frame.id.stack);
         let frames = scene.frames(stack);
         let oldest = most / 4;
-        let shown = frames.iter().enumerate().filter(|&(at, _)| at < most - oldest || at + oldest >= frames.len());
+        let is_wanted = |frame: &Frame| self.debugger.tower_level.is_none_or(|level| level == scene.tower_level(frame));
+        let wanted: Vec<_> = frames.iter().enumerate().filter(|(_, frame)| is_wanted(frame)).collect();
+        let shown = wanted.iter().enumerate().filter(|&(at, _)| at < most - oldest || at + oldest >= wanted.len());
+        let shown = shown.map(|(_, &one)| one);
         let chain = selected.into_iter().flat_map(|frame| scene.static_chain(frame));
         BacktraceView {
             dynamic: shown.map(|(number, frame)| (number, scene.call_text(frame))).collect(),

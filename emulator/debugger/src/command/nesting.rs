@@ -1,0 +1,31 @@
+//! The commands for nests of interpreters and the heap.
+
+use super::number;
+use crate::debugger::{Debugger, Reply};
+use crate::error::Result;
+
+/// How many retained frames are shown unless a number is given.
+const USUAL_FRAMES: usize = 8;
+
+pub fn nest(debugger: &Debugger, _: &str) -> Result<Reply> {
+    Ok(debugger.views().nest().to_string().into())
+}
+
+pub fn heap(debugger: &Debugger, text: &str) -> Result<Reply> {
+    Ok(debugger.views().heap(super::number_or(text, USUAL_FRAMES)?).to_string().into())
+}
+
+pub fn level(debugger: &mut Debugger, text: &str) -> Result<Reply> {
+    if text.is_empty() || text.eq_ignore_ascii_case("all") {
+        debugger.tower_level = None;
+        return Ok("Steps and backtraces take in every level.".into());
+    }
+    let level = number(text)?;
+    debugger.tower_level = Some(level);
+    let scene = debugger.run.scene();
+    let stack = debugger.selected_frame(&scene).map_or(scene.running_stack().number, |frame| frame.id.stack);
+    let frame = scene.tower_frames(stack).get(level).map(|&(frame, _)| frame);
+    let heading = format!("Steps and backtraces keep to level {level}.\n");
+    let reply = frame.map_or("Nothing is running there now.".into(), |frame| debugger.select(frame));
+    Ok(Reply { text: heading.clone() + &reply.text, brief: heading + &reply.brief, request: None })
+}

@@ -1,0 +1,219 @@
+//! Nests of interpreters, read from their ip records, and the retained frames on the heap.
+
+use b6700_host::CodeAddress;
+use b6700_microcode::code::{Couple, Position};
+use b6700_microcode::layout::{
+    ADDRESS, DF, DISPLACEMENT, ENTERED, ENTRIES, FIRST_TASK_STACK, LENGTH, LL, MICROCODED, OFFSET,
+};
+use b6700_microcode::microword::Register;
+use b6700_microcode::nest::{self, GUEST_LEVEL, IpCell};
+use b6700_microcode::word::{Tag, Word};
+use b6700_object::Location;
+
+use super::{Frame, FrameId, Scene};
+use crate::programs::{Place, Programs, Scope};
+
+/// Where the microcode is about to fetch a guest's instruction, with P at it and K at the interpreter's frame. This is
+/// to a guest what the dispatch is to the boss machine.
+pub(crate) const GUEST_FETCH_LABEL: &str = "guest_instruction";
+/// The operators that lend P to a guest for a few cycles.
+const GUEST_READERS: [&str; 4] = ["STEP", "FTCH", "PERF", "SETP"];
+/// The MCP's variable that heads the list of retained records.
+const NEWEST_RETAINED: &str = "newestRetained";
+/// A retained frame has the collector's word before it, and the area's two link words before that.
+const SIZE_WORD_BELOW: u32 = 3;
+
+impl Programs {
+    /// Whether the instruction at a place is a guest machine's.
+    pub(crate) fn is_guest_code(&self, place: &Place) -> bool {
+        self.couple_at(place).is_some_and(|couple| couple.level() == GUEST_LEVEL)
+    }
+
+    fn couple_at(&self, place: &Place) -> Option<Couple> {
+        let code = self.object(place.program).segments().get(usize::from(place.location.segment))?.code()?;
+        code.syllables().get(usize::from(place.location.position.0)).copied().map(Couple::from_syllable)
+    }
+
+    /// Whether a routine is an interpreter, or is declared in one.
+    pub(crate) fn is_interpreting(&self, scope: Scope) -> bool {
+        let object = self.object(scope.program);
+        let first_cell = |id| object.routine(id).cell(IpCell::Counter.offset());
+        object.outward(scope.routine).filter_map(first_cell).any(|cell| cell.name == IpCell::Counter.title())
+    }
+}
+
+/// An ip record, which goes by the address of its interpreter's frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct IpRecord(u32);
+
+impl Scene<'_> {
+    /// The record in a frame, if that is an interpreter's.
+    pub(crate) fn ip_record(&self, frame: &Frame) -> Option<IpRecord> {
+        let record = IpRecord(frame.address);
+        (frame.top > frame.address + 1 && nest::is_counter(self.ip(record, IpCell::Counter))).then_some(record)
+    }
+
+    pub(crate) fn ip(&self, record: IpRecord, cell: IpCell) -> Word {
+        self.word(record.0 + u32::from(cell.offset())).unwrap_or_default()
+    }
+
+    /// The frame that a cell of a record leads into.
+    pub(crate) fn ip_link(&self, record: IpRecord, cell: IpCell) -> Option<FrameId> {
+        Some(self.ip(record, cell)).filter(|word| word.tag() == Tag::Reference).map(FrameId::of)
+    }
+
+    /// The record whose guest's next instruction is about to be fetched.
+    pub(crate) fn fetching(&self) -> Option<IpRecord> {
+        let is_there = self.labelled(GUEST_FETCH_LABEL).any(|address| address == self.machine.microaddress());
+        is_there.then(|| IpRecord(self.address_in(Register::K)))
+    }
+
+    /// Whether P may be a guest's for the moment.
+    pub(super) fn is_reading_guest(&self) -> bool {
+        self.operator().is_some_and(|operator| GUEST_READERS.contains(&operator.name.as_str()))
+    }
+
+    /// The frame whose instruction is next: a guest's if one is being fetched, and otherwise the running one.
+    pub fn current_frame(&self) -> Option<Frame> {
+        let guest = self.fetching().and_then(|record| self.frame(self.ip_link(record, IpCell::Program)?));
+        guest.or_else(|| self.running_frame())
+    }
+
+    /// How many interpreters stand under a record's guest.
+    pub(crate) fn height(&self, record: IpRecord) -> usize {
+        let below = |&record: &IpRecord| {
+            let address = self.frame_address(self.ip_link(record, IpCell::Static)?)?;
+            (address > record.0).then_some(IpRecord(address))
+        };
+        std::iter::successors(Some(record), below).count()
+    }
+
+    /// The record that runs a frame's code, unless the boss machine does.
+    pub(crate) fn record_running(&self, frame: &Frame) -> Option<IpRecord> {
+        let frames = self.frames(frame.id.stack);
+        self.ip_record(frames.get(frames.partition_point(|newer| newer.id > frame.id).checked_sub(1)?)?)
+    }
+
+    /// The level of the tower at which a frame's code runs. That of the boss machine's is 0.
+    pub fn tower_level(&self, frame: &Frame) -> usize {
+        self.record_running(frame).map_or(0, |record| self.height(record))
+    }
+
+    /// The records of the nest that a stack is running, from the lowest up.
+    pub(crate) fn tower(&self, stack: u16) -> Vec<IpRecord> {
+        let newest = self.frames(stack).iter().find_map(|frame| self.ip_record(frame));
+        // A program that is an interpreter, or is declared in one, is working for a guest higher up.
+        let above = |&record: &IpRecord| {
+            let program = self.frame(self.ip_link(record, IpCell::Program)?)?;
+            self.static_chain(program).find_map(|frame| self.ip_record(&frame))
+        };
+        let mut tower = Vec::new();
+        for record in std::iter::successors(newest, above) {
+            if tower.contains(&record) {
+                break;
+            }
+            tower.push(record);
+        }
+        tower
+    }
+
+    /// The guest's instruction that is under way, or else the one that is next.
+    pub(crate) fn guest_address(&self, record: IpRecord) -> CodeAddress {
+        if self.fetching() == Some(record) {
+            return CodeAddress::of(self.register(Register::P));
+        }
+        let next = CodeAddress::of(self.ip(record, IpCell::Counter));
+        let at = |position| CodeAddress { position: Position(position), ..next };
+        let couple = |position| self.programs.couple_at(&self.place(at(position))?);
+        let before = (0..next.position.0).rev().map_while(|position| Some((position, couple(position)?)));
+        let previous = { before }.find(|(_, couple)| couple.level() == GUEST_LEVEL);
+        // After a jump, the instruction before the counter is not the one that was fetched.
+        let was_fetched = |couple| self.optable_entry(record, couple) == Some(self.ip(record, IpCell::Instruction));
+        previous.filter(|&(_, couple)| was_fetched(couple)).map_or(next, |(position, _)| at(position))
+    }
+
+    /// A reference to each entry of a record's OPTABLE.
+    pub(crate) fn optable(&self, record: IpRecord) -> impl Iterator<Item = Word> {
+        let entries = |table: Word| (0..table.get(ENTRIES)).map(move |k| table.with(OFFSET, table.get(OFFSET) + k));
+        [IpCell::Optable, IpCell::Added].into_iter().flat_map(move |cell| entries(self.ip(record, cell)))
+    }
+
+    fn optable_entry(&self, record: IpRecord, couple: Couple) -> Option<Word> {
+        self.optable(record).nth(couple.offset().checked_sub(Couple::FIRST_CELL)?.into())
+    }
+
+    /// What a couple of a guest's code is called, as its interpreter declares it.
+    pub(crate) fn instruction_name(&self, record: IpRecord, couple: Couple) -> Option<String> {
+        match couple {
+            nest::END_OF_CODE => Some("(end of code)".to_owned()),
+            nest::SET_ADDED => Some("(added instructions)".to_owned()),
+            _ if couple.level() == GUEST_LEVEL => self.optable_entry(record, couple).map(|entry| self.actual(entry)),
+            _ => None,
+        }
+    }
+
+    /// The instruction at a place, with its operands. `record` is the one that runs it, if it is a guest's.
+    pub(crate) fn instruction_text(&self, place: &Place, record: Option<IpRecord>) -> Option<String> {
+        let (object, Location { segment, position }) = (self.programs.object(place.program), place.location);
+        let instruction = object.instructions(segment).into_iter().rfind(|one| one.position <= position)?;
+        let guests = record.and_then(|record| self.instruction_name(record, instruction.operator));
+        let name = guests.or(instruction.name.map(crate::text::printable)).unwrap_or(instruction.operator.to_string());
+        Some(instruction.operands.iter().fold(name, |text, operand| format!("{text} {}", object.show(operand))))
+    }
+
+    /// Whether a record's instructions are microcode, so that its guest runs on the host.
+    pub(crate) fn is_microcoded(&self, record: IpRecord) -> bool {
+        let entry = self.optable(record).next().and_then(|entry| {
+            self.word(self.frame_address(FrameId::of(entry))? + entry.get(OFFSET) as u32)
+        });
+        entry.is_some_and(|word| word.tag() == Tag::Program && word.has(MICROCODED))
+    }
+
+    /// The frame on the heap that an environment pointer names.
+    pub(super) fn retained_frame(&self, id: FrameId) -> Option<Frame> {
+        let address = self.frame_address(id).filter(|_| id.stack < FIRST_TASK_STACK)?;
+        let is_copy = |word: &Word| word.tag() == Tag::Control && word.has(ENTERED) && !word.has(DF) && word.get(LL) > 2;
+        let mscw = self.word(address).filter(is_copy)?;
+        let words = self.word(address.checked_sub(SIZE_WORD_BELOW)?)?.get(LENGTH) as u32;
+        Some(Frame {
+            id,
+            address,
+            top: (address + words).saturating_sub(2).max(address),
+            level: mscw.get(LL) as u8,
+            parent: Some(FrameId::of(mscw)),
+            place: None,
+            scope: self.place(CodeAddress::of(self.word(address + 1)?)).map(|place| place.scope()),
+            resumes: None,
+            activation: (1, 1),
+        })
+    }
+
+    /// The frames on the heap, newest first, whether or not anything can still reach them.
+    pub fn retained_frames(&self) -> impl Iterator<Item = Frame> {
+        let newest = self.mcp_integer(NEWEST_RETAINED).and_then(|address| u32::try_from(address).ok());
+        let records = std::iter::successors(newest, |&record| Some(self.word(record)?.get(ADDRESS) as u32));
+        let id = |address: u32| FrameId {
+            stack: (address >> DISPLACEMENT.width()) as u16,
+            displacement: address & DISPLACEMENT.mask() as u32,
+        };
+        records.take(self.machine.memory_words() / 4).map_while(move |record| self.retained_frame(id(record + 1)))
+    }
+
+    /// A closure, or a guest's program counter, in words.
+    pub(super) fn nest_word(&self, word: Word, seen_from: u16) -> Option<String> {
+        if nest::is_counter(word) {
+            let place = self.place(CodeAddress::of(word))?;
+            return Some(format!("{} in {}, line {}", place.location, self.programs.title(place.scope()), place.row.source.line));
+        }
+        if word.tag() != Tag::Software {
+            return None;
+        }
+        if word.get(Word::VALUE) == 0 {
+            return Some("nil".to_owned());
+        }
+        // It names a pair of cells, of which one has the procedure's adapter.
+        let frame = self.frame(FrameId::of(word))?;
+        let cell = (0..2).find_map(|half| self.cell(&frame, word.get(OFFSET) as u32 + half))?;
+        Some(format!("closure of {} in {}", crate::text::printable(&cell.name), self.title_of(frame.id, seen_from)))
+    }
+}

@@ -1,0 +1,235 @@
+//! The tower of interpreters that a task is running, and the heap of retained frames.
+
+use std::fmt;
+
+use b6700_microcode::nest::IpCell;
+use b6700_object::CellKind;
+
+use super::Views;
+use crate::scene::{Frame, FrameId, IpRecord, Scene, Spot};
+use crate::text::{counted, excerpt, flag, table};
+
+const VALUE_WIDTH: usize = 48;
+
+/// The nest on the selected frame's stack.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct NestView {
+    /// From the topmost program down to the host.
+    pub tower: Vec<TowerLevel>,
+    /// The whole state in Manthey's notation, as `(ep, (ep, ip))`.
+    pub state: String,
+    /// Whether each interpreter's ep lies within that of its program. `None` if no guest is running.
+    pub well_nested: Option<bool>,
+    /// Every ip record on the stack, oldest first.
+    pub records: Vec<IpRecordView>,
+}
+
+/// One program of the tower.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TowerLevel {
+    /// What `level` calls it. The host has no number, and the boss machine's code has 0.
+    pub level: Option<usize>,
+    /// Its frame. The host has none.
+    pub frame: Option<FrameId>,
+    /// What it is called.
+    pub program: String,
+    /// Its program counter.
+    pub counter: String,
+    /// The instruction that is under way, or about to begin.
+    pub instruction: String,
+    /// `FILE:LINE`.
+    pub place: String,
+    /// Whether its frame is the selected one.
+    pub selected: bool,
+}
+
+/// An ip record: the two eps, beside the two ip links.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct IpRecordView {
+    /// The interpreter's frame, which holds it.
+    pub frame: FrameId,
+    /// The static chain of the program, from its own frame outward.
+    pub program_ep: Vec<String>,
+    /// That of the interpreter.
+    pub interpreter_ep: Vec<String>,
+    /// The record of the machine beneath, as an index into [`NestView::records`].
+    pub static_link: Option<usize>,
+    /// The same within a nest. At its foot, that of the caller's nest.
+    pub dynamic_link: Option<usize>,
+    /// The names of the instructions, in order.
+    pub optable: Vec<String>,
+}
+
+/// The most ip records that the text form lists. They are the newest.
+const SHOWN_RECORDS: usize = 16;
+
+impl fmt::Display for NestView {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let heading = ["  level", "program", "pc", "instruction", "at"].map(str::to_owned);
+        let row = |one: &TowerLevel| {
+            let level = one.level.map_or("host".to_owned(), |level| level.to_string());
+            let level = format!("{} {level}", flag(one.selected, '>'));
+            [level, one.program.clone(), one.counter.clone(), one.instruction.clone(), one.place.clone()]
+        };
+        writeln!(f, "{}{}", table([heading].into_iter().chain(self.tower.iter().map(row))), self.state)?;
+        match self.well_nested {
+            None => return writeln!(f, "No guest machine is running."),
+            Some(true) => writeln!(f, "The eps are successive subsets of each other.")?,
+            Some(false) => writeln!(f, "The eps are not successive subsets of each other.")?,
+        }
+        let heading = ["ip", "program's ep", "interpreter's ep", "static", "dynamic", "OPTABLE"].map(str::to_owned);
+        let link = |to: Option<usize>| to.map_or("-".to_owned(), |index| format!("ip{}", index + 1));
+        let row = |(index, one): (usize, &IpRecordView)| {
+            let [program, interpreter] = [&one.program_ep, &one.interpreter_ep].map(|chain| chain.join(" < "));
+            let size = one.optable.len().to_string();
+            [link(Some(index)), program, interpreter, link(one.static_link), link(one.dynamic_link), size]
+        };
+        let newest = self.records.iter().enumerate().skip(self.records.len().saturating_sub(SHOWN_RECORDS));
+        f.write_str(&table([heading].into_iter().chain(newest.map(row))))
+    }
+}
+
+/// The retained frames.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct HeapView {
+    /// How many there are, garbage included.
+    pub count: usize,
+    /// The words that they take.
+    pub words: u64,
+    /// The newest of them.
+    pub records: Vec<RetainedView>,
+}
+
+/// A frame on the heap.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RetainedView {
+    /// The frame.
+    pub frame: Frame,
+    /// Its procedure and its address.
+    pub title: String,
+    /// Its static parent.
+    pub parent: String,
+    /// Its parameters and variables, as names and values.
+    pub cells: Vec<(String, String)>,
+}
+
+impl fmt::Display for HeapView {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.count == 0 {
+            return writeln!(f, "Nothing is retained.");
+        }
+        writeln!(f, "{} in {}, newest first:", counted(self.count as u64, "retained frame"), counted(self.words, "word"))?;
+        for record in &self.records {
+            writeln!(f, "{}, inside {}", record.title, record.parent)?;
+            f.write_str(&table(record.cells.iter().map(|(name, value)| [format!("  {name}"), value.clone()])))?;
+        }
+        match self.count - self.records.len() {
+            0 => Ok(()),
+            more => writeln!(f, "... {} ...", counted(more as u64, "older frame")),
+        }
+    }
+}
+
+impl Scene<'_> {
+    /// The frame at each level of a stack's tower from 0 up, with the record that runs it.
+    pub(crate) fn tower_frames(&self, stack: u16) -> Vec<(Frame, Option<IpRecord>)> {
+        let guest = |record| Some((self.frame(self.ip_link(record, IpCell::Program)?)?, Some(record)));
+        let boss = self.frames(stack).first().map(|&frame| (frame, None));
+        boss.into_iter().chain(self.tower(stack).into_iter().map_while(guest)).collect()
+    }
+
+    fn is_well_nested(&self, record: IpRecord) -> bool {
+        let [interpreter, program] = [IpCell::Interpreter, IpCell::Program].map(|cell| self.frame(self.ip_link(record, cell)?));
+        interpreter.zip(program).is_some_and(|(interpreter, program)| {
+            self.static_chain(program).any(|frame| Some(frame.id) == interpreter.parent)
+        })
+    }
+}
+
+impl Views<'_> {
+    /// The nest that the selected frame's task is running.
+    pub fn nest(&self) -> NestView {
+        let (scene, selected) = (&self.scene, self.selected_frame());
+        let stack = selected.map_or(scene.running_stack().number, |frame| frame.id.stack);
+        let frames = scene.tower_frames(stack);
+        let level = |(level, &(frame, record)): (usize, &(Frame, Option<IpRecord>))| TowerLevel {
+            level: Some(level),
+            frame: Some(frame.id),
+            program: scene.title(&frame),
+            counter: frame.place.map(|place| place.location.to_string()).unwrap_or_default(),
+            instruction: frame.place.and_then(|place| scene.instruction_text(&place, record)).unwrap_or_default(),
+            place: frame.place.map(|place| scene.programs.file_and_line(&place)).unwrap_or_default(),
+            selected: selected.is_some_and(|one| one.id == frame.id),
+        };
+        let mut tower: Vec<_> = frames.iter().enumerate().rev().map(level).collect();
+
+        // Microcoded instructions run on the host, with no boss machine between.
+        let records: Vec<_> = frames.iter().filter_map(|&(_, record)| record).collect();
+        let on_host = |record| scene.is_microcoded(record) && frames.first().and_then(|(top, _)| scene.ip_record(top)) == Some(record);
+        let boss = (!records.first().copied().is_some_and(on_host)).then_some("boss");
+        let eps: Vec<_> = tower.iter().map(|one| one.program.as_str()).chain(boss).collect();
+        let state = eps.iter().rev().fold("ip host".to_owned(), |inner, ep| format!("(ep {ep}, {inner})"));
+        tower.push(self.host_level(stack));
+
+        let well_nested = (!records.is_empty()).then(|| records.iter().all(|&record| scene.is_well_nested(record)));
+        NestView { tower, state, well_nested, records: self.ip_records(stack) }
+    }
+
+    fn host_level(&self, stack: u16) -> TowerLevel {
+        let (scene, address) = (&self.scene, self.scene.machine.microaddress());
+        let origin = scene.firmware.origin(address).map(|at| (&scene.firmware.sources()[usize::from(at.file)], at.line));
+        let if_running = |text: String| if stack == scene.running_stack().number { text } else { String::new() };
+        TowerLevel {
+            level: None,
+            frame: None,
+            program: "microcode".to_owned(),
+            counter: if_running(address.to_string()),
+            instruction: if_running(scene.firmware.routine_at(address).unwrap_or("loaded by a block").to_owned()),
+            place: if_running(origin.map(|(file, line)| format!("{}:{line}", excerpt(&file.name, VALUE_WIDTH))).unwrap_or_default()),
+            selected: false,
+        }
+    }
+
+    fn ip_records(&self, stack: u16) -> Vec<IpRecordView> {
+        let scene = &self.scene;
+        let all: Vec<_> = scene.frames(stack).iter().rev().filter_map(|one| Some((one.id, scene.ip_record(one)?))).collect();
+        let describe = |&(frame, record): &(FrameId, IpRecord)| {
+            let chain = |cell| {
+                let first = scene.ip_link(record, cell).and_then(|id| scene.frame(id));
+                let chain = first.into_iter().flat_map(|first| scene.static_chain(first)).filter(|one| one.level > 1);
+                chain.map(|one| scene.title(&one)).collect()
+            };
+            let link = |cell| all.binary_search_by_key(&scene.ip_link(record, cell)?, |&(id, _)| id).ok();
+            IpRecordView {
+                frame,
+                program_ep: chain(IpCell::Program),
+                interpreter_ep: chain(IpCell::Interpreter),
+                static_link: link(IpCell::Static),
+                dynamic_link: link(IpCell::Dynamic),
+                optable: scene.optable(record).map(|entry| scene.actual(entry)).collect(),
+            }
+        };
+        all.iter().map(describe).collect()
+    }
+
+    /// The heap, with the contents of its `most` newest frames.
+    pub fn heap(&self, most: usize) -> HeapView {
+        let scene = &self.scene;
+        let describe = |frame: Frame| {
+            let cells = frame.scope.into_iter().flat_map(|scope| &scene.programs.routine(scope).cells);
+            let cells = cells.filter(|cell| matches!(cell.kind, CellKind::Parameter(..) | CellKind::Variable(_)));
+            let cells = cells.filter_map(|cell| {
+                let spot = Spot::Memory(frame.address + u32::from(cell.couple.offset()));
+                let meaning = scene.meaning_in(scene.read(spot)?, Some(spot), Some(frame));
+                Some((meaning.name, excerpt(&meaning.value, VALUE_WIDTH)))
+            });
+            let parent = frame.parent.map(|parent| scene.title_of(parent, parent.stack)).unwrap_or_default();
+            RetainedView { frame, title: scene.title(&frame), parent, cells: cells.collect() }
+        };
+        HeapView {
+            count: scene.retained_frames().count(),
+            words: scene.mcp_integer("heapWords").unwrap_or(0).unsigned_abs(),
+            records: scene.retained_frames().take(most).map(describe).collect(),
+        }
+    }
+}
