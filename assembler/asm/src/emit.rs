@@ -11,6 +11,7 @@ use b6700_object::spelling::Keyword;
 use b6700_object::{Builder, CellKind, Entry, Environment, Object, Operand, RoutineKind, Text};
 
 use crate::Errors;
+use crate::machines::running_on;
 use crate::operand::{Value, describe};
 use crate::scope::{Meaning, Pushed, Scopes, Symbol};
 use crate::syntax::{self, Block, Cell, Instruction, Item, text};
@@ -61,13 +62,17 @@ enum Shape<'e> {
     Unknown,
 }
 
-impl<'a, 'e> Emitter<'a, 'e> {
+impl<'a, 'e: 'a> Emitter<'a, 'e> {
     fn block(&mut self, index: usize, errors: &mut Errors) {
         let block = &self.scopes.blocks[index];
         self.block = index;
         self.builder.select(self.scopes[index].routine);
         if !block.bare {
             self.prologue(errors);
+            self.set_up().unwrap_or_else(|error| errors.report(error));
+        }
+        if let Some(machine) = running_on(self.scopes.blocks, index) {
+            return self.guest(machine, errors).unwrap_or_else(|error| errors.report(error));
         }
         for item in &block.items {
             if errors.is_full() {
@@ -89,6 +94,16 @@ impl<'a, 'e> Emitter<'a, 'e> {
             match pushed {
                 _ if errors.is_full() => return,
                 Pushed::Cell(cell) => self.push_cell(cell).unwrap_or_else(|error| errors.report(error)),
+                Pushed::Zero => self.push_number(Word::ZERO),
+                Pushed::Label(name) => self.push_label(name).unwrap_or_else(|error| errors.report(error)),
+                Pushed::Interpreter(name) => {
+                    self.push_interpreter(name, false).unwrap_or_else(|error| errors.report(error))
+                }
+                Pushed::Literal(syntax::Literal::Text(bytes)) => {
+                    let text = self.builder.text(bytes);
+                    self.builder.emit("MSTR", &[Operand::Text(text)]);
+                }
+                Pushed::Literal(number) => self.push_number(number.word().unwrap_or_default()),
                 Pushed::Routine(inner) => {
                     self.builder.at(self.scopes.blocks[inner].heading.span);
                     self.builder.emit("MPCW", &[Operand::Entry(self.routine_entry(inner))]);
@@ -170,7 +185,7 @@ impl<'a, 'e> Emitter<'a, 'e> {
                 }
             }
             Item::Segment => self.builder.continue_in_new_segment(),
-            Item::Cell(_) | Item::Constant(..) => {}
+            Item::Cell(_) | Item::Constant(..) | Item::Machine(..) | Item::Microcode(..) => {}
         }
         Ok(())
     }
@@ -209,7 +224,7 @@ impl<'a, 'e> Emitter<'a, 'e> {
         Ok(())
     }
 
-    fn operator(&self, instruction: &Instruction) -> Result<(Couple, Shape<'e>), Diagnostic> {
+    fn operator(&self, instruction: &Instruction) -> Result<(Couple, Shape<'a>), Diagnostic> {
         if let Some(couple) = instruction.couple {
             return Ok((couple, self.environment.operator_at(couple).map_or(Shape::Unknown, Shape::Firmware)));
         }
@@ -218,6 +233,9 @@ impl<'a, 'e> Emitter<'a, 'e> {
             let note = "Nothing is pushed for a `bare` block. Push the PCW, and name its cell with `at [ll,d]`.";
             let no_cell = || Diagnostic::new(format!("`{name}` has no cell"), span).note(note);
             return Ok((self.scopes[block].cell.ok_or_else(no_cell)?, Shape::Procedure(block)));
+        }
+        if let Some((cell, operator)) = self.scopes.microcoded(self.block, name) {
+            return Ok((cell, Shape::Firmware(operator)));
         }
         let operator = self.environment.operator_in_any_case(name).ok_or_else(|| self.unknown_operator(name, span))?;
         Ok((operator.couple, Shape::Firmware(operator)))

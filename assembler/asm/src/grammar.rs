@@ -49,7 +49,8 @@ impl<'a> Grammar<'a> {
         Some((rest, text.parse().ok()?, self.span(text)))
     }
 
-    /// statement = heading | "end" [name] | cells | constants | "include" string | "segment" | instruction
+    /// statement = heading | "end" [name] | cells | constants | machines | ("include" | "microcode") string | "segment"
+    ///     | instruction
     pub fn statement(self, input: &'a str) -> Parsed<'a, Statement> {
         let variable = |value, rest| self.cells(CellKind::Variable(value), rest);
         let (rest, statement) = match self.keyword(input) {
@@ -64,6 +65,10 @@ impl<'a> Grammar<'a> {
                 Keyword::Label => self.cells(CellKind::Label, rest)?,
                 Keyword::Constant => self.constants(rest)?,
                 Keyword::Include => expect("a file name in quotes", "", string).map(Statement::Include).parse(rest)?,
+                Keyword::Microcode => {
+                    expect("a file name in quotes", "", string).map(Statement::Microcode).parse(rest)?
+                }
+                Keyword::Machine => self.machines(rest)?,
                 Keyword::Segment => (rest, Statement::Items(vec![Item::Segment])),
                 _ => self.heading(Heading::new(keyword, span), rest)?,
             },
@@ -75,7 +80,7 @@ impl<'a> Grammar<'a> {
     }
 
     /// heading = ("program" | "system") name attributes
-    ///         | ("procedure" | "adapter" | "switch") name [parameters] attributes
+    ///         | ("procedure" | "interpreter" | "adapter" | "switch") name [parameters] attributes
     ///         | "instruction" name [name {"," name}] parameters attributes
     ///         | ("block" | "thunk") name attributes
     ///         | "begin" [name]
@@ -89,7 +94,10 @@ impl<'a> Grammar<'a> {
                 (rest, heading.inline) = many0(terminated(self.name(), opt(symbol(',')))).parse(rest)?;
                 let note = "The inline operands come first, then those on the stack: `instruction addk k (x)`.";
                 (rest, heading.parameters) = expect("`(`", note, |input| self.parameters(input))(rest)?;
-            } else if matches!(heading.keyword, Keyword::Procedure | Keyword::Adapter | Keyword::Switch) {
+            } else if matches!(
+                heading.keyword,
+                Keyword::Procedure | Keyword::Interpreter | Keyword::Adapter | Keyword::Switch
+            ) {
                 (rest, heading.parameters) =
                     opt(|input| self.parameters(input)).map(Option::unwrap_or_default).parse(rest)?;
             }
@@ -99,12 +107,14 @@ impl<'a> Grammar<'a> {
         Ok((rest, Statement::Heading(heading)))
     }
 
-    /// attributes = {place | "bare"}
+    /// attributes = {place | "bare" | "on" name}
     fn attributes(self, heading: &mut Heading, mut rest: &'a str) -> Parsed<'a, ()> {
         let has_cell = !matches!(heading.keyword, Keyword::Program | Keyword::System);
         loop {
             if let Ok((after, _)) = word("bare").parse(rest) {
                 (rest, heading.bare) = (after, true);
+            } else if let Ok((after, _)) = word("on").parse(rest) {
+                (rest, heading.machine) = expect("a machine", "", self.name()).map(Some).parse(after)?;
             } else if has_cell && heading.at.is_none() && word("at").parse(rest).is_ok() {
                 (rest, heading.at) = self.place(rest)?;
             } else {
@@ -169,6 +179,15 @@ impl<'a> Grammar<'a> {
             (expect("a name", note, self.name()), expect("`=`", note, symbol('=')), expect("a literal", note, literal));
         let constant = parts.map(|(name, _, value)| Item::Constant(name, value));
         list(constant, input).map(|(rest, items)| (rest, Statement::Items(items)))
+    }
+
+    /// machines = "machine" name "=" name {"," name "=" name}
+    fn machines(self, input: &'a str) -> Parsed<'a, Statement> {
+        let note = "A machine starts with an interpreter, as in `machine x = xinassembly`.";
+        let name = |what| expect(what, note, self.name());
+        let machine = (name("a name"), expect("`=`", note, symbol('=')), name("an interpreter"));
+        list(machine.map(|(name, _, first)| Item::Machine(name, first)), input)
+            .map(|(rest, items)| (rest, Statement::Items(items)))
     }
 
     /// instruction = (name | couple) [operand {[","] operand}]

@@ -6,6 +6,7 @@
 
 mod emit;
 mod grammar;
+mod machines;
 mod operand;
 mod reader;
 mod scope;

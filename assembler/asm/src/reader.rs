@@ -5,6 +5,7 @@
 
 use std::path::Path;
 
+use b6700_microcode::Module;
 use b6700_microcode::source::{Diagnostic, Files, MAX_SOURCE_BYTES, Source, Span};
 use b6700_object::RoutineKind;
 use b6700_object::spelling::Keyword;
@@ -27,6 +28,7 @@ pub fn read(source: Source, files: &dyn Files, errors: &mut Errors) -> (Vec<Sour
         including: Vec::new(),
         blocks: Vec::new(),
         open: Vec::new(),
+        modules: 0,
         sound: true,
     };
     if reader.file(source).is_ok() && reader.blocks.is_empty() {
@@ -62,6 +64,8 @@ struct Reader<'a> {
     blocks: Vec<Block>,
     /// The blocks that wait for their `end`, outermost first.
     open: Vec<usize>,
+    /// How many files of microcode have been declared.
+    modules: usize,
     sound: bool,
 }
 
@@ -158,6 +162,14 @@ impl Reader<'_> {
             (_, None) => self.outside(span),
             (Statement::End(name), _) => self.end(grammar, name, span),
             (Statement::Include(path), _) => self.include(&String::from_utf8_lossy(&path), span),
+            (Statement::Microcode(path), Some(&block)) => {
+                let (source, path) = (&self.sources[usize::from(span.file)], String::from_utf8_lossy(&path));
+                let module = Module::declared(source, &path, span, self.files, self.modules)
+                    .or_else(|error| self.stop(error))?;
+                self.modules += 1;
+                self.blocks[block].items.push(Item::Microcode(Box::new(module), span));
+                Ok(())
+            }
             (Statement::Items(items), Some(&block)) => {
                 self.blocks[block].items.extend(items);
                 Ok(())

@@ -7,12 +7,13 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry as Slot;
 
 use b6700_microcode::code::Couple;
-use b6700_microcode::operator::ValueType;
+use b6700_microcode::operator::{Operator, ValueType};
 use b6700_microcode::source::{Diagnostic, Source, Span};
 use b6700_object::spelling::Keyword;
 use b6700_object::{Builder, CellKind, EntryForm, Label, Passing, RoutineId, RoutineKind, Specification};
 
 use crate::Errors;
+use crate::machines::{Machinery, running_on};
 use crate::syntax::{Block, Cell, Item, Literal, Place, text};
 
 /// What a name stands for.
@@ -33,6 +34,8 @@ pub enum Meaning<'a> {
     /// With the index of its block.
     Routine(usize),
     Constant(&'a Literal),
+    /// With the name of the interpreter that it starts with.
+    Machine(Span),
 }
 
 impl Symbol<'_> {
@@ -42,6 +45,7 @@ impl Symbol<'_> {
             Meaning::Label(_) => "a label",
             Meaning::Routine(_) => "a routine",
             Meaning::Constant(_) => "a constant",
+            Meaning::Machine(_) => "a machine",
         }
     }
 }
@@ -52,6 +56,12 @@ pub enum Pushed<'a> {
     Cell(&'a Cell),
     /// The PCW of the block with this index.
     Routine(usize),
+    Zero,
+    /// The PCW of the label with this name.
+    Label(Span),
+    Literal(&'a Literal),
+    /// A reference to the interpreter with this name.
+    Interpreter(Span),
 }
 
 /// What is known of one block.
@@ -62,8 +72,9 @@ pub struct Scope<'a> {
     pub pushed: Vec<Pushed<'a>>,
     /// The highest offset in the frame that has a name.
     pub last_cell: u16,
+    pub machinery: Machinery<'a>,
     next_cell: u16,
-    symbols: HashMap<&'a str, Symbol<'a>>,
+    pub symbols: HashMap<&'a str, Symbol<'a>>,
     /// The blocks of its instruction procedures, by their names in capitals.
     operators: HashMap<String, usize>,
 }
@@ -72,7 +83,7 @@ pub struct Scope<'a> {
 pub struct Scopes<'a> {
     pub blocks: &'a [Block],
     pub sources: &'a [Source],
-    scopes: Vec<Scope<'a>>,
+    pub scopes: Vec<Scope<'a>>,
 }
 
 impl<'a> std::ops::Index<usize> for Scopes<'a> {
@@ -142,6 +153,12 @@ impl<'a> Scopes<'a> {
         self.outward(block).find_map(|scope| scope.operators.get(&name).copied())
     }
 
+    /// The operator of a block's own microcode that a name means, and its cell.
+    pub fn microcoded(&self, block: usize, name: &str) -> Option<(Couple, &'a Operator)> {
+        let name = name.to_ascii_uppercase();
+        self.outward(block).find_map(|scope| scope.machinery.operators.get(&name).copied())
+    }
+
     pub fn instructions_in_sight(&self, block: usize) -> impl Iterator<Item = &'a str> {
         let blocks = self.outward(block).flat_map(|scope| scope.operators.values());
         blocks.filter_map(|&block| self.blocks[block].heading.name).map(|name| self.text(name))
@@ -159,10 +176,10 @@ impl<'a> Scopes<'a> {
     }
 }
 
-struct Declarer<'a, 'b, 'e> {
-    known: Scopes<'a>,
+pub struct Declarer<'a, 'b, 'e> {
+    pub known: Scopes<'a>,
     builder: &'b mut Builder<'e>,
-    errors: &'b mut Errors,
+    pub errors: &'b mut Errors,
 }
 
 impl<'a> Declarer<'a, '_, '_> {
@@ -180,6 +197,7 @@ impl<'a> Declarer<'a, '_, '_> {
             cell: None,
             pushed: Vec::new(),
             last_cell: Couple::FIRST_CELL - 1,
+            machinery: Machinery::default(),
             next_cell: Couple::FIRST_CELL,
             symbols: HashMap::new(),
             operators: HashMap::new(),
@@ -192,7 +210,11 @@ impl<'a> Declarer<'a, '_, '_> {
         let stacked = heading.parameters.iter().map(|one| (one.name, one.passing, one.specification));
         let inline =
             heading.inline.iter().map(|&name| (name, Passing::Value, Specification::Simple(ValueType::Integer)));
-        for (name, passing, specification) in stacked.chain(inline) {
+        let is_interpreter = self.known.blocks[block].is_interpreter();
+        if is_interpreter {
+            self.ip_record(block)?;
+        }
+        for (name, passing, specification) in stacked.chain(inline).filter(|_| !is_interpreter) {
             let couple = self.allot(block, name)?;
             self.name_cell(block, couple, self.known.text(name), CellKind::Parameter(passing, specification));
             self.add(block, name, Some(couple), Meaning::Cell);
@@ -208,11 +230,15 @@ impl<'a> Declarer<'a, '_, '_> {
             }
         }
         // Labels go first so that a `label` cell, wherever it stands, can join the label of its name.
+        self.optable(block)?;
         items.iter().try_for_each(|item| match item {
             Item::Cell(cell) => self.cell(block, cell),
-            Item::Routine(inner) => self.routine(block, *inner),
+            Item::Routine(inner) if !self.is_in_optable(*inner) => self.routine(block, *inner),
+            Item::Machine(name, first) => self.machine(block, *name, *first),
+            Item::Microcode(module, span) => self.microcode(block, module, *span),
             _ => Ok(()),
-        })
+        })?;
+        running_on(self.known.blocks, block).map_or(Ok(()), |_| self.guest_cells(block))
     }
 
     fn cell(&mut self, block: usize, cell: &'a Cell) -> Result<(), Diagnostic> {
@@ -241,7 +267,7 @@ impl<'a> Declarer<'a, '_, '_> {
         Ok(())
     }
 
-    fn routine(&mut self, block: usize, inner: usize) -> Result<(), Diagnostic> {
+    pub fn routine(&mut self, block: usize, inner: usize) -> Result<(), Diagnostic> {
         let (heading, routine) = (&self.known.blocks[inner].heading, self.known[inner].routine);
         let couple = match heading.at {
             Some(place) => Some(self.check_place(block, place)),
@@ -263,7 +289,7 @@ impl<'a> Declarer<'a, '_, '_> {
         let Some(name) = heading.name else { return Ok(()) };
         let is_new = self.known.local(block, self.known.text(name)).is_none();
         self.add(block, name, couple, Meaning::Routine(inner));
-        if is_new && heading.kind() == RoutineKind::Instruction {
+        if is_new && heading.kind() == RoutineKind::Instruction && !self.is_in_optable(inner) {
             self.operator(block, name, inner);
         }
         Ok(())
@@ -280,7 +306,7 @@ impl<'a> Declarer<'a, '_, '_> {
         }
     }
 
-    fn allot(&mut self, block: usize, declared: Span) -> Result<Couple, Diagnostic> {
+    pub fn allot(&mut self, block: usize, declared: Span) -> Result<Couple, Diagnostic> {
         let scope = &mut self.known.scopes[block];
         let couple = Couple::new(self.builder.level(scope.routine), scope.next_cell).ok_or_else(|| {
             let most = Couple::MAX_OFFSET + 1 - Couple::FIRST_CELL;
@@ -301,7 +327,7 @@ impl<'a> Declarer<'a, '_, '_> {
     }
 
     /// Tells the debug tables, unless the cell is in none of the unit's frames.
-    fn name_cell(&mut self, block: usize, couple: Couple, name: &str, kind: CellKind) {
+    pub fn name_cell(&mut self, block: usize, couple: Couple, name: &str, kind: CellKind) {
         let scope = &mut self.known.scopes[block];
         let level = self.builder.level(scope.routine);
         if couple.level() == level {
@@ -312,7 +338,7 @@ impl<'a> Declarer<'a, '_, '_> {
         }
     }
 
-    fn add(&mut self, block: usize, name: Span, couple: Option<Couple>, meaning: Meaning<'a>) {
+    pub fn add(&mut self, block: usize, name: Span, couple: Option<Couple>, meaning: Meaning<'a>) {
         let text = self.known.text(name);
         match self.known.scopes[block].symbols.entry(text) {
             Slot::Vacant(slot) => {

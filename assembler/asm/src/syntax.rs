@@ -1,5 +1,6 @@
 //! What the parser makes of the text. A name is kept as its span, and read from the source when it is needed.
 
+use b6700_microcode::Module;
 use b6700_microcode::code::Couple;
 use b6700_microcode::source::{Source, Span};
 use b6700_microcode::word::Word;
@@ -17,6 +18,7 @@ pub enum Statement {
     /// With the name that it repeats, if any.
     End(Option<Span>),
     Include(Vec<u8>),
+    Microcode(Vec<u8>),
     Items(Vec<Item>),
 }
 
@@ -39,6 +41,8 @@ pub struct Heading {
     /// An instruction procedure's inline operands.
     pub inline: Vec<Span>,
     pub parameters: Vec<Parameter>,
+    /// The name after `on`.
+    pub machine: Option<Span>,
     pub at: Option<Place>,
     pub bare: bool,
 }
@@ -46,7 +50,16 @@ pub struct Heading {
 impl Heading {
     /// A heading with nothing after its keyword.
     pub fn new(keyword: Keyword, span: Span) -> Heading {
-        Heading { keyword, span, name: None, inline: Vec::new(), parameters: Vec::new(), at: None, bare: false }
+        Heading {
+            keyword,
+            span,
+            name: None,
+            inline: Vec::new(),
+            parameters: Vec::new(),
+            machine: None,
+            at: None,
+            bare: false,
+        }
     }
 
     pub fn kind(&self) -> RoutineKind {
@@ -58,7 +71,7 @@ impl Heading {
 pub fn routine_kind(keyword: Keyword) -> Option<RoutineKind> {
     Some(match keyword {
         Keyword::Program | Keyword::System => RoutineKind::Program,
-        Keyword::Procedure => RoutineKind::Procedure,
+        Keyword::Procedure | Keyword::Interpreter => RoutineKind::Procedure,
         Keyword::Instruction => RoutineKind::Instruction,
         Keyword::Block | Keyword::Begin => RoutineKind::Block,
         Keyword::Thunk => RoutineKind::Thunk,
@@ -89,6 +102,9 @@ pub enum Item {
     /// An index into the list of blocks.
     Routine(usize),
     Segment,
+    /// A machine variable, and the interpreter that it starts with.
+    Machine(Span, Span),
+    Microcode(Box<Module>, Span),
 }
 
 pub struct Cell {

@@ -34,6 +34,9 @@ pub enum Keyword {
     Constant,
     Include,
     Segment,
+    Interpreter,
+    Machine,
+    Microcode,
 }
 
 impl Keyword {

@@ -287,7 +287,8 @@ impl Binding {
                     bound.for_each(|(place, listeners)| listeners.iter().for_each(|&one| tell(one, Some(*place))));
                 }
                 Hit::Microcode(address) => {
-                    let guest = self.guest_fetches.contains(address).then(|| run.machine().register(Register::P).into());
+                    let guest =
+                        self.guest_fetches.contains(address).then(|| run.machine().register(Register::P).into());
                     let bound = guest.and_then(|p| self.code.get(&CodeAddress::of(p))).into_iter();
                     bound.for_each(|(place, listeners)| listeners.iter().for_each(|&one| tell(one, Some(*place))));
                     self.microcode.iter().filter(|(at, _)| at == address).for_each(|&(_, one)| tell(one, None));

@@ -286,7 +286,9 @@ impl Debugger {
         let (goal, cycles) = match self.pace {
             Pace::Steps(_, Grain::Microwords) => (Goal::none(), asleep.unwrap_or(microword.into()).max(1)),
             Pace::Steps(_, Grain::Operators) => (Goal::operators(1), u64::MAX),
-            Pace::Steps(_, Grain::Statements) => (Goal::statements(&self.run.programs, self.enters_mcp(), 1).at_level(self.tower_level), u64::MAX),
+            Pace::Steps(_, Grain::Statements) => {
+                (Goal::statements(&self.run.programs, self.enters_mcp(), 1).at_level(self.tower_level), u64::MAX)
+            }
             Pace::Full => (Goal::none(), u64::MAX),
         };
         self.motion(goal, Direction::Forward, cycles)

@@ -39,14 +39,24 @@ impl Passage {
         let is_interpreting = place.is_some_and(|place| programs.is_interpreting(place.scope()));
         let running = || b6700_microcode::layout::LL.of(machine.register(Register::P)) as u8;
         let level = place.map_or_else(running, |place| programs.routine(programs.body(place.scope())).level);
-        Passage { place, body: FrameId::of(machine.register(Register::display(level)).into()), tower_level: 0, is_interpreting }
+        Passage {
+            place,
+            body: FrameId::of(machine.register(Register::display(level)).into()),
+            tower_level: 0,
+            is_interpreting,
+        }
     }
 
     /// The same for a guest's instruction, whose frame is in no display register.
     pub fn of_guest(scene: &Scene, place: Place) -> Option<Passage> {
         let record = scene.fetching()?;
         let (body, tower_level) = (scene.ip_link(record, IpCell::Program)?, scene.height(record));
-        Some(Passage { place: Some(place), body, tower_level, is_interpreting: scene.programs.is_interpreting(place.scope()) })
+        Some(Passage {
+            place: Some(place),
+            body,
+            tower_level,
+            is_interpreting: scene.programs.is_interpreting(place.scope()),
+        })
     }
 }
 

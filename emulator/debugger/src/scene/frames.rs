@@ -146,7 +146,11 @@ impl Scene<'_> {
     /// The live frame that an environment pointer names.
     pub fn frame(&self, id: FrameId) -> Option<Frame> {
         let frames = self.frames(id.stack);
-        frames.binary_search_by(|frame| id.cmp(&frame.id)).ok().map(|index| frames[index]).or_else(|| self.retained_frame(id))
+        frames
+            .binary_search_by(|frame| id.cmp(&frame.id))
+            .ok()
+            .map(|index| frames[index])
+            .or_else(|| self.retained_frame(id))
     }
 
     /// The frame that is running.

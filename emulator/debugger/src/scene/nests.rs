@@ -163,16 +163,18 @@ impl Scene<'_> {
 
     /// Whether a record's instructions are microcode, so that its guest runs on the host.
     pub(crate) fn is_microcoded(&self, record: IpRecord) -> bool {
-        let entry = self.optable(record).next().and_then(|entry| {
-            self.word(self.frame_address(FrameId::of(entry))? + entry.get(OFFSET) as u32)
-        });
+        let entry = self
+            .optable(record)
+            .next()
+            .and_then(|entry| self.word(self.frame_address(FrameId::of(entry))? + entry.get(OFFSET) as u32));
         entry.is_some_and(|word| word.tag() == Tag::Program && word.has(MICROCODED))
     }
 
     /// The frame on the heap that an environment pointer names.
     pub(super) fn retained_frame(&self, id: FrameId) -> Option<Frame> {
         let address = self.frame_address(id).filter(|_| id.stack < FIRST_TASK_STACK)?;
-        let is_copy = |word: &Word| word.tag() == Tag::Control && word.has(ENTERED) && !word.has(DF) && word.get(LL) > 2;
+        let is_copy =
+            |word: &Word| word.tag() == Tag::Control && word.has(ENTERED) && !word.has(DF) && word.get(LL) > 2;
         let mscw = self.word(address).filter(is_copy)?;
         let words = self.word(address.checked_sub(SIZE_WORD_BELOW)?)?.get(LENGTH) as u32;
         Some(Frame {
@@ -203,7 +205,12 @@ impl Scene<'_> {
     pub(super) fn nest_word(&self, word: Word, seen_from: u16) -> Option<String> {
         if nest::is_counter(word) {
             let place = self.place(CodeAddress::of(word))?;
-            return Some(format!("{} in {}, line {}", place.location, self.programs.title(place.scope()), place.row.source.line));
+            return Some(format!(
+                "{} in {}, line {}",
+                place.location,
+                self.programs.title(place.scope()),
+                place.row.source.line
+            ));
         }
         if word.tag() != Tag::Software {
             return None;

@@ -75,6 +75,13 @@ impl Views<'_> {
         let instructions = scene.programs.object(place.program).instructions(place.location.segment);
         let own = instructions.iter().filter(|instruction| instruction.routine == place.row.routine);
         let mut lines: Vec<_> = own.map(|instruction| line(scene, &place, instruction)).collect();
+        // A guest's instructions have their names from the interpreter that is running them.
+        if let Some(record) = self.selected_frame().and_then(|frame| scene.record_running(&frame)) {
+            for line in &mut lines {
+                line.operator =
+                    scene.instruction_name(record, line.couple).unwrap_or(std::mem::take(&mut line.operator));
+            }
+        }
         for marked in self.debugger.breakpoints.places().filter(|marked| marked.program == place.program) {
             if let Ok(index) = lines.binary_search_by_key(&marked.location, |line| line.location) {
                 lines[index].breakpoint = true;

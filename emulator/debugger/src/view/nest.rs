@@ -118,7 +118,12 @@ impl fmt::Display for HeapView {
         if self.count == 0 {
             return writeln!(f, "Nothing is retained.");
         }
-        writeln!(f, "{} in {}, newest first:", counted(self.count as u64, "retained frame"), counted(self.words, "word"))?;
+        writeln!(
+            f,
+            "{} in {}, newest first:",
+            counted(self.count as u64, "retained frame"),
+            counted(self.words, "word")
+        )?;
         for record in &self.records {
             writeln!(f, "{}, inside {}", record.title, record.parent)?;
             f.write_str(&table(record.cells.iter().map(|(name, value)| [format!("  {name}"), value.clone()])))?;
@@ -139,7 +144,8 @@ impl Scene<'_> {
     }
 
     fn is_well_nested(&self, record: IpRecord) -> bool {
-        let [interpreter, program] = [IpCell::Interpreter, IpCell::Program].map(|cell| self.frame(self.ip_link(record, cell)?));
+        let [interpreter, program] =
+            [IpCell::Interpreter, IpCell::Program].map(|cell| self.frame(self.ip_link(record, cell)?));
         interpreter.zip(program).is_some_and(|(interpreter, program)| {
             self.static_chain(program).any(|frame| Some(frame.id) == interpreter.parent)
         })
@@ -165,7 +171,9 @@ impl Views<'_> {
 
         // Microcoded instructions run on the host, with no boss machine between.
         let records: Vec<_> = frames.iter().filter_map(|&(_, record)| record).collect();
-        let on_host = |record| scene.is_microcoded(record) && frames.first().and_then(|(top, _)| scene.ip_record(top)) == Some(record);
+        let on_host = |record| {
+            scene.is_microcoded(record) && frames.first().and_then(|(top, _)| scene.ip_record(top)) == Some(record)
+        };
         let boss = (!records.first().copied().is_some_and(on_host)).then_some("boss");
         let eps: Vec<_> = tower.iter().map(|one| one.program.as_str()).chain(boss).collect();
         let state = eps.iter().rev().fold("ip host".to_owned(), |inner, ep| format!("(ep {ep}, {inner})"));
@@ -177,7 +185,8 @@ impl Views<'_> {
 
     fn host_level(&self, stack: u16) -> TowerLevel {
         let (scene, address) = (&self.scene, self.scene.machine.microaddress());
-        let origin = scene.firmware.origin(address).map(|at| (&scene.firmware.sources()[usize::from(at.file)], at.line));
+        let origin =
+            scene.firmware.origin(address).map(|at| (&scene.firmware.sources()[usize::from(at.file)], at.line));
         let if_running = |text: String| if stack == scene.running_stack().number { text } else { String::new() };
         TowerLevel {
             level: None,
@@ -185,14 +194,17 @@ impl Views<'_> {
             program: "microcode".to_owned(),
             counter: if_running(address.to_string()),
             instruction: if_running(scene.firmware.routine_at(address).unwrap_or("loaded by a block").to_owned()),
-            place: if_running(origin.map(|(file, line)| format!("{}:{line}", excerpt(&file.name, VALUE_WIDTH))).unwrap_or_default()),
+            place: if_running(
+                origin.map(|(file, line)| format!("{}:{line}", excerpt(&file.name, VALUE_WIDTH))).unwrap_or_default(),
+            ),
             selected: false,
         }
     }
 
     fn ip_records(&self, stack: u16) -> Vec<IpRecordView> {
         let scene = &self.scene;
-        let all: Vec<_> = scene.frames(stack).iter().rev().filter_map(|one| Some((one.id, scene.ip_record(one)?))).collect();
+        let all: Vec<_> =
+            scene.frames(stack).iter().rev().filter_map(|one| Some((one.id, scene.ip_record(one)?))).collect();
         let describe = |&(frame, record): &(FrameId, IpRecord)| {
             let chain = |cell| {
                 let first = scene.ip_link(record, cell).and_then(|id| scene.frame(id));
