@@ -9,6 +9,7 @@ mod debugging;
 mod docs;
 mod extending;
 mod mcp;
+mod nests;
 mod numbers;
 mod packs;
 mod pointers;
