@@ -54,11 +54,6 @@ begin
   procedure onheap(n); value n; integer n;
     for n := n step -1 until 1 do kept(n, 1);
 
-  procedure collected(n); value n; integer n;
-  begin
-    onheap(n); collect
-  end collected;
-
   x := xonhost; nest("X over the host");
   x := xinalgol; nest("X over the boss machine");
   x := xiny; nest("X over Y");
@@ -67,7 +62,6 @@ begin
   variable := stacked;
   line("a call on the stack: ", each(onstack, 500));
   line("the same through a closure: ", each(throughclosure, 500));
-  line("the same, retained: ", each(onheap, 200));
-  collect;
-  line("the same, retained and collected: ", each(collected, 200))
+  line("the same, retained in fresh memory: ", each(onheap, 200));
+  line("the same, retained and collected over and over: ", each(onheap, 3000))
 end

@@ -114,7 +114,11 @@ fn p4_two_interpreters_allocate_many_memories_through_the_one_collector() {
 
     let folder = Folder::new();
     folder.copy("os/mcp", "mcp");
-    folder.edit("mcp/kernel/heap.alg", "for t := undertakerTask step", "if running < firstUserTask then else go to out;\nfor t := undertakerTask step");
+    folder.edit(
+        "mcp/kernel/heap.alg",
+        "for t := undertakerTask step",
+        "if running < firstUserTask then else go to out;\nfor t := undertakerTask step",
+    );
     folder.edit("mcp/kernel/heap.alg", "end collector;", "; out: end collector;");
     let report = folder.b6700(&["run", "p4", "--memory", "65536", "--os", "mcp"]).failed(1);
     assert!(report.starts_with("out of memory"), "{report}");
@@ -151,7 +155,10 @@ fn p5_peripheral_processors_feed_and_exchange_the_central_one() {
 fn p6_the_disjoint_nest_needs_retention() {
     let shown = example("p6");
     assert!(shown.starts_with("n = 2 at depth 1 and the eps are successive subsets\n"), "{shown}");
-    assert!(shown.contains("n = 200 at depth 2 and the eps are disjoint\n") && shown.ends_with("has 0 words\n"), "{shown}");
+    assert!(
+        shown.contains("n = 200 at depth 2 and the eps are disjoint\n") && shown.ends_with("has 0 words\n"),
+        "{shown}"
+    );
 
     let folder = copies();
     folder.edit("p6.alg", "retained procedure manufacture", "procedure manufacture");
@@ -252,13 +259,18 @@ fn misuse_ends_only_the_program_that_commits_it() {
         ("", "while true do f := chain(f)", "out of memory"),
     ];
     let folder = Folder::new();
-    folder.write("bystander.alg", "begin integer i, n; for i := 1 step 1 until 9999 do n := n + i; outinteger(1, n) end");
+    folder
+        .write("bystander.alg", "begin integer i, n; for i := 1 step 1 until 9999 do n := n + i; outinteger(1, n) end");
     for (instruction, statement, cause) in cases {
-        let interpreter = format!("interpreter tester(pc); begin instruction test(l); {instruction}; while singlestep(pc) do end;");
+        let interpreter =
+            format!("interpreter tester(pc); begin instruction test(l); {instruction}; while singlestep(pc) do end;");
         let chain = "retained closure procedure chain(g); value g; closure g; begin procedure p; ; chain := p end;";
         folder.write("test.alg", format!("begin {common} {interpreter} {chain} {statement}; out: end"));
         let outcome = folder.b6700(&["run", "--memory", "65536", "bystander.alg", "test.alg"]);
-        assert!(outcome.stdout.contains("49995000") && outcome.stderr.starts_with(cause), "{instruction}{statement}\n{outcome}");
+        assert!(
+            outcome.stdout.contains("49995000") && outcome.stderr.starts_with(cause),
+            "{instruction}{statement}\n{outcome}"
+        );
     }
 }
 
@@ -309,7 +321,8 @@ end";
     let script = "break 6 if n = 6\ncontinue\nnest\nlevel 3\nbacktrace\nstep\nreverse-step\nreverse-step\nstep\ndelete
         level 2\nstep\nstep\nnest\nlevel 1\nstep\nreverse-step\nlevel 3\nnext\ncode\nheap\nprint f\nlevel all
         break get\ncontinue\nprint n\nlevel 3\nfinish\n";
-    let shown = Folder::with(&[("test.alg", program)]).b6700_given(&["debug", "test.alg", "--script", "-"], script).ok();
+    let shown =
+        Folder::with(&[("test.alg", program)]).b6700_given(&["debug", "test.alg", "--script", "-"], script).ok();
     // Cycles and addresses move with every change to the MCP.
     let mut steady = String::new();
     for line in shown.lines() {

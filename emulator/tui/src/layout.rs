@@ -33,6 +33,8 @@ pub enum Layout {
     Cactus,
     /// For allocation and overlay.
     Memory,
+    /// For guest machines and retention.
+    Nest,
 }
 
 enum Tile {
@@ -122,6 +124,10 @@ impl Layout {
                 Fill(1) => split![Horizontal: Fill(1) => or_word(Source.into()), stack => Stack],
             ],
             Layout::Cactus => split![Vertical: Fill(1) => Cactus, Length(5) => or_word(Source.into())],
+            Layout::Nest => split![Vertical:
+                Fill(3) => Nest,
+                Fill(2) => or_word(split![Horizontal: Fill(3) => Source, Fill(2) => Heap]),
+            ],
             Layout::Memory => split![Vertical:
                 Fill(1) => Memory,
                 band => or_word(split![Horizontal: Fill(3) => Source, Fill(2) => Console]),

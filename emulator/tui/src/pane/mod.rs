@@ -5,6 +5,7 @@ mod console;
 mod data_path;
 pub mod display;
 mod memory;
+mod nest;
 mod sheet;
 mod source;
 pub mod stack;
@@ -44,6 +45,10 @@ pub enum Pane {
     Timeline,
     /// What memory is used for.
     Memory,
+    /// The tower of interpreters.
+    Nest,
+    /// The retained frames.
+    Heap,
 }
 
 impl Pane {
@@ -67,6 +72,8 @@ impl Pane {
             Pane::Cactus => cactus::draw(sheet, views),
             Pane::Timeline => tasks::timeline(sheet, views),
             Pane::Memory => memory::draw(sheet, views),
+            Pane::Nest => nest::nest(sheet, views),
+            Pane::Heap => nest::heap(sheet, views),
         }
     }
 }
