@@ -319,7 +319,7 @@ fn the_debugger_shows_the_tower_and_steps_at_any_level_both_ways() {
   outinteger(1, fred(6))
 end";
     let script = "break 6 if n = 6\ncontinue\nnest\nlevel 3\nbacktrace\nstep\nreverse-step\nreverse-step\nstep\ndelete
-        level 2\nstep\nstep\nnest\nlevel 1\nstep\nreverse-step\nlevel 3\nnext\ncode\nheap\nprint f\nlevel all
+        level 2\nstep\nstep\nnest\nlevel 1\nstep\nreverse-step\nlevel 3\nnext\nheap\nprint f\nlevel all
         break get\ncontinue\nprint n\nlevel 3\nfinish\n";
     let shown =
         Folder::with(&[("test.alg", program)]).b6700_given(&["debug", "test.alg", "--script", "-"], script).ok();

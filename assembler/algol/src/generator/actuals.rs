@@ -121,6 +121,12 @@ impl<'t> Generator<'t> {
 
     fn identifier_by_name(&mut self, actual: &'t Expression<'t>, name: Name<'t>, wanted: Specification, site: Site) {
         let meaning = self.meaning(name);
+        // Where a value is wanted, a closure is called like any function without parameters.
+        if let (Some(_), Specification::Simple(kind)) = (meaning.closure_cell(), wanted)
+            && !Type::from(kind).is_opaque()
+        {
+            return self.expression_by_name(actual, kind.into(), site);
+        }
         let is = match &meaning {
             Meaning::Variable(cell, ValueType::Word)
                 if matches!(wanted, Specification::String | Specification::Array(_)) =>
