@@ -10,15 +10,13 @@ use crate::profile::{Cursor, Profile, SiteId};
 use crate::specialise::specialise;
 use crate::term::{Node, evaluate};
 
-/// A site whose fragment has been discarded this often is compiled with no guesses beyond the profile's.
-const CAUTIOUS_GENERATION: u32 = 4;
-
 /// A fragment that is in use.
 pub struct Compiled {
     /// The cycles that must be left for it to be entered.
     pub longest: u64,
     /// How often it has been left for a reason that compiling it again might remove.
     pub misses: u32,
+    size: (u64, usize),
     basis: Basis,
 }
 
@@ -65,14 +63,18 @@ impl Cache {
         self.fragments.get_mut(&head)
     }
 
-    /// Compiles the fragment that begins at a site, and says how many microwords that took. `None` if this system cannot
+    /// Compiles the fragment that begins at a site, in place of any that it has, and says how many microwords that took. `None` if this system cannot
     /// run native code.
     pub fn compile(&mut self, core: &mut Core, head: SiteId) -> Option<u64> {
         if self.native.is_none() {
             self.native = Some(Native::new(core.memory.size())?);
         }
-        let cautious = self.profile[head].generation >= CAUTIOUS_GENERATION;
-        let fragment = specialise(core, &mut self.profile, &self.changes, head, cautious);
+        let old = self.fragments.get(&head).map(|old| old.size);
+        self.discard(head);
+        let mut fragment = specialise(core, &mut self.profile, &self.changes, head);
+        if old == Some(fragment.size()) && !std::mem::replace(&mut self.profile[head].cautious, true) {
+            fragment = specialise(core, &mut self.profile, &self.changes, head);
+        }
         let first_exit = self.exits.len();
         if self.native.as_mut()?.install(&fragment, head, &mut self.exits).is_none() {
             self.exits.truncate(first_exit);
@@ -87,12 +89,15 @@ impl Cache {
         for &site in &fragment.basis.sites {
             (self.profile[site].copies, self.profile[site].heat) = (self.profile[site].copies + 1, 0);
         }
-        self.fragments.insert(head, Compiled { longest: fragment.longest, misses: 0, basis: fragment.basis });
+        self.fragments.insert(
+            head,
+            Compiled { longest: fragment.longest, misses: 0, size: fragment.size(), basis: fragment.basis },
+        );
         Some(fragment.microwords)
     }
 
     /// Takes a fragment out of use, and gives the sites that it covered.
-    pub fn discard(&mut self, head: SiteId) -> Vec<SiteId> {
+    fn discard(&mut self, head: SiteId) -> Vec<SiteId> {
         let (Some(compiled), Some(native)) = (self.fragments.remove(&head), &mut self.native) else {
             return Vec::new();
         };

@@ -10,6 +10,7 @@ use cranelift_codegen::ir::{self, BlockArg, Endianness, InstBuilder, MemFlags};
 use cranelift_frontend::{FunctionBuilder, Switch};
 use rustc_hash::FxHashMap;
 
+use crate::facts::Known;
 use crate::fragment::{Address, BlockId, Cause, Check, Ending, Fragment, Resumption, SnapshotId, Step, slot};
 use crate::profile::SiteId;
 use crate::term::{Node, Part, Term, Value, moved};
@@ -54,11 +55,10 @@ struct Emitter<'a, 'b> {
     head: SiteId,
     exits: &'a mut Vec<Exit>,
     needed: Vec<bool>,
-    /// For each term, whether it depends on nothing but the context.
-    free: Vec<bool>,
     context: ir::Value,
     words: ir::Value,
-    start: ir::Block,
+    /// Where the fragment stops for want of time.
+    late: ir::Block,
     blocks: Vec<ir::Block>,
     scopes: Vec<Scope>,
     current: BlockId,
@@ -72,32 +72,18 @@ pub fn emit(
     head: SiteId,
     exits: &mut Vec<Exit>,
 ) -> Result<(), TooLarge> {
-    let (entry, start, late) = (builder.create_block(), builder.create_block(), builder.create_block());
+    let (entry, late) = (builder.create_block(), builder.create_block());
     let blocks: Vec<_> = fragment.blocks.iter().map(|_| builder.create_block()).collect();
     builder.append_block_params_for_function_params(entry);
     builder.switch_to_block(entry);
     let &[context, words, counter, _] = builder.block_params(entry) else { unreachable!("it has four parameters") };
-    builder.ins().jump(start, &[counter.into()]);
+    let scopes = blocks.iter().map(|_| Scope::default()).collect();
+    let (mut needed, current, stubs) = (fragment.needed(), BlockId(0), Vec::new());
+    needed[fragment.blocks[0].parameters[0].0 as usize] = true;
 
-    let counter = builder.append_block_param(start, I64);
-    builder.switch_to_block(start);
-    let left = builder.ins().ireduce(I32, counter);
-    let short = builder.ins().icmp_imm(IntCC::UnsignedLessThan, left, fragment.longest as i64);
-    builder.ins().brif(short, late, &[], blocks[0], &[]);
-    builder.set_cold_block(late);
-    builder.switch_to_block(late);
-    let number = builder.ins().iconst(I64, i64::from(head.0));
-    stop_at_site(builder, context, counter, number);
-
-    let mut free: Vec<bool> = Vec::new();
-    for node in fragment.terms.nodes() {
-        free.push(!matches!(node, Node::Defined(_)) && node.inputs().iter().all(|input| free[input.0 as usize]));
-    }
-    let mut scopes: Vec<_> = blocks.iter().map(|_| Scope::default()).collect();
-    scopes[0].values.insert(fragment.blocks[0].parameters[0], counter);
-    let (needed, current, stubs) = (fragment.needed(), BlockId(0), Vec::new());
     let mut emitter =
-        Emitter { builder, fragment, head, exits, needed, free, context, words, start, blocks, scopes, current, stubs };
+        Emitter { builder, fragment, head, exits, needed, context, words, late, blocks, scopes, current, stubs };
+    emitter.entry(counter);
     (0..fragment.blocks.len()).for_each(|index| emitter.block(BlockId(index)));
     emitter.stubs()
 }
@@ -113,6 +99,58 @@ fn displacement(slot: usize) -> i32 {
 }
 
 impl Emitter<'_, '_> {
+    fn entry(&mut self, counter: ir::Value) {
+        let (timely, parameter) = (self.builder.create_block(), self.fragment.blocks[0].parameters[0]);
+        self.unless_late(counter, timely, &[]);
+        self.builder.switch_to_block(timely);
+        self.scopes[0].values.insert(parameter, counter);
+        self.fragment.preconditions.iter().for_each(|check| self.guard(check, SnapshotId(0)));
+        // These exits have the counter as it was on entry, so the loop cannot share them.
+        self.scopes[0].exits.clear();
+        self.builder.ins().jump(self.blocks[0], &[counter.into()]);
+    }
+
+    fn unless_late(&mut self, counter: ir::Value, target: ir::Block, arguments: &[BlockArg]) {
+        let left = self.builder.ins().ireduce(I32, counter);
+        let enough = self.builder.ins().icmp_imm(IntCC::UnsignedGreaterThanOrEqual, left, self.fragment.longest as i64);
+        self.builder.ins().brif(enough, target, arguments, self.late, &[counter.into()]);
+    }
+
+    fn guard(&mut self, check: &Check, snapshot: SnapshotId) {
+        let cause = if matches!(check, Check::Unmarked { .. }) { Cause::MarkedWord } else { Cause::Guard };
+        let exit = self.exit(snapshot, cause);
+        let test = match *check {
+            Check::Equals(term, number) => self.equals(term, number),
+            Check::Outside(term, least, most) => (self.between(term, least, most), false),
+            Check::Under(term, offset, limit) => {
+                let (value, limit) = (self.plus(term, offset), self.term(limit));
+                (self.builder.ins().icmp(IntCC::SignedLessThan, value, limit), true)
+            }
+            Check::Unmarked { first, words, .. } => self.unmarked(first, words),
+            Check::Fits { term, before, wanted } => {
+                // One test is enough if the bits settle the range, or the range settles the bits.
+                let after = before.and(wanted);
+                let ranged = before.and(after.just_range());
+                if after.number().is_none_or(|number| number == 0) && before.and(after.just_bits()).implies(after) {
+                    self.has_bits(term, before, after)
+                } else if ranged.implies(after) {
+                    self.has_range(term, before, after)
+                } else {
+                    let test = self.has_range(term, before, after);
+                    self.leave_unless(test, exit);
+                    self.has_bits(term, ranged, after)
+                }
+            }
+        };
+        self.leave_unless(test, exit);
+    }
+
+    fn leave_unless(&mut self, test: Test, exit: ir::Block) {
+        let next = self.continuation();
+        self.branch(test, next, exit);
+        self.builder.switch_to_block(next);
+    }
+
     fn block(&mut self, id: BlockId) {
         let (block, target) = (&self.fragment.blocks[id.0], self.blocks[id.0]);
         self.current = id;
@@ -120,7 +158,7 @@ impl Emitter<'_, '_> {
         if block.rare {
             self.builder.set_cold_block(target);
         }
-        for &term in block.parameters.iter().filter(|term| id.0 != 0 && self.needed[term.0 as usize]) {
+        for &term in block.parameters.iter().filter(|term| self.needed[term.0 as usize]) {
             self.scopes[id.0].values.insert(term, self.builder.append_block_param(target, I64));
         }
         for step in &block.steps {
@@ -135,13 +173,7 @@ impl Emitter<'_, '_> {
                     let (value, (pointer, offset)) = (self.value(value), self.address(self.words, address, 3));
                     self.builder.ins().store(MemFlags::trusted(), value, pointer, offset);
                 }
-                Step::Guard(ref check, snapshot) => {
-                    let cause = if matches!(check, Check::Unmarked(..)) { Cause::MarkedWord } else { Cause::Guard };
-                    let (exit, test) = (self.exit(snapshot, cause), self.check(check));
-                    let next = self.continuation();
-                    self.branch(test, next, exit);
-                    self.builder.switch_to_block(next);
-                }
+                Step::Guard(ref check, snapshot) => self.guard(check, snapshot),
             }
         }
         self.ending(block.ending.as_ref().expect("every path has been ended"));
@@ -188,7 +220,7 @@ impl Emitter<'_, '_> {
                     self.builder.ins().store(MemFlags::trusted(), value, self.context, displacement(slot));
                 }
                 if site == self.head {
-                    self.builder.ins().jump(self.start, &[counter.into()]);
+                    self.unless_late(counter, self.blocks[0], &[counter.into()]);
                 } else {
                     let (code, number) = (self.slot(slot::LINKS + site.0 as usize), self.number(site.0.into()));
                     let signature = self.builder.import_signature(self.builder.func.signature.clone());
@@ -211,33 +243,57 @@ impl Emitter<'_, '_> {
         self.builder.ins().brif(condition, nonzero, &[], zero, &[]);
     }
 
-    fn check(&mut self, check: &Check) -> Test {
-        match *check {
-            Check::Equals(term, number) => self.equals(term, number),
-            Check::Between(term, least, most) => {
-                let value = self.term(term);
-                let above = if least == 0 { value } else { self.builder.ins().iadd_imm(value, least.wrapping_neg()) };
-                (self.builder.ins().icmp_imm(IntCC::UnsignedLessThanOrEqual, above, most.wrapping_sub(least)), true)
-            }
-            Check::Under(term, offset, limit) => {
-                let (value, limit) = (self.term(term), self.term(limit));
-                let value = self.builder.ins().iadd_imm(value, offset);
-                (self.builder.ins().icmp(IntCC::SignedLessThan, value, limit), true)
-            }
-            Check::Unmarked(address, words) => {
-                let marks = self.inherited(|scope| scope.marks).unwrap_or_else(|| self.slot(slot::MARKS));
-                self.scopes[self.current.0].marks = Some(marks);
-                let (pointer, offset) = self.address(marks, address, 0);
-                let width = [I8, I16, I32, I64][(words.ilog2() + 1).next_power_of_two().ilog2() as usize];
-                let flags = MemFlags::new().with_notrap().with_endianness(Endianness::Little);
-                let bytes = self.builder.ins().load(width, flags, pointer, offset);
-                if words.count_ones() == width.bytes() {
-                    return (bytes, false);
-                }
-                let mask = (0..8).filter(|word| words >> word & 1 == 1).fold(0, |mask, word| mask | 0x7F << (8 * word));
-                (self.builder.ins().band_imm(bytes, mask), false)
-            }
+    fn unmarked(&mut self, first: Address, words: u8) -> Test {
+        let marks = self.inherited(|scope| scope.marks).unwrap_or_else(|| self.slot(slot::MARKS));
+        self.scopes[self.current.0].marks = Some(marks);
+        let (pointer, offset) = self.address(marks, first, 0);
+        let width = [I8, I16, I32, I64][(words.ilog2() + 1).next_power_of_two().ilog2() as usize];
+        let flags = MemFlags::new().with_notrap().with_endianness(Endianness::Little);
+        let bytes = self.builder.ins().load(width, flags, pointer, offset);
+        if words.count_ones() == width.bytes() {
+            return (bytes, false);
         }
+        let mask = (0..8).filter(|word| words >> word & 1 == 1).fold(0, |mask, word| mask | 0x7F << (8 * word));
+        (self.builder.ins().band_imm(bytes, mask), false)
+    }
+
+    fn has_bits(&mut self, term: Term, before: Known, after: Known) -> Test {
+        let (value, mask) = (self.term(term), after.mask() & !before.mask());
+        if after.ones & mask == 0 {
+            return (self.builder.ins().band_imm(value, mask as i64), false);
+        }
+        let shift = mask.trailing_zeros();
+        let mut field = if shift == 0 { value } else { self.builder.ins().ushr_imm(value, i64::from(shift)) };
+        let mask = if !after.mask() >> shift == 0 { u64::MAX } else { mask };
+        if mask != u64::MAX {
+            field = self.builder.ins().band_imm(field, (mask >> shift) as i64);
+        }
+        (self.builder.ins().icmp_imm(IntCC::Equal, field, ((after.ones & mask) >> shift) as i64), true)
+    }
+
+    fn has_range(&mut self, term: Term, before: Known, after: Known) -> Test {
+        let value = self.term(term);
+        let condition = if after.least == before.least {
+            self.builder.ins().icmp_imm(IntCC::SignedLessThanOrEqual, value, after.most)
+        } else if after.most == before.most {
+            self.builder.ins().icmp_imm(IntCC::SignedGreaterThanOrEqual, value, after.least)
+        } else {
+            self.between(term, after.least, after.most)
+        };
+        (condition, true)
+    }
+
+    fn between(&mut self, term: Term, least: i64, most: i64) -> ir::Value {
+        if least == most {
+            return self.compare(Primitive::Equal, Value::Term(term), Value::Number(least as u64));
+        }
+        let above = self.plus(term, least.wrapping_neg());
+        self.builder.ins().icmp_imm(IntCC::UnsignedLessThanOrEqual, above, most.wrapping_sub(least))
+    }
+
+    fn plus(&mut self, term: Term, offset: i64) -> ir::Value {
+        let value = self.term(term);
+        if offset == 0 { value } else { self.builder.ins().iadd_imm(value, offset) }
     }
 
     /// A comparison is made again wherever it is used, so that it stays next to its branch.
@@ -412,7 +468,7 @@ impl Emitter<'_, '_> {
             return known;
         }
         let node = &self.fragment.terms[term];
-        let is_cheap = self.free[term.0 as usize] || matches!(node, Node::Offset(..));
+        let is_cheap = self.fragment.terms.is_free(term) || matches!(node, Node::Offset(..));
         let node = match self.inherited(|scope| scope.values.get(&term).copied()).filter(|_| !is_cheap) {
             Some(value) => {
                 cookery.saved.push(value);
@@ -425,6 +481,12 @@ impl Emitter<'_, '_> {
     }
 
     fn stubs(&mut self) -> Result<(), TooLarge> {
+        let counter = self.builder.append_block_param(self.late, I64);
+        self.builder.switch_to_block(self.late);
+        self.builder.set_cold_block(self.late);
+        let number = self.number(self.head.0.into());
+        stop_at_site(self.builder, self.context, counter, number);
+
         for Stub { block, saved, number } in std::mem::take(&mut self.stubs) {
             if slot::SAVED + saved.len() > slot::LINKS {
                 return Err(TooLarge);

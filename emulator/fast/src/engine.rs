@@ -5,7 +5,7 @@
 
 use std::time::Instant;
 
-use b6700_host::engine::{Core, Engine, Integers, Statistics};
+use b6700_host::engine::{Core, Engine, Integers, Observation, Statistics};
 use b6700_host::{Breakpoints, LOOP_CYCLES, Stop};
 use b6700_microcode::layout::LL;
 use b6700_microcode::microword::Register;
@@ -21,6 +21,8 @@ const RECORDING_COST: i64 = 3;
 const COMPILING_COST: i64 = 1000;
 /// This close to an event, it is not worth looking for native code.
 const NEAR: u64 = 16;
+/// After the driver has stopped native code, this many sites are passed unrecorded on the way back to it.
+const WAY_BACK: u32 = 256;
 /// The longest stretch that is stepped, for want of credit, without looking for native code.
 const MAX_STRIDE: u64 = 4096;
 
@@ -39,7 +41,7 @@ pub struct Tuning {
 
 impl Default for Tuning {
     fn default() -> Tuning {
-        Tuning { credit: -500_000, heat: 200, most_bytes: 64 << 20, invalidates: true }
+        Tuning { credit: -500_000, heat: 400, most_bytes: 64 << 20, invalidates: true }
     }
 }
 
@@ -50,6 +52,8 @@ pub struct Fast {
     credit: i64,
     /// How many times running native code has been looked for in vain, while there was no credit.
     fruitless: u64,
+    /// How many more sites to pass unrecorded.
+    way_back: u32,
     /// The last operator that was recorded, and the frame that it ran in.
     previous: Option<(SiteId, u64)>,
     /// The breakpoints that the fragments allow for.
@@ -114,6 +118,7 @@ impl Fast {
             cache: Cache::default(),
             credit: tuning.credit,
             fruitless: 0,
+            way_back: 0,
             previous: None,
             breakpoints: Breakpoints::default(),
             unavailable: false,
@@ -172,6 +177,10 @@ impl Fast {
         if self.credit < 0 {
             return self.earn(core, limit);
         }
+        if self.way_back > 0 {
+            self.way_back -= 1;
+            return Ok(Next::Step(None));
+        }
         self.note_operator(core, id);
         let record = &mut self.cache.profile[id];
         // A loop is best compiled from its head, and an exit costs more than a step.
@@ -210,13 +219,14 @@ impl Fast {
         let horizon = event.min(if dispatches { start.saturating_add(LOOP_CYCLES) } else { core.processor.patience() });
         self.previous = None;
         if horizon.saturating_sub(start) < longest {
+            self.way_back = if horizon == limit { WAY_BACK } else { 0 };
             return coast(core, horizon);
         }
 
         let outcome = self.cache.run(core, id, horizon);
         self.statistics.native_cycles += core.processor.clock - start;
         self.credit = self.credit.saturating_add((core.processor.clock - start) as i64);
-        self.fruitless = 0;
+        (self.fruitless, self.way_back) = (0, 0);
         let (cause, next) = match outcome {
             Outcome::Site(id) if self.cache.fragment(id).is_some() => (Cause::Deadline, Next::Linked(id)),
             Outcome::Site(id) => (Cause::Uncompiled, Next::Linked(id)),
@@ -231,12 +241,11 @@ impl Fast {
         if self.credit < 0 {
             return None;
         }
-        let patience = (self.tuning.heat / 2).saturating_mul(1 << self.cache.profile[head].generation.min(20));
+        let patience = (self.tuning.heat / 4).saturating_mul(1 << self.cache.profile[head].generation.min(20));
         if let Some(fragment) = self.cache.fragment(head).filter(|_| matches!(cause, Cause::Guard | Cause::Breakpoint))
         {
             fragment.misses += 1;
             if fragment.misses > patience {
-                self.cache.discard(head);
                 self.compile(core, head);
             }
         }
@@ -265,7 +274,12 @@ impl Fast {
             let (from, start) = (standing(core), core.processor.clock);
             if cursor.is_some() && core.microstore.decoded(from.0).is_plain() {
                 let profile = &mut self.cache.profile;
-                let observer = |answer| cursor = cursor.and_then(|cursor| profile.follow(cursor, answer, 1));
+                let observer = |observation| {
+                    cursor = cursor.and_then(|cursor| match observation {
+                        Observation::Answer(answer) => profile.follow(cursor, answer, 1),
+                        Observation::Steady(seen) => profile.pass(cursor, Some(seen)).map(|(cursor, _)| cursor),
+                    });
+                };
                 core.step_by(limit, |core, word| site::advance(&mut Integers { core, observer }, word))?;
                 self.credit -= (core.processor.clock - start) as i64 * RECORDING_COST;
             } else {

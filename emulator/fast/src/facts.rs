@@ -57,6 +57,26 @@ impl Known {
         self.least > self.most || self.zeros & self.ones != 0
     }
 
+    /// Whether all of these numbers are plainly among the others.
+    pub fn implies(self, other: Known) -> bool {
+        self.least >= other.least && self.most <= other.most && other.zeros & !self.zeros | other.ones & !self.ones == 0
+    }
+
+    /// The bits that are known.
+    pub fn mask(self) -> u64 {
+        self.zeros | self.ones
+    }
+
+    /// What the bits say by themselves.
+    pub fn just_bits(self) -> Known {
+        Known::bits(self.zeros, self.ones)
+    }
+
+    /// What the range says by itself.
+    pub fn just_range(self) -> Known {
+        Known::between(self.least, self.most)
+    }
+
     /// The ends of the range, with room to do arithmetic on them.
     pub fn ends(self) -> (i128, i128) {
         (self.least.into(), self.most.into())

@@ -8,8 +8,9 @@ use b6700_host::engine::ReturnStack;
 use b6700_microcode::microword::Register;
 use rustc_hash::FxHashSet;
 
+use crate::facts::Known;
 use crate::profile::{Cursor, SiteId};
-use crate::term::{Term, Terms, Value};
+use crate::term::{Node, Term, Terms, Value};
 
 /// The slots of the context. The machine's registers come first, under their own numbers.
 pub mod slot {
@@ -76,15 +77,35 @@ pub struct Resumption {
 /// A word of memory: a term, if any, plus a number.
 pub type Address = (Option<Term>, u64);
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub enum Check {
     Equals(Term, u64),
-    /// The term lies in this signed range.
-    Between(Term, i64, i64),
+    /// The term, which is known to be one of `before`, is one of `wanted`.
+    Fits {
+        term: Term,
+        before: Known,
+        wanted: Known,
+    },
+    /// The term lies outside this signed range.
+    Outside(Term, i64, i64),
     /// The first term plus the number is less than the second.
     Under(Term, i64, Term),
-    /// Of the eight words from this address, those with a bit set here have no marks.
-    Unmarked(Address, u8),
+    /// Of the eight words from `first`, those with a bit set in `words` have no marks. `below` more lie in memory.
+    Unmarked {
+        first: Address,
+        words: u8,
+        below: u64,
+    },
+}
+
+impl Check {
+    fn terms(self) -> [Option<Term>; 2] {
+        match self {
+            Check::Equals(term, _) | Check::Fits { term, .. } | Check::Outside(term, ..) => [Some(term), None],
+            Check::Under(term, _, limit) => [Some(term), Some(limit)],
+            Check::Unmarked { first: (base, _), .. } => [base, None],
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -122,7 +143,10 @@ pub struct Fragment {
     pub terms: Terms,
     /// The first is the entry, and its one parameter is the counter.
     pub blocks: Vec<Block>,
+    /// The first is the state on entry.
     pub snapshots: Vec<Snapshot>,
+    /// Checks that are made on entry, and not again when the fragment goes on to its own site.
+    pub preconditions: Vec<Check>,
     /// The cycles that must be left for it to be entered.
     pub longest: u64,
     /// How many microwords were specialised to make it.
@@ -149,9 +173,55 @@ impl Fragment {
         self.blocks[block.0].ending = Some(ending);
     }
 
+    /// Its microwords and its terms. If compiling again changes neither, nothing has been learnt.
+    pub fn size(&self) -> (u64, usize) {
+        (self.microwords, self.terms.nodes().len())
+    }
+
     /// A block, and then those that dominate it.
     pub fn dominators(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
         std::iter::successors(Some(block), |block| self.blocks[block.0].dominator)
+    }
+
+    /// Turns the guards that would give the same answer each time round a loop into preconditions.
+    pub fn hoist(&mut self, head: SiteId, memory_words: usize) {
+        let loops = self.blocks.iter().filter_map(|block| match &block.ending {
+            Some(Ending::Link(site, writes, _)) if *site == head => Some(writes),
+            _ => None,
+        });
+        let Some(written) = loops.cloned().reduce(|all, more| [all, more].concat()) else { return };
+        let mut steady: Vec<bool> = Vec::new();
+        for node in self.terms.nodes() {
+            steady.push(match *node {
+                Node::Slot(slot) => written.iter().all(|&(other, _)| other != usize::from(slot)),
+                Node::Defined(_) => false,
+                _ => node.inputs().iter().all(|input| steady[input.0 as usize]),
+            });
+        }
+        let preconditions = &mut self.preconditions;
+        for (index, block) in self.blocks.iter_mut().enumerate().filter(|(_, block)| !block.rare) {
+            block.steps.retain(|step| {
+                let Step::Guard(check, _) = *step else { return true };
+                let hoisted = match check {
+                    _ if !check.terms().iter().flatten().all(|term| steady[term.0 as usize]) => None,
+                    Check::Outside(..) | Check::Unmarked { first: (None, _), .. } => Some(check),
+                    // Marks may be read only at an address that an earlier precondition keeps within memory.
+                    Check::Unmarked { first: (Some(base), offset), .. } => {
+                        let inside = |known: Known| known.least >= 0 && known.most < memory_words as i64;
+                        let bounds = |earlier: &Check| {
+                            matches!(*earlier, Check::Fits { term, wanted, .. } if term == base && inside(wanted.plus(offset)))
+                        };
+                        preconditions.iter().any(bounds).then_some(check)
+                    }
+                    // What other blocks check need not hold unless they are reached.
+                    _ if index != 0 => None,
+                    Check::Fits { term, before, wanted } => Some(Check::Fits { term, before: Known::ANY, wanted: before.and(wanted) }),
+                    Check::Equals(..) | Check::Under(..) => Some(check),
+                };
+                preconditions.extend(hoisted);
+                hoisted.is_none()
+            });
+        }
     }
 
     /// For each term, whether native code or an exit needs it. Every use comes after its definition, so one pass
@@ -187,11 +257,7 @@ impl Fragment {
                     Step::Store((base, _), value) => [base, value.term()],
                     Step::Guard(ref check, snapshot) => {
                         need(&mut needed, &mut saved(snapshot));
-                        match *check {
-                            Check::Equals(term, _) | Check::Between(term, ..) => [Some(term), None],
-                            Check::Under(term, _, limit) => [Some(term), Some(limit)],
-                            Check::Unmarked((base, _), _) => [base, None],
-                        }
+                        check.terms()
                     }
                 };
                 need(&mut needed, &mut terms.into_iter().flatten());

@@ -12,7 +12,7 @@
 //! | `engine` | when to step, record, compile, and run native code; start here |
 //! | `site`, `profile` | places in the code, and the ways taken from each |
 //! | `term`, `facts`, `algebra` | symbolic values, what is known of them, and how they simplify |
-//! | `path`, `specialise` | running microwords on symbols, and joining the paths into a `fragment` |
+//! | `path`, `guard`, `specialise` | running microwords on symbols, and joining the paths into a `fragment` |
 //! | `emit`, `native`, `cache` | turning a fragment into native code, calling it, and discarding it |
 
 mod algebra;
@@ -21,6 +21,7 @@ mod emit;
 mod engine;
 mod facts;
 mod fragment;
+mod guard;
 mod native;
 mod path;
 mod profile;

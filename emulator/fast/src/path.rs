@@ -5,7 +5,7 @@
 
 use b6700_host::engine::{Core, Domain, Primitive, ReturnStack};
 use b6700_microcode::microword::{Alarm, Register};
-use b6700_microcode::word::Word;
+use b6700_microcode::word::{Tag, Word};
 use rustc_hash::FxHashMap;
 
 use crate::algebra::Algebra;
@@ -24,12 +24,20 @@ const MAX_CHANGES: u32 = 3;
 pub const RARE: f32 = 0.02;
 
 /// A word of memory whose value the path has seen.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone)]
 pub struct Cell {
     address: Address,
     value: Value,
-    /// A store since then might have been to the same word.
-    doubtful: bool,
+    /// The stores since then that might have been to the same word.
+    doubts: Vec<Address>,
+}
+
+impl Cell {
+    fn doubt(&mut self, store: Address) {
+        if !self.doubts.contains(&store) {
+            self.doubts.push(store);
+        }
+    }
 }
 
 /// Where a guard stands in the fragment.
@@ -64,7 +72,7 @@ impl Path {
         self.facts.join(&other.facts);
         self.cells.retain_mut(|cell| {
             let same = other.cells.iter().find(|also| (also.address, also.value) == (cell.address, cell.value));
-            same.map(|also| cell.doubtful |= also.doubtful).is_some()
+            same.map(|also| also.doubts.iter().for_each(|&store| cell.doubt(store))).is_some()
         });
         self.guards.retain(|place| other.guards.contains(place));
         self.cycles = self.cycles.max(other.cycles);
@@ -112,8 +120,8 @@ impl Workshop<'_> {
 
 /// One microword on its way along one path.
 pub struct Symbols<'a, 'b> {
-    shop: &'a mut Workshop<'b>,
-    path: &'a mut Path,
+    pub shop: &'a mut Workshop<'b>,
+    pub path: &'a mut Path,
     /// The registers and the sequencer as they will be. The path's own change only when the microword is over.
     registers: Registers,
     at: Resumption,
@@ -144,26 +152,28 @@ impl<'a, 'b> Symbols<'a, 'b> {
         let written = self.range(address);
         for index in 0..self.path.cells.len() {
             let other = self.path.cells[index].address;
-            self.path.cells[index].doubtful |= other.0 != address.0 && !self.range(other).and(written).is_empty();
+            if other.0 != address.0 && !self.range(other).and(written).is_empty() {
+                self.path.cells[index].doubt(address);
+            }
         }
         self.remember(address, value);
         self.step(Step::Store(address, value));
         true
     }
 
-    fn algebra(&mut self) -> Algebra<'_> {
+    pub(crate) fn algebra(&mut self) -> Algebra<'_> {
         Algebra { terms: &mut self.shop.fragment.terms, facts: &mut self.path.facts }
     }
 
-    fn of(&self, value: Value) -> Known {
+    pub(crate) fn of(&self, value: Value) -> Known {
         self.path.facts.of(&self.shop.fragment.terms, value)
     }
 
-    fn range(&self, (base, offset): Address) -> Known {
+    pub(crate) fn range(&self, (base, offset): Address) -> Known {
         base.map_or(Known::exactly(offset), |base| self.of(Value::Term(base)).plus(offset))
     }
 
-    fn learn(&mut self, term: Term, known: Known) {
+    pub(crate) fn learn(&mut self, term: Term, known: Known) {
         self.path.facts.learn(&self.shop.fragment.terms, Value::Term(term), known);
     }
 
@@ -172,50 +182,10 @@ impl<'a, 'b> Symbols<'a, 'b> {
             self.compute(Primitive::Plus, self.registers[slot::COUNTER], Value::Number(amount));
     }
 
-    fn step(&mut self, step: Step) -> Place {
+    pub(crate) fn step(&mut self, step: Step) -> Place {
         let steps = &mut self.shop.fragment.blocks[self.path.block.0].steps;
         steps.push(step);
         (self.path.block, steps.len() - 1)
-    }
-
-    fn guard(&mut self, check: Check) {
-        let can_widen = !matches!(check, Check::Equals(..));
-        let place = self.step(Step::Guard(check, self.path.snapshot));
-        self.path.snapshot_used = true;
-        self.path.guards.extend(can_widen.then_some(place));
-    }
-
-    /// Makes a check by tightening an earlier guard, if `absorb` can, or else with a guard of its own. An earlier guard
-    /// may then fail on a path that would never have come here, which is slow but never wrong.
-    fn require(&mut self, check: Check, mut absorb: impl FnMut(&mut Check) -> bool) {
-        let blocks = &mut self.shop.fragment.blocks;
-        let mut earlier =
-            self.path.guards.iter().rev().filter(|&&(block, _)| !self.shop.cautious || block == self.path.block);
-        let absorbed = earlier.any(|&(block, index)| match &mut blocks[block.0].steps[index] {
-            Step::Guard(check, _) => absorb(check),
-            _ => false,
-        });
-        if !absorbed {
-            self.guard(check);
-        }
-    }
-
-    /// Makes sure that a term lies in a range, and says whether it can.
-    fn require_between(&mut self, term: Term, wanted: Known) -> bool {
-        let known = self.of(Value::Term(term));
-        let (least, most) = (known.least.max(wanted.least), known.most.min(wanted.most));
-        if least <= most && (least, most) != (known.least, known.most) {
-            self.require(Check::Between(term, least, most), |check| match check {
-                Check::Between(same, from, to) if *same == term && least <= *to && *from <= most => {
-                    // What this path knows from later tests need not hold where the guard stands.
-                    (*from, *to) = (wanted.least.max(*from), wanted.most.min(*to));
-                    true
-                }
-                _ => false,
-            });
-            self.learn(term, wanted);
-        }
-        least <= most
     }
 
     /// Makes sure that an address lies in memory.
@@ -225,12 +195,7 @@ impl<'a, 'b> Symbols<'a, 'b> {
             (Some(_), offset) if (offset as i64).unsigned_abs() > size as u64 => (address.term(), 0),
             split => split,
         };
-        let inside = match base {
-            _ if self.lost || size == 0 => false,
-            None => offset < size as u64,
-            Some(base) => self.require_between(base, Known::between(-(offset as i64), size - 1 - offset as i64)),
-        };
-        if inside { Ok((base, offset)) } else { Err(Alarm::InvalidAddress) }
+        if !self.lost && self.require_inside((base, offset)) { Ok((base, offset)) } else { Err(Alarm::InvalidAddress) }
     }
 
     fn remember(&mut self, address: Address, value: Value) {
@@ -238,27 +203,23 @@ impl<'a, 'b> Symbols<'a, 'b> {
         if self.path.cells.len() == MAX_CELLS {
             self.path.cells.remove(0);
         }
-        self.path.cells.push(Cell { address, value, doubtful: false });
+        self.path.cells.push(Cell { address, value, doubts: Vec::new() });
     }
 
-    /// Guards the answer to a question. Every dispatch asks whether S is under LOSR, and one guard can answer them all.
-    fn expect(&mut self, term: Term, answer: u64) {
-        let terms = &self.shop.fragment.terms;
-        if let Node::Apply(Primitive::Less, value, Value::Term(limit)) = terms[term]
-            && (answer, &terms[limit]) == (1, &Node::Slot(Register::Losr as u16))
-            && let (Some(base), offset) = terms.split(value)
-            && let Ok(offset) = i32::try_from(offset as i64).map(i64::from)
-            && self.require_between(base, Known::between(0, i32::MAX))
-        {
-            return self.require(Check::Under(base, offset, limit), |check| match check {
-                Check::Under(same, most, _) if *same == base => {
-                    *most = offset.max(*most);
-                    true
-                }
-                _ => false,
-            });
-        }
-        self.guard(Check::Equals(term, answer));
+    /// Makes sure that no store has touched a cell, where that needs only the registers: the stack against a frame, say.
+    fn dispel(&mut self, cell: &Cell) -> bool {
+        let is_free = |address: &Address| address.0.is_none_or(|base| self.shop.fragment.terms.is_free(base));
+        let can = !self.shop.cautious && is_free(&cell.address) && cell.doubts.iter().all(is_free);
+        cell.doubts.iter().all(|&store| can && self.require_apart(cell.address, store))
+    }
+
+    /// A word as a constant, on which the fragment then relies; unless it has proved changeable.
+    fn fold(&mut self, address: u64) -> Option<Value> {
+        let (word, address) = (self.shop.core.memory.read(address).ok()?, address as u32);
+        self.shop.changes.get(&address).is_none_or(|&count| count < MAX_CHANGES).then(|| {
+            self.shop.fragment.basis.words.insert(address);
+            Value::Number(word)
+        })
     }
 
     /// The answers worth compiling for, likeliest first, each with its share.
@@ -311,6 +272,11 @@ impl<'a, 'b> Symbols<'a, 'b> {
     }
 }
 
+/// Whether a word at a fixed address describes code, and so is as unlikely to change as code is.
+fn is_structure(word: u64) -> bool {
+    matches!(Word::from_bits(word).tag(), Tag::Control | Tag::Program)
+}
+
 impl Domain for Symbols<'_, '_> {
     type Value = Value;
 
@@ -347,6 +313,19 @@ impl Domain for Symbols<'_, '_> {
         answer
     }
 
+    fn steady(&mut self, condition: Value) -> Value {
+        let passed = self.at.cursor.and_then(|cursor| self.shop.profile.pass(cursor, None));
+        self.at.cursor = passed.map(|(cursor, _)| cursor);
+        match (self.algebra().settled(condition), passed) {
+            (Value::Term(term), Some((_, Some(always)))) if !self.lost => {
+                self.expect(term, always.into());
+                self.learn(term, Known::exactly(always.into()));
+                Value::Number(always.into())
+            }
+            (settled, _) => settled,
+        }
+    }
+
     fn register(&mut self, index: u8) -> Value {
         self.registers[usize::from(index)]
     }
@@ -361,9 +340,16 @@ impl Domain for Symbols<'_, '_> {
 
     fn load(&mut self, address: Value) -> Result<Value, Alarm> {
         let address = self.locate(address)?;
-        let seen = self.path.cells.iter().find(|cell| cell.address == address).copied();
-        if let Some(Cell { value, doubtful: false, .. }) = seen {
-            return Ok(value);
+        if let (None, fixed) = address
+            && is_structure(self.shop.core.memory.read(fixed)?)
+            && let Some(word) = self.fold(fixed)
+        {
+            return Ok(word);
+        }
+        let seen = self.path.cells.iter().find(|cell| cell.address == address).cloned();
+        if let Some(cell) = seen.as_ref().filter(|cell| self.dispel(cell)) {
+            self.remember(address, cell.value);
+            return Ok(cell.value);
         }
         let term = self.shop.define();
         self.step(Step::Load(term, address));
@@ -383,24 +369,12 @@ impl Domain for Symbols<'_, '_> {
     }
 
     fn load_code(&mut self, address: Value) -> Result<Value, Alarm> {
-        let steady = |&address: &u32| self.shop.changes.get(&address).is_none_or(|&count| count < MAX_CHANGES);
-        let Some(address) = address.number().and_then(|number| u32::try_from(number).ok()).filter(steady) else {
-            return self.load(address);
-        };
-        let word = self.shop.core.memory.read(address.into())?;
-        self.shop.fragment.basis.words.insert(address);
-        Ok(Value::Number(word))
+        address.number().and_then(|address| self.fold(address)).map_or_else(|| self.load(address), Ok)
     }
 
     fn store(&mut self, address: Value, value: Value) -> Result<(), Alarm> {
         let address = self.locate(address)?;
-        self.require(Check::Unmarked(address, 1), |check| match check {
-            Check::Unmarked((base, first), words) if *base == address.0 && address.1.wrapping_sub(*first) < 8 => {
-                *words |= 1 << address.1.wrapping_sub(*first);
-                true
-            }
-            _ => false,
-        });
+        self.require_unmarked(address);
         self.store = Some((address, self.compute(Primitive::And, value, Value::Number(Word::STORED.mask()))));
         Ok(())
     }

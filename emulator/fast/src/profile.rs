@@ -9,6 +9,9 @@ use crate::site::Site;
 /// The most different answers that are kept for one question.
 const MAX_ANSWERS: usize = 256;
 
+/// What stands in the tree for a steady condition, whatever its value.
+const STEADY: u64 = u64::MAX;
+
 /// The number of a site.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SiteId(pub u32);
@@ -21,6 +24,8 @@ pub struct Cursor(u32);
 struct Node {
     answer: u64,
     count: u32,
+    /// After a steady condition, a bit for each value that it has had.
+    values: u8,
     /// Node 0 is nobody's child, so 0 means none.
     child: u32,
     sibling: u32,
@@ -43,6 +48,8 @@ pub struct Record {
     pub copies: u32,
     /// How many times a fragment that begins here has been discarded.
     pub generation: u32,
+    /// Its fragment has kept failing although the profile had nothing new, so one of its guesses must be wrong.
+    pub cautious: bool,
 }
 
 #[derive(Default)]
@@ -93,6 +100,7 @@ impl Profile {
                 predecessor,
                 copies: 0,
                 generation: 0,
+                cautious: false,
             });
             self.ids.insert(site, id);
             id
@@ -140,6 +148,16 @@ impl Profile {
             self.nodes[from.0 as usize].child = new.0;
             new
         })
+    }
+
+    /// Passes a condition on which the way does not depend, noting its value if one is given. Gives the value too, if
+    /// only one has ever been noted.
+    #[inline]
+    pub fn pass(&mut self, from: Cursor, seen: Option<bool>) -> Option<(Cursor, Option<bool>)> {
+        let cursor = self.follow(from, STEADY, 0)?;
+        let values = &mut self.nodes[cursor.0 as usize].values;
+        *values |= seen.map_or(0, |seen| 1 << u8::from(seen));
+        Some((cursor, values.is_power_of_two().then_some(*values == 2)))
     }
 
     /// The answers that have been given to the next question, with their counts.

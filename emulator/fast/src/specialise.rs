@@ -12,8 +12,8 @@ use crate::profile::{Profile, SiteId};
 use crate::site::{self, Site};
 use crate::term::Value;
 
-/// A fragment takes in no more operators once it has this many microwords.
-const ENOUGH_MICROWORDS: u64 = 1500;
+/// A fragment takes in no more operators once it has this many microwords, or three times as many if it is a loop.
+const ENOUGH_MICROWORDS: u64 = 500;
 /// At this many it gives up even in mid-operator.
 const MAX_MICROWORDS: u64 = 6000;
 /// Code that is reached in several ways is copied into this many fragments, and then gets one of its own.
@@ -22,14 +22,8 @@ const MAX_COPIES: u32 = 4;
 const MAX_PASSES: usize = 3;
 
 /// The fragment that begins at a site.
-pub fn specialise(
-    core: &Core,
-    profile: &mut Profile,
-    changes: &FxHashMap<u32, u32>,
-    head: SiteId,
-    cautious: bool,
-) -> Fragment {
-    let pending = profile[head].site.pending;
+pub fn specialise(core: &Core, profile: &mut Profile, changes: &FxHashMap<u32, u32>, head: SiteId) -> Fragment {
+    let (pending, cautious) = (profile[head].site.pending, profile[head].cautious);
     let (fragment, forks) = (Fragment::default(), Vec::new());
     let shop = Workshop { core, profile, changes, fragment, pending, cautious, forks, defined: 0 };
     let mut specialiser = Specialiser { shop, head, waiting: Vec::new() };
@@ -44,7 +38,11 @@ pub fn specialise(
             paths.into_iter().for_each(|path| specialiser.link(id, &path));
         }
     }
-    specialiser.shop.fragment
+    let mut fragment = specialiser.shop.fragment;
+    if !cautious {
+        fragment.hoist(head, core.memory.size());
+    }
+    fragment
 }
 
 struct Specialiser<'a> {
@@ -108,8 +106,9 @@ impl Specialiser<'_> {
         if id == self.head || !record.visited || passes >= Some(MAX_PASSES) || size > MAX_MICROWORDS / 2 {
             return false;
         }
+        let enough = if self.shop.profile[self.head].heads_loop { 3 * ENOUGH_MICROWORDS } else { ENOUGH_MICROWORDS };
         let is_shared = record.joins && record.copies >= MAX_COPIES;
-        !(self.dispatches(id) && (record.heads_loop || is_shared || weight < RARE || size > ENOUGH_MICROWORDS))
+        !(self.dispatches(id) && (record.heads_loop || is_shared || weight < RARE || size > enough))
     }
 
     fn join(&mut self, mut paths: Vec<Path>) -> Path {

@@ -116,13 +116,15 @@ pub fn evaluate(value: Value, terms: &[u64]) -> u64 {
 #[derive(Default)]
 pub struct Terms {
     nodes: Vec<Node>,
+    free: Vec<bool>,
     known: FxHashMap<Node, Term>,
 }
 
 impl Terms {
     pub fn intern(&mut self, node: Node) -> Term {
-        let nodes = &mut self.nodes;
+        let (nodes, free) = (&mut self.nodes, &mut self.free);
         *self.known.entry(node).or_insert_with_key(|node| {
+            free.push(!matches!(node, Node::Defined(_)) && node.inputs().iter().all(|input| free[input.0 as usize]));
             nodes.push(node.clone());
             Term(nodes.len() as u32 - 1)
         })
@@ -130,6 +132,11 @@ impl Terms {
 
     pub fn nodes(&self) -> &[Node] {
         &self.nodes
+    }
+
+    /// Whether a term depends on nothing but the context.
+    pub fn is_free(&self, term: Term) -> bool {
+        self.free[term.0 as usize]
     }
 
     /// A value as a base, if it has one, plus a number.

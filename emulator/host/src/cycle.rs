@@ -207,6 +207,7 @@ impl<D: Domain> DataPath<'_, D> {
             }
             Alu::Signed => {
                 let (negative, negated) = (self.with(And, right, 1), self.domain.compute(Minus, zero, left));
+                let negative = self.domain.steady(negative);
                 self.domain.choose(negative, negated, left)
             }
             Alu::Left => self.shifted(ShiftLeft, left, right, 1),
@@ -281,6 +282,7 @@ impl<D: Domain> DataPath<'_, D> {
             return true;
         }
         let (tested, against) = (self.read(word.tested), self.read(word.against));
+        let tested = if word.tested.mask <= Word::TAG.mask() { self.domain.classified(tested) } else { tested };
         let (condition, wanted) = match word.test {
             Relation::Always | Relation::Equal => (self.domain.compute(Equal, tested, against), true),
             Relation::Unequal => (self.domain.compute(Equal, tested, against), false),

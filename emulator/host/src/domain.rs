@@ -82,6 +82,14 @@ pub trait Domain {
     fn holds(&mut self, condition: Self::Value) -> bool;
     /// The number that a value is, where what happens next depends on it.
     fn known(&mut self, value: Self::Value) -> u64;
+    /// The same, as a value. A field as narrow as a tag is better known outright than by what it is not.
+    #[inline(always)]
+    fn classified(&mut self, value: Self::Value) -> Self::Value {
+        let number = self.known(value);
+        self.constant(number)
+    }
+    /// The same condition. It is one that seldom changes from one time to the next, such as a sign.
+    fn steady(&mut self, condition: Self::Value) -> Self::Value;
 
     /// The register with this index.
     fn register(&mut self, index: u8) -> Self::Value;

@@ -14,8 +14,17 @@ use crate::step::Core;
 pub struct Integers<'a, O> {
     /// The machine.
     pub core: &'a mut Core,
-    /// Hears the answer to each [`Domain::holds`] and [`Domain::known`], in order.
+    /// Hears of each question that a microword asks, in order.
     pub observer: O,
+}
+
+/// What the data path has found.
+#[derive(Clone, Copy, Debug)]
+pub enum Observation {
+    /// The answer to [`Domain::holds`] or [`Domain::known`].
+    Answer(u64),
+    /// The condition given to [`Domain::steady`].
+    Steady(bool),
 }
 
 /// Runs a microword.
@@ -59,7 +68,7 @@ pub(crate) fn handler(shape: Shape) -> Handler {
     }
 }
 
-impl<O: FnMut(u64)> Domain for Integers<'_, O> {
+impl<O: FnMut(Observation)> Domain for Integers<'_, O> {
     type Value = u64;
 
     #[inline(always)]
@@ -79,14 +88,20 @@ impl<O: FnMut(u64)> Domain for Integers<'_, O> {
 
     #[inline(always)]
     fn holds(&mut self, condition: u64) -> bool {
-        (self.observer)(condition);
+        (self.observer)(Observation::Answer(condition));
         condition != 0
     }
 
     #[inline(always)]
     fn known(&mut self, value: u64) -> u64 {
-        (self.observer)(value);
+        (self.observer)(Observation::Answer(value));
         value
+    }
+
+    #[inline(always)]
+    fn steady(&mut self, condition: u64) -> u64 {
+        (self.observer)(Observation::Steady(condition != 0));
+        condition
     }
 
     #[inline(always)]

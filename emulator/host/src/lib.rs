@@ -28,7 +28,7 @@ pub use traps::{Breakpoints, CodeAddress, Hit};
 pub mod engine {
     pub use crate::cycle::execute;
     pub use crate::domain::{Domain, Primitive};
-    pub use crate::integers::Integers;
+    pub use crate::integers::{Integers, Observation};
     pub use crate::machine::{Engine, Statistics};
     pub use crate::memory::Memory;
     pub use crate::microstore::{Decoded, Microstore};
