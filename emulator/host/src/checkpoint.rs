@@ -57,7 +57,7 @@ impl Core {
     }
 
     pub(crate) fn digest(&self) -> u64 {
-        let plain = (&self.processor, self.microstore.words(), &self.devices.controller);
+        let plain = (&self.processor, self.microstore.hash(), &self.devices.controller);
         let mut hasher = Xxh3::new();
         hasher.update(&postcard::to_stdvec(&plain).expect("plain data can be serialised"));
         self.memory.hash(&mut hasher);

@@ -1,11 +1,12 @@
 //! The writable microstore. A microword is decoded when it is stored, not when it runs.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use b6700_microcode::microword::{
     Action, Alu, Bus, Count, Flag, MICROSTORE_WORDS, Microword, Operand, Register, Relation, Slot,
 };
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::cycle::microaddress;
 use crate::integers::{Handler, handler};
@@ -177,6 +178,8 @@ pub struct Microstore {
     words: Arc<Vec<Microword>>,
     decoded: Arc<Vec<Decoded>>,
     unwritten: Decoded,
+    /// Packing the words takes longer than hashing all of memory, so it is done once.
+    hash: OnceLock<u64>,
 }
 
 impl Microstore {
@@ -190,8 +193,8 @@ impl Microstore {
         Arc::clone(&self.decoded)
     }
 
-    pub(crate) fn words(&self) -> &[Microword] {
-        &self.words
+    pub(crate) fn hash(&self) -> u64 {
+        *self.hash.get_or_init(|| xxh3_64(&postcard::to_stdvec(&self.words).expect("plain data can be serialised")))
     }
 
     pub(crate) fn word(&self, address: u16) -> Microword {
@@ -208,6 +211,7 @@ impl Microstore {
         words.resize(words.len().max(index + 1), Microword::default());
         decoded.resize(words.len(), self.unwritten);
         (words[index], decoded[index]) = (word, Decoded::new(word, address));
+        self.hash.take();
         true
     }
 
@@ -228,7 +232,7 @@ impl From<Vec<Microword>> for Microstore {
         words.truncate(MICROSTORE_WORDS);
         let decoded = words.iter().zip(0..).map(|(&word, address)| Decoded::new(word, address)).collect();
         let unwritten = Decoded::new(Microword::default(), 0);
-        Microstore { words: Arc::new(words), decoded: Arc::new(decoded), unwritten }
+        Microstore { words: Arc::new(words), decoded: Arc::new(decoded), unwritten, hash: OnceLock::new() }
     }
 }
 

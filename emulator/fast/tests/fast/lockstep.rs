@@ -38,7 +38,11 @@ impl Pair {
         let cycle = self.stepping.cycles() + self.random.u64(1..=stride);
         let [expected, found] = [&mut self.stepping, &mut self.fast]
             .map(|machine| (machine.run_until(cycle), machine.cycles(), machine.operators(), machine.digest()));
-        if expected == found { Ok(expected.0) } else { Err(Divergence(cycle)) }
+        if expected == found && self.stepping.take_output() == self.fast.take_output() {
+            Ok(expected.0)
+        } else {
+            Err(Divergence(cycle))
+        }
     }
 
     /// Runs on for `cycles`, and gives the stops that were not merely reached.

@@ -4,3 +4,4 @@ mod bare;
 mod changes;
 mod lockstep;
 mod random;
+mod system;

@@ -1,0 +1,86 @@
+//! Whole programs under the MCP: task switches, moving stacks, overlaid code and nests of interpreters.
+
+use std::path::{Path, PathBuf};
+
+use b6700_fast::Tuning;
+use b6700_host::{Configuration, Input, Machine, Stop};
+use b6700_os::{JobPack, Mode, System};
+
+use crate::lockstep::{EAGER, Pair};
+
+fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+fn programs_in(folder: &str) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(repository(folder)).unwrap().map(|entry| entry.unwrap().path());
+    let mut paths: Vec<_> = paths.filter(|path| path.extension().is_some_and(|suffix| suffix == "alg")).collect();
+    paths.sort();
+    paths
+}
+
+/// How to run some programs, all at once.
+struct Trial<'a> {
+    memory_words: usize,
+    time_slice: u32,
+    /// The answer to every read.
+    input: &'a str,
+    /// When to give up, if they have not ended.
+    cycles: u64,
+    heat: u32,
+}
+
+const USUAL: Trial = Trial { memory_words: 1 << 17, time_slice: 20_000, input: "1\n", cycles: 40_000_000, heat: 200 };
+
+impl Trial<'_> {
+    /// Compares the engines all the way, and gives the share that ran natively.
+    fn run(&self, programs: &[PathBuf]) -> f64 {
+        let system = System::standard();
+        let objects = programs.iter().map(|path| system.program(path).unwrap_or_else(|error| panic!("{error}")));
+        let jobs = JobPack::new(Mode::Run, self.time_slice, objects.collect()).unwrap();
+        let machine = Machine::new(Configuration {
+            microwords: system.firmware().words(),
+            memory_words: self.memory_words,
+            system_pack: system.pack(),
+            job_pack: jobs.words(),
+            ..Default::default()
+        });
+        let mut pair = Pair::new(machine, Tuning { heat: self.heat, ..EAGER }, 1);
+        while pair.stepping.cycles() < self.cycles {
+            match pair.advance(100_000).unwrap() {
+                Stop::Reached => {}
+                Stop::NeedsInput(unit) => pair.apply(&Input::Characters(unit, self.input.into())),
+                Stop::Halted { status } if status.bits() <= 1 => break,
+                stop => panic!("{stop:?}"),
+            }
+        }
+        pair.native_share()
+    }
+}
+
+#[test]
+fn the_conformance_programs() {
+    let share = Trial { heat: 24, cycles: u64::MAX, ..USUAL }.run(&programs_in("tests/conformance/algol"));
+    assert!(share > 0.8, "{share}");
+}
+
+#[test]
+fn the_soak() {
+    let share = Trial { memory_words: 1 << 20, time_slice: 3000, ..USUAL }.run(&[repository("tests/mcp/soak.alg")]);
+    assert!(share > 0.5, "{share}");
+}
+
+#[test]
+fn the_benchmarks_in_a_memory_too_small_for_them() {
+    let programs = ["tests/bench", "tests/bench/unlike"].map(programs_in).concat();
+    let share = Trial { memory_words: 49_152, ..USUAL }.run(&programs);
+    assert!(share > 0.5, "{share}");
+}
+
+#[test]
+fn the_nests() {
+    let examples = ["p0", "p1", "p2", "p3", "p4", "p5", "p6", "lambda"].map(PathBuf::from);
+    let share =
+        Trial { memory_words: 1 << 18, ..USUAL }.run(&[&examples[..], &programs_in("tests/bench/system")].concat());
+    assert!(share > 0.5, "{share}");
+}
