@@ -15,8 +15,9 @@ pub struct Compiled {
     /// The cycles that must be left for it to be entered.
     pub longest: u64,
     /// How often it has been left for a reason that compiling it again might remove.
-    pub misses: u32,
-    size: (u64, usize),
+    pub misses: u64,
+    /// Its microwords and its terms.
+    pub size: (u64, usize),
     basis: Basis,
 }
 

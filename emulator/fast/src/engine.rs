@@ -21,8 +21,11 @@ const RECORDING_COST: i64 = 3;
 const COMPILING_COST: i64 = 1000;
 /// This close to an event, it is not worth looking for native code.
 const NEAR: u64 = 16;
-/// After the driver has stopped native code, this many sites are passed unrecorded on the way back to it.
+/// After the driver's stop or a failed guard, stepping finds its way back to native code. For this many sites, that is no
+/// reason to compile them.
 const WAY_BACK: u32 = 256;
+/// A fragment that has been compiled this often is taken to fail for good, and what follows it is compiled instead.
+const MAX_RETRIES: u32 = 4;
 /// The longest stretch that is stepped, for want of credit, without looking for native code.
 const MAX_STRIDE: u64 = 4096;
 
@@ -52,7 +55,7 @@ pub struct Fast {
     credit: i64,
     /// How many times running native code has been looked for in vain, while there was no credit.
     fruitless: u64,
-    /// How many more sites to pass unrecorded.
+    /// How many more sites to pass without heating them.
     way_back: u32,
     /// The last operator that was recorded, and the frame that it ran in.
     previous: Option<(SiteId, u64)>,
@@ -177,17 +180,17 @@ impl Fast {
         if self.credit < 0 {
             return self.earn(core, limit);
         }
-        if self.way_back > 0 {
-            self.way_back -= 1;
-            return Ok(Next::Step(None));
-        }
         self.note_operator(core, id);
         let record = &mut self.cache.profile[id];
-        // A loop is best compiled from its head, and an exit costs more than a step.
-        record.heat = record.heat.saturating_add(if linked { 3 } else { 1 + u32::from(record.heads_loop) });
-        let reluctance = if linked { 1 } else { 1 + record.copies.min(3) } << record.generation.min(16);
-        if record.visited && record.heat > self.tuning.heat.saturating_mul(reluctance) {
-            self.compile(core, id);
+        if let Some(fewer) = self.way_back.checked_sub(1) {
+            self.way_back = fewer;
+        } else {
+            // A loop is best compiled from its head, and an exit costs more than a step.
+            record.heat = record.heat.saturating_add(if linked { 3 } else { 1 + u32::from(record.heads_loop) });
+            let reluctance = if linked { 1 } else { 1 + record.copies.min(3) } << record.generation.min(16);
+            if record.visited && record.heat > self.tuning.heat.saturating_mul(reluctance) {
+                self.compile(core, id);
+            }
         }
         // Even after compiling, one more step keeps the way open if the fragment could not be made.
         self.cache.profile[id].visited = true;
@@ -238,14 +241,15 @@ impl Fast {
 
     /// Counts an exit against its fragment, and says where to record the way that caused it.
     fn miss(&mut self, core: &mut Core, head: SiteId, cause: Cause, cursor: Option<Cursor>) -> Option<Cursor> {
-        if self.credit < 0 {
+        if self.credit < 0 || cause == Cause::Device {
             return None;
         }
-        let patience = (self.tuning.heat / 4).saturating_mul(1 << self.cache.profile[head].generation.min(20));
-        if let Some(fragment) = self.cache.fragment(head).filter(|_| matches!(cause, Cause::Guard | Cause::Breakpoint))
-        {
+        let generation = self.cache.profile[head].generation;
+        self.way_back = if generation < MAX_RETRIES { WAY_BACK } else { 0 };
+        if let Some(fragment) = self.cache.fragment(head).filter(|_| cause != Cause::MarkedWord) {
             fragment.misses += 1;
-            if fragment.misses > patience {
+            // The larger it is, the more it costs to compile again.
+            if fragment.misses > (u64::from(self.tuning.heat) * fragment.size.0.max(200) / 800) << generation.min(20) {
                 self.compile(core, head);
             }
         }

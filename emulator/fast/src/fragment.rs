@@ -195,7 +195,7 @@ impl Fragment {
             steady.push(match *node {
                 Node::Slot(slot) => written.iter().all(|&(other, _)| other != usize::from(slot)),
                 Node::Defined(_) => false,
-                _ => node.inputs().iter().all(|input| steady[input.0 as usize]),
+                _ => node.inputs().all(|input| steady[input.0 as usize]),
             });
         }
         let preconditions = &mut self.preconditions;

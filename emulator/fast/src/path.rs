@@ -102,6 +102,11 @@ impl Workshop<'_> {
         self.fragment.terms.intern(Node::Defined(self.defined))
     }
 
+    /// Whether a site begins an operator.
+    pub fn dispatches(&self, id: SiteId) -> bool {
+        self.core.microstore.decoded(self.profile[id].site.microaddress).dispatches()
+    }
+
     pub fn slot(&mut self, slot: usize) -> Value {
         Value::Term(self.fragment.terms.intern(Node::Slot(slot as u16)))
     }

@@ -44,6 +44,8 @@ pub struct Record {
     /// It has been reached from more than one site.
     pub joins: bool,
     predecessor: Option<SiteId>,
+    /// A fragment begins here, or a likely path of one ends here.
+    pub is_head: bool,
     /// How many fragments include it.
     pub copies: u32,
     /// How many times a fragment that begins here has been discarded.
@@ -89,15 +91,15 @@ impl Profile {
     pub fn intern(&mut self, site: Site) -> SiteId {
         self.find(&site).unwrap_or_else(|| {
             let (id, root) = (SiteId(self.records.len() as u32), self.node(0));
-            let (visited, heads_loop, joins, predecessor) = (false, false, false, None);
             self.records.push(Record {
                 site,
                 root,
-                visited,
+                visited: false,
                 heat: 0,
-                heads_loop,
-                joins,
-                predecessor,
+                heads_loop: false,
+                joins: false,
+                predecessor: None,
+                is_head: false,
                 copies: 0,
                 generation: 0,
                 cautious: false,

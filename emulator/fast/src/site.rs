@@ -1,7 +1,8 @@
 //! Sites: the points at which the profile is kept and native code can begin.
 //!
-//! There is one at every dispatch, and one wherever microcode jumps backward, so the way from one site to the next never
-//! loops. A site fixes the registers that say which code is running. That is what lets fetch and decode fold away.
+//! There is one at every dispatch. There is one wherever microcode jumps backward, so the way from one site to the next
+//! never loops, and one where it jumps far ahead to a routine that operators share, so that the ways which lead there can
+//! join. A site fixes the registers that say which code is running. That is what lets fetch and decode fold away.
 
 use b6700_host::engine::{Core, Decoded, Domain, Microstore, Processor, ReturnStack, execute};
 use b6700_microcode::microword::{Alarm, Register, Slot, Vector};
@@ -9,6 +10,10 @@ use b6700_microcode::microword::{Alarm, Register, Slot, Vector};
 /// The registers that are constants at a site. A microword that changes one chooses among sites.
 pub const PINNED: [Register; 6] =
     [Register::P, Register::Full, Register::Pbr, Register::Segments, Register::D0, Register::D1];
+
+const TOPS: [(Register, Slot); 2] = [(Register::A, Slot::AROF), (Register::B, Slot::BROF)];
+/// A jump of more microwords than this leaves its routine.
+const FAR: u16 = 32;
 
 /// A place in the microcode, while it runs one place in the object code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,12 +53,16 @@ impl Site {
         self.pinned[0]
     }
 
+    /// The register that holds the top of the stack, or `None` if both are empty, as they are between statements.
+    pub fn top(&self) -> Option<Register> {
+        TOPS.into_iter().find(|(_, flag)| flag.field.of(self.pinned[1]) == 1).map(|(register, _)| register)
+    }
+
     /// The registers that `done` zeroes.
     fn dead(&self) -> impl Iterator<Item = Register> + use<> {
         let full = self.pinned[1];
         let empty = move |(register, flag): (Register, Slot)| (flag.field.of(full) == 0).then_some(register);
-        let tops = [(Register::A, Slot::AROF), (Register::B, Slot::BROF)];
-        Register::SCRATCH.into_iter().chain(tops.into_iter().filter_map(empty))
+        Register::SCRATCH.into_iter().chain(TOPS.into_iter().filter_map(empty))
     }
 
     /// Every register whose value the site fixes. Native code need not keep these up to date.
@@ -91,5 +100,8 @@ pub type Standing = (u16, usize);
 /// Whether a microword that takes the sequencer from one standing to another has come to a site.
 #[inline]
 pub fn is_reached(microstore: &Microstore, from: Standing, to: Standing) -> bool {
-    (to.0 <= from.0 && to.1 == from.1) || microstore.decoded(to.0).dispatches()
+    // How the display must be updated depends on who asks, which a site would forget.
+    let word = microstore.decoded(from.0);
+    let is_far = || to.0 - from.0 > FAR && !word.dispatches() && !word.may_write(Register::D2);
+    (to.1 == from.1 && (to.0 <= from.0 || is_far())) || microstore.decoded(to.0).dispatches()
 }

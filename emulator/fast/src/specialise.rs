@@ -12,8 +12,10 @@ use crate::profile::{Profile, SiteId};
 use crate::site::{self, Site};
 use crate::term::Value;
 
-/// A fragment takes in no more operators once it has this many microwords, or three times as many if it is a loop.
-const ENOUGH_MICROWORDS: u64 = 500;
+/// A fragment takes in no more statements once it has this many microwords.
+const ENOUGH_MICROWORDS: u64 = 400;
+/// The same, for one that begins a loop.
+const LOOP_MICROWORDS: u64 = 1600;
 /// At this many it gives up even in mid-operator.
 const MAX_MICROWORDS: u64 = 6000;
 /// Code that is reached in several ways is copied into this many fragments, and then gets one of its own.
@@ -29,6 +31,7 @@ pub fn specialise(core: &Core, profile: &mut Profile, changes: &FxHashMap<u32, u
     let mut specialiser = Specialiser { shop, head, waiting: Vec::new() };
 
     let first = specialiser.entry();
+    specialiser.shop.profile[head].is_head = true;
     specialiser.pass(head, first);
     while let Some((id, paths)) = specialiser.next() {
         if specialiser.takes_in(id, &paths) {
@@ -79,20 +82,18 @@ impl Specialiser<'_> {
         }
     }
 
-    fn dispatches(&self, id: SiteId) -> bool {
-        self.shop.core.microstore.decoded(self.shop.profile[id].site.microaddress).dispatches()
-    }
-
     /// The next site to go on from, with the paths that meet there. Taking the one that is furthest behind gives the
     /// others a chance to be caught up with.
     fn next(&mut self) -> Option<(SiteId, Vec<Path>)> {
         let code = |id: SiteId| CodeAddress::of(self.shop.profile[id].site.place().into());
-        let order =
-            |&&(id, _): &&(SiteId, Path)| (self.dispatches(id), code(id).segment == code(self.head).segment, code(id));
+        let order = |&&(id, _): &&(SiteId, Path)| {
+            (self.shop.dispatches(id), code(id).segment == code(self.head).segment, code(id))
+        };
         // A truth value that is a constant on each path is about to be branched on, so those paths stay apart.
         let kind = |(id, path): &(SiteId, Path)| {
-            let truth = |register: Register| path.registers[register as usize].number().filter(|&number| number <= 1);
-            (*id, path.registers[Register::S as usize], truth(Register::A), truth(Register::B))
+            let top = self.shop.profile[*id].site.top().filter(|_| self.shop.dispatches(*id));
+            let truth = top.and_then(|top| path.registers[top as usize].number()).filter(|&number| number <= 1);
+            (*id, path.registers[Register::S as usize], truth)
         };
         let chosen = kind(self.waiting.iter().min_by_key(order)?);
         Some((chosen.0, self.waiting.extract_if(.., |waiting| kind(waiting) == chosen).map(|(_, path)| path).collect()))
@@ -106,9 +107,14 @@ impl Specialiser<'_> {
         if id == self.head || !record.visited || passes >= Some(MAX_PASSES) || size > MAX_MICROWORDS / 2 {
             return false;
         }
-        let enough = if self.shop.profile[self.head].heads_loop { 3 * ENOUGH_MICROWORDS } else { ENOUGH_MICROWORDS };
-        let is_shared = record.joins && record.copies >= MAX_COPIES;
-        !(self.dispatches(id) && (record.heads_loop || is_shared || weight < RARE || size > enough))
+        if !self.shop.dispatches(id) {
+            return true;
+        }
+        // Fragments that end where others begin are not compiled twice over, so a path ends between statements if it can.
+        let room = if self.shop.profile[self.head].heads_loop { LOOP_MICROWORDS } else { ENOUGH_MICROWORDS };
+        let is_shared = (record.joins && record.copies >= MAX_COPIES) || (record.is_head && size > room / 4);
+        let is_enough = record.site.top().is_none() && (weight < RARE || size > room);
+        !(record.heads_loop || is_shared || is_enough)
     }
 
     fn join(&mut self, mut paths: Vec<Path>) -> Path {
@@ -151,7 +157,7 @@ impl Specialiser<'_> {
     /// Follows every likely way from a site to the next.
     fn pass(&mut self, id: SiteId, mut path: Path) {
         // Between operators there is least to save.
-        if !path.snapshot_used && self.dispatches(id) {
+        if !path.snapshot_used && self.shop.dispatches(id) {
             self.take_snapshot(&mut path);
         }
         path.trail.push(id);
@@ -223,9 +229,10 @@ impl Specialiser<'_> {
 
     fn link(&mut self, id: SiteId, path: &Path) {
         self.reach(path);
+        self.shop.profile[id].is_head |= path.weight >= RARE;
         let mut unwanted: Vec<_> =
             self.shop.profile[id].site.constants().map(|(register, _)| register as usize).collect();
-        if self.dispatches(id) {
+        if self.shop.dispatches(id) {
             unwanted.extend([Register::Start as usize, slot::BEGAN]);
         }
         let wanted = (0..=slot::BEGAN).filter(|slot| !unwanted.contains(slot)).map(|slot| (slot, path.registers[slot]));

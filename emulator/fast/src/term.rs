@@ -78,13 +78,15 @@ impl Node {
     }
 
     /// The terms that it is made from.
-    pub fn inputs(&self) -> Vec<Term> {
-        let mut inputs = Vec::new();
-        self.map(|term| {
-            inputs.push(term);
-            term
-        });
-        inputs
+    pub fn inputs(&self) -> impl Iterator<Item = Term> {
+        let (terms, parts) = match *self {
+            Node::Slot(_) | Node::Defined(_) => ([None; 3], &[][..]),
+            Node::Offset(base, _) => ([Some(base), None, None], &[][..]),
+            Node::Bits(_, ref parts) => ([None; 3], &parts[..]),
+            Node::Apply(_, left, right) => ([left.term(), right.term(), None], &[][..]),
+            Node::Choose(condition, then, otherwise) => ([Some(condition), then.term(), otherwise.term()], &[][..]),
+        };
+        terms.into_iter().flatten().chain(parts.iter().map(|part| part.source))
     }
 
     /// Its value, given those of the slots and of all earlier terms.
@@ -124,7 +126,7 @@ impl Terms {
     pub fn intern(&mut self, node: Node) -> Term {
         let (nodes, free) = (&mut self.nodes, &mut self.free);
         *self.known.entry(node).or_insert_with_key(|node| {
-            free.push(!matches!(node, Node::Defined(_)) && node.inputs().iter().all(|input| free[input.0 as usize]));
+            free.push(!matches!(node, Node::Defined(_)) && node.inputs().all(|input| free[input.0 as usize]));
             nodes.push(node.clone());
             Term(nodes.len() as u32 - 1)
         })

@@ -166,8 +166,10 @@ impl Core {
         slot.field.of(self.processor.get(slot.register as u8))
     }
 
+    #[inline]
     fn watched_registers(&self) -> Vec<(Slot, u64)> {
-        self.breakpoints.registers.iter().map(|&slot| (slot, self.slot(slot))).collect()
+        let slots = &self.breakpoints.registers;
+        if slots.is_empty() { Vec::new() } else { slots.iter().map(|&slot| (slot, self.slot(slot))).collect() }
     }
 
     /// Stops at whatever the last microword has brought us to.
