@@ -29,31 +29,37 @@ impl Field {
     }
 
     /// The number of the highest bit.
+    #[inline]
     pub const fn top(self) -> u8 {
         self.top
     }
 
     /// How many bits there are.
+    #[inline]
     pub const fn width(self) -> u8 {
         self.width
     }
 
     /// The number of the lowest bit.
+    #[inline]
     pub const fn shift(self) -> u8 {
         self.top + 1 - self.width
     }
 
     /// The largest value that the field holds.
+    #[inline]
     pub const fn mask(self) -> u64 {
         u64::MAX >> (64 - self.width)
     }
 
     /// The field's value in `bits`.
+    #[inline]
     pub const fn of(self, bits: u64) -> u64 {
         (bits >> self.shift()) & self.mask()
     }
 
     /// `bits` with the field replaced by the low bits of `value`.
+    #[inline]
     pub const fn put(self, bits: u64, value: u64) -> u64 {
         bits & !(self.mask() << self.shift()) | (value & self.mask()) << self.shift()
     }
@@ -113,11 +119,13 @@ impl Word {
     }
 
     /// The word whose tag and value are the low 51 bits of `bits`.
+    #[inline]
     pub const fn from_bits(bits: u64) -> Word {
         Word(Word::STORED.of(bits))
     }
 
     /// Tag and value together.
+    #[inline]
     pub const fn bits(self) -> u64 {
         self.0
     }
@@ -128,6 +136,7 @@ impl Word {
     }
 
     /// The value of one field.
+    #[inline]
     pub const fn get(self, field: Field) -> u64 {
         field.of(self.0)
     }

@@ -92,11 +92,22 @@ fn programs_survive_build_dis_build() {
 }
 
 #[test]
-fn benchmarks_print_their_answers() {
-    for answer in files_in("tests/bench", "out") {
+fn benchmarks_print_their_answers_and_reach_one_state_on_both_engines() {
+    for answer in
+        ["tests/bench", "tests/bench/unlike", "tests/bench/system"].iter().flat_map(|one| files_in(one, "out"))
+    {
         let program = answer.with_extension("alg");
-        let got = Folder::new().b6700_given(&["run", program.to_str().unwrap()], "1\n").ok();
-        assert!(agree(&got, &text_of(&answer)), "{}:\n{got}", program.display());
+        let [stepped, fast] = ["step", "fast"].map(|engine| {
+            let (folder, arguments) = (Folder::new(), ["run", "--engine", engine, "--stats", "stats.json"]);
+            let got = folder.b6700_given(&[&arguments[..], &[program.to_str().unwrap()]].concat(), "1\n");
+            assert!(got.status == 0 && agree(&got.stdout, &text_of(&answer)), "{}:\n{got}", program.display());
+            folder.stats()
+        });
+        assert_eq!(stepped["digest"], fast["digest"], "{}", program.display());
+        assert_eq!(stepped["native_share"], 0.0);
+        if cfg!(feature = "fast") && fast["cycles"].as_u64() > Some(10_000_000) {
+            assert!(fast["native_share"].as_f64() > Some(0.2), "{}: {fast}", program.display());
+        }
     }
 }
 

@@ -19,6 +19,8 @@ use crate::site::{self, Site};
 /// What recording a cycle and compiling a microword cost, in stepped cycles.
 const RECORDING_COST: i64 = 3;
 const COMPILING_COST: i64 = 1000;
+/// Native code earns no credit beyond this, so a long run cannot pay for much waste later.
+const MAX_CREDIT: i64 = 100_000_000;
 /// This close to an event, it is not worth looking for native code.
 const NEAR: u64 = 16;
 /// After the driver's stop or a failed guard, stepping finds its way back to native code. For this many sites, that is no
@@ -228,7 +230,7 @@ impl Fast {
 
         let outcome = self.cache.run(core, id, horizon);
         self.statistics.native_cycles += core.processor.clock - start;
-        self.credit = self.credit.saturating_add((core.processor.clock - start) as i64);
+        self.credit += ((core.processor.clock - start) as i64).min((MAX_CREDIT - self.credit).max(0));
         (self.fruitless, self.way_back) = (0, 0);
         let (cause, next) = match outcome {
             Outcome::Site(id) if self.cache.fragment(id).is_some() => (Cause::Deadline, Next::Linked(id)),
@@ -246,8 +248,9 @@ impl Fast {
         }
         let generation = self.cache.profile[head].generation;
         self.way_back = if generation < MAX_RETRIES { WAY_BACK } else { 0 };
-        if let Some(fragment) = self.cache.fragment(head).filter(|_| cause != Cause::MarkedWord) {
-            fragment.misses += 1;
+        if let Some(fragment) = self.cache.fragment(head) {
+            // Most marks go with the first write, but a guard that was widened may be failing for a word never written.
+            fragment.misses += u64::from(cause != Cause::MarkedWord || self.exits[cause as usize].is_multiple_of(16));
             // The larger it is, the more it costs to compile again.
             if fragment.misses > (u64::from(self.tuning.heat) * fragment.size.0.max(200) / 800) << generation.min(20) {
                 self.compile(core, head);
