@@ -18,14 +18,14 @@ use crate::site::{self, Site};
 
 /// What recording a cycle and compiling a microword cost, in stepped cycles.
 const RECORDING_COST: i64 = 3;
-const COMPILING_COST: i64 = 1000;
+const COMPILING_COST: i64 = 800;
 /// Native code earns no credit beyond this, so a long run cannot pay for much waste later.
 const MAX_CREDIT: i64 = 100_000_000;
 /// This close to an event, it is not worth looking for native code.
 const NEAR: u64 = 16;
 /// After the driver's stop or a failed guard, stepping finds its way back to native code. For this many sites, that is no
 /// reason to compile them.
-const WAY_BACK: u32 = 256;
+const WAY_BACK: u32 = 128;
 /// A fragment that has been compiled this often is taken to fail for good, and what follows it is compiled instead.
 const MAX_RETRIES: u32 = 4;
 /// The longest stretch that is stepped, for want of credit, without looking for native code.
@@ -46,7 +46,7 @@ pub struct Tuning {
 
 impl Default for Tuning {
     fn default() -> Tuning {
-        Tuning { credit: -500_000, heat: 400, most_bytes: 64 << 20, invalidates: true }
+        Tuning { credit: -500_000, heat: 120, most_bytes: 64 << 20, invalidates: true }
     }
 }
 
@@ -189,7 +189,10 @@ impl Fast {
         } else {
             // A loop is best compiled from its head, and an exit costs more than a step.
             record.heat = record.heat.saturating_add(if linked { 3 } else { 1 + u32::from(record.heads_loop) });
-            let reluctance = if linked { 1 } else { 1 + record.copies.min(3) } << record.generation.min(16);
+            // Fragments that begin just anywhere would overlap, so the middle of a statement is a last resort.
+            let is_apt = record.heads_loop || record.is_head || (record.site.clean && record.site.top().is_none());
+            let reluctance = if linked || is_apt { 1 + u32::from(record.copies > 0 && !linked) } else { 4 };
+            let reluctance = reluctance << record.generation.min(16);
             if record.visited && record.heat > self.tuning.heat.saturating_mul(reluctance) {
                 self.compile(core, id);
             }
@@ -252,7 +255,7 @@ impl Fast {
             // Most marks go with the first write, but a guard that was widened may be failing for a word never written.
             fragment.misses += u64::from(cause != Cause::MarkedWord || self.exits[cause as usize].is_multiple_of(16));
             // The larger it is, the more it costs to compile again.
-            if fragment.misses > (u64::from(self.tuning.heat) * fragment.size.0.max(200) / 800) << generation.min(20) {
+            if fragment.misses > (u64::from(self.tuning.heat) * fragment.size.0.max(300) / 400) << generation.min(20) {
                 self.compile(core, head);
             }
         }
