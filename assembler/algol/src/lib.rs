@@ -1,6 +1,6 @@
 //! The ALGOL 60 compiler: source text to an [`Object`].
 //!
-//! `scanner` turns characters into tokens, `expander` carries out defines and includes, `parser` builds the tree of
+//! `scanner` (or for a Burroughs deck, `cards`) turns characters into tokens, `expander` carries out defines and includes, `parser` builds the tree of
 //! `syntax`, and `generator` walks that tree once, checking names and types as it emits code. The compiler knows the
 //! firmware and the MCP only by the declarations in the [`Environment`].
 

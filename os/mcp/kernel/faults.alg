@@ -92,6 +92,15 @@ procedure hardwareFault(p1, frame); value p1, frame; word p1; integer frame;
       fail("privileged operator")
     end;
 
+comment The jobs that were written for the B5500, whose MCP made a result that was too small zero;
+Boolean array forgivesUnderflow[0:lastTask];
+
+comment Only a product or a quotient of singles can be mended. It will be zero if its first operand is;
+procedure giveZero(p1, frame); value p1, frame; word p1; integer frame;
+  if RTAG(memory[frame - 1]) = operandTag and RTAG(memory[frame - 2]) = operandTag and not SAME(memory[frame - 2], 0)
+  then memory[frame - 2] := 0
+  else hardwareFault(p1, frame);
+
 comment Every task is waiting, and for nothing that a unit or the clock can bring about. If the table shows a task that
         is not waiting, the mistake is the scheduler's and not the programs', so leave everything as it is;
 procedure breakDeadlock;

@@ -14,6 +14,7 @@ begin
   else if signals(p1, controlClass, timerCause) then serveUnit(timer)
   else if p1.[ioClass:1] = 1 then serveUnit(p2)
   else if signals(p1, operatorClass, goToCause) then gotosolver(p2)
+  else if signals(p1, operatorClass, underflowCause) and forgivesUnderflow[job[running]] then giveZero(p1, ownFrame)
   else hardwareFault(p1, ownFrame);
   if preemptionDue then preempt
 end interrupt;
@@ -21,7 +22,8 @@ end interrupt;
 % The first parameter of an interrupt has one bit for its class, and one for its cause within that class.
 define signals(p1, class, why) = (p1.[class:1] = 1 and p1.[why:1] = 1) #,
        ioClass = 20 #, controlClass = 22 #, operatorClass = 24 #, alarmClass = 25 #,
-       timerCause = 0 #, stackOverflowCause = 1 #, presenceCause = 8 #, blockExitCause = 12 #, goToCause = 13 #;
+       timerCause = 0 #, stackOverflowCause = 1 #, underflowCause = 4 #, presenceCause = 8 #, blockExitCause = 12 #,
+       goToCause = 13 #;
 
 % The processor's own ports.
 define interruptPort = 0 #, clockPort = 2 #, memorySizePort = 3 #, haltPort = 4 #, datePort = 5 #;

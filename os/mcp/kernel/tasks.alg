@@ -82,7 +82,7 @@ begin
   parent[t] := partner[t] := nobody;
   priority[t] := usualPriority;
   cyclesRun[t] := 0;
-  isCoroutine[t] := hasPointers[t] := false;
+  isCoroutine[t] := forgivesUnderflow[t] := hasPointers[t] := false;
   marks[t] := 0;
   fate[t] := living
 end clearTask;

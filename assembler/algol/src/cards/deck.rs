@@ -35,6 +35,11 @@ impl<'s> Deck<'s> {
             cards += usize::from(!card.is_empty());
             overlong += usize::from(!margin.is_empty() && !is_for_the_operator(&card));
             numbered += usize::from(is_sequence_number(margin));
+            // Data may follow the program, and uses all eighty columns.
+            let program = card[..card.len() - margin.len()].trim_end();
+            if program.strip_suffix('.').is_some_and(|before| before.split([' ', ':', ';']).any(|word| word == "END")) {
+                break;
+            }
         }
         let mut deck = Deck {
             text: String::new(),

@@ -44,7 +44,7 @@ pub fn scan(text: &str, file: u16, errors: &mut Vec<Diagnostic>) -> Vec<Token> {
 }
 
 /// Whether a text is a deck. Capitals and `END.` prove nothing, and a wrong guess would turn products into powers. So
-/// it must have sequence numbers, declare a file, or assign with an arrow.
+/// it must have sequence numbers, begin with a `$` card, declare a file, or assign with an arrow.
 pub fn recognise(text: &str) -> bool {
     let deck = Deck::read(text, 0);
     let is_telltale = |three: &[Token]| {
@@ -57,5 +57,7 @@ pub fn recognise(text: &str) -> bool {
                 _ => false,
             }
     };
-    deck.is_numbered_throughout || scanner::scan(&deck, &mut Vec::new()).windows(3).any(is_telltale)
+    deck.is_numbered_throughout
+        || deck.text.trim_start().starts_with('$')
+        || scanner::scan(&deck, &mut Vec::new()).windows(3).any(is_telltale)
 }

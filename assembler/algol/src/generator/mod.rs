@@ -74,6 +74,10 @@ pub fn generate<'t>(
         system_procedures: HashMap::new(),
         nests: Nests::default(),
     };
+    if text.is_deck {
+        generator.begin_intrinsic("deckbegins");
+        generator.emit("ENTR");
+    }
     generator.body(program, Then::Continue);
     generator.mark(statements::last_symbol(program));
     generator.emit("EXIT");

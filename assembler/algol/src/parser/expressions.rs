@@ -147,6 +147,10 @@ pub fn partial_word(input: Tokens) -> Parsed<Expression> {
     if !rest.next().is(Dot) {
         return Ok((rest, whole));
     }
+    if input.in_deck() && rest.ahead(1).identifier().is_some() {
+        let note = "A file has only what its declaration gives it, and a partial word is written `X.[first:width]`.";
+        return rest.failure(Expected::Not("file attributes and named fields are not supported"), note);
+    }
     let pair = separated_pair(cut(expression), expect(Colon, FORM), cut(expression));
     let bits = delimited((symbol(Dot), expect(LeftBracket, FORM)), pair, expect(RightBracket, FORM));
     let number = |bit| if input.in_deck() { deck::from_the_left(bit) } else { bit };

@@ -93,7 +93,9 @@ begin
     gather
   end
   else if fixed and hasDigits then power := power - places;
-  if (current = sixBitTen or current = sixBitE and hasDigits) and code != integerPhrase then
+  comment The B5500 did not look at what stood in the column of an E field's ten, and old data has other marks there;
+  if (current = sixBitTen or current = sixBitE and hasDigits) and code != integerPhrase
+     or code = exponentPhrase and hasPoint and column = fieldEnd - 4 and current != sixBitMinus then
   begin
     if not (hasDigits or hasPoint) then x := 1;
     column := column + 1;

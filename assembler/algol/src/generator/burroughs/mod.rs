@@ -28,7 +28,7 @@ pub enum DeckFunction {
     Time,
     /// These are known only to be refused.
     #[strum(serialize = "STATUS", serialize = "SEEK", serialize = "SEARCH", serialize = "DELAY", serialize = "WHEN")]
-    #[strum(serialize = "SORT", serialize = "MERGE", serialize = "RELEASE", serialize = "BREAK")]
+    #[strum(serialize = "SORT", serialize = "MERGE", serialize = "RELEASE", serialize = "BREAK", serialize = "WAIT")]
     LeftOut,
 }
 

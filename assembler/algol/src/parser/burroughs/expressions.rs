@@ -6,6 +6,7 @@ use nom::combinator::{cut, opt};
 use nom::multi::many0;
 use nom::sequence::preceded;
 
+use super::refuse;
 use crate::parser::expressions::{expression, partial_word, sum};
 use crate::parser::input::{Expected, Parsed, Tokens, expect, identifier, list, nested, symbol};
 use crate::syntax::{ArrayRow, Bits, Expression, Form, Infix, Insertion, Link};
@@ -17,6 +18,9 @@ use crate::token::Symbol::*;
 /// What is assigned ends where the variable's type says, so `I := I + 1 = N` compares the new `I` with `N`.
 pub fn operand(input: Tokens) -> Parsed<Expression> {
     let (rest, first) = partial_word(input)?;
+    if input.next().is_word("case") && rest.next().symbol().is_none() && rest.ahead(1).is_word("of") {
+        return refuse(input, "CASE as an expression is not supported", "Use a case statement, or IF and ELSE.");
+    }
     let (rest, form) = match rest.next().symbol() {
         Some(Becomes) => {
             let rule = if input.next().boolean || rest.ahead(1).is(If) { expression } else { sum };

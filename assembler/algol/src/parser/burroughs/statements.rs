@@ -35,6 +35,9 @@ pub fn deck_statement(input: Tokens) -> Parsed<DeckStatement> {
         (_, Some("double")) if has_parameters => {
             refuse(input, "the DOUBLE statement is not supported", "Declare the variables DOUBLE, as on the B6700.")
         }
+        (_, Some("FIELD")) if input.ahead(2).is(Equal) => {
+            refuse(input, "FIELD is not supported", "A define does the same, as in `DEFINE LOW = [33:15] #`.")
+        }
         (_, Some("ZIP")) if has_parameters || after.next().is_word("with") => {
             refuse(input, "ZIP is not supported", "It gave control cards to the B5500's MCP.")
         }
