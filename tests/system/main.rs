@@ -3,6 +3,7 @@
 mod algol;
 mod bad_input;
 mod building;
+mod burroughs;
 mod common;
 mod conformance;
 mod debugging;

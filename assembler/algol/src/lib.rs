@@ -1,8 +1,8 @@
 //! The ALGOL 60 compiler: source text to an [`Object`].
 //!
-//! `scanner` (or for a Burroughs deck, `cards`) turns characters into tokens, `expander` carries out defines and includes, `parser` builds the tree of
-//! `syntax`, and `generator` walks that tree once, checking names and types as it emits code. The compiler knows the
-//! firmware and the MCP only by the declarations in the [`Environment`].
+//! `scanner` turns characters into tokens, as `cards` does for a Burroughs deck. `expander` carries out defines and
+//! includes, `parser` builds the tree of `syntax`, and `generator` walks that tree once, checking names and types as it
+//! emits code. The compiler knows the firmware and the MCP only by the declarations in the [`Environment`].
 
 mod cards;
 mod constant;

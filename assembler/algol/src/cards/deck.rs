@@ -37,7 +37,8 @@ impl<'s> Deck<'s> {
             numbered += usize::from(is_sequence_number(margin));
             // Data may follow the program, and uses all eighty columns.
             let program = card[..card.len() - margin.len()].trim_end();
-            if program.strip_suffix('.').is_some_and(|before| before.split([' ', ':', ';']).any(|word| word == "END")) {
+            let last_words = program.strip_suffix('.').unwrap_or_default();
+            if numbered > 0 && last_words.split([' ', ':', ';']).any(|word| word == "END") {
                 break;
             }
         }

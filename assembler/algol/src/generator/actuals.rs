@@ -67,11 +67,8 @@ impl<'t> Generator<'t> {
         }
         match (&actual.form, wanted) {
             (Form::Row(row), _) => self.pass_row(row, wanted, site),
-            (Form::String(_), Specification::Simple(kind)) if self.text.is_deck => {
-                self.expression_by_name(actual, kind.into(), site);
-            }
-            (Form::String(_), Specification::Unspecified) if self.text.is_deck => {
-                self.expression_by_name(actual, Type::Unknown, site);
+            (_, Specification::Simple(_) | Specification::Unspecified) if self.is_deck_constant(actual) => {
+                self.constant_by_name(actual, wanted, site);
             }
             _ if self.goes_as_closure(actual, wanted) => self.pass_closure(actual, wanted),
             (Form::Identifier(name), _) => self.identifier_by_name(actual, *name, wanted, site),

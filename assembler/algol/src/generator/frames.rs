@@ -178,15 +178,21 @@ impl<'t> Generator<'t> {
             self.name_cell(cell, name, CellKind::Thunk(routine));
             return cell;
         }
-        frame.shared_taken += 1;
-        let cell = frame.shared.get(frame.shared_taken - 1).copied().unwrap_or_else(|| {
-            let cell = self.scratch_cell("thunks");
-            self.routine(self.frame).shared.push(cell);
-            cell
-        });
+        let cell = self.shared_cell();
         self.emit_with("MPCW", &[Operand::Entry(Entry::routine(routine))]);
         self.name_call(cell, &["OVRD"]);
         cell
+    }
+
+    /// A cell that nothing else will use until the statement ends.
+    pub(super) fn shared_cell(&mut self) -> Couple {
+        let frame = self.routine(self.frame);
+        frame.shared_taken += 1;
+        frame.shared.get(frame.shared_taken - 1).copied().unwrap_or_else(|| {
+            let cell = self.scratch_cell("thunks");
+            self.routine(self.frame).shared.push(cell);
+            cell
+        })
     }
 
     /// Puts before a routine's body the code that builds its frame.

@@ -12,6 +12,10 @@ begin
   private real procedure expr(x, y); value x, y; real x, y;;
   private real procedure expany(x, y); value x, y; real x, y;;
   private word procedure pointerto(index, row); value index, row; word index, row;;
+  comment Of an intrinsic the compiler needs only the name;
+  private procedure deckbegins;; private procedure newfile;; private procedure newheading;;
+  private procedure openfile;; private procedure transput;; private procedure transputrow;; private procedure listrow;;
+  private procedure subarray;; private procedure fillrow;; private procedure deckgoto;; private procedure deckpower;;
 
   integer maxint;
   real procedure abs(x); value x; real x;;

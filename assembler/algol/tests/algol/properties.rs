@@ -17,6 +17,13 @@ const SAMPLE: &str = "begin define d ( v ) = v + 1 # ; integer i ; real x ; Bool
     if not b impl x <= 4\"F\" then begin array c [ i : 9 ] ; c [ 1 ] := f ( 1.5e3 , outreal , a ) end else process p [ t ] ;
     case i of begin while b do p ; do i := integer ( x ) until true end end";
 
+/// Likewise a deck.
+const DECK: &str = "BEGIN FILE OUT P 1 ( 2 , 15 , SAVE 1 ) ; FORMAT F ( 2 ( I2 , \"A\" ) / * F8.2 ) ; ALPHA I ; LABEL E ;
+    SAVE ARRAY A [ 0 : 1 , 0 : 9 ] ; LIST L ( FOR I ~ 1 STEP 1 WHILE I { 3 DO [ I , A [ 0 , * ] ] ) ;
+    SWITCH FORMAT S ~ F , ( X2 ) ; PROCEDURE Q ( R , G ) ; ARRAY R [ * ] ; FILE G ; READ ( G [ NO ] , 8 , R [ * ] ) [ E : E ] ;
+    E : THRU 2 DO WRITE ( P [ DBL ] , S [ I ~ I & \"B\" [ 1 : 2 : 3 ] ] , L ) ; Q ( A [ I , * ] , P ) ;
+    FILL A [ 1 , * ] WITH - 1 , OCT7 ; WRITE ( P , < A6 > , I . [ 6 : 6 ] * @2 ) END .";
+
 fn config() -> Config {
     Config { cases: 300, rng_seed: RngSeed::Fixed(6700), failure_persistence: None, ..Config::default() }
 }
@@ -46,8 +53,16 @@ proptest! {
     }
 
     #[test]
-    fn a_damaged_program_gets_an_answer(edits in prop::collection::vec(any::<(prop::sample::Index, prop::sample::Index, u8)>(), 1..4)) {
-        let mut symbols: Vec<_> = SAMPLE.split_whitespace().collect();
+    fn any_cards_get_an_answer(text in "\\$\n(BEGIN |FORMAT F\\(|END| {60}|[ -~\n\t]|\\PC){0,60}") {
+        answer(&text)?;
+    }
+
+    #[test]
+    fn a_damaged_program_gets_an_answer(
+        sample in select(vec![SAMPLE, DECK]),
+        edits in prop::collection::vec(any::<(prop::sample::Index, prop::sample::Index, u8)>(), 1..4),
+    ) {
+        let mut symbols: Vec<_> = sample.split_whitespace().collect();
         for (place, other, edit) in edits {
             let (place, other) = (place.index(symbols.len()), *other.get(&symbols));
             match edit % 3 {

@@ -6,18 +6,20 @@ mod rows;
 mod transput;
 
 use b6700_microcode::number::MAX_INTEGER;
+use b6700_microcode::operator::ValueType;
 use b6700_microcode::source::Span;
 use b6700_microcode::word::Word;
-use b6700_object::{Label, Operand};
+use b6700_object::{Label, Operand, Specification};
 
 pub use self::parts::{DeclaredPart, PartBody, Titles};
 use super::Generator;
+use super::actuals::Site;
 use super::code::When;
 use super::scopes::Meaning;
 use super::statements::Then;
 use super::types::Type;
 use crate::cards::alphabet;
-use crate::syntax::{DeckStatement, Expression, Insertion, Name, Statement};
+use crate::syntax::{DeckStatement, Expression, Form, Insertion, Name, Prefix, Statement};
 
 /// The functions that only a deck has.
 #[derive(Clone, Copy, PartialEq, strum::EnumString)]
@@ -97,6 +99,26 @@ impl<'t> Generator<'t> {
         let bits = alphabet::pack(text.as_bytes()) & Word::VALUE.mask();
         self.literal(Word::operand(bits));
         if bits <= MAX_INTEGER { Type::Integer } else { Type::Word }
+    }
+
+    /// Whether this is a deck, and the expression a literal of one word, perhaps with a sign.
+    pub(super) fn is_deck_constant(&self, expression: &Expression) -> bool {
+        match &expression.form {
+            Form::Number(number) => self.text.is_deck && number.kind != ValueType::Double,
+            Form::Logical(_) | Form::String(_) => self.text.is_deck,
+            Form::Prefixed(Prefix::Plus | Prefix::Minus, operand) => self.is_deck_constant(operand),
+            _ => false,
+        }
+    }
+
+    /// The B5500 made no thunk for a constant, so a procedure could assign to one. Here it goes in a cell for the call.
+    pub(super) fn constant_by_name(&mut self, constant: &'t Expression<'t>, wanted: Specification, site: Site) {
+        let (found, cell) = (self.value(constant), self.shared_cell());
+        if let Specification::Simple(kind) = wanted {
+            self.check(found, kind.into(), constant.span, format_args!("{site}"));
+        }
+        self.name_call(cell, &["OVRD"]);
+        self.name_call(cell, &["STFF"]);
     }
 
     pub(super) fn deck_function(&mut self, name: Name, function: DeckFunction, actuals: &'t [Expression<'t>]) -> Type {

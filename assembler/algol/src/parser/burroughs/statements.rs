@@ -17,7 +17,8 @@ use crate::token::Symbol::*;
 /// deck statement = transput | rewind | fill | "THRU" expression "DO" statement
 pub fn deck_statement(input: Tokens) -> Parsed<DeckStatement> {
     let (after, has_parameters) = (input.advance(), input.ahead(1).is(LeftParenthesis));
-    let begins_expression = has_parameters || after.next().symbol().is_none_or(|symbol| symbol == If);
+    let begins_expression = has_parameters
+        || after.next().symbol().is_none_or(|symbol| matches!(symbol, If | Plus | Minus | Integer | Real));
     match (input.next().reserved(), input.next().identifier()) {
         (Some(Reserved::Read), _) => {
             let (rest, reverse) = optional_word("REVERSE")(after)?;
