@@ -33,7 +33,7 @@ pub enum Layout {
     Cactus,
     /// For allocation and overlay.
     Memory,
-    /// For guest machines and retention.
+    /// For interpreters and retention.
     Nest,
 }
 
@@ -124,6 +124,13 @@ impl Layout {
                 Fill(1) => split![Horizontal: Fill(1) => or_word(Source.into()), stack => Stack],
             ],
             Layout::Cactus => split![Vertical: Fill(1) => Cactus, Length(5) => or_word(Source.into())],
+            Layout::Nest if is_wide && is_tall => split![Vertical:
+                Fill(2) => Nest,
+                Fill(3) => split![Horizontal:
+                    Fill(1) => split![Vertical: Fill(3) => Source, Fill(2) => or_word(Heap.into())],
+                    stack => Stack,
+                ],
+            ],
             Layout::Nest => split![Vertical:
                 Fill(3) => Nest,
                 Fill(2) => or_word(split![Horizontal: Fill(3) => Source, Fill(2) => Heap]),

@@ -20,7 +20,7 @@ use ratatui::backend::CrosstermBackend;
 use crate::screen::{Exit, Screen};
 
 /// How long the machine runs between looks at the keys.
-const STINT: Duration = Duration::from_millis(10);
+const STINT: Duration = Duration::from_millis(5);
 /// The least time between two drawings of a running machine.
 const FRAME: Duration = Duration::from_millis(33);
 /// How often an idle screen checks that its terminal is still there.
@@ -145,7 +145,7 @@ impl Screen {
                 terminal.draw(|frame| self.draw(debugger, frame.buffer_mut()))?;
                 (drawn, due) = (Instant::now(), None);
             }
-            let now = Instant::now();
+            let (now, was_moving) = (Instant::now(), debugger.is_moving());
             let waits = [self.rest(debugger, now), due.map(|due| due.saturating_duration_since(now))];
             if let Some(event) = session.event(waits.into_iter().flatten().min().unwrap_or(VIGIL))? {
                 self.handle(debugger, event);
@@ -153,6 +153,10 @@ impl Screen {
             }
             if let Some(exit) = self.take_exit() {
                 return Ok(exit);
+            }
+            // A key is answered before a run goes on. One that starts a move waits, since most moves end at once.
+            if was_moving && due == Some(now) {
+                continue;
             }
             let start = Instant::now();
             while self.rest(debugger, Instant::now()) == Some(Duration::ZERO) && start.elapsed() < STINT {

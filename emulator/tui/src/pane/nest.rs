@@ -1,45 +1,98 @@
-//! The tower of interpreters with its ip records, and the heap of retained frames.
+//! Nested interpreters: the tower with its ip records, and the heap of retained frames.
 
-use b6700_debugger::view::Views;
-use ratatui::text::Line;
+use b6700_debugger::scene::Spot;
+use b6700_debugger::text::grouped;
+use b6700_debugger::view::{IpRecordView, RetainedView, TowerLevel, Views};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use unicode_width::UnicodeWidthStr;
 
-use super::sheet::{Row, Sheet};
-use crate::paint::theme::{self, CURRENT, FAINT, PLAIN, STRONG};
+use super::sheet::{Row, Sheet, marks};
+use super::source::file_name;
+use crate::paint::text::{fitted, fold};
+use crate::paint::theme::{self, ALARM, CURRENT, FAINT, PLAIN, STRONG};
 use crate::port::Target;
 
-/// The most retained frames that can be scrolled through.
-const RETAINED_FRAMES: usize = 200;
+/// The most ip records and retained frames that are listed. They are the newest.
+const RECORDS: usize = 100;
 
-/// The rows are those of the `nest` command. Choosing one of the tower's chooses its level.
+/// The widest of some texts, within bounds that keep a column from crowding out the rest.
+fn widest<'a>(texts: impl Iterator<Item = &'a String>, least: usize, most: usize) -> usize {
+    texts.map(|text| text.width()).max().unwrap_or(0).min(most).max(least)
+}
+
+fn prose(text: &str, style: Style, width: usize) -> impl Iterator<Item = Row> + use<> {
+    let rows = fold(&Line::styled(text, style), width.saturating_sub(2), 2);
+    rows.into_iter().map(|body| Row { margin: "  ".into(), ..Row::text(body) })
+}
+
+/// The tower from the top down, the state as Manthey writes it, and then each ip record's eps beside its links.
 pub fn nest(sheet: &mut Sheet, views: &Views) -> String {
-    let view = views.nest();
-    let row = |(at, text): (usize, &str)| {
-        let level = at.checked_sub(1).and_then(|index| view.tower.get(index));
-        let is_heading = at == 0 || at == view.tower.len() + 3;
-        let style = match level {
-            Some(level) if level.selected => CURRENT,
-            Some(level) => level.level.map_or(PLAIN, theme::nth),
-            None if is_heading => FAINT,
-            None => PLAIN,
-        };
-        let target = level.and_then(|level| level.level).map(|level| Target::Choice(format!("level {level}")));
-        Row { target: target.unwrap_or_default(), ..Row::text(Line::styled(format!(" {text}"), style)) }
+    let (view, width) = (views.nest(), sheet.width());
+    let programs = widest(view.tower.iter().map(|one| &one.program), 10, width / 4);
+    let instructions = widest(view.tower.iter().map(|one| &one.instruction), 16, width / 3);
+    let cells = |level: &str, program: &str, counter: &str, instruction: &str| {
+        [
+            format!("{level:>5} {} ", fitted(program, programs)),
+            format!("{counter:>8} "),
+            fitted(instruction, instructions) + " ",
+        ]
     };
-    sheet.list("", view.to_string().lines().enumerate().map(row).collect(), None);
-    format!(": {} deep", view.tower.len().saturating_sub(2))
+    let level = |one: &TowerLevel| {
+        let number = one.level.map_or("host".to_owned(), |level| level.to_string());
+        let [name, counter, instruction] = cells(&number, &one.program, &one.counter, &one.instruction);
+        let body = vec![
+            Span::styled(name, one.level.map_or(PLAIN, theme::nth).bold()),
+            Span::styled(counter, FAINT),
+            Span::styled(instruction, if one.selected { CURRENT } else { PLAIN }),
+            Span::styled(file_name(&one.place).to_owned(), FAINT),
+        ];
+        let target = Target::Choice(format!("level {}", if one.level.is_some() { &number } else { "all" }));
+        Row { margin: marks(false, one.selected).into(), body: body.into(), item: None, target }
+    };
+    let heading = |text: String| Row { margin: "  ".into(), ..Row::text(Line::styled(text, FAINT)) };
+    let mut rows = vec![heading(cells("level", "program", "pc", "instruction").concat() + "at")];
+    rows.extend(view.tower.iter().map(level).chain(prose(&view.state, STRONG, width)));
+    if view.well_nested == Some(false) {
+        rows.extend(prose("The eps are not successive subsets of each other.", ALARM, width));
+    }
+
+    let eps = (width.saturating_sub(24) / 2).clamp(12, 40);
+    let columns = |[ip, program, interpreter, fixed, dynamic]: [&str; 5]| {
+        format!("{ip:>5} {} {} {fixed:<7}{dynamic:<8} ", fitted(program, eps), fitted(interpreter, eps))
+    };
+    let has_optable = width > 2 * eps + 32;
+    let name = |index: Option<usize>| index.map_or("-".to_owned(), |index| format!("ip{}", index + 1));
+    let record = |(index, one): (usize, &IpRecordView)| {
+        let [program, interpreter] = [&one.program_ep, &one.interpreter_ep].map(|chain| chain.join(" ‹ "));
+        let links =
+            columns([&name(Some(index)), &program, &interpreter, &name(one.static_link), &name(one.dynamic_link)]);
+        Row { margin: "  ".into(), ..Row::text(vec![Span::raw(links), Span::styled(if has_optable { one.optable.join(" ") } else { String::new() }, FAINT)]) }
+    };
+    if !view.records.is_empty() {
+        let optable = if has_optable { "OPTABLE" } else { "" };
+        rows.push(heading(columns(["ip", "program's ep", "interpreter's ep", "static", "dynamic"]) + optable));
+        rows.extend(view.records.iter().enumerate().rev().take(RECORDS).map(record));
+    }
+    sheet.list("", rows, view.tower.iter().position(|one| one.selected).map(|at| at + 1));
+    if view.well_nested.is_none() { ": no guest machine".to_owned() } else { String::new() }
 }
 
 pub fn heap(sheet: &mut Sheet, views: &Views) -> String {
-    let view = views.heap(RETAINED_FRAMES);
+    let view = views.heap(RECORDS);
     if view.count == 0 {
         sheet.excuse("Nothing is retained.");
         return String::new();
     }
-    let mut rows = Vec::new();
-    for record in &view.records {
-        rows.push(Row::text(Line::styled(format!(" {}", record.title), STRONG)));
-        rows.extend(record.cells.iter().map(|(name, value)| Row::text(format!("   {name} = {value}"))));
-    }
-    sheet.list("", rows, None);
-    format!(": {} in {} words", view.count, view.words)
+    let record = |one: &RetainedView| {
+        let style = theme::nth(one.frame.level.into());
+        let target = Target::Choice(format!("examine {}", Spot::Memory(one.frame.address)));
+        let title =
+            vec![Span::styled(one.title.clone(), style.bold()), Span::styled(format!(" ↓ {}", one.parent), FAINT)];
+        let cells = one.cells.iter().map(|(name, value)| Line::raw(format!("  {name} = {value}")));
+        let row = |body| Row { margin: " ".into(), body, item: None, target: target.clone() };
+        [title.into()].into_iter().chain(cells).map(row).collect::<Vec<_>>()
+    };
+    sheet.list("", view.records.iter().flat_map(record).collect(), None);
+    format!(": {} retained, {} words", grouped(view.count as u64), grouped(view.words))
 }

@@ -23,6 +23,26 @@ fn each_layout() {
 }
 
 #[test]
+fn a_nest_and_a_heap() {
+    let mut desk = Desk::on(
+        "begin include \"machines/x.alg\";
+  retained closure procedure keep(n); value n; integer n;
+  begin integer procedure get; get := n; keep := get end;
+  closure f;
+  integer procedure square(n); value n; integer n; on x;
+  begin take(n);
+    times(n);
+    put(square)
+  end;
+  f := keep(5); x := xiny; y := yinz;
+  outinteger(1, square(6))
+end",
+    );
+    snapshots(desk.command("break 7").keys("c9"), "tower");
+    desk.click("    3 square").shows("▶    3 square").click("    2 ").shows("▶    2 ").click("n = 5").shows("MSCW");
+}
+
+#[test]
 fn halt_load_and_the_bench() {
     let mut desk = Desk::at_halt_load(&[("empty.alg", "begin end")]);
     snapshots(&mut desk, "halt-load");
