@@ -67,7 +67,13 @@ pub fn nest(sheet: &mut Sheet, views: &Views) -> String {
         let [program, interpreter] = [&one.program_ep, &one.interpreter_ep].map(|chain| chain.join(" ‹ "));
         let links =
             columns([&name(Some(index)), &program, &interpreter, &name(one.static_link), &name(one.dynamic_link)]);
-        Row { margin: "  ".into(), ..Row::text(vec![Span::raw(links), Span::styled(if has_optable { one.optable.join(" ") } else { String::new() }, FAINT)]) }
+        Row {
+            margin: "  ".into(),
+            ..Row::text(vec![
+                Span::raw(links),
+                Span::styled(if has_optable { one.optable.join(" ") } else { String::new() }, FAINT),
+            ])
+        }
     };
     if !view.records.is_empty() {
         let optable = if has_optable { "OPTABLE" } else { "" };
