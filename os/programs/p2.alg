@@ -9,7 +9,7 @@ begin
   integer i, depth;
 
   comment The sum of f(term) as k runs from 1 to n: a value, two names and a procedure cross into the guest;
-  integer procedure fred(n, k, term, f); value n; integer n, k, term; integer procedure f; on x;
+  integer procedure fred(n, k, term, f); value n; integer n; real k, term; integer procedure f; on x;
   begin
     take(nestdepth); put(depth);
     take(1);

@@ -34,7 +34,7 @@ fn p0_each_of_the_three_interpreters_is_the_one_that_runs() {
         ("machines/x.mc", "goto MULT", "goto ADD", "13 42 42 42 "),
         ("machines/x.alg", "accumulator * x", "accumulator + x", "42 13 42 42 "),
         ("machines/x.alg", "multiply(accumulator, x)", "add(accumulator, x)", "42 42 13 13 "),
-        ("machines/y.alg", "a := a * b", "a := a + b", "42 42 13 42 "),
+        ("machines/y.alg", "b; a := a * b", "b; a := a + b", "42 42 13 42 "),
         ("machines/z.alg", "a := b * c", "a := b + c", "42 42 42 13 "),
     ];
     for (file, old, new, answers) in changes {
@@ -72,8 +72,9 @@ fn p2_one_fred_runs_on_every_nest() {
     let assembly = folder.b6700(&["dis", "p2.obj"]).ok();
     assert_eq!(assembly.matches("procedure fred(").count(), 1);
     let fred = assembly.split("procedure fred(").nth(1).unwrap().split("end fred").next().unwrap();
-    assert!(fred.contains("[31,4] term") || fred.contains("[31,4] fred"), "{fred}");
-    assert!(!fred.contains("ADD") && !fred.contains("BRFL"), "{fred}");
+    let code = fred.split("[31,0]").nth(1).unwrap().lines().map(str::trim);
+    let instructions: Vec<_> = code.filter(|line| !line.is_empty() && !line.ends_with(':')).collect();
+    assert!(instructions.len() == 13 && instructions.iter().all(|line| line.starts_with("[31,")), "{fred}");
     folder.write("again.asm", assembly);
     assert_eq!(numbers_after(&folder.b6700(&["run", "again.asm"]).ok(), "from ALGOL, "), [answer; 4]);
 }

@@ -13,9 +13,12 @@ define olderRetained(record) = memory[record].[19:20] #, nextToScan(record) = me
 comment The records of every job, newest first, and the words that they take;
 integer newestRetained, heapWords;
 
-comment The heap may grow to this many words, and a little more, before it is collected;
+comment The heap may grow to this many words before it is collected;
 integer heapAllowance;
 define leastHeapGrowth = 4096 #;
+
+% Records cannot be overlaid. If they could fill memory, code would be read in and dropped for ever, and nothing fail.
+define largestHeap = (2 * (lastArea - firstArea) div 3) #;
 
 comment The mix number of the job that has asked for a collection at each of its allocations, or 0;
 integer eagerJob;
@@ -34,7 +37,11 @@ begin
   integer mark, size, record, words;
   mark := ownFrame - df(memory[ownFrame]);      % of the call on its body, which lies just above its cells
   size := df(memory[mark]);
-  if heapWords > heapAllowance + leastHeapGrowth or mixNumber[job[running]] = eagerJob then collector(job[running]);
+  if heapWords > heapAllowance or mixNumber[job[running]] = eagerJob then
+  begin
+    collector(job[running]);
+    while heapWords > largestHeap - largestHeap div 8 do memoryShortage(size, "out of memory")
+  end;
   words := 1 + size;
   if words <= longestSpare and job[running] = sparesJob then record := spareRetained[words];
   if record != 0 then spareRetained[words] := olderRetained(record)
@@ -131,7 +138,8 @@ begin
     end
   end;
 
-  heapAllowance := heapWords + scanned;         % so allocation pays for the next one's work
+  heapAllowance := heapWords + scanned + leastHeapGrowth;           % so allocation pays for the next one's work
+  if heapAllowance > largestHeap then heapAllowance := largestHeap;
   collectionsMade := collectionsMade + 1
 end collector;
 
