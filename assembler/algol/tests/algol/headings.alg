@@ -14,7 +14,7 @@ begin
   private word procedure pointerto(index, row); value index, row; word index, row;;
   comment Of an intrinsic the compiler needs only the name;
   private procedure deckbegins;; private procedure newfile;; private procedure newheading;;
-  private procedure openfile;; private procedure transput;; private procedure transputrow;; private procedure listrow;;
+  private procedure preparefile;; private procedure transput;; private procedure transputrow;; private procedure listrow;;
   private procedure subarray;; private procedure fillrow;; private procedure deckgoto;; private procedure deckpower;;
 
   integer maxint;
