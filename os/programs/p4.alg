@@ -48,7 +48,8 @@ begin
   account;
 
   outstring(1, "The postfix machine sums the squares up to "); outinteger(1, rounds);
-  outstring(1, "\n  = "); outinteger(1, squares(rounds)); outstring(1, "over "); outinteger(1, kept); outstring(1, "\n");
+  outstring(1, "\n  = "); outinteger(1, squares(rounds));
+  outstring(1, "over "); outinteger(1, kept); outstring(1, "\n");
   account;
 
   outstring(1, "Type programs, each ended by a semicolon, or end the input.\n");
