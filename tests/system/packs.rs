@@ -242,7 +242,7 @@ fn a_pack_survives_a_power_cut_after_every_write() {
         removefile(\"a\"); outstring(1, \"+\");
         f := createfile(\"c\"); outstring(f, \"last\"); done
       end";
-    let b = "b".repeat(2020);
+    let b = "b".repeat(1000) + "\n" + &"b".repeat(1019);
     let changed = format!("{}XY{}", &b[..2015], &b[2017..]);
     let states = [
         [Some("old"), Some(&b), None],
@@ -264,8 +264,9 @@ fn a_pack_survives_a_power_cut_after_every_write() {
         let outcome = folder.b6700(&["run", "workload.alg", "--disk", "p", "--power-cut", &cut.to_string()]);
         let saved = outcome.stdout.len();
         let count = folder.b6700(&["disk", "check", "p"]).ok();
-        let shown = folder.b6700_given(&["boot", "--disk", "p"], "list a\nlist b\nlist c\nmake d\n1 d\nsave\n").ok();
-        let lines: Vec<_> = shown.lines().skip(4).collect();
+        let shown =
+            folder.b6700_given(&["boot", "--disk", "p"], "wd\nl a\nwd\nl b\nwd\nl c\nwd\nm d\n1 d\nsave\n").ok();
+        let lines: Vec<_> = shown.split("\n#The date is 1975-09-01.").skip(1).map(str::trim).collect();
         let state = [0, 1, 2].map(|index| Some(lines[index]).filter(|line| !line.starts_with("#There is no file")));
         assert!(states[saved..].iter().take(2).any(|allowed| *allowed == state), "cut {cut}, {saved} saved:\n{shown}");
         assert!(count.starts_with(&format!("{} files", 25 + state.iter().flatten().count())), "cut {cut}: {count}");

@@ -133,6 +133,20 @@ fn the_console_outlives_greedy_jobs_in_the_least_memory() {
 }
 
 #[test]
+fn a_starved_job_cannot_keep_the_printer_from_the_console() {
+    // The parent takes the processor while its child sleeps with the printer, and never gives it back.
+    let starver = "begin Boolean writing;
+        procedure chatter; begin integer i;
+          for i := 1 step 1 until 300 do outstring(1, \"chatter\"); writing := true; outstring(1, \"\\n\")
+        end;
+        setpriority(10); process chatter; while not writing do ; setpriority(50); while true do
+      end";
+    let folder = Folder::with(&[("starver.alg", starver)]);
+    let shown = sit(&folder, &["starver.alg", "--max-cycles", "30000000"], "start starver\nwait 2\nmix\nbye\n");
+    assert!(shown.contains("    2   10 ") && shown.ends_with("#The MCP has shut down.\n"), "{shown}");
+}
+
+#[test]
 fn nothing_that_is_typed_can_stop_the_console() {
     let commands = "run start compile y st ok pr ax ds make get list seq reseq fix delete save what remove help ? . 1 100 \
                     999999";

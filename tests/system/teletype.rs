@@ -64,7 +64,7 @@ fn the_debugger_is_entered_and_left_and_the_pack_stays_sound() {
 
     // What is done there by going forward is taken up by the console, and reaches the pack.
     terminal.press("run note\r").until("n?").press(DEBUG).until("? help");
-    terminal.press(":input 42\r").press("c").until("waiting for input").press("o");
+    terminal.press(":input 42\r").press("c").until("input>").press("\x1b").until("? help").press("o");
     terminal.until("n? 42\n#1 EOJ note\n>").press("list note\r").until("> list note\n42\n");
 
     // Going back to before the file was saved takes nothing back.

@@ -167,7 +167,7 @@ procedure help;
   begin
     purpose := helping;
     consider;
-    print("At a terminal, Ctrl-C ends the program in the foreground, and Ctrl-T enters the debugger.\n")
+    print("At a terminal, Ctrl-C ends the foreground job and Ctrl-T enters the debugger.\n")
   end help;
 
 comment A line that begins with a number belongs to the work file, if there is one. After a question mark it never does;

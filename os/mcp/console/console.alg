@@ -47,7 +47,7 @@ begin
   begin
     printVersion;
     print("Halt/load complete, "); printCount(memorySize, " word"); print(" of memory.\n");
-    if not packIsKept then print("Your files go on a scratch pack, which will not be kept. Boot with --disk to keep them.\n")
+    if not packIsKept then print("Your files go on a scratch pack, which will not be kept. See --disk.\n")
     else
     begin
       mountPack;
@@ -55,7 +55,7 @@ begin
       if packDamaged then print("It is damaged, and nothing can be saved on it. See `b6700 disk check`.\n")
     end;
     printOnHand;
-    print("Type HELP for the commands, RUN man-or-boy to try a program, or BYE to shut down.\n")
+    print("Type HELP for the commands, RUN man-or-boy for an example, or BYE to shut down.\n")
   end greet;
 
   EEXI;

@@ -112,7 +112,7 @@ begin
     eachTask(t)
       if isMeant(t, mix) then
       begin
-        priority[t] := rank;
+        priority[t] := rank; ownPriority(t) := 0;
         if state[t] = ready then wake(t)        % which moves it to its new place in the queue
       end
   end setRanks;

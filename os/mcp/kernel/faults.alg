@@ -49,7 +49,8 @@ control procedure condemn(t, how, cause); value t, how, cause; integer t, how; w
   begin
     fate[t] := how; causeOfDeath[t] := cause; detailOfDeath[t] := noDetail;
     if t = running then die
-    else if holds[t] = 0 then
+    else if holds[t] > 0 then lendPriority(t)
+    else
     begin
       dequeue(t);
       if wakeTime[t] != never then cancelAlarm(t);

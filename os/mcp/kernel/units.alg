@@ -21,9 +21,25 @@ begin
     if not isEmpty(unitQueue(unit)) then anyUnitAwaited := true
 end anyUnitAwaited;
 
+comment We are about to wait for a task to give up its units. If it were left with a lower priority than ours, a busy
+        task between the two could keep us both waiting for ever, and with us the console;
+procedure lendPriority(t); value t; integer t;
+  if priority[t] < priority[running] then
+  begin
+    if ownPriority(t) = 0 then ownPriority(t) := priority[t] + 1;
+    priority[t] := priority[running];
+    if state[t] = ready then wake(t)            % which moves it up the queue
+  end lendPriority;
+
+define ownPriority(t) = marks[t].[15:8] #;      % plus one, while it runs with another's
+
 procedure claimUnit(unit); value unit; integer unit;
 begin
-  while unitUser[unit] != nobody do sleepIn(unitQueue(unit), forUnit, unit);
+  while unitUser[unit] != nobody do
+  begin
+    lendPriority(unitUser[unit]);
+    sleepIn(unitQueue(unit), forUnit, unit)
+  end;
   unitUser[unit] := running;
   holds[running] := holds[running] + 1
 end claimUnit;
@@ -40,8 +56,13 @@ end releaseUnit;
 
 procedure vacateUnit(unit); value unit; integer unit;
 begin
-  holds[unitUser[unit]] := holds[unitUser[unit]] - 1;
-  unitUser[unit] := nobody;
+  integer t;
+  t := unitUser[unit]; unitUser[unit] := nobody;
+  holds[t] := holds[t] - 1;
+  if holds[t] = 0 and ownPriority(t) != 0 then
+  begin
+    priority[t] := ownPriority(t) - 1; ownPriority(t) := 0
+  end;
   wakeAll(unitQueue(unit))
 end vacateUnit;
 
