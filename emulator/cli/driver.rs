@@ -76,6 +76,11 @@ impl<'a> Driver<'a> {
     /// Runs for at most so many cycles.
     pub fn run(&mut self, cycles: u64, paper: &mut dyn Paper) -> Result<Pause, Failure> {
         let stop = self.machine.run_until(self.limit.min(self.machine.cycles().saturating_add(cycles)));
+        self.settle(stop, paper)
+    }
+
+    /// Sees to all that a stretch of running has left to be done.
+    pub fn settle(&mut self, stop: Stop, paper: &mut dyn Paper) -> Result<Pause, Failure> {
         let delivery = self.deliver(paper);
         paper.flush().and(delivery)?;
         let (machine, limit) = (&*self.machine, self.limit);

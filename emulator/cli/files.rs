@@ -6,8 +6,11 @@ use std::path::Path;
 use crate::failure::{Failure, Status};
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    b6700_microcode::stored::write(path, bytes)
-        .map_err(|error| Failure::new(Status::Usage, format!("cannot write {}: {error}", path.display())))
+    b6700_microcode::stored::write(path, bytes).map_err(|error| unwritable(path, error))
+}
+
+pub fn unwritable(path: &Path, error: io::Error) -> Failure {
+    Failure::new(Status::Usage, format!("cannot write {}: {error}", path.display()))
 }
 
 pub fn print(text: &str) -> Result<(), Failure> {

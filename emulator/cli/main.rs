@@ -2,19 +2,23 @@
 
 mod boot;
 mod build;
+mod check;
 mod debug;
 mod disk;
 mod driver;
+mod examples;
 mod failure;
 mod files;
+mod manuals;
 mod options;
 mod pace;
 mod pack;
 mod run;
+mod study;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::failure::Failure;
 
@@ -46,6 +50,28 @@ enum Command {
     /// Print an object file as assembly that builds back to the same code
     #[command(after_help = "Example:\n  b6700 build man-or-boy && b6700 dis man-or-boy.obj")]
     Dis(build::DisArguments),
+    /// Write a table of every value that a program's variables take, or a trace of its events
+    #[command(after_help = "Examples:\n  b6700 trace coroutines\n  b6700 trace man-or-boy --format page -o steps.html")]
+    Trace(study::trace::Arguments),
+    /// Count a run's cycles by procedure, line, operator and microroutine
+    #[command(
+        after_help = "Examples:\n  b6700 profile man-or-boy\n  b6700 profile man-or-boy --format flame -o flame.svg"
+    )]
+    Profile(study::profile::Arguments),
+    /// Grade submissions against a file of cases
+    #[command(
+        after_help = "Example:\n  b6700 examples lesson-5 && b6700 check lesson-5/spec.toml lesson-5/solution.alg"
+    )]
+    Check(check::Arguments),
+    /// List the examples, lessons and sources that are shipped, or copy one out
+    #[command(after_help = "Examples:\n  b6700 examples\n  b6700 examples lesson-1")]
+    Examples(examples::Arguments),
+    /// Print a script that completes these commands in a shell
+    #[command(after_help = "Example:\n  b6700 completions bash")]
+    Completions(manuals::Arguments),
+    /// Print the manual page, in roff
+    #[command(after_help = "Example:\n  b6700 man")]
+    Man,
 }
 
 fn main() -> ExitCode {
@@ -56,6 +82,12 @@ fn main() -> ExitCode {
         Command::Debug(arguments) => debug::debug(&arguments),
         Command::Build(arguments) => build::build(&arguments),
         Command::Dis(arguments) => build::dis(&arguments),
+        Command::Trace(arguments) => study::trace::trace(&arguments),
+        Command::Profile(arguments) => study::profile::profile(&arguments),
+        Command::Check(arguments) => check::check(&arguments),
+        Command::Examples(arguments) => examples::examples(&arguments),
+        Command::Completions(arguments) => manuals::completions(&arguments, Cli::command()),
+        Command::Man => manuals::man(Cli::command()),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -1,7 +1,7 @@
 //! The sources that are built into the binary.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use b6700_microcode::source::Files;
 use include_dir::{Dir, File, include_dir};
@@ -48,6 +48,19 @@ impl Example {
     /// The name of its file.
     pub fn path(self) -> &'static Path {
         self.0.path()
+    }
+
+    /// The first sentence of the comment that it opens with.
+    pub fn summary(self) -> String {
+        let words = self.text().split_whitespace().skip(1).collect::<Vec<_>>().join(" ");
+        words.split(';').next().and_then(|comment| comment.split(". ").next()).unwrap_or_default().to_owned()
+    }
+
+    /// Its file, and those beside it that it names.
+    pub fn files(self) -> Vec<(PathBuf, &'static [u8])> {
+        let is_named = |file: &&File| self.text().contains(&*file.path().to_string_lossy());
+        let named = PROGRAMS.dirs().flat_map(Dir::files).filter(is_named);
+        [self.0].into_iter().chain(named).map(|file| (file.path().to_owned(), file.contents())).collect()
     }
 
     /// Its source.

@@ -1,28 +1,13 @@
 //! `b6700 debug` with scripts, the tutorial, and the reports on an MCP that has been broken.
 
-use crate::common::{Folder, Outcome, repository, text_of};
+use crate::common::{Folder, Outcome, repository};
+use crate::transcripts::{assert_has_lines, assert_page_is_true};
 
 const DOUBLE: &str = "begin\n  integer n;\n  ininteger(0, n);\n  outinteger(1, 2 * n)\nend\n";
 
 fn debug(script: &str, options: &[&str], input: &str) -> Outcome {
     let folder = Folder::with(&[("double.alg", DOUBLE), ("script", script), ("bad.mc", "operator\n")]);
     folder.b6700_given(&[&["debug", "double.alg", "--script", "script"], options].concat(), input)
-}
-
-/// Whether a line is a pattern in which `...` stands for anything. Runs of blanks count as one.
-fn fits(line: &str, pattern: &str) -> bool {
-    let [line, pattern] =
-        [line, pattern].map(|text| format!("^{}$", text.split_whitespace().collect::<Vec<_>>().join(" ")));
-    let mut rest = line.as_str();
-    pattern.split("...").all(|part| rest.split_once(part).map(|(_, after)| rest = after).is_some())
-}
-
-#[track_caller]
-fn assert_has_lines<'a>(text: &str, patterns: impl IntoIterator<Item = &'a str>) {
-    let mut lines = text.lines();
-    for pattern in patterns.into_iter().filter(|pattern| pattern.trim() != "...") {
-        assert!(lines.any(|line| fits(line, pattern)), "`{pattern}` is missing from:\n{text}");
-    }
 }
 
 #[test]
@@ -75,33 +60,9 @@ fn with_no_program_it_starts_in_the_bootstrap_and_steps_through_the_mcp_that_was
     assert_has_lines(&said, ["> ... goto halt_load", "cycle ...: MCP at mine...mcp.alg:..."]);
 }
 
-/// Each `$` line of the tutorial starts a session, and each command of it must print the lines that are shown.
 #[test]
 fn the_tutorial_is_true() {
-    const PROMPT: &str = "(b6700) ";
-    let (page, folder) = (text_of(repository("docs/debugger.md")), Folder::new());
-    let blocks = page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
-    let mut transcript = String::new();
-    for (kind, text) in blocks {
-        match kind.trim().split_once(" file=") {
-            Some((_, name)) => folder.write(name, text),
-            None if kind.trim() == "console" => transcript += text,
-            None => {}
-        }
-    }
-    let sessions: Vec<_> =
-        transcript.split("$ b6700 ").skip(1).filter_map(|session| session.split_once('\n')).collect();
-    assert!(sessions.len() >= 3);
-    for (arguments, session) in sessions {
-        let commands = session.lines().filter_map(|line| line.strip_prefix(PROMPT));
-        let script: String = commands.map(|command| format!("echo {PROMPT}\n{command}\n")).collect();
-        let arguments: Vec<_> = arguments.split_whitespace().chain(["--script", "-"]).collect();
-        let outcome = folder.b6700_given(&arguments, script);
-        assert_eq!(outcome.status, 0, "{outcome}");
-        for (index, (said, shown)) in outcome.stdout.split(PROMPT.trim()).zip(session.split(PROMPT)).enumerate() {
-            assert_has_lines(said, shown.lines().skip(index.min(1)));
-        }
-    }
+    assert_page_is_true(&repository("docs/debugger.md"), &Folder::new());
 }
 
 #[test]

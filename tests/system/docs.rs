@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::common::{Folder, files_in, repository, run_algol, text_of};
+use crate::transcripts::assert_page_is_true;
 
 fn pages() -> Vec<PathBuf> {
     let mut pages = files_in("docs", "md");
@@ -12,9 +13,8 @@ fn pages() -> Vec<PathBuf> {
 
 /// The text of each fenced block in this language.
 pub fn blocks(page: &Path, language: &str) -> Vec<String> {
-    let text = text_of(page).replace("\r\n", "\n");
-    let blocks = text.split("\n```").skip(1).step_by(2);
-    blocks.filter_map(|block| Some(block.strip_prefix(language)?.strip_prefix('\n')?.to_owned())).collect()
+    let all = crate::transcripts::blocks(page).into_iter();
+    all.filter(|(kind, _)| kind == language).map(|(_, text)| text).collect()
 }
 
 /// Checks that a page is as `generated` makes it from its own text, or with UPDATE_DOCS=1 makes it so.
@@ -29,38 +29,11 @@ pub fn keep_current(page: &str, generated: impl FnOnce(&str) -> String) {
     }
 }
 
-/// Runs the `console` blocks of a page in one folder. In what a command is shown to print, a line of `...` stands for
-/// any lines.
-pub fn run_transcripts(page: &Path, folder: &Folder) -> usize {
-    let mut count = 0;
-    for block in blocks(page, "console") {
-        for exchange in format!("\n{block}").split("\n$ ").skip(1) {
-            let (command, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
-            let arguments = command.strip_prefix("b6700 ").or(command.strip_prefix("cargo run --release -- "));
-            let arguments = arguments.unwrap_or_else(|| panic!("{}: cannot run `{command}`", page.display()));
-            let outcome = folder.b6700(&arguments.split_whitespace().collect::<Vec<_>>());
-            let printed = format!("{}{}", outcome.stdout, outcome.stderr);
-            let lines = |text: &str| text.lines().map(|line| line.trim_end().to_owned()).collect::<Vec<_>>();
-            assert!(fits(&lines(&printed), &lines(shown)), "{}: `{command}`\n{outcome}", page.display());
-            assert!(outcome.status == 0 || !shown.is_empty(), "{}: `{command}`\n{outcome}", page.display());
-            count += 1;
-        }
-    }
-    count
-}
-
-fn fits(printed: &[String], shown: &[String]) -> bool {
-    match shown {
-        [] => printed.is_empty(),
-        [gap, rest @ ..] if gap == "..." => (0..=printed.len()).any(|skipped| fits(&printed[skipped..], rest)),
-        [line, rest @ ..] => printed.first() == Some(line) && fits(&printed[1..], rest),
-    }
-}
-
 #[test]
 fn commands_print_what_the_pages_show() {
-    let pages = [repository("README.md"), repository("docs/command-line.md")];
-    assert!(pages.iter().all(|page| run_transcripts(page, &Folder::new()) > 0));
+    for page in ["README.md", "docs/command-line.md", "docs/course.md", "docs/grading.md"] {
+        assert_page_is_true(&repository(page), &Folder::new());
+    }
 }
 
 #[test]

@@ -9,13 +9,17 @@ mod conformance;
 mod debugging;
 mod docs;
 mod extending;
+mod grading;
+mod lessons;
 mod mcp;
 mod nests;
 mod numbers;
 mod packs;
 mod pointers;
 mod sittings;
+mod studying;
 #[cfg(unix)]
 mod teletype;
 #[cfg(unix)]
 mod terminal;
+mod transcripts;

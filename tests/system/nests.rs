@@ -2,7 +2,8 @@
 //! sees the answer change.
 
 use crate::common::{Folder, repository, run_algol, text_of};
-use crate::docs::{blocks, run_transcripts};
+use crate::docs::blocks;
+use crate::transcripts::assert_page_is_true;
 
 /// A folder with its own copy of the examples and the guest machines, which a test may then alter.
 fn copies() -> Folder {
@@ -345,7 +346,7 @@ fn the_tutorial_works_and_the_costs_are_those_that_the_manual_gives() {
     assert!(listings.concat().lines().count() < 100);
     let (machine, program, tower) = (&listings[0], &listings[1], &listings[2]);
     let folder = Folder::with(&[("stack.alg", machine), ("powers.alg", program), ("tower.alg", tower)]);
-    assert_eq!(run_transcripts(&page, &folder), 2);
+    assert_page_is_true(&page, &folder);
 
     let manual = text_of(repository("docs/nests.md"));
     let section = manual.split("\n## Costs").nth(1).unwrap().split("\n## ").next().unwrap();

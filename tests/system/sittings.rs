@@ -6,7 +6,8 @@ use std::process::Stdio;
 use insta::assert_snapshot;
 
 use crate::common::{Folder, repository, run_algol, text_of};
-use crate::docs::{blocks, run_transcripts};
+use crate::docs::blocks;
+use crate::transcripts::assert_page_is_true;
 
 pub const PRODUCT: &str = "begin outinteger(1, 6 * 7) end";
 pub const SPIN: &str = "begin\n  procedure spin; while true do ;\n  spin\nend";
@@ -185,7 +186,7 @@ fn the_debugger_has_the_compiler_and_never_writes_the_pack() {
 #[test]
 fn the_guide_is_true() {
     let (page, folder) = (repository("docs/operator.md"), Folder::new());
-    assert!(run_transcripts(&page, &folder) > 0);
+    assert_page_is_true(&page, &folder);
     let sitting = &blocks(&page, "sitting")[0];
     let typed = sitting.lines().filter_map(|line| line.strip_prefix("> ").or((line == "6 7").then_some(line)));
     let shown = sit(&folder, &["--disk", "my.pack"], typed.map(|line| format!("{line}\n")).collect::<String>());

@@ -7,6 +7,7 @@
 //! | when it stops | `goal.rs`, `breakpoint.rs` |
 //! | how it reads a machine | [`scene`], `expression/` |
 //! | what it shows | [`view`] |
+//! | what it exports | [`study`], `picture/` |
 //! | how it changes a machine | `microprogram.rs`, `bench.rs`, `snapshot.rs` |
 //! | how it tells that the MCP has failed | `watchdog.rs` |
 
@@ -22,12 +23,14 @@ mod interrupt;
 mod live;
 mod microprogram;
 mod motion;
+mod picture;
 mod programs;
 mod report;
 mod run;
 pub mod scene;
 mod script;
 mod snapshot;
+pub mod study;
 pub mod text;
 pub mod view;
 mod watchdog;

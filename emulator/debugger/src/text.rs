@@ -90,3 +90,16 @@ pub(crate) fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>)
 pub(crate) fn flag(wanted: bool, mark: char) -> char {
     if wanted { mark } else { ' ' }
 }
+
+/// Records as CSV. Text that a spreadsheet would take for a formula gets an apostrophe, which makes it text again.
+pub fn csv(records: impl IntoIterator<Item = Vec<String>>) -> String {
+    let defused = |cell: String| {
+        let is_number = cell.parse::<f64>().is_ok_and(f64::is_finite);
+        if cell.trim_start().starts_with(['=', '+', '-', '@']) && !is_number { format!("'{cell}") } else { cell }
+    };
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for record in records {
+        writer.write_record(record.into_iter().map(defused)).expect("the records are equally long");
+    }
+    String::from_utf8_lossy(&writer.into_inner().expect("a vector takes any bytes")).into_owned()
+}

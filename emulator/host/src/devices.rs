@@ -15,6 +15,8 @@ use crate::pages::Pages;
 
 /// The cycles that every transfer takes, before one more for each word that is written or read from a disk.
 pub const DEVICE_LATENCY: u64 = 200;
+/// The further cycles that the overlay disk takes to find its place: enough for another task to do some work meanwhile.
+const SEEK_LATENCY: u64 = 5_000;
 /// The words on the overlay disk.
 pub const OVERLAY_WORDS: usize = 1 << 20;
 const CHARACTERS_PER_WORD: u64 = 6;
@@ -165,7 +167,8 @@ impl Devices {
                     Some(Command::Write) => channel.count.div_ceil(CHARACTERS_PER_WORD),
                     _ => 0,
                 };
-                let latency = DEVICE_LATENCY + words.min(memory.size() as u64);
+                let seek = if unit == Unit::OverlayDisk { SEEK_LATENCY } else { 0 };
+                let latency = DEVICE_LATENCY + seek + words.min(memory.size() as u64);
                 channel.deadline = channel.command.map(|_| clock.saturating_add(latency));
             }
         }

@@ -2,6 +2,7 @@
 
 mod breaking;
 mod changing;
+mod drawing;
 mod help;
 mod location;
 mod moving;

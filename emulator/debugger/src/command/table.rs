@@ -2,7 +2,7 @@
 
 use super::Action::{Do, Look, Move};
 use super::Group::{Changing, Moving, Reversing, Screen, Seeing, Session, Stopping, System};
-use super::{Action, Command, Group, breaking, changing, help, moving, nesting, seeing};
+use super::{Action, Command, Group, breaking, changing, drawing, help, moving, nesting, seeing};
 use crate::goal::Direction::{Backward, Forward};
 
 /// `names` is the full name and then the abbreviations.
@@ -168,6 +168,8 @@ pub const COMMANDS: &[Command] = &[
         "Write a snapshot of the machine, with its packs, its pending I/O and its past."),
     row(Session, &["restore"], "FILE", Do(changing::restore),
         "Replace the machine by the one in a snapshot."),
+    row(Session, &["picture", "svg"], "stack|contours|cactus|nest FILE", Look(drawing::picture),
+        "Draw this instant as SVG, for a slide."),
     row(Session, &["digest"], "", Look(seeing::digest),
         "Print a hash of the machine's whole state."),
     row(Session, &["history"], "[MEGABYTES]", Do(moving::history),

@@ -1,0 +1,3 @@
+begin
+  outinteger(1, 6700)
+end

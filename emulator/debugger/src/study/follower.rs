@@ -1,0 +1,155 @@
+//! Stepping a machine for an observer, and keeping track of which activation is running.
+
+use std::collections::HashMap;
+
+use b6700_host::{CodeAddress, Machine, Stop};
+use b6700_microcode::Firmware;
+use b6700_microcode::code::Couple;
+use b6700_microcode::layout::FIRST_OPERATOR;
+use b6700_microcode::microword::Register;
+use b6700_microcode::operator::Operator;
+
+use crate::programs::{Place, ProgramId, Programs, Scope};
+use crate::scene::{FrameId, Scene};
+
+/// No microword takes longer than this, unless it sleeps.
+const LONGEST_MICROWORD: u64 = 32;
+
+/// Something that watches a run.
+pub trait Observer {
+    /// The machine is about to dispatch.
+    fn operator(&mut self, _: &Moment) {}
+
+    /// The machine is about to begin a microword, which may be that dispatch.
+    fn microword(&mut self, _: &Machine) {}
+
+    /// Whether there is no point in running further.
+    fn has_seen_enough(&self) -> bool {
+        false
+    }
+}
+
+/// One entry of a routine. Two that lie at the same place at different times have different serial numbers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Activation {
+    pub serial: u64,
+    pub frame: FrameId,
+    pub scope: Option<Scope>,
+}
+
+/// The instant before a dispatch.
+pub struct Moment<'a> {
+    pub(crate) scene: &'a Scene<'a>,
+    pub(crate) place: Option<Place>,
+    /// The microcoded operator that is about to run. `None` for any other, and if an interrupt will be taken instead.
+    pub(crate) operator: Option<&'a Operator>,
+    pub(crate) interrupted: bool,
+    pub(crate) stack: u16,
+    /// The activations of that stack that have run, oldest first. The last is running.
+    pub(crate) calls: &'a [Activation],
+    /// Whether this is the first operator of the last.
+    pub(crate) entered: bool,
+    /// Those that have ended since the stack's last operator.
+    pub(crate) left: &'a [Activation],
+}
+
+impl Moment<'_> {
+    /// The place, if it is in a program and not in the MCP.
+    pub(crate) fn in_program(&self) -> Option<Place> {
+        self.place.filter(|place| !place.program.is_mcp())
+    }
+
+    pub(crate) fn starts_statement(&self) -> bool {
+        !self.interrupted && self.place.is_some_and(|place| place.starts_statement())
+    }
+
+    pub(crate) fn operator_name(&self) -> &str {
+        operator_name(self.operator, self.interrupted)
+    }
+}
+
+pub(crate) fn operator_name(operator: Option<&Operator>, interrupted: bool) -> &str {
+    operator.map_or(if interrupted { "(interrupt)" } else { "(declared by a block)" }, |operator| &operator.name)
+}
+
+/// Runs a machine a microword at a time.
+pub struct Follower<'a> {
+    firmware: &'a Firmware,
+    programs: &'a Programs,
+    stacks: HashMap<u16, Vec<Activation>>,
+    stack: u16,
+    serial: u64,
+    /// The cycle at which the last microword began.
+    announced: Option<u64>,
+    /// What each address means, for as long as the same programs are loaded.
+    places: HashMap<CodeAddress, Option<Place>>,
+    loaded: Vec<(ProgramId, u16)>,
+}
+
+impl<'a> Follower<'a> {
+    /// For a machine that is at halt/load, and will run this code.
+    pub fn new(firmware: &'a Firmware, programs: &'a Programs) -> Follower<'a> {
+        Follower {
+            firmware,
+            programs,
+            stacks: HashMap::new(),
+            stack: 0,
+            serial: 0,
+            announced: None,
+            places: HashMap::new(),
+            loaded: vec![],
+        }
+    }
+
+    /// As [`Machine::run_until`], but it also returns as soon as the observer has seen enough.
+    pub fn run_until(&mut self, machine: &mut Machine, limit: u64, observer: &mut dyn Observer) -> Stop {
+        while machine.cycles() < limit && !observer.has_seen_enough() {
+            // A microword that stopped for input begins again at the same cycle, and is announced only once.
+            if machine.waited() == 0 && self.announced.replace(machine.cycles()) != Some(machine.cycles()) {
+                if machine.is_between_operators() {
+                    self.dispatch(machine, observer);
+                }
+                observer.microword(machine);
+            }
+            let stop = match machine.next_event() {
+                Some(event) if machine.is_asleep() && event >= limit => machine.run_until(limit),
+                _ if limit - machine.cycles() < LONGEST_MICROWORD => machine.run_until(machine.cycles() + 1),
+                _ => machine.step_microword(),
+            };
+            if stop != Stop::Reached {
+                return stop;
+            }
+        }
+        Stop::Reached
+    }
+
+    fn dispatch(&mut self, machine: &Machine, observer: &mut dyn Observer) {
+        let scene = Scene::new(machine, self.firmware, self.programs);
+        let stack = scene.running_stack().number;
+        // The MCP loads and unloads programs in tasks of its own.
+        if std::mem::replace(&mut self.stack, stack) != stack && scene.loaded() != self.loaded {
+            self.loaded = scene.loaded().to_vec();
+            self.places.clear();
+        }
+        let code = scene.code_address();
+        let place = *self.places.entry(code).or_insert_with(|| scene.place(code));
+        let (frame, scope) =
+            (FrameId::of(scene.register(Register::display(scene.level()))), place.map(|place| place.scope()));
+
+        let calls = self.stacks.entry(stack).or_default();
+        let is_running = |one: &Activation| one.frame == frame && (one.scope == scope || scope.is_none());
+        let kept = calls.iter().rposition(|one| one.frame.displacement < frame.displacement || is_running(one));
+        let left = calls.split_off(kept.map_or(0, |last| last + 1));
+        let entered = !calls.last().is_some_and(is_running);
+        if entered {
+            self.serial += 1;
+            calls.push(Activation { serial: self.serial, frame, scope });
+        }
+
+        let interrupted = machine.will_be_interrupted();
+        let couple = scene.syllable(code).map(Couple::from_syllable).filter(|one| one.level() == 0 && !interrupted);
+        let index = couple.and_then(|couple| couple.offset().checked_sub(FIRST_OPERATOR.offset()));
+        let operator = index.and_then(|index| self.firmware.operators().get(usize::from(index)));
+        observer.operator(&Moment { scene: &scene, place, operator, interrupted, stack, calls, entered, left: &left });
+    }
+}

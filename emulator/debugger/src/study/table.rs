@@ -1,0 +1,63 @@
+//! The trace table of Wolber's "Tracing programs": a row for each cell, with the values that it has had in turn.
+
+use serde::Serialize;
+
+/// What a run did to a program's variables.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct TraceTable {
+    /// The activations, in the order in which they began.
+    pub(crate) stack: Vec<Group>,
+    /// Arrays and retained records, in the order in which they were first written.
+    pub(crate) heap: Vec<Group>,
+    /// The number of values at which the run was stopped, if it was.
+    pub(crate) cut_at: Option<usize>,
+    /// What the program printed.
+    pub(crate) output: String,
+}
+
+/// The cells of one activation, array or record.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Group {
+    pub title: String,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Row {
+    /// Where the cell was when it was first seen. A result that is only ever in register B has none.
+    pub address: Option<u32>,
+    pub couple: Option<String>,
+    pub name: String,
+    pub values: Vec<String>,
+}
+
+/// What a worksheet has in place of a value.
+const BLANK: &str = "____";
+
+impl TraceTable {
+    /// The same table with a blank for each value, and without the output that would give them away.
+    pub fn worksheet(&self) -> TraceTable {
+        let mut sheet = TraceTable { output: String::new(), ..self.clone() };
+        let rows = sheet.stack.iter_mut().chain(&mut sheet.heap).flat_map(|group| &mut group.rows);
+        rows.for_each(|row| row.values.fill(BLANK.to_owned()));
+        sheet
+    }
+
+    /// Each part of memory that has anything in it, with its name.
+    pub(crate) fn regions(&self) -> impl Iterator<Item = (&'static str, &[Group])> {
+        [("Stack", &self.stack[..]), ("Heap", &self.heap[..])].into_iter().filter(|(_, groups)| !groups.is_empty())
+    }
+
+    pub(crate) fn cut_notice(&self) -> Option<String> {
+        self.cut_at.map(|limit| format!("The run was cut off at the limit of {limit} values. --limit sets another."))
+    }
+}
+
+impl Row {
+    pub const HEADINGS: [&str; 4] = ["address", "couple", "allocated to", "values"];
+
+    pub fn cells(&self) -> [String; 4] {
+        let address = self.address.map_or("B".to_owned(), |address| address.to_string());
+        [address, self.couple.clone().unwrap_or_default(), self.name.clone(), self.values.join("  ")]
+    }
+}
