@@ -71,7 +71,7 @@ fn a_long_row_is_paged_and_an_element_passed_by_name_follows_its_page_to_disk() 
 #[test]
 fn the_greedy_job_is_ended_when_another_finds_memory_full() {
     let hoarder = "begin procedure hoard(n); value n; integer n;
-      begin array a[1:500, 1:1]; a[1, 1] := 1; if freememory > 1048576 + 3000 then hoard(n + 1) else delay(100) end;
+      begin array a[1:500, 1:1]; a[1, 1] := 1; if freememory > 1048576 + 8000 then hoard(n + 1) else delay(100) end;
       hoard(0) end";
     let modest = "begin delay(10); begin array a[1:6000, 1:1]; a[1, 1] := 1; outstring(1, \"served\") end end";
     let folder = Folder::with(&[("hoarder.alg", hoarder), ("modest.alg", modest)]);

@@ -41,6 +41,10 @@ integer listsInUse;
 comment The words of save areas that each job has;
 integer array savedWords[0:lastTask];
 
+comment The words that save areas may still take. The rest of memory must hold a row and some code at the same time, or an
+        operator that needs both would overlay each to bring in the other, for ever;
+integer saveRoom;
+
 comment Space for an array of this block. The compiler calls this before the block's first statement, so the first call
         finds nothing set up. The arrays follow the segment table, whose length depends on the size of memory;
 word procedure savearray(length); value length; integer length;
@@ -63,6 +67,7 @@ begin
   setLinks(firstArea, saveArea, 0, 0);
   setLinks(lastArea, saveArea, 0, 0);
   overlayHand := firstArea;
+  saveRoom := lastArea - firstArea - longestUnpagedRow - 1024;
   addFree(firstArea + linkWords, lastArea - firstArea - 2 * linkWords, 0)
 end openMemory;
 
@@ -124,8 +129,12 @@ comment An area of at least this size, or 0 if overlaying cannot make room. It n
 integer procedure allocate(size, kind, owner); value size, kind, owner; integer size, kind, owner;
 begin
   integer area, spare, before;
-  area := findFree(size);
-  while (if area = 0 then overlayed(size) else false) do area := findFree(size);
+  if kind = saveArea and size > saveRoom then overlayDiskFull := false
+  else
+  begin
+    area := findFree(size);
+    while (if area = 0 then overlayed(size) else false) do area := findFree(size)
+  end;
   if area != 0 then
   begin
     before := sizeBefore(area);
@@ -142,7 +151,8 @@ begin
     if kind = saveArea then
     begin
       areaOwner(area) := owner;
-      savedWords[owner] := savedWords[owner] + size
+      savedWords[owner] := savedWords[owner] + size;
+      saveRoom := saveRoom - size - linkWords
     end
   end;
   allocate := area
@@ -153,7 +163,11 @@ procedure free(area); value area; integer area;
 begin
   integer size, after, before;
   size := areaSize(area);
-  if areaKind(area) = saveArea then savedWords[areaOwner(area)] := savedWords[areaOwner(area)] - size;
+  if areaKind(area) = saveArea then
+  begin
+    savedWords[areaOwner(area)] := savedWords[areaOwner(area)] - size;
+    saveRoom := saveRoom + size + linkWords
+  end;
   after := area + size + linkWords;
   before := area - sizeBefore(area) - linkWords;
   if areaKind(after) = freeArea then size := size + linkWords + removeFree(after);
