@@ -1,11 +1,13 @@
 //! The options that say which machine to build, shared by every command that needs one.
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use b6700_host::engine::{Engine, Stepping};
 use b6700_host::{Configuration, Input, Machine};
 use b6700_microcode::layout::MEMORY_WORDS;
-use b6700_os::{DEFAULT_TIME_SLICE, JobPack, MIN_MEMORY_WORDS, Mode, System};
+use b6700_os::{DEFAULT_TIME_SLICE, Dialect, JobPack, MIN_MEMORY_WORDS, Mode, System};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
 
 use crate::failure::{Failure, Status};
@@ -24,11 +26,21 @@ pub struct SystemOptions {
     /// Compile the MCP from this folder's mcp.alg
     #[arg(long, value_name = "DIR")]
     pub os: Option<PathBuf>,
+    /// Read ALGOL programs in this dialect [default: each in the one that it is written in]
+    #[arg(long, value_parser = dialects(), ignore_case = true)]
+    pub dialect: Option<Dialect>,
+}
+
+fn dialects() -> impl TypedValueParser<Value = Dialect> {
+    let values = Dialect::ALL.iter().map(|dialect| PossibleValue::new(dialect.name()).help(dialect.summary()));
+    PossibleValuesParser::new(values).try_map(|name| name.parse::<Dialect>())
 }
 
 impl SystemOptions {
     pub fn load(&self) -> Result<System, Failure> {
-        Ok(System::load(&self.microcode, self.os.as_deref())?)
+        // With stderr closed the programs can still do their work.
+        let remark = |remark: &str| drop(writeln!(io::stderr(), "{remark}"));
+        Ok(System::load(&self.microcode, self.os.as_deref())?.reading(self.dialect, remark))
     }
 }
 

@@ -64,6 +64,7 @@ begin
   include "library/nests.alg";
   include "library/retention.alg";
   include "library/microcode.alg";
+  include "library/foreign.alg";
 
   % What the compiler calls for Burroughs Extended ALGOL
   private include "library/burroughs/alphabet.alg";

@@ -12,6 +12,8 @@ mod shipped;
 mod system;
 mod system_pack;
 
+pub use b6700_algol::Dialect;
+
 pub use error::LoadError;
 pub use job_pack::{DEFAULT_TIME_SLICE, JobPack, Mode};
 pub use shipped::{Example, MCP_SOURCES};

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::Path;
 
+use b6700_algol::Dialect;
 use b6700_microcode::source::{Disk, Files, Source, nearest};
 use b6700_microcode::word::Word;
 use b6700_microcode::{Firmware, Patch};
@@ -23,6 +24,9 @@ pub struct System {
     mcp: Object,
     environment: Environment,
     pack: Vec<Word>,
+    dialect: Option<Dialect>,
+    /// Who is told when a program could have been read in another dialect.
+    remark: fn(&str),
 }
 
 impl System {
@@ -57,7 +61,13 @@ impl System {
             .map_err(|error| LoadError::Unbound(name.clone(), error.into()))?;
         let pack = system_pack::lay_out(&firmware, &mcp).map_err(|why| LoadError::TooLarge(name, why))?;
         let environment = Environment::for_programs(firmware.operators(), &mcp);
-        Ok(System { firmware, mcp, environment, pack })
+        Ok(System { firmware, mcp, environment, pack, dialect: None, remark: |_| {} })
+    }
+
+    /// Reads ALGOL programs in `dialect`. With none each is read in its own, and `remark` is told of a close choice.
+    #[must_use]
+    pub fn reading(self, dialect: Option<Dialect>, remark: fn(&str)) -> System {
+        System { dialect, remark, ..self }
     }
 
     /// What the microstore holds at halt/load.
@@ -123,8 +133,15 @@ impl System {
             object.bind(&self.environment).map_err(|error| LoadError::Unbound(name.to_owned(), error.into()))?;
             return Ok(object);
         }
-        let translator = if has_suffix(path, "asm") { b6700_asm::assemble } else { b6700_algol::compile };
-        Ok(translator(Source::decode(name, bytes)?, &WithMachines(files), &self.environment)?)
+        let (source, files) = (Source::decode(name, bytes)?, &WithMachines(files));
+        if has_suffix(path, "asm") {
+            return Ok(b6700_asm::assemble(source, files, &self.environment)?);
+        }
+        let compiled = b6700_algol::compile_as(self.dialect, &source, files, &self.environment)?;
+        if let Some(remark) = &compiled.remark {
+            (self.remark)(remark);
+        }
+        Ok(compiled.object)
     }
 }
 

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use b6700_microcode::source::{Diagnostic, Files, MAX_SOURCE_BYTES, Source, Span};
 
 use crate::defines::{Define, Defines};
+use crate::dialect::Dialect;
 use crate::scanner::scan;
 use crate::syntax::MicrocodeFile;
 use crate::text::Text;
@@ -17,17 +18,23 @@ use crate::token::{Kind, Symbol, Token};
 use crate::{cards, exponents, limits};
 
 /// The tokens of a whole program, which end with [`Kind::EndOfText`]. `None` if they are too damaged to parse.
-pub fn expand(source: Source, files: &dyn Files, text: &mut Text, errors: &mut Vec<Diagnostic>) -> Option<Vec<Token>> {
+pub fn expand(
+    source: Source,
+    files: &dyn Files,
+    is_outer: &dyn Fn(&str) -> bool,
+    text: &mut Text,
+    errors: &mut Vec<Diagnostic>,
+) -> Option<Vec<Token>> {
     // A define of the outer block may be used before it stands, so a first reading finds those. Whatever is wrong in
     // that reading is wrong in the second too.
     let (mut scratch_text, mut scratch_errors) = (Text::default(), Vec::new());
-    text.is_deck = cards::recognise(&source.text);
-    scratch_text.is_deck = text.is_deck;
-    let mut survey = Expander::new(source.clone(), files, &mut scratch_text, &mut scratch_errors, Vec::new());
+    text.is_deck = text.reading.dialect.map_or_else(|| cards::recognise(&source.text), |it| it == Dialect::Burroughs);
+    (scratch_text.is_deck, scratch_text.reading) = (text.is_deck, text.reading);
+    let mut survey = Expander::new(source.clone(), files, is_outer, &mut scratch_text, &mut scratch_errors, Vec::new());
     let _ = survey.run();
     let outer = survey.into_outer_defines();
 
-    let mut expander = Expander::new(source, files, text, errors, outer);
+    let mut expander = Expander::new(source, files, is_outer, text, errors, outer);
     if let Err(error) = expander.run() {
         expander.errors.push(error);
         return None;
@@ -39,6 +46,8 @@ pub fn expand(source: Source, files: &dyn Files, text: &mut Text, errors: &mut V
 
 struct Expander<'a> {
     files: &'a dyn Files,
+    /// Whether a name is declared around the program.
+    is_outer: &'a dyn Fn(&str) -> bool,
     text: &'a mut Text,
     errors: &'a mut Vec<Diagnostic>,
     /// The next token is the last.
@@ -71,12 +80,14 @@ impl<'a> Expander<'a> {
     fn new(
         source: Source,
         files: &'a dyn Files,
+        is_outer: &'a dyn Fn(&str) -> bool,
         text: &'a mut Text,
         errors: &'a mut Vec<Diagnostic>,
         outer: Vec<Rc<Define>>,
     ) -> Self {
         let mut expander = Expander {
             files,
+            is_outer,
             text,
             errors,
             waiting: Vec::new(),
@@ -98,8 +109,13 @@ impl<'a> Expander<'a> {
     fn open(&mut self, source: Source, included_at: Option<Span>, private: bool) {
         let file = self.text.add(source, included_at);
         self.private_files.push(private);
-        let scan = if self.text.is_deck { cards::scan } else { scan };
-        let tokens = scan(&self.text.sources()[usize::from(file)].text, file, self.errors);
+        let mut doubts = std::mem::take(&mut self.text.doubts);
+        let text = &self.text.sources()[usize::from(file)].text;
+        let tokens = match self.text.is_deck {
+            true => cards::scan(text, file, self.errors),
+            false => scan((text, file), self.text.reading, self.is_outer, &mut doubts, self.errors),
+        };
+        self.text.doubts = doubts;
         self.written_symbols += tokens.len();
         self.waiting.extend(tokens.into_iter().rev().map(|token| Waiting { token, origin: None }));
     }

@@ -32,7 +32,7 @@ pub fn recognise(tokens: Vec<Token>, is_declared: impl Fn(&str) -> bool) -> Vec<
 
 /// The number that `tokens` could begin with, and how many of them it takes.
 fn number(tokens: &[Token]) -> Option<(Number, usize)> {
-    let (exponent, length) = match (tokens[0].identifier()?.strip_prefix('e')?, tokens) {
+    let (exponent, length) = match (tokens[0].identifier()?.strip_prefix(['e', 'E'])?, tokens) {
         ("", [e, sign, Token { kind: Kind::Number(digits), span, .. }, ..])
             if digits.kind == ValueType::Integer && e.span.end + 1 == span.start =>
         {

@@ -30,3 +30,5 @@ pub const FORMAT_NESTING: usize = 16;
 pub const CARD_STRING: usize = 1_000;
 /// After this many errors a pass stops adding to them.
 pub const ERRORS: usize = 100;
+/// The most words in an identifier that is written with spaces.
+pub const WORDS_IN_A_NAME: usize = 16;

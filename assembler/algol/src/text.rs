@@ -7,6 +7,8 @@ use b6700_microcode::source::{Diagnostic, Files, Lines, Rejection, Source, Span}
 
 use crate::syntax::MicrocodeFile;
 
+use crate::dialect::{Doubts, Reading};
+
 /// The main file and all that it includes. A span's `file` is an index into them.
 #[derive(Default)]
 pub struct Text {
@@ -18,6 +20,9 @@ pub struct Text {
     pub is_deck: bool,
     /// The microcode that it declares, by the file that names it and the path written there.
     modules: HashMap<(u16, String), Module>,
+    /// How it is being read, and what might be read otherwise.
+    pub reading: Reading,
+    pub doubts: Doubts,
 }
 
 impl Text {

@@ -184,6 +184,12 @@ impl Token {
         self.identifier() == Some(word)
     }
 
+    /// Whether an arithmetic operator could follow it.
+    pub fn ends_operand(&self) -> bool {
+        use Symbol::{RightBracket, RightParenthesis};
+        matches!(self.kind, Kind::Identifier(_) | Kind::Number(_) | Kind::Symbol(RightParenthesis | RightBracket))
+    }
+
     /// How a message refers to it.
     pub fn describe(&self) -> String {
         match &self.kind {

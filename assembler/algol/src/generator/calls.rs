@@ -86,7 +86,8 @@ impl<'t> Generator<'t> {
     fn variant(&self, name: Name, procedure: &Rc<Procedure>, given: usize) -> Rc<Procedure> {
         let in_mcp = procedure.routine.is_none() || self.system_procedures.get(name.text) == Some(&procedure.cell);
         if in_mcp && procedure.signature.formals.len() != given {
-            let variant = format!("{}{given}", name.text);
+            let variant =
+                format!("{}{given}", if self.system { name.text.into() } else { name.text.to_ascii_lowercase() });
             let exported = self.environment.export(&variant).and_then(Meaning::of_export);
             if let Some(Meaning::Procedure(variant)) = if self.system { self.find(&variant) } else { exported } {
                 return variant;

@@ -144,7 +144,11 @@ impl<'t> Generator<'t> {
     /// What a name means, if anything.
     pub(super) fn find(&self, name: &str) -> Option<Meaning<'t>> {
         let declared = self.binding(name).map(|binding| binding.meaning.clone());
-        declared.or_else(|| if self.text.is_deck { self.find_for_deck(name) } else { self.find_outside(name) })
+        declared.or_else(|| match self.text.is_deck {
+            true => self.find_for_deck(name),
+            // Only the program's own names have a case that matters: `OUTREAL` and `NLCR` are the MCP's.
+            false => self.find_outside(name).or_else(|| self.find_outside(&name.to_ascii_lowercase())),
+        })
     }
 
     /// What a name means around the program.

@@ -13,19 +13,25 @@ mod pointers;
 mod recovery;
 mod statements;
 
-use b6700_microcode::source::Diagnostic;
+use b6700_microcode::source::{Diagnostic, Span};
+use nom::Parser;
+use nom::sequence::terminated;
 
 pub use self::input::Context;
-use self::input::Tokens;
-use crate::syntax::{Action, Statement};
+use self::input::{Parsed, Tokens, expect};
+use crate::syntax::{Action, Block, Declaration, Statement};
 use crate::token::{Kind, Symbol};
 
-/// program = { label ":" } block [ ";" ]
+/// program = { procedure declaration ";" } { label ":" } block [ ";" ]
 ///
 /// Syntax errors are added to `errors`. The tree is returned if checking it would still give true messages, which is
 /// when nothing that was skipped could have declared a name.
 pub fn program<'t>(context: &'t Context<'t>, errors: &mut Vec<Diagnostic>) -> Option<Statement<'t>> {
-    let input = Tokens::new(context);
+    let start = Tokens::new(context);
+    let (input, declarations) = leading_procedures(start).unwrap_or_else(|mismatch| {
+        context.abandon(mismatch);
+        (start, Vec::new())
+    });
     let labels = input.rest().chunks(2).take_while(|pair| pair.get(1).is_some_and(|colon| colon.is(Symbol::Colon)));
     let first = input.ahead(2 * labels.count());
     let mut program = None;
@@ -33,15 +39,39 @@ pub fn program<'t>(context: &'t Context<'t>, errors: &mut Vec<Diagnostic>) -> Op
         match statements::statement(input) {
             Ok((rest, statement)) => {
                 end_of_text(rest, &statement);
-                program = Some(statement);
+                program = Some(inside(declarations, statement, start.span_to(rest)));
             }
             Err(mismatch) => context.abandon(mismatch),
         }
-    } else {
+    } else if context.error_count() == 0 {
         context.report(recovery::no_program(first));
     }
     let intact = context.finish(errors);
     program.filter(|_| intact)
+}
+
+/// The procedures that stand before the program, as MARST allows.
+fn leading_procedures(mut input: Tokens) -> Parsed<Vec<Declaration>> {
+    let mut procedures = Vec::new();
+    while input.next().symbol().is_some_and(Symbol::is_declarator)
+        && (0..2).any(|n| input.ahead(n).is(Symbol::Procedure))
+    {
+        let semicolon = expect(Symbol::Semicolon, "A `;` separates each procedure from what follows it.");
+        let (rest, procedure) = terminated(declarations::declaration, semicolon).parse(input)?;
+        procedures.push(procedure);
+        input = rest;
+    }
+    Ok((input, procedures))
+}
+
+/// The program, within a block of those declarations if there are any.
+fn inside<'t>(declarations: Vec<Declaration<'t>>, program: Statement<'t>, span: Span) -> Statement<'t> {
+    if declarations.is_empty() {
+        return program;
+    }
+    let (begin, end) = (Span { end: span.start, ..span }, Span { start: span.end - 1, ..span });
+    let block = Block { declarations, statements: vec![program], begin, end };
+    Statement { labels: Vec::new(), action: Action::Block(block), span }
 }
 
 fn end_of_text(input: Tokens, program: &Statement) {

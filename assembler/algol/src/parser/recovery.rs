@@ -62,23 +62,16 @@ fn hint(mismatch: &Mismatch) -> Option<String> {
     use Symbol::*;
     let (found, previous) = (mismatch.at.next(), mismatch.at.behind().last()?);
     let hint = match (previous.symbol(), found.symbol()) {
-        (Some(Equal), Some(Equal)) => "Equality is written `=`.",
-        (Some(Less), Some(Greater)) | (Some(Slash), Some(Equal)) => "\"Not equal\" is written `!=`.",
-        (Some(Times), Some(Times)) => "A power is written `x ^ n`.",
+        (Some(And), Some(And)) | (Some(Or), Some(Or)) => "`and` and `or` are written `&` and `|`, once.",
         (Some(Semicolon), Some(Else)) => "A `;` ends the whole conditional statement, so none may stand before `else`.",
         (Some(LeftParenthesis), Some(RightParenthesis)) => "A procedure without parameters has no parentheses.",
         (_, Some(Becomes)) if mismatch.expected == Expected::Symbol(Then) => "Equality is written `=`.",
         (_, Some(keyword)) if mismatch.expected == Expected::Identifier && keyword.spelling().len() > 1 => {
             return Some(format!("`{}` is a reserved word.", keyword.spelling()));
         }
-        _ => return [found, previous].into_iter().find_map(capitalised_keyword),
+        _ => return None,
     };
     Some(hint.into())
-}
-
-fn capitalised_keyword(token: &Token) -> Option<String> {
-    let lower = token.identifier()?.to_ascii_lowercase();
-    (lower.parse::<Symbol>().is_ok() || lower == "comment").then(|| format!("Keywords are in lower case: `{lower}`."))
 }
 
 pub fn no_program(first: &Token) -> Diagnostic {
@@ -86,8 +79,7 @@ pub fn no_program(first: &Token) -> Diagnostic {
         Kind::EndOfText => "empty program".into(),
         _ => format!("expected `begin` but found {}", first.describe()),
     };
-    let form = || "A program is a block: `begin`, declarations, statements, `end`.".into();
-    Diagnostic::new(cause, first.span).note(capitalised_keyword(first).unwrap_or_else(form))
+    Diagnostic::new(cause, first.span).note("A program is a block: `begin`, declarations, statements, `end`.")
 }
 
 fn missing_end(at: Tokens) -> Option<Diagnostic> {

@@ -1,0 +1,152 @@
+//! Keywords, and the ways in which files tell them from identifiers.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_while, take_while1};
+use nom::character::complete::{char, multispace0, one_of, satisfy};
+use nom::combinator::{not, recognize, verify};
+use nom::multi::many1_count;
+use nom::sequence::{delimited, terminated};
+
+use super::Scanned;
+use crate::token::Symbol;
+
+/// The combining low line, which underlines the character before it.
+pub const UNDERLINE: char = '\u{332}';
+
+/// The words to which extensions give a meaning without reserving them.
+const EXTENSIONS: &str = "by call case closure control define digits double event in include instruction interpreter \
+    machine microcode mod mux of on pointer private process replace retained scan sdigits task to translatetable \
+    truthset with word words";
+
+/// The extension's word that `word` is, in any case.
+pub fn extension(word: &str) -> Option<&'static str> {
+    EXTENSIONS.split(' ').find(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// The operator that a word stands for, where a keyboard had no sign for it. These words are not reserved.
+pub fn operator(word: &str) -> Option<Symbol> {
+    Some(match word.to_ascii_lowercase().as_str() {
+        "less" | "lt" => Symbol::Less,
+        "notgreater" | "le" => Symbol::NotGreater,
+        "equal" | "eq" => Symbol::Equal,
+        "notless" | "ge" => Symbol::NotLess,
+        "greater" | "gt" => Symbol::Greater,
+        "notequal" | "ne" => Symbol::NotEqual,
+        "implies" | "imp" => Symbol::Impl,
+        "equivalent" | "eqv" => Symbol::Equiv,
+        "times" => Symbol::Times,
+        "power" => Symbol::Power,
+        _ => return None,
+    })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keyword {
+    Symbol(Symbol),
+    Comment,
+    /// An extension's word that is marked as a keyword.
+    Extension(&'static str),
+}
+
+impl Keyword {
+    /// The Report's keyword with these letters, in any case.
+    pub fn named(word: &str) -> Option<Keyword> {
+        // No keyword is longer, and an identifier may be very long.
+        let word = (word.len() <= "procedure".len()).then(|| word.to_ascii_lowercase())?;
+        if word == "comment" { Some(Keyword::Comment) } else { word.parse().ok().map(Keyword::Symbol) }
+    }
+}
+
+/// How a file marks its keywords.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stropping {
+    /// `begin`
+    Lower,
+    /// `BEGIN`
+    Upper,
+    /// `Begin`, or any other mixture.
+    AnyCase,
+    /// `'BEGIN'` or `'begin'`
+    Apostrophes,
+    /// `"BEGIN"`
+    Quotes,
+    /// With [`UNDERLINE`] after each letter, or `_b_e_g_i_n`.
+    Underlined,
+}
+
+impl Stropping {
+    /// That of a text's first keyword, if nothing but labels stands before it.
+    pub fn of(mut text: &str) -> Option<Stropping> {
+        use Stropping::*;
+        loop {
+            text = text.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, ':' | '.'));
+            let starts_with = |stropping: &Stropping| stropping.keyword(text).is_some();
+            let found = [Apostrophes, Quotes, Underlined, Lower, Upper, AnyCase].into_iter().find(starts_with);
+            if found.is_some() {
+                return found;
+            }
+            text = match text.strip_prefix('%') {
+                Some(comment) => comment.split_once('\n')?.1,
+                None => word(text).ok()?.0,
+            };
+        }
+    }
+
+    /// Whether keywords are bare words, which cannot then be identifiers.
+    pub fn reserves(self) -> bool {
+        matches!(self, Stropping::Lower | Stropping::Upper | Stropping::AnyCase)
+    }
+
+    /// The keyword that `input` begins with, and what follows it.
+    pub fn keyword(self, input: &str) -> Option<(&str, Keyword)> {
+        let (rest, letters) = self.letters(input)?;
+        if letters.eq_ignore_ascii_case("go") {
+            let (rest, to) = self.letters(rest.trim_start_matches(|c: char| c.is_whitespace() || c == UNDERLINE))?;
+            return to.eq_ignore_ascii_case("to").then_some((rest, Keyword::Symbol(Symbol::Goto)));
+        }
+        let marked = || match letters.as_str() {
+            _ if self.reserves() => None,
+            "/" => Some(Keyword::Symbol(Symbol::Div)),
+            word => operator(word).map(Keyword::Symbol).or(extension(word).map(Keyword::Extension)),
+        };
+        Some((rest, Keyword::named(&letters).or_else(marked)?))
+    }
+
+    /// The letters at the start of `input`, if they are written as a keyword's would be, and what follows them.
+    pub fn letters(self, input: &str) -> Option<(&str, String)> {
+        let letter = || satisfy(|c| c.is_ascii_alphabetic());
+        let spaced = || take_while1(|c: char| c.is_ascii_alphabetic() || matches!(c, ' ' | '/'));
+        let lacks =
+            |case: fn(&u8) -> bool| verify(word, move |w: &str| w == "Boolean" || !w.as_bytes().iter().any(case));
+        let scanned: Scanned<&str> = match self {
+            Stropping::Lower => lacks(u8::is_ascii_uppercase).parse(input),
+            Stropping::Upper => lacks(u8::is_ascii_lowercase).parse(input),
+            Stropping::AnyCase => word(input),
+            Stropping::Apostrophes => delimited(one_of("'‘’"), spaced(), one_of("'’")).parse(input),
+            Stropping::Quotes => delimited(char('"'), spaced(), char('"')).parse(input),
+            Stropping::Underlined => {
+                let (after, before) = ((letter(), char(UNDERLINE)), (char('_'), letter()));
+                alt((recognize(many1_count(after)), recognize(many1_count(before)))).parse(input)
+            }
+        };
+        let (rest, text) = scanned.ok()?;
+        Some((rest, if self.reserves() { text.to_owned() } else { text.replace([' ', '_', UNDERLINE], "") }))
+    }
+}
+
+/// word = letter { letter | digit | "_" }, up to the first letter that is underlined
+pub fn word(input: &str) -> Scanned<'_, &str> {
+    let bare = |wanted: fn(char) -> bool| terminated(satisfy(wanted), not(char(UNDERLINE)));
+    let (rest, _) = bare(|c| c.is_ascii_alphabetic()).parse(input)?;
+    let (rest, _) = take_while(|c: char| c.is_ascii_alphanumeric() || c == '_').parse(rest)?;
+    let length = input.len() - rest.len() - usize::from(rest.starts_with(UNDERLINE));
+    Ok((&input[length..], &input[..length]))
+}
+
+/// parameter delimiter = ")" letter string ":" "("
+pub fn parameter_delimiter(input: &str) -> Scanned<'_, &str> {
+    let letters = take_while1(|c: char| c.is_ascii_alphabetic() || c.is_whitespace());
+    let colon = alt((tag(":"), tag("..")));
+    delimited((char(')'), multispace0), letters, (colon, multispace0, char('('))).parse(input)
+}
