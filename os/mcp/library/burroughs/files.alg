@@ -16,7 +16,7 @@ define deviceOf(f) = f[0, 0] #,
        holdsCard(f) = f[0, 6] #, heldWords(f) = f[0, 7] #, heldCard(f, i) = f[0, 8 + i] #;
 
 define printerDevice = 0 #, supervisorDevice = 1 #, readerDevice = 2 #, tapeDevice = 3 #, diskDevice = 4 #,
-       prints(f) = (deviceOf(f) <= supervisorDevice) #,
+       isPrinter(f) = (deviceOf(f) <= supervisorDevice) #,
        takesCards(f) = (deviceOf(f) <= readerDevice and slotWords(f) = 0) #;
 
 comment A file that belongs to the calling block. One that only prints needs no tape;

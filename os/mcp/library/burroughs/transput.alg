@@ -24,7 +24,7 @@ integer procedure editFile(f, key, plan, format, list); value key, plan;
   array f; integer key, plan; string format; procedure list;
 begin
   Boolean onPaper;
-  onPaper := if planWrites(plan) then prints(f) else takesCards(f);
+  onPaper := if planWrites(plan) then isPrinter(f) else takesCards(f);
   if planHasKey(plan) and not onPaper then nextRecord(f) := key;
   editFile := editRecords(f, declaredWords(f), if onPaper then larger(declaredWords(f), longestLine)
                                                else declaredWords(f), key, plan, format, list)
@@ -114,7 +114,7 @@ begin
   end endRecord;
 
   procedure deliver(f); array f;
-    if prints(f) then
+    if isPrinter(f) then
       printRecord(f, record, words, if planHolds(plan) then 0 else if planDoubles(plan) then 2 else 1,
                   planTurnsPage(plan) or key = 1)
     else storeRecord(f, record, words, planHasKey(plan) or deviceOf(f) = diskDevice);
