@@ -20,6 +20,7 @@ mod sittings;
 mod studying;
 #[cfg(unix)]
 mod teletype;
+mod spellings;
 #[cfg(unix)]
 mod terminal;
 mod transcripts;

@@ -69,6 +69,8 @@ pub struct Doubts {
     pub percents: Vec<Span>,
     /// Whether in some file every `%` does.
     pub percent_may_divide: bool,
+    /// Whether `&`, `|` or `!` is a logical operator, which speaks for MARST.
+    pub marst_signs: bool,
     /// Whether an identifier is a keyword but for its case.
     pub miscased_keyword: bool,
     /// Whether the main file's keywords are bare capitals.
@@ -148,19 +150,20 @@ fn either_percent(reading: Reading, attempt: &impl Fn(Reading) -> Attempt) -> (A
 
     let mut quotients = attempt(Reading { percent_divides: true, ..reading });
     let as_div = |place| format!("The `%` at {place} was read as `div`. For a comment, use `--dialect plain`.");
-    if comments.object.is_some() && quotients.object.is_some() {
+    if comments.object.is_some() && quotients.object.is_some() && !quotients.text.doubts.marst_signs {
         let doubt = Diagnostic::new("ambiguous `%`", Span { end: first.start + 1, ..first })
             .note(as_div(quotients.place_of(first)))
-            .note("With `--dialect marst` it is `div`, and this is not said.");
+            .note("To keep this reading and lose this message, use `--dialect marst`.");
         let remark = quotients.text.reject(vec![doubt]).to_string();
-        (quotients, Some(remark))
-    } else if quotients.progress() >= comments.progress() {
-        let place = quotients.place_of(first);
-        quotients.explain(as_div(place));
-        (quotients, None)
-    } else {
-        let place = comments.place_of(first);
-        comments.explain(as_comment(place));
-        (comments, None)
+        return (quotients, Some(remark));
     }
+    // The choice needs no mention if only one reading has sound syntax, or if both fail at the same place.
+    let is_close = quotients.parsed == comments.parsed && quotients.progress() != comments.progress();
+    let divides = quotients.progress() >= comments.progress();
+    let mut best = if divides { quotients } else { comments };
+    if is_close {
+        let place = best.place_of(first);
+        best.explain(if divides { as_div(place) } else { as_comment(place) });
+    }
+    (best, None)
 }

@@ -5,9 +5,8 @@ use std::collections::HashMap;
 use b6700_microcode::Module;
 use b6700_microcode::source::{Diagnostic, Files, Lines, Rejection, Source, Span};
 
-use crate::syntax::MicrocodeFile;
-
 use crate::dialect::{Doubts, Reading};
+use crate::syntax::MicrocodeFile;
 
 /// The main file and all that it includes. A span's `file` is an index into them.
 #[derive(Default)]

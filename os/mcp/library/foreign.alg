@@ -165,3 +165,7 @@ begin
   randomState := x := 49 * (49 * (7 * x mod 2147483647) mod 2147483647) mod 2147483647;
   rand := x / 2147483647
 end rand;
+
+comment What jff-algol and the X8 call rand;
+real procedure random;
+  random := rand;

@@ -218,6 +218,8 @@ impl<'t> Generator<'t> {
         let otherwise =
             if self.environment.export(name.text).is_some() || self.environment.operator(name.text).is_some() {
                 error.note(format!("`{}` is private to the system.", name.text))
+            } else if name.text == "inline" {
+                error.note("MARST's `inline` holds a statement of C, which cannot run here.")
             } else {
                 let declared = self.scopes.open.iter().flat_map(|scope| &scope.names).map(|name| name.text);
                 let exports = self.environment.exports().iter().filter(|export| !export.private);

@@ -55,6 +55,8 @@ pub fn scan(
         }
     }
     doubts.percents.append(&mut scanner.percents);
+    let is_marst = |token: &Token| matches!(&text[token.span.range()], "&" | "|" | "!");
+    doubts.marst_signs |= scanner.tokens.iter().any(is_marst);
     doubts.miscased_keyword |= scanner.miscased_keyword;
     doubts.capitals |= file == 0 && stropping == Stropping::Upper;
     errors.append(&mut scanner.errors);
@@ -308,7 +310,11 @@ impl<'s> Scanner<'s> {
 
     /// Skips `) letters: (`, which stands for a comma. In a bound pair such as `[(n) div m : (k)]` it is no such thing.
     fn delimiter(&mut self) -> bool {
-        let Ok((rest, letters)) = parameter_delimiter(self.rest) else { return false };
+        let (Ok((rest, letters)), Some(Symbol::LeftParenthesis)) =
+            (parameter_delimiter(self.rest), self.brackets.last())
+        else {
+            return false;
+        };
         let first = letters.split_whitespace().next().unwrap_or_default();
         let in_bounds = self.brackets.iter().nth_back(1) == Some(&Symbol::LeftBracket);
         if in_bounds && (first.eq_ignore_ascii_case("mod") || self.stropping.keyword(first).is_some()) {

@@ -24,7 +24,7 @@ pub fn settle(tokens: Vec<Token>, text: &str, is_outer: &dyn Fn(&str) -> bool) -
             token.kind = Kind::Identifier(words[..length].concat().into());
             token.span = first.span.to(rest[length - 1].span);
         } else if let [word, ..] = words[..]
-            && output.last().is_some_and(Token::ends_operand)
+            && output.last().is_some_and(|last| last.ends_operand() || last.is(Symbol::True) || last.is(Symbol::False))
             && let Some(symbol) = operator(word).filter(|_| !is_known(word))
             && output.last().and_then(Token::identifier).and_then(extension).is_none()
         {

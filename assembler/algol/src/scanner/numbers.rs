@@ -49,15 +49,13 @@ impl Scanner<'_> {
             }
         };
         match word {
-            Ok(_) => {}
+            // Zero is as near as the machine can come to a number that is too small.
+            Ok(_) | Err(Unfit::TooSmall) => {}
             Err(Unfit::TooLarge) if kind == ValueType::Integer => {
                 let note = format!("The largest integer is {MAX_INTEGER}. Add `.0` to make this a real number.");
                 self.complain("integer too large", start, note);
             }
             Err(Unfit::TooLarge) => self.complain("number too large", start, "The largest real is about 4.31e68."),
-            Err(Unfit::TooSmall) => {
-                self.complain("number too small", start, "The smallest real above zero is about 1.27e-57.");
-            }
         }
         Kind::Number(Number { word: word.unwrap_or_default(), kind, decimal: precise })
     }
@@ -85,7 +83,7 @@ struct Decimal {
 /// unsigned number = decimal number [ ( "e" | ten ) exponent ] | ten exponent
 /// decimal number = digits [ "." digits ] | "." digits
 fn unsigned_number(input: &str) -> Scanned<'_, Decimal> {
-    let mantissa = (opt(digits), opt(preceded(char('.'), digits)));
+    let mantissa = (opt(digits), opt(preceded((space0, char('.'), space0), digits)));
     let mantissa = verify(mantissa, |(whole, fraction)| whole.is_some() || fraction.is_some());
     let scale = alt(((recognize(one_of("eE")), exponent), preceded(space0, scale_factor)));
     let alone = scale_factor.map(|scale| ((Some("1".to_owned()), None), Some(scale)));
