@@ -17,10 +17,10 @@ mod numbers;
 mod packs;
 mod pointers;
 mod sittings;
+mod spellings;
 mod studying;
 #[cfg(unix)]
 mod teletype;
-mod spellings;
 #[cfg(unix)]
 mod terminal;
 mod transcripts;

@@ -53,7 +53,7 @@ end consider;
 Boolean procedure heading(text); string text;
   if purpose = helping then
   begin
-    print(text); print("\n")
+    show(text); show("\n")
   end heading;
 
 Boolean procedure is(names, usage, description); string names, usage, description;
@@ -74,8 +74,8 @@ begin
   end;
   if purpose = helping or purpose = explaining and matched then
   begin
-    print("  "); print(names); printBlanks(15 - count); print(usage); printBlanks(19 - stringLength(usage));
-    print(description); print("\n")
+    show("  "); show(names); printBlanks(15 - count); show(usage); printBlanks(19 - stringLength(usage));
+    show(description); show("\n")
   end;
   if matched and purpose = explaining then go to nextCommand;
   is := matched
@@ -143,16 +143,16 @@ begin
   slips := if wordEnd - wordStart > 4 then 3 else 2;
   nearestStart := -1;
   consider;
-  print("#There is no command "); printWord; print(". ");
+  show("#There is no command "); printWord; show(". ");
   if nearestStart < 0 then complain("HELP lists them.");
-  print("Did you mean "); printSpelling(nearest, nearestStart); complain("?")
+  show("Did you mean "); printSpelling(nearest, nearestStart); complain("?")
 end unknown;
 
 comment What follows the command is not what it takes;
 procedure misused;
 begin
-  print("#Type it as: "); printSpelling(spellings, 0);
-  if stringLength(operands) > 0 then print(" ");
+  show("#Type it as: "); printSpelling(spellings, 0);
+  if stringLength(operands) > 0 then show(" ");
   complain(operands)
 end misused;
 
@@ -167,7 +167,7 @@ procedure help;
   begin
     purpose := helping;
     consider;
-    print("At a terminal, Ctrl-C ends the foreground job and Ctrl-T enters the debugger.\n")
+    show("At a terminal, Ctrl-C ends the foreground job and Ctrl-T enters the debugger.\n")
   end help;
 
 comment A line that begins with a number belongs to the work file, if there is one. After a question mark it never does;

@@ -31,7 +31,7 @@ begin
   comment End the line of a reply, and the command with it;
   procedure complain(text); string text;
   begin
-    print(text); print("\n");
+    show(text); show("\n");
     go to nextCommand
   end complain;
 
@@ -46,16 +46,16 @@ begin
   procedure greet;
   begin
     printVersion;
-    print("Halt/load complete, "); printCount(memorySize, " word"); print(" of memory.\n");
-    if not packIsKept then print("Your files go on a scratch pack, which will not be kept. See --disk.\n")
+    show("Halt/load complete, "); printCount(memorySize, " word"); show(" of memory.\n");
+    if not packIsKept then show("Your files go on a scratch pack, which will not be kept. See --disk.\n")
     else
     begin
       mountPack;
-      print("Your pack has "); printRoom;
-      if packDamaged then print("It is damaged, and nothing can be saved on it. See `b6700 disk check`.\n")
+      show("Your pack has "); printRoom;
+      if packDamaged then show("It is damaged, and nothing can be saved on it. See `b6700 disk check`.\n")
     end;
     printOnHand;
-    print("Type HELP for the commands, RUN man-or-boy for an example, or BYE to shut down.\n")
+    show("Type HELP for the commands, RUN man-or-boy for an example, or BYE to shut down.\n")
   end greet;
 
   EEXI;
@@ -66,7 +66,7 @@ begin
 nextCommand:
   commands := commands + 1;
   breakWanted := false;
-  if prompting then print("> ");
+  if prompting then show("> ");
   if not lineTyped then
   begin
     if inputEnded then leave(false)

@@ -88,7 +88,7 @@ end runProgram;
 
 procedure confirm(mix, text); value mix; integer mix; string text;
 begin
-  print("#"); printInteger(mix); print(text)
+  show("#"); printInteger(mix); show(text)
 end confirm;
 
 procedure holdTasks(bit); value bit; integer bit;
@@ -121,7 +121,7 @@ begin
   requireEnd;
   if rank > highestPriority then complain("#A priority is from 0 to 99.");
   setRanks;
-  confirm(mix, " has priority "); printInteger(rank); print(".\n")
+  confirm(mix, " has priority "); printInteger(rank); show(".\n")
 end rankTasks;
 
 procedure discontinueTask;
@@ -221,5 +221,5 @@ begin
     awaitMix
   end;
   eachTask(t) if state[t] != unused and job[t] = t then seeOut(mixNumber[t], true);
-  print("#The MCP has shut down.\n")
+  show("#The MCP has shut down.\n")
 end leave;

@@ -1,20 +1,20 @@
 % What the console shows of the machine: its tasks, its memory and its clock.
 
 procedure printVersion;
-  print("B6700 MCP, Mark 1.0, with CANDE\n");
+  show("B6700 MCP, Mark 1.0, with CANDE\n");
 
 procedure showTime;
 begin
   integer seconds;
   requireEnd;
   seconds := today;
-  print("#The time is "); printMinute(seconds); print(":"); printLastDigits(seconds mod 60, 2); print(" UTC.\n")
+  show("#The time is "); printMinute(seconds); show(":"); printLastDigits(seconds mod 60, 2); show(" UTC.\n")
 end showTime;
 
 procedure showDate;
 begin
   requireEnd;
-  print("#The date is "); printDate(today); print(".\n")
+  show("#The date is "); printDate(today); show(".\n")
 end showDate;
 
 comment What a task is doing, in a few words;
@@ -52,14 +52,14 @@ begin
   if file != 0 then
   begin
     printColumn(mix, 5); printColumn(rank, 5);
-    printColumn(milliseconds div 1000, 6); print("."); printLastDigits(milliseconds, 3);
-    printColumn(words, 7); print("  "); print(activity); printBlanks(22 - stringLength(activity));
+    printColumn(milliseconds div 1000, 6); show("."); printLastDigits(milliseconds, 3);
+    printColumn(words, 7); show("  "); show(activity); printBlanks(22 - stringLength(activity));
     putPackText(printer, nameOf(file));
     if elder != 0 then
     begin
-      print(", started by "); printInteger(elder)
+      show(", started by "); printInteger(elder)
     end;
-    print("\n")
+    show("\n")
   end
 end printTask;
 
@@ -69,7 +69,7 @@ begin
   requireEnd;
   if userTasks = 0 then complain("#The mix is empty.");
   newest := lastMixNumber;
-  print(mixHeading);
+  show(mixHeading);
   do
   begin
     first := nobody;
@@ -113,7 +113,7 @@ begin
   mix := typedMixNumber;
   requireEnd;
   t := taskNumbered(mix);
-  print(mixHeading);
+  show(mixHeading);
   printTask(t);
   look;
   for k := 0 step 1 until (if places < mostShown then places else mostShown) - 1 do
@@ -123,15 +123,15 @@ begin
     begin
       if not rowIsAdapter(row) and not withinBlock then
       begin
-        print("  in "); putPackText(printer, rowRoutine(row)); print(", "); putPackText(printer, rowFile(row));
-        print(":"); printInteger(rowLine(row)); print(" | "); putPackText(printer, rowText(row)); print("\n")
+        show("  in "); putPackText(printer, rowRoutine(row)); show(", "); putPackText(printer, rowFile(row));
+        show(":"); printInteger(rowLine(row)); show(" | "); putPackText(printer, rowText(row)); show("\n")
       end;
       withinBlock := rowIsBlock(row)
     end
   end;
   if places > mostShown then
   begin
-    print("  ... "); printCount(places - mostShown, " more call"); print("\n")
+    show("  ... "); printCount(places - mostShown, " more call"); show("\n")
   end
 end showTask;
 
@@ -155,7 +155,7 @@ begin
 
   procedure show(words, use); value words; integer words; string use;
   begin
-    printColumn(words, 9); print(use)
+    printColumn(words, 9); show(use)
   end show;
 
   requireEnd;

@@ -1,6 +1,6 @@
 % The line that has been typed, and its words and numbers.
 
-define longestLine = 2000 #, largestNumber = 999999999 #, tab = 9 #, quoteMark = 34 #, questionMark = 63 #,
+define longestLine = 2000 #, largestNumber = 999999999 #, tabMark = 9 #, quoteMark = 34 #, questionMark = 63 #,
        ampersand = 38 #;
 
 comment The line, with a zero after it, and how much of it has been understood;
@@ -26,7 +26,7 @@ begin
   lineTyped := c = lineFeed or c = endOfInput and lineEnd > 0
 end lineTyped;
 
-define isBlank(c) = (c = blank or c = tab) #,
+define isBlank(c) = (c = blank or c = tabMark) #,
        lowerCase(c) = (if c >= 65 and c <= 90 then c + 32 else c) #;
 
 comment The next character that is not a blank, or 0;
@@ -78,7 +78,7 @@ begin
   integer i;
   for i := wordStart step 1 until wordEnd - 1 do
     if i < wordStart + longestName then put(printer, if line[i] < blank then questionMark else line[i]);
-  if wordEnd > wordStart + longestName then print("...")
+  if wordEnd > wordStart + longestName then show("...")
 end printWord;
 
 Boolean procedure numberAhead;
