@@ -127,6 +127,12 @@ pub fn choose(dialect: Option<Dialect>, attempt: impl Fn(Reading) -> Attempt) ->
             best.explain("This was read as ALGOL 60 in capitals. For card images, use `--dialect burroughs`.".into());
         }
     }
+    for error in &mut best.errors {
+        let after = &best.text.source(error.span).text[error.span.end as usize..];
+        if after.trim_start().starts_with("==") {
+            error.notes.push("`==` is `equiv`. Equality of numbers is written `=`.".into());
+        }
+    }
     match best.object {
         Some(object) => Ok(Compiled { object, remark }),
         None => Err(best.text.reject(best.errors)),

@@ -53,7 +53,7 @@ end consider;
 Boolean procedure heading(text); string text;
   if purpose = helping then
   begin
-    show(text); show("\n")
+    write(text); write("\n")
   end heading;
 
 Boolean procedure is(names, usage, description); string names, usage, description;
@@ -74,8 +74,8 @@ begin
   end;
   if purpose = helping or purpose = explaining and matched then
   begin
-    show("  "); show(names); printBlanks(15 - count); show(usage); printBlanks(19 - stringLength(usage));
-    show(description); show("\n")
+    write("  "); write(names); printBlanks(15 - count); write(usage); printBlanks(19 - stringLength(usage));
+    write(description); write("\n")
   end;
   if matched and purpose = explaining then go to nextCommand;
   is := matched
@@ -143,16 +143,16 @@ begin
   slips := if wordEnd - wordStart > 4 then 3 else 2;
   nearestStart := -1;
   consider;
-  show("#There is no command "); printWord; show(". ");
+  write("#There is no command "); printWord; write(". ");
   if nearestStart < 0 then complain("HELP lists them.");
-  show("Did you mean "); printSpelling(nearest, nearestStart); complain("?")
+  write("Did you mean "); printSpelling(nearest, nearestStart); complain("?")
 end unknown;
 
 comment What follows the command is not what it takes;
 procedure misused;
 begin
-  show("#Type it as: "); printSpelling(spellings, 0);
-  if stringLength(operands) > 0 then show(" ");
+  write("#Type it as: "); printSpelling(spellings, 0);
+  if stringLength(operands) > 0 then write(" ");
   complain(operands)
 end misused;
 
@@ -167,7 +167,7 @@ procedure help;
   begin
     purpose := helping;
     consider;
-    show("At a terminal, Ctrl-C ends the foreground job and Ctrl-T enters the debugger.\n")
+    write("At a terminal, Ctrl-C ends the foreground job and Ctrl-T enters the debugger.\n")
   end help;
 
 comment A line that begins with a number belongs to the work file, if there is one. After a question mark it never does;

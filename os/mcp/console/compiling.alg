@@ -111,8 +111,8 @@ begin
   integer k;
   for k := 1 step 1 until packJobs do
   begin
-    show(if k = 1 then "On hand: " else ", "); putPackText(printer, nameOf(packJob(k)));
-    if k = packJobs then show(".\n")
+    write(if k = 1 then "On hand: " else ", "); putPackText(printer, nameOf(packJob(k)));
+    if k = packJobs then write(".\n")
   end
 end printOnHand;
 
@@ -142,7 +142,7 @@ begin
   named := wordTyped;
   requireEnd;
   file := program(named);
-  show("#"); putPackText(printer, nameOf(file)); show(" compiles with no errors.\n")
+  write("#"); putPackText(printer, nameOf(file)); write(" compiles with no errors.\n")
 end compileProgram;
 
 procedure listExamples;

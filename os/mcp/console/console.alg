@@ -31,7 +31,7 @@ begin
   comment End the line of a reply, and the command with it;
   procedure complain(text); string text;
   begin
-    show(text); show("\n");
+    write(text); write("\n");
     go to nextCommand
   end complain;
 
@@ -46,16 +46,16 @@ begin
   procedure greet;
   begin
     printVersion;
-    show("Halt/load complete, "); printCount(memorySize, " word"); show(" of memory.\n");
-    if not packIsKept then show("Your files go on a scratch pack, which will not be kept. See --disk.\n")
+    write("Halt/load complete, "); printCount(memorySize, " word"); write(" of memory.\n");
+    if not packIsKept then write("Your files go on a scratch pack, which will not be kept. See --disk.\n")
     else
     begin
       mountPack;
-      show("Your pack has "); printRoom;
-      if packDamaged then show("It is damaged, and nothing can be saved on it. See `b6700 disk check`.\n")
+      write("Your pack has "); printRoom;
+      if packDamaged then write("It is damaged, and nothing can be saved on it. See `b6700 disk check`.\n")
     end;
     printOnHand;
-    show("Type HELP for the commands, RUN man-or-boy for an example, or BYE to shut down.\n")
+    write("Type HELP for the commands, RUN man-or-boy for an example, or BYE to shut down.\n")
   end greet;
 
   EEXI;
@@ -66,7 +66,7 @@ begin
 nextCommand:
   commands := commands + 1;
   breakWanted := false;
-  if prompting then show("> ");
+  if prompting then write("> ");
   if not lineTyped then
   begin
     if inputEnded then leave(false)

@@ -54,9 +54,9 @@ end takeLines;
 procedure printText(n); value n; integer n;
 begin
   integer k;
-  printInteger(n); show(" ");
+  printInteger(n); write(" ");
   for k := 0 step 1 until textLength - 1 do put(printer, text[k]);
-  show("\n")
+  write("\n")
 end printText;
 
 procedure listLines;
@@ -81,7 +81,7 @@ begin
   takeLines;
   requireEnd;
   for i := lastLine step -1 until firstLine do deleteLine(i);
-  show("#"); printCount(lastLine - firstLine + 1, " line"); show(" deleted.\n")
+  write("#"); printCount(lastLine - firstLine + 1, " line"); write(" deleted.\n")
 end deleteLines;
 
 comment Take the first number, or leave 0 for it, and the step;
@@ -104,17 +104,17 @@ begin
   integer n, stride;
   takeNumbering(n, stride);
   if n = 0 then n := if lines = 0 then stride else numberOf(lines) + stride;
-  show("#Type the lines. End with one that has only a full stop.\n");
+  write("#Type the lines. End with one that has only a full stop.\n");
   while true do
   begin
     if n > lastLineNumber then complain("#The numbers have run out. RESEQ with a smaller step makes room.");
     if linesBefore(n + 1) > linesBefore(n) then
     begin
-      show("#SEQ has stopped, since there is a line "); printInteger(n); complain(" already.")
+      write("#SEQ has stopped, since there is a line "); printInteger(n); complain(" already.")
     end;
     if prompting then
     begin
-      printInteger(n); show(" ")
+      printInteger(n); write(" ")
     end;
     if (if lineTyped then lineEnd = 1 and line[0] = decimalPoint else true) then go to nextCommand;
     storeRestOfLine(n);
@@ -136,7 +136,7 @@ begin
   if n + (lines - 1) * stride > lastLineNumber then complain("#The last number would be past 999999. Take a smaller step.");
   renumber(n, stride);
   unsaved := unsaved or lines > 0;
-  show("#"); printCount(lines, " line"); show(" renumbered.\n")
+  write("#"); printCount(lines, " line"); write(" renumbered.\n")
 end resequence;
 
 comment The character after the lines' numbers is the one that marks off the old text and the new;

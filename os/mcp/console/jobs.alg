@@ -88,7 +88,7 @@ end runProgram;
 
 procedure confirm(mix, text); value mix; integer mix; string text;
 begin
-  show("#"); printInteger(mix); show(text)
+  write("#"); printInteger(mix); write(text)
 end confirm;
 
 procedure holdTasks(bit); value bit; integer bit;
@@ -121,7 +121,7 @@ begin
   requireEnd;
   if rank > highestPriority then complain("#A priority is from 0 to 99.");
   setRanks;
-  confirm(mix, " has priority "); printInteger(rank); show(".\n")
+  confirm(mix, " has priority "); printInteger(rank); write(".\n")
 end rankTasks;
 
 procedure discontinueTask;
@@ -221,5 +221,5 @@ begin
     awaitMix
   end;
   eachTask(t) if state[t] != unused and job[t] = t then seeOut(mixNumber[t], true);
-  show("#The MCP has shut down.\n")
+  write("#The MCP has shut down.\n")
 end leave;

@@ -6,7 +6,7 @@ procedure requireSaved;
 procedure requireGranted(f); value f; integer f;
   if inTrouble(f) then
   begin
-    show("#"); putTrouble(printer, f);
+    write("#"); putTrouble(printer, f);
     go to nextCommand
   end requireGranted;
 
@@ -59,9 +59,9 @@ end namesWorkFile;
 procedure printWorkFile;
 begin
   integer i;
-  show("#Work file ");
+  write("#Work file ");
   for i := 0 step 1 until workNameLength - 1 do put(printer, workName[i]);
-  show(": "); printCount(lines, " line")
+  write(": "); printCount(lines, " line")
 end printWorkFile;
 
 procedure showWorkFile;
@@ -69,7 +69,7 @@ begin
   requireEnd;
   requireWorkFile;
   printWorkFile;
-  show(if unsaved then ", not saved.\n" else ".\n")
+  write(if unsaved then ", not saved.\n" else ".\n")
 end showWorkFile;
 
 procedure makeWorkFile;
@@ -79,12 +79,12 @@ begin
   f := openFile[newSlot];
   if nameIsTaken(f) then
   begin
-    show("#Your pack has "); putName(printer, f); complain(" already. GET it, or REMOVE it first.")
+    write("#Your pack has "); putName(printer, f); complain(" already. GET it, or REMOVE it first.")
   end;
   requireSaved;
   emptyWorkFile;
   nameWorkFile(f);
-  printWorkFile; show(". Type each line after its number, or type SEQ.\n")
+  printWorkFile; write(". Type each line after its number, or type SEQ.\n")
 end makeWorkFile;
 
 comment Whether the text that is being read has a line that is too long, or a byte that no text has;
@@ -169,7 +169,7 @@ begin
   if not fits then renumber(n, n);
   nameWorkFile(f);
   unsaved := false;
-  printWorkFile; show(".\n")
+  printWorkFile; write(".\n")
 end getWorkFile;
 
 comment List a file as it is, with no numbers;
@@ -182,7 +182,7 @@ begin
   while lineRead(if onPack then fileCharacter(slot, true) else replyCharacter, count = 0) and not breakWanted do
   begin
     for k := 0 step 1 until textLength - 1 do put(printer, text[k]);
-    show("\n");
+    write("\n");
     count := count + 1
   end;
   while not onPack and replyLeft > 0 do replyCharacter;
@@ -222,7 +222,7 @@ begin
   nameWorkFile(f);
   closeSlot(slot);
   unsaved := false;
-  printWorkFile; show(", saved.\n")
+  printWorkFile; write(", saved.\n")
 end saveWorkFile;
 
 procedure removeNamed;
@@ -231,7 +231,7 @@ procedure removeNamed;
     requireWorkFile;
     requireSaved;
     emptyWorkFile;
-    show("#The work file has been dropped.\n")
+    write("#The work file has been dropped.\n")
   end
   else
   begin
@@ -241,7 +241,7 @@ procedure removeNamed;
     if foundWord(f) then granted(f, toRemove);
     requireGranted(f);
     unsaved := unsaved or namesWorkFile and lines > 0;
-    show("#Removed "); putName(printer, f); show(".\n")
+    write("#Removed "); putName(printer, f); write(".\n")
   end removeNamed;
 
 procedure showFiles;

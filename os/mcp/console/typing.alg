@@ -78,7 +78,7 @@ begin
   integer i;
   for i := wordStart step 1 until wordEnd - 1 do
     if i < wordStart + longestName then put(printer, if line[i] < blank then questionMark else line[i]);
-  if wordEnd > wordStart + longestName then show("...")
+  if wordEnd > wordStart + longestName then write("...")
 end printWord;
 
 Boolean procedure numberAhead;

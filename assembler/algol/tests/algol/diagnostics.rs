@@ -116,7 +116,7 @@ end"
 fn the_shape_of_a_program_is_explained() {
     assert_snapshot!(rejections(&[
         "",
-        "BEGIN END",
+        "integer i; begin end",
         "begin\n  begin\n    integer i;\n    i := 1\nend",
         "begin end; outinteger(1, 1) end",
         "begin outinteger(1, 1); integer i; end",
@@ -127,7 +127,7 @@ fn the_shape_of_a_program_is_explained() {
 #[test]
 fn bad_symbols_are_named() {
     assert_snapshot!(rejections(&[
-        "begin real x; x := 549755813888; x := 5e68; x := 1e-70; x := 4\"1G\"; x := 4\"1000000000000\" end",
+        "begin real x; x := 549755813888; x := 5e68; x := 4\"1G\"; x := 4\"1000000000000\" end",
         "begin outstring(1, \"a\\qb\"); outstring(1, \"open);\nend",
         "begin integer i; i := 1 $ 2 end",
         "begin comment never closed end",

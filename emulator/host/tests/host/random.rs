@@ -60,8 +60,14 @@ fn random_microcode() {
         let microwords: Vec<_> = (0..200).map(|_| mutant(random)).collect();
         let pack: Vec<_> = (0..200).map(|_| Word::from_bits(number(random))).collect();
         let (microwords, pack, memory_words) = (&microwords, &pack, random.usize(..300));
-        let configuration =
-            Configuration { microwords, memory_words, system_pack: pack, job_pack: pack, user_pack: pack, ..Default::default() };
+        let configuration = Configuration {
+            microwords,
+            memory_words,
+            system_pack: pack,
+            job_pack: pack,
+            user_pack: pack,
+            ..Default::default()
+        };
         stopping_changes_nothing(Machine::new(configuration), random);
     }
 }
