@@ -3,6 +3,7 @@
 //! `scanner` turns characters into tokens, as `cards` does for a Burroughs deck. `expander` carries out defines and
 //! includes, `parser` builds the tree of `syntax`, and `generator` walks that tree once, checking names and types as it
 //! emits code. The compiler knows the firmware and the MCP only by the declarations in the [`Environment`].
+//! Where a text could be read in several ways, `dialect` chooses one.
 
 mod cards;
 mod constant;

@@ -14,8 +14,6 @@ mod recovery;
 mod statements;
 
 use b6700_microcode::source::{Diagnostic, Span};
-use nom::Parser;
-use nom::sequence::terminated;
 
 pub use self::input::Context;
 use self::input::{Parsed, Tokens, expect};
@@ -57,9 +55,9 @@ fn leading_procedures(mut input: Tokens) -> Parsed<Vec<Declaration>> {
         && (0..2).any(|n| input.ahead(n).is(Symbol::Procedure))
     {
         let semicolon = expect(Symbol::Semicolon, "A `;` separates each procedure from what follows it.");
-        let (rest, procedure) = terminated(declarations::declaration, semicolon).parse(input)?;
+        let (rest, procedure) = declarations::declaration(input)?;
         procedures.push(procedure);
-        input = rest;
+        input = if rest.next().kind == Kind::EndOfText { rest } else { semicolon(rest)?.0 };
     }
     Ok((input, procedures))
 }

@@ -54,7 +54,11 @@ impl Keyword {
     pub fn named(word: &str) -> Option<Keyword> {
         // No keyword is longer, and an identifier may be very long.
         let word = (word.len() <= "procedure".len()).then(|| word.to_ascii_lowercase())?;
-        if word == "comment" { Some(Keyword::Comment) } else { word.parse().ok().map(Keyword::Symbol) }
+        match word.as_str() {
+            "comment" => Some(Keyword::Comment),
+            _ if word.starts_with(char::is_alphabetic) => word.parse().ok().map(Keyword::Symbol),
+            _ => None,
+        }
     }
 }
 
