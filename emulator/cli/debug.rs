@@ -1,12 +1,10 @@
 //! `debug`: the machine under the debugger, driven by a script or from the screen.
 
-use std::io::{self, BufRead, IsTerminal, Read};
+use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use b6700_debugger::{Debugger, Error, ErrorKind, Finish, Programs, Request, Setup};
-use b6700_host::Input;
-use b6700_microcode::port::Unit;
 use b6700_microcode::source::{Disk, Files, MAX_SOURCE_BYTES, Source};
 use b6700_object::Object;
 use b6700_os::{LoadError, Mode, System};
@@ -14,9 +12,10 @@ use b6700_tui::Screen;
 use clap::Args;
 
 use crate::failure::{Failure, Status};
+use crate::interruption;
+use crate::keyboard::Keyboard;
 use crate::options::{Installation, MachineOptions};
 use crate::pack::Access;
-use crate::run::{decoded, next_line};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -49,6 +48,7 @@ impl From<Error> for Failure {
             ErrorKind::Usage => Status::Usage,
             ErrorKind::Rejected => Status::Rejected,
             ErrorKind::CycleLimit => Status::CycleLimit,
+            ErrorKind::Interrupted => Status::Interrupted,
         };
         Failure::new(status, error)
     }
@@ -82,6 +82,9 @@ fn session(debugger: &mut Debugger, arguments: &Arguments, mode: Mode) -> Result
     let [init, script] = [&arguments.init, &arguments.script].map(|path| path.as_deref().map(read_script).transpose());
     let (init, script) = (init?, script?);
     connect_keyboard(debugger, arguments)?;
+    if script.is_some() {
+        debugger.stop_scripts_at(interruption::catch());
+    }
 
     let opening = match arguments.at {
         Some(cycle) => format!("goto {cycle}"),
@@ -132,21 +135,18 @@ fn read_script(path: &Path) -> Result<Source, Failure> {
 /// With no file or pipe to read, the machine waits for the command `input`, or for typing in the console pane.
 fn connect_keyboard(debugger: &mut Debugger, arguments: &Arguments) -> Result<(), Failure> {
     let is_taken = [&arguments.script, &arguments.init].into_iter().flatten().any(|path| is_stdin(path));
-    let mut reader: Box<dyn BufRead + Send> = match &arguments.input {
+    let mut keyboard = match &arguments.input {
         Some(path) => {
             let open = || {
                 std::fs::File::open(path)
                     .and_then(|file| if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { Ok(file) })
             };
-            Box::new(decoded(open().map_err(|error| LoadError::Unreadable(path.display().to_string(), error))?))
+            Keyboard::new(open().map_err(|error| LoadError::Unreadable(path.display().to_string(), error))?)
         }
         None if is_taken || io::stdin().is_terminal() => return Ok(()),
-        None => Box::new(decoded(io::stdin())),
+        None => Keyboard::new(io::stdin()),
     };
-    debugger.read_input_from(move || match next_line(Unit::Keyboard, &mut reader) {
-        Ok(Input::Characters(_, line)) => line,
-        _ => Vec::new(),
-    });
+    debugger.read_input_from(move || keyboard.line().ok().flatten().unwrap_or_default());
     Ok(())
 }
 

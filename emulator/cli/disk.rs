@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use b6700_host::Input;
 use b6700_os::Mode;
 use b6700_os::link::{self, Message, MessageKind};
+use b6700_os::user_pack::{LEAST_KIB, MOST_KIB};
 use clap::{Args, Parser, Subcommand};
 
 use crate::driver::{Driver, Pause, STRETCH};
@@ -84,7 +85,7 @@ fn size(text: &str) -> Result<u32, String> {
         (_, Some(number)) => number.parse().ok().and_then(|number: u32| number.checked_mul(1024)),
         _ => None,
     };
-    let kib = kib.filter(|kib| (pack::LEAST_KIB..=pack::MOST_KIB).contains(kib));
+    let kib = kib.filter(|kib| (LEAST_KIB..=MOST_KIB).contains(kib));
     kib.ok_or_else(|| "a size is a number and K or M, from 8K to 256M".to_owned())
 }
 
@@ -223,6 +224,7 @@ fn serve(mut driver: Driver, path: &Path, orders: Orders, receive: Receiver) -> 
         driver.apply(Input::Date(pace::real_date()));
     }
 
+    driver.attend();
     let (mut streams, mut text) = (Streams::new(), Vec::new());
     loop {
         let pause = driver.run(STRETCH, &mut streams);

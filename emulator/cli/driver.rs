@@ -2,6 +2,9 @@
 //!
 //! Who sits at the keyboard is left to the caller: a pipe (`run.rs`), a person (`boot/`), or `disk.rs`.
 
+use std::io::{self, IsTerminal};
+
+use b6700_debugger::text::grouped;
 use b6700_debugger::{Programs, Watchdog};
 use b6700_host::{Input, Machine, Stop, Written};
 use b6700_microcode::Firmware;
@@ -9,10 +12,12 @@ use b6700_microcode::port::Unit;
 use b6700_os::link::Message;
 use b6700_os::{JobPack, System};
 
-use crate::debug;
 use crate::failure::{Failure, Status};
+use crate::keyboard::Keyboard;
 use crate::options::Installation;
 use crate::pack::Pack;
+use crate::progress::Progress;
+use crate::{debug, interruption};
 
 /// Cycles between looks at the output: a few hundredths of a second when stepping.
 pub const STRETCH: u64 = 1 << 22;
@@ -26,6 +31,11 @@ pub trait Paper {
 
     /// Shows all that has been written.
     fn flush(&mut self) -> Result<(), Failure>;
+
+    /// Whether the printer's characters may appear on a terminal.
+    fn is_on_terminal(&self) -> bool {
+        true
+    }
 }
 
 /// Why the machine has stopped for now.
@@ -52,6 +62,7 @@ pub struct Driver<'a> {
     /// Every input and its cycle, if the run may have to be replayed.
     pub journal: Option<Vec<(u64, Input)>>,
     watchdog: Watchdog<Tables<'a>>,
+    progress: Progress,
 }
 
 fn watchdog<'a>(system: &'a System, jobs: &JobPack) -> Watchdog<Tables<'a>> {
@@ -63,7 +74,32 @@ impl<'a> Driver<'a> {
     pub fn new(installation: &'a mut Installation, limit: Option<u64>) -> Driver<'a> {
         let Installation { system, jobs, machine, pack } = installation;
         let (watchdog, limit) = (watchdog(system, jobs), limit.unwrap_or(u64::MAX));
-        Driver { system, jobs, machine, pack: pack.as_mut(), limit, messages: Vec::new(), journal: None, watchdog }
+        let (pack, messages, progress) = (pack.as_mut(), Vec::new(), Progress::default());
+        Driver { system, jobs, machine, pack, limit, messages, journal: None, watchdog, progress }
+    }
+
+    /// From now on, shows progress and lets Ctrl-C end the run.
+    pub fn attend(&mut self) {
+        interruption::catch();
+        self.progress = Progress::on_stderr();
+    }
+
+    /// Waits for the line that a unit wants.
+    pub fn listen(&mut self, unit: Unit, keyboard: &mut Keyboard) -> Result<Input, Failure> {
+        if io::stdin().is_terminal() {
+            self.progress.withdraw();
+        }
+        keyboard.input(unit)?.ok_or_else(|| self.interrupted())
+    }
+
+    fn interrupted(&self) -> Failure {
+        let report = self.watchdog.stopped(self.machine, "interrupted");
+        Failure::new(Status::Interrupted, format!("{report}\n  after {} cycles", grouped(self.machine.cycles())))
+    }
+
+    /// Takes the note of progress off the terminal, for something else to be written there.
+    pub fn make_way(&mut self) {
+        self.progress.withdraw();
     }
 
     pub fn apply(&mut self, input: Input) {
@@ -87,7 +123,9 @@ impl<'a> Driver<'a> {
         if let Some(report) = self.watchdog.examine(machine, &stop) {
             return Err(debug::mcp_failure(&report, machine.cycles()));
         }
+        self.progress.show(machine.cycles());
         match stop {
+            Stop::Reached | Stop::Break(_) if interruption::has_come() => Err(self.interrupted()),
             Stop::Reached if machine.cycles() >= limit => {
                 let report = self.watchdog.stopped(machine, &format!("cycle limit of {limit} reached"));
                 Err(Failure::new(Status::CycleLimit, report))
@@ -106,7 +144,12 @@ impl<'a> Driver<'a> {
         for output in self.machine.take_output() {
             match (output.unit, output.written) {
                 (Unit::Compiler, Written::Characters(bytes)) => self.messages.push((output.cycle, bytes)),
-                (unit, Written::Characters(bytes)) => paper.write(output.cycle, unit, &bytes)?,
+                (unit, Written::Characters(bytes)) => {
+                    if unit != Unit::Printer || paper.is_on_terminal() {
+                        self.progress.withdraw();
+                    }
+                    paper.write(output.cycle, unit, &bytes)?;
+                }
                 (_, Written::Words { position, words }) => {
                     self.pack.iter_mut().try_for_each(|pack| pack.write(position, &words))?;
                 }

@@ -17,6 +17,8 @@ pub enum Status {
     Usage = 2,
     Rejected = 3,
     CycleLimit = 4,
+    /// Ctrl-C, with the status that a shell gives to a command which it ends.
+    Interrupted = 130,
 }
 
 #[derive(Debug)]

@@ -9,10 +9,13 @@ mod driver;
 mod examples;
 mod failure;
 mod files;
+mod interruption;
+mod keyboard;
 mod manuals;
 mod options;
 mod pace;
 mod pack;
+mod progress;
 mod run;
 mod study;
 

@@ -1,30 +1,19 @@
-//! The drive that holds the user's pack: a file of sectors, written in place. docs/pack-format.md draws it.
+//! The drive that holds the user's pack: a file of sectors, written in place.
 //!
 //! The drive knows nothing of files. It promises the MCP one thing: a write of a single sector happens whole or not at
 //! all, after every write before it and before every write after it.
 
 use std::fs::{File, TryLockError};
-use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use b6700_microcode::word::{Tag, Word};
+use b6700_microcode::word::Word;
+use b6700_os::user_pack::{Contents, SECTOR_BYTES, SECTOR_WORDS, Sector, label, sector, sectors_in};
 
 use crate::failure::{Failure, Status};
 
-const MAGIC: &[u8; 8] = b"B6700PAK";
-const VERSION: u32 = 1;
-/// A sector fills one of the host disk's own, which is what keeps it from being half written.
-const SECTOR_BYTES: usize = 512;
-const SECTOR_WORDS: usize = 84;
-const DATA_BYTES: usize = 6 * SECTOR_WORDS;
-/// The MCP gives out sectors in blocks of this many.
-const BLOCK_SECTORS: u32 = 4;
 /// The size of a scratch pack, and of a new one unless another is asked for, in units of 1,024 bytes.
 pub const USUAL_KIB: u32 = 64 << 10;
-pub const LEAST_KIB: u32 = 8;
-pub const MOST_KIB: u32 = 256 << 10;
-
-type Sector = [u8; SECTOR_BYTES];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
@@ -52,31 +41,9 @@ pub fn capacity_words(kib: u32) -> usize {
     sectors_in(kib) as usize * SECTOR_WORDS
 }
 
-fn sectors_in(kib: u32) -> u32 {
-    kib * (1024 / SECTOR_BYTES as u32) / BLOCK_SECTORS * BLOCK_SECTORS
-}
-
 /// The file of a new pack. It needs no sectors, since to the MCP a pack of zeros is an empty one.
 pub fn blank(kib: u32) -> Sector {
     label(sectors_in(kib), 0)
-}
-
-fn label(capacity: u32, sectors: u32) -> Sector {
-    sealed(&[MAGIC, [VERSION, capacity, sectors].map(u32::to_le_bytes).as_flattened()].concat(), 0)
-}
-
-/// A sector carries its place in the file, so that one which has strayed is noticed too.
-fn sealed(data: &[u8], place: u32) -> Sector {
-    let mut sector = [0; SECTOR_BYTES];
-    sector[..data.len()].copy_from_slice(data);
-    sector[DATA_BYTES..][..4].copy_from_slice(&place.to_le_bytes());
-    let checksum = crc32fast::hash(&sector[..SECTOR_BYTES - 4]);
-    sector[SECTOR_BYTES - 4..].copy_from_slice(&checksum.to_le_bytes());
-    sector
-}
-
-fn is_sound(sector: &Sector, place: u32) -> bool {
-    sealed(&sector[..DATA_BYTES], place) == *sector
 }
 
 fn lock(file: &File, access: Access) -> io::Result<()> {
@@ -110,44 +77,15 @@ impl Pack {
     }
 
     fn read(path: &Path, access: Access) -> io::Result<(Pack, Vec<Word>)> {
-        let flaw = |text: &str| Err(io::Error::other(text));
         if !path.metadata()?.is_file() {
-            return flaw("not a b6700 pack");
+            return Err(io::Error::other("not a b6700 pack"));
         }
         let file = File::options().read(true).write(access == Access::Write).open(path)?;
         lock(&file, access)?;
-
-        let (mut reader, mut first) = (BufReader::with_capacity(1 << 16, &file), Vec::new());
-        reader.by_ref().take(SECTOR_BYTES as u64).read_to_end(&mut first)?;
-        let Some(numbers) = first.strip_prefix(MAGIC) else { return flaw("not a b6700 pack") };
-        let Ok(first) = Sector::try_from(first.as_slice()) else { return flaw("truncated pack") };
-        let [version, capacity, labelled] = [0, 1, 2].map(|index| u32::from_le_bytes(numbers.as_chunks().0[index]));
-        if version > VERSION {
-            return flaw(&format!("pack of a newer format (version {version}; this b6700 reads version {VERSION})"));
-        }
-        let sizes = sectors_in(LEAST_KIB)..=sectors_in(MOST_KIB);
-        if first != label(capacity, labelled) || !sizes.contains(&capacity) || labelled > capacity {
-            return flaw("damaged pack (its label fails its checksum)");
-        }
-        if file.metadata()?.len() < (u64::from(labelled) + 1) * SECTOR_BYTES as u64 {
-            return flaw("truncated pack");
-        }
-
-        let (mut words, mut damaged) = (Vec::with_capacity(labelled as usize * SECTOR_WORDS), Vec::new());
-        for place in 1..=labelled {
-            let mut sector = [0; SECTOR_BYTES];
-            reader.read_exact(&mut sector)?;
-            if is_sound(&sector, place) {
-                words.extend(Word::pack(&sector[..DATA_BYTES]));
-            } else {
-                words.extend([Word::new(Tag::Control, 0); SECTOR_WORDS]);
-                damaged.push(place - 1);
-            }
-        }
-        Ok((
-            Pack { path: path.to_owned(), file, capacity, labelled, present: labelled, damaged, power_left: None },
-            words,
-        ))
+        let Contents { capacity, words, damaged } =
+            Contents::read(BufReader::with_capacity(1 << 16, &file), file.metadata()?.len())?;
+        let (path, labelled) = (path.to_owned(), (words.len() / SECTOR_WORDS) as u32);
+        Ok((Pack { path, file, capacity, labelled, present: labelled, damaged, power_left: None }, words))
     }
 
     pub fn capacity_words(&self) -> usize {
@@ -170,7 +108,7 @@ impl Pack {
         }
         let first = (position as usize / SECTOR_WORDS) as u32;
         for gap in self.present..first {
-            self.put(gap + 1, &sealed(&[], gap + 1))?;
+            self.put(gap + 1, &sector(gap, &[]))?;
         }
         self.present = self.present.max(first + (words.len() / SECTOR_WORDS) as u32);
         let is_single = words.len() == SECTOR_WORDS;
@@ -179,9 +117,8 @@ impl Pack {
         if is_single && is_counted {
             self.settle()?;
         }
-        for (place, words) in (first + 1..).zip(words.chunks(SECTOR_WORDS)) {
-            let data: Vec<u8> = words.iter().flat_map(|word| word.characters()).collect();
-            self.put(place, &sealed(&data, place))?;
+        for (number, words) in (first..).zip(words.chunks(SECTOR_WORDS)) {
+            self.put(number + 1, &sector(number, words))?;
         }
         if is_single { self.settle() } else { Ok(()) }
     }

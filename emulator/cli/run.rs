@@ -1,22 +1,19 @@
 //! `run`: the machine, with its keyboard on stdin, its printer on stdout and its supervisor on stderr. `boot` is the same
 //! when it has no terminal.
 
-use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Stdout, Write};
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::path::PathBuf;
 
 use b6700_host::Input;
 use b6700_microcode::port::Unit;
 use b6700_os::Mode;
 use clap::Args;
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::driver::{Driver, Paper, Pause};
 use crate::failure::{Failure, Status};
+use crate::keyboard::Keyboard;
 use crate::options::MachineOptions;
 use crate::pace::{Pacer, Speed};
-
-/// A longer line of input goes to the machine in pieces.
-const LINE_BYTES: u64 = 1 << 16;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -54,7 +51,8 @@ pub fn at_terminal() -> bool {
 
 /// Runs to the end. With `echo`, each line of input is printed as the machine takes it.
 pub fn from_stdin(mut driver: Driver, speed: Speed, echo: bool) -> Result<(), Failure> {
-    let (mut keyboard, mut streams) = (decoded(io::stdin()), Streams::new());
+    let (mut keyboard, mut streams) = (Keyboard::new(io::stdin()), Streams::new());
+    driver.attend();
     let mut pacer = Pacer::new(&mut driver, speed, at_terminal());
     loop {
         std::thread::sleep(pacer.rest());
@@ -62,7 +60,7 @@ pub fn from_stdin(mut driver: Driver, speed: Speed, echo: bool) -> Result<(), Fa
             Pause::Going => {}
             Pause::Wants(Unit::Compiler) => driver.compile(),
             Pause::Wants(unit) => {
-                let input = next_line(unit, &mut keyboard)?;
+                let input = driver.listen(unit, &mut keyboard)?;
                 if echo {
                     let line = if let Input::Characters(_, line) = &input { line.as_slice() } else { &[] };
                     streams.write(0, Unit::Printer, &[line.strip_suffix(b"\n").unwrap_or(line), b"\n"].concat())?;
@@ -76,18 +74,21 @@ pub fn from_stdin(mut driver: Driver, speed: Speed, echo: bool) -> Result<(), Fa
 }
 
 /// The printer on stdout, and the supervisor's console on stderr.
-pub struct Streams(BufWriter<Stdout>);
+pub struct Streams {
+    printer: BufWriter<Stdout>,
+    is_on_terminal: bool,
+}
 
 impl Streams {
     pub fn new() -> Streams {
-        Streams(BufWriter::new(io::stdout()))
+        Streams { printer: BufWriter::new(io::stdout()), is_on_terminal: io::stdout().is_terminal() }
     }
 }
 
 impl Paper for Streams {
     fn write(&mut self, _: u64, unit: Unit, bytes: &[u8]) -> Result<(), Failure> {
         if unit == Unit::Printer {
-            return self.0.write_all(bytes).map_err(Failure::output);
+            return self.printer.write_all(bytes).map_err(Failure::output);
         }
         self.flush()?;
         // With stderr closed the programs can still do their work.
@@ -96,22 +97,10 @@ impl Paper for Streams {
     }
 
     fn flush(&mut self) -> Result<(), Failure> {
-        self.0.flush().map_err(Failure::output)
+        self.printer.flush().map_err(Failure::output)
     }
-}
 
-/// Input as UTF-8, whatever its byte-order mark says.
-pub fn decoded(input: impl Read) -> impl BufRead {
-    BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input))
-}
-
-/// The next line of stdin, with a bare line feed at its end however it was saved.
-pub fn next_line(unit: Unit, keyboard: &mut impl BufRead) -> Result<Input, Failure> {
-    let mut line = Vec::new();
-    let read = keyboard.take(LINE_BYTES).read_until(b'\n', &mut line);
-    read.map_err(|error| Failure::new(Status::Usage, format!("cannot read the input: {error}")))?;
-    if line.ends_with(b"\r\n") {
-        line.remove(line.len() - 2);
+    fn is_on_terminal(&self) -> bool {
+        self.is_on_terminal
     }
-    Ok(if line.is_empty() { Input::EndOfInput(unit) } else { Input::Characters(unit, line) })
 }

@@ -11,6 +11,7 @@ mod manual;
 mod shipped;
 mod system;
 mod system_pack;
+pub mod user_pack;
 
 pub use b6700_algol::Dialect;
 

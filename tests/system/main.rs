@@ -10,7 +10,10 @@ mod debugging;
 mod docs;
 mod extending;
 mod grading;
+#[cfg(unix)]
+mod interrupting;
 mod lessons;
+mod manuals;
 mod mcp;
 mod nests;
 mod numbers;

@@ -18,7 +18,7 @@ use clap::Args;
 use self::report::Grade;
 use self::spec::Spec;
 use crate::failure::{Failure, Status};
-use crate::files;
+use crate::{files, interruption};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -43,6 +43,7 @@ pub struct Arguments {
 
 pub fn check(arguments: &Arguments) -> Result<(), Failure> {
     let spec = Spec::read(&arguments.spec)?;
+    interruption::catch();
     let grades = grade_all(&spec, arguments)?;
 
     // The files come first, so that a reader who closes stdout early does not lose them.
@@ -75,6 +76,7 @@ fn grade_all(spec: &Spec, arguments: &Arguments) -> Result<Vec<Grade>, Failure> 
     let mut grades: Vec<_> = std::thread::scope(|scope| {
         for sender in std::iter::repeat_n(sender, workers.min(submissions.len())) {
             let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            let turns = turns.take_while(|_| !interruption::has_come());
             let mut mine = turns.map_while(|index| Some((index, submissions.get(index)?)));
             scope.spawn(move || mine.try_for_each(|(index, path)| sender.send((index, Grade::of(spec, path)))));
         }
@@ -85,6 +87,11 @@ fn grade_all(spec: &Spec, arguments: &Arguments) -> Result<Vec<Grade>, Failure> 
             .map(|(one, _)| one)
             .collect()
     });
+    if interruption::has_come() {
+        // The cases that were running have been interrupted too, so their grades would be wrong.
+        let message = format!("interrupted after {} of {} submissions; no grade has been written", grades.len(), submissions.len());
+        return Err(Failure::new(Status::Interrupted, message));
+    }
     grades.sort_by_key(|&(index, _)| index);
     let grades = grades.into_iter().map(|(_, grade)| grade).collect::<io::Result<_>>();
     grades.map_err(|error| Failure::new(Status::Usage, format!("cannot run a case: {error}")))

@@ -15,8 +15,8 @@ use clap::Args;
 
 use crate::driver::{Driver, Paper, Pause, STRETCH};
 use crate::failure::{Failure, Status};
+use crate::keyboard::Keyboard;
 use crate::options::MachineOptions;
-use crate::run::{decoded, next_line};
 use crate::{debug, files};
 
 /// A document that quotes a program's output has only so much of it.
@@ -62,7 +62,8 @@ impl Subject {
             (None, true) => Box::new(io::sink()),
             (None, false) => Box::new(io::stderr()),
         };
-        let driver = Driver::new(&mut installation, self.options.max_cycles);
+        let mut driver = Driver::new(&mut installation, self.options.max_cycles);
+        driver.attend();
         let printout = Printout { shown, kept: Vec::new() };
         let mut study = Study { driver, firmware: &firmware, programs: &programs, printout, outcome: Ok(()) };
         let written = match &self.output {
@@ -87,6 +88,7 @@ impl Study<'_> {
     /// Runs to the end, or until the observer has seen enough. Returns the cycle.
     fn run(&mut self, observer: &mut dyn Observer) -> u64 {
         self.outcome = self.follow(observer);
+        self.driver.make_way();
         if self.printout.kept.last().is_some_and(|&last| last != b'\n') && io::stderr().is_terminal() {
             // The document must not start in the middle of the program's last line.
             eprintln!();
@@ -95,7 +97,7 @@ impl Study<'_> {
     }
 
     fn follow(&mut self, observer: &mut dyn Observer) -> Result<(), Failure> {
-        let (mut follower, mut keyboard) = (Follower::new(self.firmware, self.programs), decoded(io::stdin()));
+        let (mut follower, mut keyboard) = (Follower::new(self.firmware, self.programs), Keyboard::new(io::stdin()));
         let driver = &mut self.driver;
         while !observer.has_seen_enough() {
             let limit = driver.limit.min(driver.machine.cycles().saturating_add(STRETCH));
@@ -103,7 +105,10 @@ impl Study<'_> {
             match driver.settle(stop, &mut self.printout)? {
                 Pause::Going => {}
                 Pause::Wants(Unit::Compiler) => driver.compile(),
-                Pause::Wants(unit) => driver.apply(next_line(unit, &mut keyboard)?),
+                Pause::Wants(unit) => {
+ let input = driver.listen(unit, &mut keyboard)?;
+ driver.apply(input);
+}
                 Pause::Idle => {
                     return Err(Failure::new(Status::Faulted, "the MCP idles, and nothing will ever wake it"));
                 }

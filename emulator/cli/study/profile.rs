@@ -53,6 +53,6 @@ pub fn profile(arguments: &Arguments) -> Result<(), Failure> {
 fn read(path: &Path) -> Result<Profile, Failure> {
     let failure = |why: String| Failure::new(Status::Usage, format!("cannot read {}: {why}", path.display()));
     let file = std::fs::File::open(path).map_err(|error| failure(error.to_string()))?;
-    serde_json::from_reader(crate::run::decoded(file))
+    serde_json::from_reader(crate::keyboard::decoded(file))
         .map_err(|error| failure(format!("it is not a profile in JSON ({error})")))
 }

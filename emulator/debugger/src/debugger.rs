@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use b6700_host::Machine;
@@ -157,6 +158,8 @@ pub struct Debugger {
     pub(crate) mcp_wanted: bool,
     /// Whether a breakpoint has brought us into the MCP, and we have not left it since.
     pub(crate) mcp_visited: bool,
+    /// Set from outside to end a script.
+    pub(crate) is_called_off: Arc<AtomicBool>,
 }
 
 impl Debugger {
@@ -182,6 +185,7 @@ impl Debugger {
             pace: Pace::Steps(4, Grain::Operators),
             mcp_wanted,
             mcp_visited: false,
+            is_called_off: Arc::default(),
         }
     }
 

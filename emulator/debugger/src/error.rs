@@ -27,6 +27,8 @@ pub enum ErrorKind {
     Rejected = 3,
     /// The machine has run for as long as it may.
     CycleLimit = 4,
+    /// The script was stopped from outside.
+    Interrupted = 130,
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;

@@ -1,6 +1,8 @@
 //! Running a file of commands.
 
 use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use b6700_microcode::source::Source;
 
@@ -44,6 +46,11 @@ impl Transcript<'_> {
 }
 
 impl Debugger {
+    /// Once this flag is set, a script stops its move, says where the machine is, and fails.
+    pub fn stop_scripts_at(&mut self, flag: Arc<AtomicBool>) {
+        self.is_called_off = flag;
+    }
+
     /// Carries out each line in turn, until one fails. Replies and what programs print go to `out`, and the MCP's
     /// messages to `messages`, each once, however often its cycle is replayed.
     pub fn run_script(&mut self, script: &Source, out: &mut dyn Write, messages: &mut dyn Write) -> io::Result<Finish> {
@@ -79,7 +86,11 @@ impl Debugger {
                 request => requests.extend(request.clone()),
             }
             transcript.reply(&reply)?;
-            if self.finish_move(transcript, messages)? && self.run.ending() == Some(Ending::CycleLimit) {
+            let moved = self.finish_move(transcript, messages)?;
+            if self.is_called_off.load(Ordering::Relaxed) {
+                return fail(Error::new(ErrorKind::Interrupted, "interrupted"));
+            }
+            if moved && self.run.ending() == Some(Ending::CycleLimit) {
                 return fail(Error::new(ErrorKind::CycleLimit, "cycle limit reached"));
             }
         }
@@ -95,7 +106,10 @@ impl Debugger {
             self.journey = Some(Journey { motion, style: Style::Source, animated: false, passes: 0 });
         }
         while self.is_moving() {
-            let progress = self.advance(INTERVAL);
+            let progress = match self.is_called_off.load(Ordering::Relaxed) {
+                true => Progress::Stopped(self.interrupt().unwrap_or_default()),
+                false => self.advance(INTERVAL),
+            };
             for writing in self.run.fresh.as_mut().map(std::mem::take).unwrap_or_default() {
                 if writing.speaker == Speaker::Program {
                     transcript.out.write_all(&writing.bytes)?;

@@ -1,0 +1,43 @@
+//! The debugger's commands, on a program that has most kinds of variable.
+
+use b6700_debugger::{COMMANDS, Debugger};
+
+use crate::machine::{SYSTEM, debugger};
+
+const PROGRAM: &str = "begin integer i; real array a[1:4, 0:1]; Boolean ok; double d; own integer n; switch s := done;
+  real procedure sum(k, high, term, title, out); value high; integer k, high; real term; string title; label out;
+  begin real s; for k := 1 step 1 until high do s := s + term; sum := s end;
+  for i := 1 step 1 until 4 do a[i, 1] := i / 2;
+  outreal(1, sum(i, 4, a[i, 1] * i, \"moments\", done));
+  done: ininteger(0, i); a[i, 2] := 0
+end";
+const MOST_LINES: usize = 12;
+
+/// Commands that name files are left out, so that no file is ever written.
+fn names_a_file(line: &str) -> bool {
+    let line = line.to_lowercase();
+    let Some(word) = line.split(|letter: char| !letter.is_ascii_alphabetic()).find(|word| !word.is_empty()) else {
+        return false;
+    };
+    let mut takers = COMMANDS.iter().filter(|command| command.arguments.contains("FILE") && command.name != "edit");
+    takers.any(|command| command.name.starts_with(word) || command.abbreviations.contains(&word))
+}
+
+/// Gives each command a while to finish, and then interrupts it.
+pub fn obey(debugger: &mut Debugger, lines: &str) {
+    for line in lines.lines().filter(|line| !names_a_file(line)).take(MOST_LINES) {
+        let reply = debugger.execute(line).map_or_else(|error| error.message, |reply| reply.text);
+        assert!(!reply.chars().any(|letter| letter.is_control() && !"\n\t".contains(letter)), "{reply:?}");
+        for _ in 0..8 {
+            debugger.advance(50_000);
+        }
+        debugger.interrupt();
+    }
+}
+
+pub fn script(bytes: &[u8]) {
+    let program = SYSTEM.translate("p.alg", PROGRAM.as_bytes(), &[]).unwrap();
+    let mut debugger = debugger(program, 700_000).unwrap();
+    debugger.perform("until sum").unwrap();
+    obey(&mut debugger, &String::from_utf8_lossy(bytes));
+}

@@ -1,0 +1,30 @@
+//! What the binary says about itself.
+
+use crate::common::Folder;
+
+fn commands() -> Vec<String> {
+    let help = Folder::new().b6700(&["--help"]).ok();
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let names = listed.map(|line| line.split_whitespace().next().unwrap().to_owned());
+    let names: Vec<_> = names.filter(|name| name != "help").collect();
+    assert!(names.len() >= 12, "{help}");
+    names
+}
+
+#[test]
+fn every_command_has_an_example_a_completion_and_a_place_in_the_man_page() {
+    let folder = Folder::new();
+    let man = folder.b6700(&["man"]).ok();
+    let scripts = ["bash", "zsh", "fish", "powershell", "elvish"].map(|shell| folder.b6700(&["completions", shell]).ok());
+    for command in commands() {
+        let help = folder.b6700(&[&command, "--help"]).ok();
+        assert!(help.split_once("\nExample").unwrap().1.contains(&format!("b6700 {command}")), "{help}");
+        assert!(man.contains(&command) && scripts.iter().all(|script| script.contains(&command)), "{command}");
+    }
+    assert!(man.contains("time\\-slice") && scripts.iter().all(|script| script.contains("time-slice")));
+}
+
+#[test]
+fn the_version_is_the_packages() {
+    assert_eq!(Folder::new().b6700(&["--version"]).ok(), format!("b6700 {}\n", env!("CARGO_PKG_VERSION")));
+}
