@@ -16,6 +16,7 @@ use crate::interruption;
 use crate::keyboard::Keyboard;
 use crate::options::{Installation, MachineOptions};
 use crate::pack::Access;
+use crate::run::at_terminal;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -37,6 +38,9 @@ pub struct Arguments {
     /// Boot to the operator's console, as `boot` does, even with programs
     #[arg(long)]
     boot: bool,
+    /// Boot to the console without its prompts, as `boot` does from a pipe
+    #[arg(long, requires = "boot")]
+    unprompted: bool,
     #[command(flatten)]
     options: MachineOptions,
 }
@@ -56,7 +60,8 @@ impl From<Error> for Failure {
 
 pub fn debug(arguments: &Arguments) -> Result<(), Failure> {
     let options = &arguments.options;
-    let mode = if arguments.boot || arguments.programs.is_empty() { Mode::Console } else { Mode::Run };
+    let console = if arguments.unprompted { Mode::UnpromptedConsole } else { Mode::Console };
+    let mode = if arguments.boot || arguments.programs.is_empty() { console } else { Mode::Run };
     match options.install_with(mode, &arguments.programs, Access::Read) {
         // The machine has a copy of the user's pack, and nothing that it writes reaches the file.
         Ok(Installation { system, jobs, machine, pack }) => {
@@ -154,6 +159,9 @@ fn connect_keyboard(debugger: &mut Debugger, arguments: &Arguments) -> Result<()
 pub fn mcp_failure(report: &str, cycle: u64) -> Failure {
     let mut words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
     let mut command = "b6700 debug".to_owned() + if words.next().as_deref() == Some("boot") { " --boot" } else { "" };
+    if command.ends_with("--boot") && !at_terminal() && !std::env::args_os().any(|word| word == "--echo") {
+        command += " --unprompted";
+    }
     command += &format!(" --at {cycle}");
     while let Some(word) = words.next() {
         let is_plain = word.chars().all(|character| character.is_alphanumeric() || "-_./\\=:".contains(character));

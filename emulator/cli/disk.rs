@@ -15,7 +15,7 @@ use b6700_os::link::{self, Message, MessageKind};
 use b6700_os::user_pack::{LEAST_KIB, MOST_KIB};
 use clap::{Args, Parser, Subcommand};
 
-use crate::driver::{Driver, Pause, STRETCH};
+use crate::driver::{Driver, Pause};
 use crate::failure::{Failure, Status};
 use crate::options::MachineOptions;
 use crate::pack::{self, Access, Pack};
@@ -227,7 +227,7 @@ fn serve(mut driver: Driver, path: &Path, orders: Orders, receive: Receiver) -> 
     driver.attend();
     let (mut streams, mut text) = (Streams::new(), Vec::new());
     loop {
-        let pause = driver.run(STRETCH, &mut streams);
+        let pause = driver.run(driver.stretch(), &mut streams);
         for (_, bytes) in driver.messages.drain(..) {
             match Message::parse(&bytes) {
                 Some(message) if message.kind == MessageKind::Text => text.extend(message.text),

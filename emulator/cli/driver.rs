@@ -20,7 +20,7 @@ use crate::progress::Progress;
 use crate::{debug, interruption};
 
 /// Cycles between looks at the output: a few hundredths of a second when stepping.
-pub const STRETCH: u64 = 1 << 22;
+const STRETCH: u64 = 1 << 22;
 
 type Tables<'a> = Box<dyn FnOnce() -> (Firmware, Programs) + 'a>;
 
@@ -107,6 +107,12 @@ impl<'a> Driver<'a> {
         if let Some(journal) = &mut self.journal {
             journal.push((self.machine.cycles(), input));
         }
+    }
+
+    /// The cycles that may pass before anyone need look at the machine again. Sleep takes the host no time.
+    pub fn stretch(&self) -> u64 {
+        let waking = self.machine.next_event().filter(|_| self.machine.is_asleep());
+        STRETCH + waking.map_or(0, |cycle| cycle.saturating_sub(self.machine.cycles()))
     }
 
     /// Runs for at most so many cycles.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant, SystemTime};
 use b6700_host::{Breakpoints, Input};
 use clap::ValueEnum;
 
-use crate::driver::{Driver, Paper, Pause, STRETCH};
+use crate::driver::{Driver, Paper, Pause};
 use crate::failure::Failure;
 
 const CYCLES_PER_SECOND: u64 = 5_000_000;
@@ -58,7 +58,7 @@ impl Pacer {
         let sleeper = self.first_sleeper.and_then(|address| driver.machine.word(address));
         if self.speed == Speed::Full && sleeper.is_none_or(|task| task.bits() == 0) {
             self.due = None;
-            return driver.run(STRETCH, paper);
+            return driver.run(driver.stretch(), paper);
         }
         let (start, now) = (driver.machine.cycles(), Instant::now());
         let pause = driver.run(PACED_STRETCH, paper);

@@ -128,7 +128,7 @@ fn a_scheduler_whose_search_never_moves_on_is_reported_in_that_loop() {
 fn a_scheduler_that_forgets_a_preempted_task_is_reported_where_it_left_it() {
     let patterns = [
         "the MCP idles with work ready at ...",
-        "Stack 18, busy, is active, and in no queue. It left the processor",
+        "Stack 19, busy, is active, and in no queue. It left the processor",
         "in preempt at HERE",
     ];
     plant("run", "makeReady(running);\n  switchTo(trunk);", "switchTo(trunk) ;", &patterns);

@@ -13,6 +13,7 @@ mod grading;
 #[cfg(unix)]
 mod interrupting;
 mod lessons;
+mod limits;
 mod manuals;
 mod mcp;
 mod nests;

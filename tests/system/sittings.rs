@@ -190,7 +190,7 @@ fn the_guide_is_true() {
     let sitting = &blocks(&page, "sitting")[0];
     let typed = sitting.lines().filter_map(|line| line.strip_prefix("> ").or((line == "6 7").then_some(line)));
     let shown = sit(&folder, &["--disk", "my.pack"], typed.map(|line| format!("{line}\n")).collect::<String>());
-    assert!(shown.trim_end().ends_with(sitting), "{shown}");
+    assert!(shown.trim_end().ends_with(sitting.trim_end()), "{shown}");
     assert_eq!(run_algol(&blocks(&page, "algol")[0], &[], "").ok(), "385.5 48 ");
 
     let (help, guide) = (sit(&folder, &[], "help\n"), text_of(&page));

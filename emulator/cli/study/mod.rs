@@ -13,7 +13,7 @@ use b6700_microcode::{Firmware, stored};
 use b6700_os::Mode;
 use clap::Args;
 
-use crate::driver::{Driver, Paper, Pause, STRETCH};
+use crate::driver::{Driver, Paper, Pause};
 use crate::failure::{Failure, Status};
 use crate::keyboard::Keyboard;
 use crate::options::MachineOptions;
@@ -100,7 +100,7 @@ impl Study<'_> {
         let (mut follower, mut keyboard) = (Follower::new(self.firmware, self.programs), Keyboard::new(io::stdin()));
         let driver = &mut self.driver;
         while !observer.has_seen_enough() {
-            let limit = driver.limit.min(driver.machine.cycles().saturating_add(STRETCH));
+            let limit = driver.limit.min(driver.machine.cycles().saturating_add(driver.stretch()));
             let stop = follower.run_until(driver.machine, limit, observer);
             match driver.settle(stop, &mut self.printout)? {
                 Pause::Going => {}

@@ -46,10 +46,16 @@ impl Native {
     /// `None` if Cranelift has no back end for this processor, or the system gives no executable memory.
     pub fn new(memory_words: usize) -> Option<Native> {
         let mut flags = settings::builder();
-        // The specialiser has already folded what Cranelift's optimiser would. Tail calls need frame pointers.
-        for (name, value) in
-            [("enable_verifier", "false"), ("unwind_info", "false"), ("preserve_frame_pointers", "true")]
-        {
+        // Cranelift's optimiser is left off, since the specialiser has already folded what it would.
+        for (name, value) in [
+            ("enable_verifier", "false"),
+            ("unwind_info", "false"),
+            // Tail calls need them.
+            ("preserve_frame_pointers", "true"),
+            // Windows grows a stack one page at a time, and a large fragment's frame may span several.
+            ("enable_probestack", "true"),
+            ("probestack_strategy", "inline"),
+        ] {
             flags.set(name, value).ok()?;
         }
         let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;

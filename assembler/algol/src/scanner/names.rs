@@ -84,7 +84,9 @@ fn declared_names(tokens: &[Token], text: &str) -> HashSet<String> {
         let words = run(&tokens[at..], text);
         at += words.len().max(1);
         let next = tokens.get(at).and_then(Token::symbol);
-        let declares = brackets == 0 && (in_list || (begins_item && next == Some(Colon)));
+        // The colon of `scan q:p` makes no label.
+        let is_label = begins_item && next == Some(Colon) && !matches!(words[..], ["replace" | "scan", _, ..]);
+        let declares = brackets == 0 && (in_list || is_label);
         match words[..] {
             [] => {}
             // A type of an extension's, or its word for a procedure: `own double x`, `real instruction f(x)`.

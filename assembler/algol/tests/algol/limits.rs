@@ -109,5 +109,5 @@ fn a_for_list_cannot_multiply_its_variable_without_end() {
 
 #[test]
 fn symbols() {
-    limit(1_000_000, "program too large", |n| format!("begin end{}", ";".repeat(n - 2)));
+    limit(1_000_000, "program too large", |n| format!("begin {}end", ";".repeat(n - 2)));
 }

@@ -100,7 +100,7 @@ fn a_word_is_taken_apart_and_followed() {
     let mut session = Session::on(JENSEN);
     session.says(
         "until 7; examine term",
-        "SIRW  thunk `a[i] * i` in p0\n[46:1]   stuffed       1\n[45:10]  stack         18",
+        "SIRW  thunk `a[i] * i` in p0\n[46:1]   stuffed       1\n[45:10]  stack         19",
     );
     session.says("follow", "PCW  thunk `a[i] * i`\nsegment ... 1024").refuses("follow", "leads nowhere");
     session.says("follow a", "descriptor  4 words at").says("follow", "operand  0.5\nexponent_sign  1");

@@ -29,19 +29,19 @@ end";
 fn tasks_wait_in_queues_and_hang_from_their_parents_frames() {
     let mut session = Session::on(FAMILY);
     session.run("break 16; continue");
-    session.says("tasks", "16 ... undertaker ... waiting for work\n> 18 ... active ... p0.alg:16\n19 ... child ... waiting for event 1 ... p0.alg:5\nevent queue: 19, 20");
-    session.says("cactus", "stack 0: the trunk\n>     stack 18: p0, from MCP\np0 > parent\n  stack 19: child, from p0\n  stack 20: inner, from parent");
+    session.says("tasks", "16 ... undertaker ... waiting for work\n> 19 ... active ... p0.alg:16\n20 ... child ... waiting for event 1 ... p0.alg:5\nevent queue: 20, 21");
+    session.says("cactus", "stack 0: the trunk\n>     stack 19: p0, from MCP\np0 > parent\n  stack 20: child, from p0\n  stack 21: inner, from parent");
     assert_eq!(
         session.views().cactus().branches.iter().map(|branch| branch.depth).collect::<Vec<_>>(),
         [0, 1, 1, 1, 2, 2]
     );
     session
-        .says("task 20", "child with n = 2, at p0.alg:5")
-        .says("backtrace", "inner at p0.alg:12\nlevel 2  p0 on stack 18");
+        .says("task 21", "child with n = 2, at p0.alg:5")
+        .says("backtrace", "inner at p0.alg:12\nlevel 2  p0 on stack 19");
     session
         .says("print shared", "shared = 0")
-        .says("stack", "Stack 20: inner")
-        .says("next", "stack 20: child with n = 2, at p0.alg:6");
+        .says("stack", "Stack 21: inner")
+        .says("next", "stack 21: child with n = 2, at p0.alg:6");
     assert!(session.views().tasks().tasks.iter().filter(|one| one.task.stack != 16).all(|one| one.task.cycles > 0));
 }
 
@@ -49,15 +49,15 @@ fn tasks_wait_in_queues_and_hang_from_their_parents_frames() {
 fn a_switch_is_a_place_to_stop_and_a_mark_on_the_timeline() {
     let mut session = Session::on(FAMILY);
     session.says(
-        "until 16; break switch if SNR > 18; continue",
-        "switch to stack 19, child\nchild with n = 1, at p0.alg:5",
+        "until 16; break switch if SNR > 19; continue",
+        "switch to stack 20, child\nchild with n = 1, at p0.alg:5",
     );
-    session.says("continue", "switch to stack 20, inner");
+    session.says("continue", "switch to stack 21, inner");
     let slices = session.views().timeline(100).slices;
     assert!(slices.windows(2).all(|pair| pair[0].start < pair[0].end && pair[0].end <= pair[1].start));
     let last = slices.last().unwrap();
     session.run(&format!("goto {}", last.start));
-    assert_eq!((last.stack, session.value("SNR")), (20, "20".to_owned()));
+    assert_eq!((last.stack, session.value("SNR")), (21, "21".to_owned()));
     session.says("reverse-ustep; print SNR", "SNR = 0");
     assert_eq!(session.views().timeline(100).slices.len(), slices.len() - 1);
 }
@@ -78,7 +78,7 @@ fn a_deadlock_stops_the_machine_once_with_every_task_still_waiting() {
     let source = "begin event never; procedure p; wait(never); process p; p end";
     Session::on(source)
         .says("continue", "Fault: deadlock")
-        .says("tasks", "18 ... waiting for event\n19 ... waiting for event")
+        .says("tasks", "19 ... waiting for event\n20 ... waiting for event")
         .says("continue", "halted with status 1");
 }
 

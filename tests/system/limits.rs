@@ -1,0 +1,197 @@
+//! The rows of docs/limits.md that need the whole system, each at its bound and just past it.
+//!
+//! The compiler, the assemblers and the fast engine try their own in their own crates.
+
+use crate::common::{Folder, Outcome, run_algol};
+use crate::sittings::{pack_with, sit};
+
+/// `attempt(most)` succeeds, and `attempt(most + 1)` ends with this status for this cause.
+#[track_caller]
+fn limit(most: u64, status: i32, cause: &str, attempt: impl Fn(u64) -> Outcome) {
+    let at = attempt(most);
+    assert!(at.status == 0, "at {most}: {}", at.stderr);
+    let past = attempt(most + 1);
+    assert!(past.status == status && past.stderr.contains(cause), "past {most}: {} {}", past.status, past.stderr);
+    assert!(past.stderr.len() < 10_000);
+}
+
+fn run(source: String) -> Outcome {
+    run_algol(&source, &[], "")
+}
+
+fn build(name: &str, source: String, options: &[&str]) -> Outcome {
+    Folder::with(&[(name, &source)]).b6700(&[&["build", name], options].concat())
+}
+
+fn list(count: u64, separator: &str, item: impl Fn(u64) -> String) -> String {
+    (0..count).map(item).collect::<Vec<_>>().join(separator)
+}
+
+fn times(count: u64, text: &str) -> String {
+    text.repeat(count as usize)
+}
+
+#[test]
+fn the_size_of_a_source() {
+    for (name, text) in [("a.alg", "begin end"), ("a.asm", "program p; end"), ("a.mc", "idle: done")] {
+        limit(8 << 20, 3, "too large", |size| build(name, times(size - text.len() as u64, " ") + text, &[]));
+    }
+    let folder = Folder::new();
+    for name in ["line.alg", "line.asm", "line.mc"] {
+        folder.write(name, "x".repeat(50_000_000));
+        assert!(folder.b6700(&["build", name]).failed(3).len() < 1000);
+    }
+    assert!(folder.b6700(&["debug", "--script", "line.alg"]).failed(3).len() < 1000);
+}
+
+#[test]
+fn errors_that_are_shown() {
+    let shown = |count| {
+        let source = format!("begin\n{}end", list(count, "", |n| format!("x{n} := 1;\n")));
+        build("a.alg", source, &[]).failed(3).matches("undeclared identifier").count()
+    };
+    assert_eq!([shown(20), shown(21)], [20, 20]);
+}
+
+#[test]
+fn words_in_a_name() {
+    limit(16, 3, "expected", |words| run(format!("begin real {0}; {0} := 1 end", list(words, " ", |n| format!("w{n}")))));
+}
+
+#[test]
+fn formats() {
+    let deck = |format: String| build("a.alg", format!("BEGIN FORMAT F({format}); END."), &["--dialect", "burroughs"]);
+    limit(4000, 3, "format", |n| deck(list(n - 2, ",\n", |_| "I1".into())));
+    limit(16, 3, "format", |n| deck(format!("{}I1{}", times(n, "2("), times(n, ")"))));
+    limit(4094, 3, "format", |n| deck(format!("I{n}")));
+    limit(65_534, 3, "format", |n| deck(format!("{n}I1")));
+}
+
+#[test]
+fn a_decks_records() {
+    let deck = |text: String| run_algol(&format!("BEGIN {text} END."), &["--dialect", "burroughs"], "");
+    limit(1023, 1, "record", |n| deck(format!("FILE T 2(1,{n}); ARRAY A[0:1]; WRITE(T,1,A[*])")));
+    limit(511, 1, "no such record", |n| deck(format!("FILE T 2(1,1023); ARRAY A[0:1]; THRU {n} DO WRITE(T,1,A[*])")));
+}
+
+#[test]
+fn segments() {
+    let program = |count: u64| {
+        let block = |first: u64| format!("begin {} end;", list(1000.min(count - first), "", |n| format!("procedure p{n};;")));
+        format!("begin {} end", (0..count).step_by(1000).map(block).collect::<String>())
+    };
+    run(program(14_900)).ok();
+    assert!(run(program(15_001)).failed(3).contains("segments"));
+    run_algol(&program(400), &["--memory", "65536"], "").ok();
+    assert!(run_algol(&program(1024), &["--memory", "65536"], "").failed(1).starts_with("out of memory"));
+
+    let folder = Folder::new();
+    folder.copy("os/mcp", "mine");
+    folder.edit("mine/mcp.alg", "  openQueues;\n", &format!("  {};\n  openQueues;\n", program(1024)));
+    assert!(folder.b6700(&["run", "man-or-boy", "--os", "mine"]).failed(3).contains("segments"));
+}
+
+#[test]
+fn numbers() {
+    limit(549_755_813_887, 1, "integer overflow", |n| run(format!("begin integer i; i := {} + 1 end", n - 1)));
+    limit(431, 1, "exponent overflow", |n| run(format!("begin real x; x := {n} * 1e66 end")));
+    limit(194, 1, "exponent overflow", |n| run(format!("begin double x; x := {n} * 1@@29601 end")));
+    let least = "begin outreal(1, minreal); outdouble(1, 1.94@@-29581 * 1@@29581) end";
+    assert!(run(least.into()).ok().starts_with("8.758"));
+    limit(100_000_000_000, 1, "sin", |n| run(format!("begin real x; x := sin({n}) end")));
+    limit(86_400, 1, "wait", |n| run(format!("begin delay({n}) end")));
+}
+
+#[test]
+fn a_stack() {
+    let recursion = |depth| run(format!("begin procedure p(n); value n; integer n; if n > 0 then p(n - 1); p({depth}) end"));
+    // Three words a call, less what the MCP needs for itself on the stack.
+    recursion(21_000).ok();
+    assert!(recursion(65_536 / 3).failed(1).starts_with("stack overflow"));
+}
+
+#[test]
+fn arrays() {
+    limit(1_048_575, 1, "array", |n| run(format!("begin array a[1:{n}]; a[{n}] := 1 end")));
+    limit(524_287, 1, "array", |n| run(format!("begin double array a[1:{n}]; a[{n}] := 1 end")));
+    limit(1_048_574, 1, "invalid index", |n| {
+        run(format!("begin array a[1:200000]; replace pointer(a) + {n} by \"x\" end"))
+    });
+    let filled = |rows| run(format!("begin array a[1:{rows}, 1:1000]; integer i; for i := 1 step 1 until {rows} do a[i, 1] := i end"));
+    filled(1900).ok();
+    assert!(filled(2098).failed(1).starts_with("out of memory"));
+}
+
+#[test]
+fn tasks() {
+    let family = |children: u64| {
+        let start = format!("for i := 1 step 1 until {children} do process child [t[i]]");
+        let end = format!("cause(go); for i := 1 step 1 until {children} do join(t[i])");
+        run(format!("begin integer i; event go; task array t[1:300]; procedure child; wait(go); {start}; {end} end"))
+    };
+    limit(237, 1, "too many tasks", |tasks| family(tasks - 1));
+}
+
+#[test]
+fn a_line_that_is_written_whole() {
+    let is_whole = |length: u64| {
+        let writer = |letter| format!("begin integer i; for i := 1 step 1 until {} do outstring(1, \"{}\"); newline(1) end", length / 64, times(64, letter));
+        let folder = Folder::with(&[("a.alg", &writer("a")), ("b.alg", &writer("b"))]);
+        let printed = folder.b6700(&["run", "a.alg", "b.alg", "--time-slice", "20000"]).ok();
+        assert_eq!(printed.len() as u64, 2 * (length / 64 * 64 + 1));
+        printed.lines().all(|line| !(line.contains('a') && line.contains('b')))
+    };
+    assert!(is_whole(49_152 - 64) && !is_whole(49_152 + 64));
+}
+
+#[test]
+fn guests() {
+    let machine = |instructions: u64, operands: u64| {
+        let (formals, actuals) = (list(operands, ",", |n| format!("x{n}")), list(operands, ",", |_| "1".into()));
+        let declared = list(instructions, "", |n| format!("instruction i{n}({formals}); integer {formals};;"));
+        let interpreter = format!("interpreter plain(pc); begin {declared} while singlestep(pc) do end");
+        let guest = format!("procedure g; on m; i{}({actuals})", instructions - 1);
+        run(format!("begin machine m := plain; {interpreter}; {guest}; g end"))
+    };
+    limit(255, 3, "instructions", |n| machine(n, 1));
+    limit(31, 3, "operands", |n| machine(1, n));
+    limit(100, 3, "microcode", |n| {
+        let source = format!("begin {} end", list(n, "", |n| format!("begin microcode \"m{n}.mc\"; end;")));
+        let folder = Folder::with(&[("a.alg", &source)]);
+        (0..n).for_each(|n| folder.write(&format!("m{n}.mc"), "operator MINE (->)\n\"Does nothing.\"\ndone"));
+        folder.b6700(&["run", "a.alg"])
+    });
+}
+
+#[test]
+fn packs_and_files() {
+    let new = |kib: u64| Folder::new().b6700(&["disk", "new", "p", "--size", &format!("{kib}K")]);
+    limit(256 << 10, 2, "from 8K to 256M", new);
+    assert_eq!([new(8).status, new(7).status], [0, 2]);
+    limit(48, 1, "name", |n| run(format!("begin createfile(\"{}\") end", times(n, "x"))));
+    limit(32, 1, "too many open files", |n| run(format!("begin {} end", list(n, ";", |n| format!("createfile(\"f{n}\")")))));
+
+    let folder = pack_with(&[]);
+    std::fs::File::create(folder.path("huge")).unwrap().set_len(33_768_001).unwrap();
+    assert!(folder.b6700(&["disk", "put", "p", "huge"]).failed(2).contains("at most 33,768,000 bytes"));
+}
+
+#[test]
+fn the_console() {
+    let typed = |lines: String| sit(&Folder::new(), &[], format!("make w\n{lines}\nlist\n"));
+    let listed = |length: usize| typed(format!("1 {}", "x".repeat(length - 2))).matches(&"x".repeat(length - 2)).count();
+    // The line is echoed as it is typed, and appears again only if it was taken.
+    assert_eq!([listed(2000), listed(2001)], [2, 1]);
+    assert_eq!(["999999", "1000000"].map(|number| typed(format!("{number} zebra")).matches("zebra").count()), [2, 1]);
+}
+
+#[test]
+fn the_debugger() {
+    let folder = Folder::with(&[("a.alg", "begin integer array a[1:101]; a[100] := 77; a[101] := 88;\na[1] := 0 end")]);
+    let script = |line: String| folder.b6700_given(&["debug", "a.alg", "--script", "-"], format!("until 2\n{line}"));
+    limit(400, 2, "expression", |n| script(format!("print {}1", times(n - 1, "0"))));
+    limit(32, 2, "bracket", |n| script(format!("print {}1{}", times(n, "("), times(n, ")"))));
+    limit(1000, 2, "operands", |n| script(format!("bench NOOP {}", times(n, "1 "))));
+    let shown = script("print a".into()).ok();
+    assert!(shown.ends_with(", 77, ...)\n"), "{shown}");
+}
