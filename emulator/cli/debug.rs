@@ -158,11 +158,14 @@ fn connect_keyboard(debugger: &mut Debugger, arguments: &Arguments) -> Result<()
 /// A report of the MCP's failure, with the command that shows the same run under the debugger at that cycle.
 pub fn mcp_failure(report: &str, cycle: u64) -> Failure {
     let mut words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-    let mut command = "b6700 debug".to_owned() + if words.next().as_deref() == Some("boot") { " --boot" } else { "" };
-    if command.ends_with("--boot") && !at_terminal() && !std::env::args_os().any(|word| word == "--echo") {
-        command += " --unprompted";
-    }
-    command += &format!(" --at {cycle}");
+    let is_prompted = at_terminal() || std::env::args_os().any(|word| word == "--echo");
+    let mode = match words.next().as_deref() {
+        Some("run") => "",
+        Some("boot") if is_prompted => " --boot",
+        Some("boot") => " --boot --unprompted",
+        _ => return Failure::new(Status::Faulted, report),
+    };
+    let mut command = format!("b6700 debug{mode} --at {cycle}");
     while let Some(word) = words.next() {
         let is_plain = word.chars().all(|character| character.is_alphanumeric() || "-_./\\=:".contains(character));
         match word.split_once('=').map_or((word.as_str(), false), |(name, _)| (name, true)) {

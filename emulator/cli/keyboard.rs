@@ -43,7 +43,8 @@ impl Keyboard {
 
     /// The same, as an input for a unit.
     pub fn input(&mut self, unit: Unit) -> Result<Option<Input>, Failure> {
-        let input = |line: Vec<u8>| if line.is_empty() { Input::EndOfInput(unit) } else { Input::Characters(unit, line) };
+        let input =
+            |line: Vec<u8>| if line.is_empty() { Input::EndOfInput(unit) } else { Input::Characters(unit, line) };
         Ok(self.line()?.map(input))
     }
 }
@@ -59,13 +60,14 @@ fn read_ahead(input: Box<dyn Read + Send>) -> Receiver<io::Result<Vec<u8>>> {
     receiver
 }
 
-/// A line has a bare line feed at its end, however it was saved.
+/// Every line ends in a bare line feed, whether it was saved with that, with a carriage return, or with both.
 fn read_line(input: &mut impl BufRead) -> io::Result<Vec<u8>> {
     let mut line = Vec::new();
     input.take(LINE_BYTES).read_until(b'\n', &mut line)?;
     if line.ends_with(b"\r\n") {
         line.remove(line.len() - 2);
     }
+    line.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
     Ok(line)
 }
 

@@ -1,7 +1,7 @@
 //! `run`: the machine, with its keyboard on stdin, its printer on stdout and its supervisor on stderr. `boot` is the same
 //! when it has no terminal.
 
-use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::io::{self, BufWriter, IsTerminal, Stderr, Stdout, Write};
 use std::path::PathBuf;
 
 use b6700_host::Input;
@@ -76,27 +76,31 @@ pub fn from_stdin(mut driver: Driver, speed: Speed, echo: bool) -> Result<(), Fa
 /// The printer on stdout, and the supervisor's console on stderr.
 pub struct Streams {
     printer: BufWriter<Stdout>,
+    supervisor: BufWriter<Stderr>,
     is_on_terminal: bool,
 }
 
 impl Streams {
     pub fn new() -> Streams {
-        Streams { printer: BufWriter::new(io::stdout()), is_on_terminal: io::stdout().is_terminal() }
+        let (printer, supervisor) = (BufWriter::new(io::stdout()), BufWriter::new(io::stderr()));
+        Streams { printer, supervisor, is_on_terminal: io::stdout().is_terminal() }
     }
 }
 
+/// Only one stream at a time holds anything back, so they keep their order. With stderr closed the programs can still work.
 impl Paper for Streams {
     fn write(&mut self, _: u64, unit: Unit, bytes: &[u8]) -> Result<(), Failure> {
         if unit == Unit::Printer {
+            let _ = self.supervisor.flush();
             return self.printer.write_all(bytes).map_err(Failure::output);
         }
-        self.flush()?;
-        // With stderr closed the programs can still do their work.
-        let _ = io::stderr().write_all(bytes);
+        self.printer.flush().map_err(Failure::output)?;
+        let _ = self.supervisor.write_all(bytes);
         Ok(())
     }
 
     fn flush(&mut self) -> Result<(), Failure> {
+        let _ = self.supervisor.flush();
         self.printer.flush().map_err(Failure::output)
     }
 

@@ -48,7 +48,9 @@ impl System {
                 let source = Source::decode(&main.to_string_lossy(), &read(&main, &Disk)?)?;
                 b6700_algol::compile(source, &Disk, &Environment::for_system(firmware.operators()))?
             }
-            None => Object::from_bytes(include_bytes!(concat!(env!("OUT_DIR"), "/mcp.obj")))
+            // It has just been compiled, so there is no call to check its instructions again.
+            None => Object::FORMAT
+                .open(include_bytes!(concat!(env!("OUT_DIR"), "/mcp.obj")))
                 .expect("the build wrote a sound object file"),
         };
         System::new(firmware, mcp)

@@ -6,30 +6,24 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Instant;
+
+use wait4::Wait4;
 
 const FOLDERS: [&str; 3] = ["tests/bench", "tests/bench/unlike", "tests/bench/system"];
 const LEAST_SECONDS: f64 = 0.5;
 const TRIES: usize = 3;
 
-/// The processor time of all finished children, where the system tells it, since that suffers less from other work.
-fn children_seconds() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/stat").ok()?;
-    let ticks = status.rsplit(')').next()?.split_whitespace().skip(13).take(2).map(|field| field.parse::<f64>().ok());
-    Some(ticks.sum::<Option<f64>>()? / 100.0)
-}
-
-/// The seconds of one run, or `None` if the command is not installed.
+/// The processor time of one run, which suffers less from other work than the clock does. `None` if the command is not
+/// installed.
 fn run(command: &mut Command, rounds: u64, answer: f64, scratch: &Path) -> Option<f64> {
-    let input = scratch.join("rounds");
+    let [input, output] = ["rounds", "answer"].map(|name| scratch.join(name));
     std::fs::write(&input, format!("{rounds}\n")).unwrap();
-    let (before, start) = (children_seconds(), Instant::now());
-    let output = command.stdin(File::open(input).unwrap()).stderr(Stdio::null()).output().ok()?;
-    let seconds =
-        children_seconds().zip(before).map_or(start.elapsed().as_secs_f64(), |(after, before)| after - before);
-    let printed = String::from_utf8_lossy(&output.stdout).trim().parse::<f64>();
-    assert!(printed.is_ok_and(|printed| (printed - answer).abs() <= 1e-8 * answer.abs()), "{command:?}: {output:?}");
-    Some(seconds)
+    command.stdin(File::open(input).unwrap()).stdout(File::create(&output).unwrap()).stderr(Stdio::null());
+    let usage = command.spawn().ok()?.wait4().unwrap().rusage;
+    let printed = std::fs::read_to_string(output).unwrap();
+    let number = printed.trim().parse::<f64>();
+    assert!(number.is_ok_and(|number| (number - answer).abs() <= 1e-8 * answer.abs()), "{command:?}: {printed}");
+    Some((usage.utime + usage.stime).as_secs_f64())
 }
 
 /// The seconds of the best of a few runs that are long enough to trust, and their rounds.

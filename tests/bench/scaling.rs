@@ -18,7 +18,8 @@ fn long_program(lines: usize) -> (String, String) {
         1 => format!("  if x > {line} then x := x - a[{}] else x := x + 1;\n", line % 10),
         _ => format!("  for i := 1, 2 do x := entier((x + i) / {line});\n"),
     };
-    let procedure = |number| format!("procedure p{number}; begin\n{}end;\n", (1..98).map(statement).collect::<String>());
+    let procedure =
+        |number| format!("procedure p{number}; begin\n{}end;\n", (1..98).map(statement).collect::<String>());
     let procedures: String = (0..lines / 100).map(procedure).collect();
     let calls: String = (0..lines / 100).map(|number| format!("p{number};\n")).collect();
     (format!("begin integer i, x; integer array a[0:9];\n{procedures}{calls}outinteger(1, x) end"), String::new())
@@ -31,7 +32,8 @@ fn much_output(lines: usize) -> (String, String) {
 
 fn much_input(bytes: usize) -> (String, String) {
     let body = "begin ininteger(0, n); sum := sum + n end";
-    let program = format!("begin integer i, n, sum; for i := 1 step 1 until {} do {body}; outinteger(1, sum) end", bytes / 5);
+    let program =
+        format!("begin integer i, n, sum; for i := 1 step 1 until {} do {body}; outinteger(1, sum) end", bytes / 5);
     (program, "1234\n".repeat(bytes / 5))
 }
 

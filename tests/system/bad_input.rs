@@ -153,7 +153,7 @@ fn input_is_the_same_however_it_was_saved() {
     let program =
         "begin integer i, c; ininteger(0, i); inchar(0, \"a\\n\", c); outinteger(1, c); inchar(0, \"a\\n\", c);
                    outinteger(1, c); ininteger(0, c); outinteger(1, i + c) end";
-    for input in ["1\na\n2\n", "\u{feff}1\r\na\r\n2\r\n", "\n\t1\na\n\n  2"] {
+    for input in ["1\na\n2\n", "\u{feff}1\r\na\r\n2\r\n", "1\ra\r2\r", "\n\t1\na\n\n  2"] {
         assert_eq!(run_algol(program, &[], input).ok(), "1 2 3 ");
     }
 }

@@ -55,7 +55,9 @@ fn errors_that_are_shown() {
 
 #[test]
 fn words_in_a_name() {
-    limit(16, 3, "expected", |words| run(format!("begin real {0}; {0} := 1 end", list(words, " ", |n| format!("w{n}")))));
+    limit(16, 3, "expected", |words| {
+        run(format!("begin real {0}; {0} := 1 end", list(words, " ", |n| format!("w{n}"))))
+    });
 }
 
 #[test]
@@ -77,7 +79,8 @@ fn a_decks_records() {
 #[test]
 fn segments() {
     let program = |count: u64| {
-        let block = |first: u64| format!("begin {} end;", list(1000.min(count - first), "", |n| format!("procedure p{n};;")));
+        let block =
+            |first: u64| format!("begin {} end;", list(1000.min(count - first), "", |n| format!("procedure p{n};;")));
         format!("begin {} end", (0..count).step_by(1000).map(block).collect::<String>())
     };
     run(program(14_900)).ok();
@@ -104,7 +107,8 @@ fn numbers() {
 
 #[test]
 fn a_stack() {
-    let recursion = |depth| run(format!("begin procedure p(n); value n; integer n; if n > 0 then p(n - 1); p({depth}) end"));
+    let recursion =
+        |depth| run(format!("begin procedure p(n); value n; integer n; if n > 0 then p(n - 1); p({depth}) end"));
     // Three words a call, less what the MCP needs for itself on the stack.
     recursion(21_000).ok();
     assert!(recursion(65_536 / 3).failed(1).starts_with("stack overflow"));
@@ -117,7 +121,9 @@ fn arrays() {
     limit(1_048_574, 1, "invalid index", |n| {
         run(format!("begin array a[1:200000]; replace pointer(a) + {n} by \"x\" end"))
     });
-    let filled = |rows| run(format!("begin array a[1:{rows}, 1:1000]; integer i; for i := 1 step 1 until {rows} do a[i, 1] := i end"));
+    let filled = |rows| {
+        run(format!("begin array a[1:{rows}, 1:1000]; integer i; for i := 1 step 1 until {rows} do a[i, 1] := i end"))
+    };
     filled(1900).ok();
     assert!(filled(2098).failed(1).starts_with("out of memory"));
 }
@@ -135,7 +141,13 @@ fn tasks() {
 #[test]
 fn a_line_that_is_written_whole() {
     let is_whole = |length: u64| {
-        let writer = |letter| format!("begin integer i; for i := 1 step 1 until {} do outstring(1, \"{}\"); newline(1) end", length / 64, times(64, letter));
+        let writer = |letter| {
+            format!(
+                "begin integer i; for i := 1 step 1 until {} do outstring(1, \"{}\"); newline(1) end",
+                length / 64,
+                times(64, letter)
+            )
+        };
         let folder = Folder::with(&[("a.alg", &writer("a")), ("b.alg", &writer("b"))]);
         let printed = folder.b6700(&["run", "a.alg", "b.alg", "--time-slice", "20000"]).ok();
         assert_eq!(printed.len() as u64, 2 * (length / 64 * 64 + 1));
@@ -169,7 +181,9 @@ fn packs_and_files() {
     limit(256 << 10, 2, "from 8K to 256M", new);
     assert_eq!([new(8).status, new(7).status], [0, 2]);
     limit(48, 1, "name", |n| run(format!("begin createfile(\"{}\") end", times(n, "x"))));
-    limit(32, 1, "too many open files", |n| run(format!("begin {} end", list(n, ";", |n| format!("createfile(\"f{n}\")")))));
+    limit(32, 1, "too many open files", |n| {
+        run(format!("begin {} end", list(n, ";", |n| format!("createfile(\"f{n}\")"))))
+    });
 
     let folder = pack_with(&[]);
     std::fs::File::create(folder.path("huge")).unwrap().set_len(33_768_001).unwrap();
@@ -179,7 +193,8 @@ fn packs_and_files() {
 #[test]
 fn the_console() {
     let typed = |lines: String| sit(&Folder::new(), &[], format!("make w\n{lines}\nlist\n"));
-    let listed = |length: usize| typed(format!("1 {}", "x".repeat(length - 2))).matches(&"x".repeat(length - 2)).count();
+    let listed =
+        |length: usize| typed(format!("1 {}", "x".repeat(length - 2))).matches(&"x".repeat(length - 2)).count();
     // The line is echoed as it is typed, and appears again only if it was taken.
     assert_eq!([listed(2000), listed(2001)], [2, 1]);
     assert_eq!(["999999", "1000000"].map(|number| typed(format!("{number} zebra")).matches("zebra").count()), [2, 1]);

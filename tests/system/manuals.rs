@@ -15,7 +15,8 @@ fn commands() -> Vec<String> {
 fn every_command_has_an_example_a_completion_and_a_place_in_the_man_page() {
     let folder = Folder::new();
     let man = folder.b6700(&["man"]).ok();
-    let scripts = ["bash", "zsh", "fish", "powershell", "elvish"].map(|shell| folder.b6700(&["completions", shell]).ok());
+    let scripts =
+        ["bash", "zsh", "fish", "powershell", "elvish"].map(|shell| folder.b6700(&["completions", shell]).ok());
     for command in commands() {
         let help = folder.b6700(&[&command, "--help"]).ok();
         assert!(help.split_once("\nExample").unwrap().1.contains(&format!("b6700 {command}")), "{help}");

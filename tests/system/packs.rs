@@ -148,6 +148,27 @@ fn damage_is_named_and_sound_files_can_be_saved() {
     assert!(folder.read("hello.alg").starts_with("begin") && !folder.path("product.alg").exists());
 }
 
+/// Changes a word of a sector, and puts its checksum right.
+fn forge(pack: &mut [u8], sector: usize, word: usize, value: u64) {
+    let sector = &mut pack[512 * (sector + 1)..][..512];
+    sector[6 * word..][..6].copy_from_slice(&value.to_be_bytes()[2..]);
+    let checksum = crc32fast::hash(&sector[..508]);
+    sector[508..].copy_from_slice(&checksum.to_le_bytes());
+}
+
+#[test]
+fn what_lies_in_a_vacant_entry_is_not_taken_for_a_file() {
+    let (folder, mut pack) = (Folder::with(&[("new", "text")]), sample());
+    // The sample's directory has two files, so this is the length of every other entry of its first sector.
+    for entry in 3..7 {
+        forge(&mut pack, 0, 12 * entry + 8, 30_000);
+    }
+    folder.write("p", pack);
+    folder.b6700(&["disk", "put", "p", "new"]).ok();
+    folder.b6700(&["disk", "check", "p"]).ok();
+    assert_eq!(get(&folder, "new"), "text");
+}
+
 #[test]
 fn nonsense_with_good_checksums_cannot_stop_the_mcp() {
     let (folder, mut random, mut refusals) = (Folder::new(), fastrand::Rng::with_seed(5), 0);
@@ -156,11 +177,8 @@ fn nonsense_with_good_checksums_cannot_stop_the_mcp() {
         // The words that lead somewhere: the directory's link, the ends of its entries, and the start of each map.
         let (sector, word) =
             random.choice([(0, 0), (0, 20), (0, 22), (0, 23), (0, 32), (0, 34), (8, 1), (16, 1)]).unwrap();
-        let sector = &mut pack[512 * (sector + 1)..][..512];
         let nonsense = if random.bool() { random.u64(..6) } else { random.u64(..) >> random.u32(16..50) };
-        sector[6 * word..][..6].copy_from_slice(&nonsense.to_be_bytes()[2..]);
-        let checksum = crc32fast::hash(&sector[..508]);
-        sector[508..].copy_from_slice(&checksum.to_le_bytes());
+        forge(&mut pack, sector, word, nonsense);
         folder.write("p", pack);
         refusals +=
             usize::from(sit(&folder, &["--disk", "p"], "files\nrun product\nget hello\nsave\n").contains("damaged"));

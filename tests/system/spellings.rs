@@ -76,7 +76,10 @@ fn one_program_prints_the_same_in_every_spelling() {
         respelt(quoted, &[("running total", "the real value"), ("outinteger", "out integer")]),
         respelt(plain, &[("running total", "running_total")]),
         format!("the program: {usual}; and here it stops, at 100% of its length"),
-        format!("procedure write(c, x); integer c; real x; outreal(c, x);\n{}", respelt(plain, &[("outreal", "write")])),
+        format!(
+            "procedure write(c, x); integer c; real x; outreal(c, x);\n{}",
+            respelt(plain, &[("outreal", "write")])
+        ),
         format!("\u{feff}{}", usual.replace("  ", "\t").replace('\n', " \t\r\n")),
         usual,
     ];

@@ -198,6 +198,9 @@ impl Object {
             let Segment::Pool(words) = &mut self.segments[usize::from(pool)] else { continue };
             words[usize::from(word) + 1..].iter_mut().zip(Word::pack(&image)).for_each(|(old, new)| *old = new);
         }
+        if moves.iter().all(|(&from, to)| from == to.syllable()) {
+            return Ok(());
+        }
         for segment in &mut self.segments {
             let Segment::Code(code) = segment else { continue };
             let couples: Vec<_> = code.parts().filter(|(_, role)| role.is_couple()).collect();

@@ -89,7 +89,11 @@ fn grade_all(spec: &Spec, arguments: &Arguments) -> Result<Vec<Grade>, Failure> 
     });
     if interruption::has_come() {
         // The cases that were running have been interrupted too, so their grades would be wrong.
-        let message = format!("interrupted after {} of {} submissions; no grade has been written", grades.len(), submissions.len());
+        let message = format!(
+            "interrupted after {} of {} submissions; no grade has been written",
+            grades.len(),
+            submissions.len()
+        );
         return Err(Failure::new(Status::Interrupted, message));
     }
     grades.sort_by_key(|&(index, _)| index);

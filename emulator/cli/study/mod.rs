@@ -106,9 +106,9 @@ impl Study<'_> {
                 Pause::Going => {}
                 Pause::Wants(Unit::Compiler) => driver.compile(),
                 Pause::Wants(unit) => {
- let input = driver.listen(unit, &mut keyboard)?;
- driver.apply(input);
-}
+                    let input = driver.listen(unit, &mut keyboard)?;
+                    driver.apply(input);
+                }
                 Pause::Idle => {
                     return Err(Failure::new(Status::Faulted, "the MCP idles, and nothing will ever wake it"));
                 }

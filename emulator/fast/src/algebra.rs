@@ -192,23 +192,7 @@ mod tests {
     use super::*;
     use crate::term::evaluate;
 
-    const PRIMITIVES: [Primitive; 15] = [
-        Plus,
-        Minus,
-        And,
-        Or,
-        Xor,
-        ShiftLeft,
-        ShiftRight,
-        Times,
-        TimesHigh,
-        Quotient,
-        LeadingZeros,
-        Ones,
-        Equal,
-        Less,
-        Below,
-    ];
+    const PRIMITIVES: &[Primitive] = <Primitive as strum::VariantArray>::VARIANTS;
 
     fn number(random: &mut fastrand::Rng) -> u64 {
         match random.u8(..4) {

@@ -1,7 +1,7 @@
 //! When to step, when to record, when to compile and when to run native code.
 //!
-//! Recording and compiling are paid for out of a credit, which stepping earns slowly and native code quickly. So a short
-//! program is simply stepped, and no program takes much longer than stepping would.
+//! Recording and compiling are paid for out of a credit, which begins as a debt and is earned by running. So a short program
+//! is simply stepped, and the time that any program can waste is bounded.
 
 use std::time::Instant;
 
@@ -19,6 +19,8 @@ use crate::site::{self, Site};
 /// What recording a cycle and compiling a microword cost, in stepped cycles.
 const RECORDING_COST: i64 = 3;
 const COMPILING_COST: i64 = 800;
+/// What a stepped cycle earns. A program that has run for a while is likely to go on, so it is more than it took.
+const EARNING: i64 = 2;
 /// Native code earns no credit beyond this, so a long run cannot pay for much waste later.
 const MAX_CREDIT: i64 = 100_000_000;
 /// This close to an event, it is not worth looking for native code.
@@ -34,7 +36,7 @@ const MAX_STRIDE: u64 = 4096;
 /// How eager the engine is. Nothing here changes what the machine does, except `invalidates`.
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
-    /// The credit to begin with, in cycles. Each two that are stepped earn one.
+    /// The credit to begin with, in cycles.
     pub credit: i64,
     /// How often a site is stepped through, or a fragment left, before it is compiled.
     pub heat: u32,
@@ -46,7 +48,7 @@ pub struct Tuning {
 
 impl Default for Tuning {
     fn default() -> Tuning {
-        Tuning { credit: -500_000, heat: 120, most_bytes: 64 << 20, invalidates: true }
+        Tuning { credit: -3_000_000 * EARNING, heat: 60, most_bytes: 64 << 20, invalidates: true }
     }
 }
 
@@ -255,7 +257,7 @@ impl Fast {
             // Most marks go with the first write, but a guard that was widened may be failing for a word never written.
             fragment.misses += u64::from(cause != Cause::MarkedWord || self.exits[cause as usize].is_multiple_of(16));
             // The larger it is, the more it costs to compile again.
-            if fragment.misses > (u64::from(self.tuning.heat) * fragment.size.0.max(300) / 400) << generation.min(20) {
+            if fragment.misses > (u64::from(self.tuning.heat) * fragment.size.0.max(300) / 200) << generation.min(20) {
                 self.compile(core, head);
             }
         }
@@ -274,7 +276,7 @@ impl Fast {
         self.fruitless = self.fruitless.min(2 * MAX_STRIDE);
         self.previous = None;
         let next = coast(core, limit.min(start.saturating_add(stride)));
-        self.credit += (core.processor.clock - start).div_ceil(2).min(MAX_STRIDE) as i64 + 4;
+        self.credit += ((core.processor.clock - start).min(MAX_STRIDE) as i64 + 4) * EARNING;
         next
     }
 

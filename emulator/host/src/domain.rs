@@ -8,7 +8,7 @@ use b6700_microcode::microword::Alarm;
 use crate::processor::ReturnStack;
 
 /// An operation on two 64-bit values. A comparison gives 1 or 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::VariantArray)]
 pub enum Primitive {
     /// The sum, wrapping round.
     Plus,

@@ -68,7 +68,8 @@ pub(crate) struct Shape {
 pub struct Decoded {
     pub(crate) handler: Handler,
     pub(crate) cycles: u8,
-    pub(crate) plain: bool,
+    /// Its cycles if it is plain, and otherwise more than a sprint ever has, so that one test settles both.
+    pub(crate) price: u64,
     pub(crate) shape: Shape,
     pub(crate) alu: Alu,
     pub(crate) test: Relation,
@@ -119,10 +120,11 @@ impl Decoded {
             moves: if word.to2.slot().is_some() { 2 } else { word.to1.slot().is_some().into() },
             adjusts: (word.count, word.arof, word.brof) != (Count::Hold, Flag::Hold, Flag::Hold),
         };
+        let is_plain = !traps && !matches!(word.bus, Bus::Input | Bus::Output | Bus::Load | Bus::Sleep);
         Decoded {
             handler: handler(shape),
             cycles: word.cycles(),
-            plain: !traps && !matches!(word.bus, Bus::Input | Bus::Output | Bus::Load | Bus::Sleep),
+            price: if is_plain { word.cycles().into() } else { u64::MAX },
             shape,
             alu: word.alu,
             test: word.test,
@@ -162,7 +164,7 @@ impl Decoded {
 
     /// Whether it keeps to registers and memory, leaving devices and the microstore alone.
     pub fn is_plain(&self) -> bool {
-        self.plain
+        self.price != u64::MAX
     }
 
     /// Whether the arithmetic unit or a bus may deliver to this register.

@@ -75,13 +75,12 @@ impl Core {
     fn sprint<const OBSERVING: bool>(&mut self, limit: u64) -> Result<(), Stop> {
         let (table, horizon) = (self.microstore.table(), self.horizon(limit).min(self.processor.patience()));
         let watched = self.watched_registers();
-        let (mut clock, mut next) = (self.processor.clock, self.processor.microaddress);
+        let (mut left, mut next) = (horizon.saturating_sub(self.processor.clock), self.processor.microaddress);
+        let table = table.as_slice();
         while let Some(word) = table.get(usize::from(next)) {
-            if !word.plain || clock >= horizon || word.cycles() > horizon - clock {
-                break;
-            }
-            clock += word.cycles();
-            self.processor.clock = clock;
+            let Some(rest) = left.checked_sub(word.price) else { break };
+            left = rest;
+            self.processor.clock = horizon - left;
             match (word.handler)(self, word) {
                 Ok(address) => next = address,
                 Err(alarm) => {

@@ -1,8 +1,8 @@
 //! The grammar of one line of microcode. Names stay as slices of the source, so that errors can point at them.
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, tag_no_case, take_till, take_while};
-use nom::character::complete::{char, digit1, hex_digit1, satisfy, space0};
+use nom::bytes::complete::{tag, tag_no_case, take_till};
+use nom::character::complete::{char, digit1, hex_digit1, space0};
 use nom::combinator::{consumed, cut, eof, map_opt, opt, recognize, rest, value, verify};
 use nom::error::{ContextError, ErrorKind, ParseError, context};
 use nom::multi::{many0, separated_list0};
@@ -94,7 +94,7 @@ pub struct Unexpected<'a> {
 
 impl<'a> ParseError<&'a str> for Unexpected<'a> {
     fn from_error_kind(rest: &'a str, _: ErrorKind) -> Self {
-        Unexpected { rest: rest.trim_start(), wanted: None }
+        Unexpected { rest, wanted: None }
     }
 
     fn append(_: &'a str, _: ErrorKind, other: Self) -> Self {
@@ -117,7 +117,8 @@ impl<'a, T, P: Parser<&'a str, Output = T, Error = Unexpected<'a>>> Rule<'a, T> 
 pub fn line(text: &str) -> Result<Line<'_>, Unexpected<'_>> {
     let end = expect("`;` or the end of the line", preceded(space0, alt((eof, preceded(char('%'), rest)))));
     let body = alt((declaration, heading.map(Line::Operator), string.map(Line::Description), microword));
-    terminated(body, end).parse(text).finish().map(|(_, line)| line)
+    let parsed = terminated(body, end).parse(text).finish();
+    parsed.map(|(_, line)| line).map_err(|error| Unexpected { rest: error.rest.trim_start(), ..error })
 }
 
 fn expect<'a, T>(wanted: &'static str, rule: impl Rule<'a, T>) -> impl Rule<'a, T> {
@@ -132,9 +133,15 @@ fn keyword<'a>(word: &'static str) -> impl Rule<'a, &'a str> {
     verify(name, move |found: &str| found.eq_ignore_ascii_case(word))
 }
 
+/// Every run assembles the firmware, and every alternative begins by trying this, so it looks at bytes.
 fn name(input: &str) -> Parsed<'_, &str> {
-    let tail = take_while(|c: char| c.is_ascii_alphanumeric() || c == '_');
-    preceded(space0, recognize((satisfy(|c| c.is_ascii_alphabetic()), tail))).parse(input)
+    let start = &input[input.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()..];
+    if !start.bytes().next().is_some_and(|byte| byte.is_ascii_alphabetic()) {
+        return Err(nom::Err::Error(Unexpected { rest: start, wanted: None }));
+    }
+    let (name, rest) =
+        start.split_at(start.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_').count());
+    Ok((rest, name))
 }
 
 /// label = ["."] name

@@ -17,8 +17,9 @@ comment Whether an interrupt is on its way that some task is waiting for;
 Boolean procedure anyUnitAwaited;
 begin
   integer unit;
-  for unit := keyboard step 1 until lastUnit do
-    if not isEmpty(unitQueue(unit)) then anyUnitAwaited := true
+  unit := keyboard;
+  while unit < lastUnit and isEmpty(unitQueue(unit)) do unit := unit + 1;
+  anyUnitAwaited := not isEmpty(unitQueue(unit))
 end anyUnitAwaited;
 
 comment We are about to wait for a task to give up its units. If it were left with a lower priority than ours, a busy

@@ -4,9 +4,10 @@
 % be subtracted without error is split into parts with few bits, so that their multiples are exact.
 
 % Adding a large number to a small one rounds the small one away, so series end by adding their first term.
-define ln2Low = 5.5459262969661e-9 #,
-       halfPiHigh = (210828714 / 134217728) #, halfPiLow = 9.9209357968054e-10 #,
-       negligible = 1e-7 #;                     % its square is lost beside 1, and smaller ones might underflow
+
+private include "constants.alg";
+
+define negligible = 1e-7 #;                     % its square is lost beside 1, and smaller ones might underflow
 
 comment 2 to the n, for n from -189 to 227, put together from its fields;
 private real procedure twoTo(n); value n; integer n;
@@ -44,9 +45,8 @@ begin
   else if x > -106 then
   begin
     n := x * 1.4426950409;
-    r := x - n * (2839 / 4096) - n * (4287 / 134217728) - n * ln2Low;
-    r := r + r * r * (1/2 + r * (1/6 + r * (1/24 + r * (1/120 + r * (1/720 + r * (1/5040
-           + r * (1/40320 + r * (1/362880 + r * (1/3628800)))))))));
+    r := x - n * ln2High - n * ln2Middle - n * ln2Low;
+    r := r + r * r * (f2 + r * (f3 + r * (f4 + r * (f5 + r * (f6 + r * (f7 + r * (f8 + r * (f9 + r * f10))))))));
     comment Scale both terms before adding, so that the sum is rounded once. At the ends of the range one might not fit;
     x := twoTo(n - 1);
     exp := if n < -100 or n > 200 then x * (2 + 2 * r) else 2 * x + 2 * x * r
@@ -65,8 +65,8 @@ begin
   z := twoTo(bits);
   f := (mantissaOf(x) - z) / z;
   s := f / (2 + f); z := s * s;
-  z := z * (2/3 + z * (2/5 + z * (2/7 + z * (2/9 + z * (2/11 + z * (2/13 + z * (2/15)))))));
-  ln := twos * (2839 / 4096) + (f - (s * (f - z) - twos * (4287 / 134217728 + ln2Low)))
+  z := 2 * z * (r3 + z * (r5 + z * (r7 + z * (r9 + z * (r11 + z * (r13 + z * r15))))));
+  ln := twos * ln2High + (f - (s * (f - z) - twos * (ln2Middle + ln2Low)))
 end ln;
 
 comment The sine of an angle in radians;
@@ -86,14 +86,14 @@ begin
   begin
     n := x * 0.63661977237;
     if n > 4000000 or n < -4000000 then n := n - n mod 131072;      % keep its products exact, and go round again
-    x := x - n * (6433 / 4096) - n * (32170 / 134217728) - n * (4363 / 4398046511104.0) - n * 6.2233721718966e-14;
+    x := x - n * halfPi1 - n * halfPi2 - n * halfPi3 - n * halfPi4;
     quarters := quarters + n mod 4 + 4
   end;
   if x > negligible or x < -negligible then z := x * x;
   if quarters.[0:1] = 0 then
-    x := x - x * z * (1/6 - z * (1/120 - z * (1/5040 - z * (1/362880 - z * (1/39916800 - z * (1/6227020800))))))
+    x := x - x * z * (f3 - z * (f5 - z * (f7 - z * (f9 - z * (f11 - z * f13)))))
   else
-    x := 1 - z * (1/2 - z * (1/24 - z * (1/720 - z * (1/40320 - z * (1/3628800 - z * (1/479001600))))));
+    x := 1 - z * (f2 - z * (f4 - z * (f6 - z * (f8 - z * (f10 - z * f12)))));
   sineAfter := if quarters.[1:1] = 0 then x else -x
 end sineAfter;
 
@@ -110,6 +110,6 @@ private real procedure smallArctan(x); value x; real x;
 begin
   real z;
   if x > negligible or x < -negligible then z := x * x;
-  smallArctan := x - x * z * (1/3 - z * (1/5 - z * (1/7 - z * (1/9 - z * (1/11 - z * (1/13 - z * (1/15 - z * (1/17
-                   - z * (1/19 - z * (1/21 - z * (1/23 - z * (1/25 - z * (1/27 - z * (1/29))))))))))))))
+  smallArctan := x - x * z * (r3 - z * (r5 - z * (r7 - z * (r9 - z * (r11 - z * (r13 - z * (r15 - z * (r17
+                   - z * (r19 - z * (r21 - z * (r23 - z * (r25 - z * (r27 - z * r29)))))))))))))
 end smallArctan;

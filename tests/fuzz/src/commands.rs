@@ -1,6 +1,9 @@
 //! The debugger's commands, on a program that has most kinds of variable.
 
-use b6700_debugger::{COMMANDS, Debugger};
+use std::sync::{LazyLock, Mutex};
+
+use b6700_debugger::{COMMANDS, Debugger, Programs, Setup};
+use b6700_host::Machine;
 
 use crate::machine::{SYSTEM, debugger};
 
@@ -36,8 +39,13 @@ pub fn obey(debugger: &mut Debugger, lines: &str) {
 }
 
 pub fn script(bytes: &[u8]) {
-    let program = SYSTEM.translate("p.alg", PROGRAM.as_bytes(), &[]).unwrap();
-    let mut debugger = debugger(program, 700_000).unwrap();
-    debugger.perform("until sum").unwrap();
-    obey(&mut debugger, &String::from_utf8_lossy(bytes));
+    // Booting afresh each time would leave little of the time for commands.
+    static START: LazyLock<Mutex<(Machine, Programs)>> = LazyLock::new(|| {
+        let mut debugger = debugger(SYSTEM.translate("p.alg", PROGRAM.as_bytes(), &[]).unwrap(), u64::MAX).unwrap();
+        debugger.perform("until sum").unwrap();
+        Mutex::new((debugger.machine().clone(), debugger.views().scene.programs.clone()))
+    });
+    let (machine, programs) = START.lock().unwrap().clone();
+    let (firmware, cycle_limit) = (SYSTEM.firmware().clone(), Some(machine.cycles() + 100_000));
+    obey(&mut Debugger::new(Setup { machine, firmware, programs, cycle_limit }), &String::from_utf8_lossy(bytes));
 }

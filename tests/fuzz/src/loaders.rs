@@ -36,7 +36,8 @@ pub fn snapshot(bytes: &[u8]) {
     std::fs::write(&file, resealed(bytes)).unwrap();
     let mut debugger = debugger(PROGRAM.clone(), u64::MAX).unwrap();
     if debugger.perform(&format!("restore {}", file.path().display())).is_ok() {
-        for lines in [LOOKS, "ustep 300\ndigest\nreverse-ustep 400\nstepi\nreverse-continue\ngoto end\ntimeline", LOOKS] {
+        for lines in [LOOKS, "ustep 300\ndigest\nreverse-ustep 400\nstepi\nreverse-continue\ngoto end\ntimeline", LOOKS]
+        {
             obey(&mut debugger, lines);
         }
     }
@@ -55,6 +56,7 @@ pub fn pack(bytes: &[u8]) {
     let Ok(contents) = Contents::read(file.as_slice(), file.len() as u64) else { return };
     // Check, list, put, get and remove, by the librarian's numbers.
     let put = [link::counted(1, b"new"), link::counted(0, &[b'x'; 3000])].concat();
-    let orders = [link::counted(5, b""), link::counted(4, b""), put, link::counted(2, b"new"), link::counted(3, b"new")];
+    let orders =
+        [link::counted(5, b""), link::counted(4, b""), put, link::counted(2, b"new"), link::counted(3, b"new")];
     run_soundly(machine(&JOBS, &contents.words, 256 * SECTOR_WORDS), 30_000_000, orders.into_iter());
 }

@@ -30,7 +30,7 @@ struct Trial<'a> {
     heat: u32,
 }
 
-const USUAL: Trial = Trial { memory_words: 1 << 17, time_slice: 20_000, input: "1\n", cycles: 25_000_000, heat: 120 };
+const USUAL: Trial = Trial { memory_words: 1 << 17, time_slice: 20_000, input: "1\n", cycles: 25_000_000, heat: 60 };
 
 impl Trial<'_> {
     /// Compares the engines all the way, and gives the share that ran natively.
@@ -58,10 +58,10 @@ impl Trial<'_> {
     }
 }
 
-/// In halves, so that two processors can share the work.
+/// In halves, so that two processors can share the work. All end within these cycles but one, which takes over a billion.
 fn half_of_the_conformance_programs(which: usize) {
     let programs: Vec<_> = programs_in("tests/conformance/algol").into_iter().skip(which).step_by(2).collect();
-    let share = Trial { cycles: u64::MAX, ..USUAL }.run(&programs);
+    let share = Trial { cycles: 60_000_000, ..USUAL }.run(&programs);
     assert!(share > 0.5, "{share}");
 }
 

@@ -246,9 +246,10 @@ begin
   end;
 
   e := namesake(wanted);
-  keep(if e = 0 then vacancy else e);
-  if e = 0 then
+  if e != 0 then keep(e)
+  else
   begin
+    field(replaced, lengthField) := field(replaced, numbersField) := 0;
     e := vacancy; vacancy := after(e);
     for i := 0 step 1 until nameWords - 1 do field(e, i) := field(wanted, i);
     enter(e)
