@@ -48,7 +48,7 @@ fn an_interrupted_profile_is_written() {
 #[test]
 fn ctrl_c_ends_a_script() {
     let folder = Folder::with(&[("loop.alg", FOR_EVER), ("script", "continue\necho never\n")]);
-    let text = interrupt(&folder, start(&folder, &["debug", "loop.alg", "--script", "script"]).until("begun"));
+    let text = interrupt(&folder, start(&folder, &["debug", "loop.alg", "--script", "script"]).until("\nbegun"));
     assert!(text.contains("interrupted at script:1") && !text.contains("never"), "{text}");
 }
 

@@ -64,7 +64,7 @@ fn words_in_a_name() {
 fn formats() {
     let deck = |format: String| build("a.alg", format!("BEGIN FORMAT F({format}); END."), &["--dialect", "burroughs"]);
     limit(4000, 3, "format", |n| deck(list(n - 2, ",\n", |_| "I1".into())));
-    limit(16, 3, "format", |n| deck(format!("{}I1{}", times(n, "2("), times(n, ")"))));
+    limit(16, 3, "format", |n| deck(format!("{}I1{}", times(n - 1, "2("), times(n - 1, ")"))));
     limit(4094, 3, "format", |n| deck(format!("I{n}")));
     limit(65_534, 3, "format", |n| deck(format!("{n}I1")));
 }
@@ -150,7 +150,7 @@ fn a_line_that_is_written_whole() {
         };
         let folder = Folder::with(&[("a.alg", &writer("a")), ("b.alg", &writer("b"))]);
         let printed = folder.b6700(&["run", "a.alg", "b.alg", "--time-slice", "20000"]).ok();
-        assert_eq!(printed.len() as u64, 2 * (length / 64 * 64 + 1));
+        assert_eq!(printed.matches(['a', 'b']).count() as u64, 2 * length);
         printed.lines().all(|line| !(line.contains('a') && line.contains('b')))
     };
     assert!(is_whole(49_152 - 64) && !is_whole(49_152 + 64));

@@ -22,8 +22,9 @@ end interrupt;
 % The first parameter of an interrupt has one bit for its class, and one for its cause within that class.
 define signals(p1, class, why) = (p1.[class:1] = 1 and p1.[why:1] = 1) #,
        ioClass = 20 #, controlClass = 22 #, operatorClass = 24 #, alarmClass = 25 #,
-       timerCause = 0 #, stackOverflowCause = 1 #, underflowCause = 4 #, presenceCause = 8 #, blockExitCause = 12 #,
-       goToCause = 13 #;
+       timerCause = 0 #, stackOverflowCause = 1 #,
+       underflowCause = 4 #, presenceCause = 8 #, blockExitCause = 12 #, goToCause = 13 #,
+       loopCause = 0 #, addressCause = 3 #, stackUnderflowCause = 4 #;
 
 % The processor's own ports.
 define interruptPort = 0 #, clockPort = 2 #, memorySizePort = 3 #, haltPort = 4 #, datePort = 5 #;

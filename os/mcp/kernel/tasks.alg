@@ -51,6 +51,9 @@ integer array partner[0:lastTask];
 comment The cycles that a task has run, up to its last switch;
 real array cyclesRun[0:lastTask];
 
+comment The row that newTask last gave out;
+integer newestTask;
+
 comment Take a free row of the table, or give nobody if there is none. The search goes on from where it last ended;
 integer procedure newTask;
   if userTasks > lastTask - firstUserTask then newTask := nobody
@@ -70,9 +73,6 @@ begin
   state[t] := unused;
   userTasks := userTasks - 1
 end freeTask;
-
-comment The row that newTask last gave out;
-integer newestTask;
 
 comment Make a row that of a job with no family, which is in no queue yet;
 procedure clearTask(t); value t; integer t;
