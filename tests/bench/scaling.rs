@@ -43,7 +43,6 @@ fn measure(command: &str, folder: &Path) -> (f64, f64) {
         let mut b6700 = Command::new(env!("CARGO_BIN_EXE_b6700"));
         b6700.args(command.split(' ')).arg("program.alg").current_dir(folder);
         b6700.stdin(File::open(folder.join("input")).unwrap()).stdout(Stdio::null()).stderr(Stdio::null());
-        #[expect(clippy::zombie_processes, reason = "wait4 waits")]
         let ending = b6700.spawn().unwrap().wait4().unwrap();
         assert!(ending.status.success(), "{command}: {}", ending.status);
         ((ending.rusage.utime + ending.rusage.stime).as_secs_f64(), ending.rusage.maxrss as f64 / 1e6)
