@@ -1,7 +1,7 @@
 //! How a command fails: an exit status, and a message for stderr.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use b6700_microcode::source::Rejection;
@@ -49,8 +49,10 @@ impl Failure {
 
     pub fn report(self) -> ExitCode {
         if !self.message.is_empty() {
+            // A terminal has just shown ^C, with no line's end after it.
+            let fresh_line = if self.status == Status::Interrupted && io::stderr().is_terminal() { "\n" } else { "" };
             // If stderr is closed too, the status is all that can be said.
-            let _ = writeln!(io::stderr(), "{}", self.message.trim_end());
+            let _ = writeln!(io::stderr(), "{fresh_line}{}", self.message.trim_end());
         }
         ExitCode::from(self.status as u8)
     }

@@ -6,8 +6,6 @@ use std::process::{Command, Stdio};
 
 use wait4::Wait4;
 
-const TRIES: usize = 3;
-
 /// The files that a job of some size needs: a program, and its input.
 type Subject = fn(usize) -> (String, String);
 
@@ -37,24 +35,21 @@ fn much_input(bytes: usize) -> (String, String) {
     (program, "1234\n".repeat(bytes / 5))
 }
 
-/// The seconds of processor time and the megabytes of the best of a few runs.
+/// The seconds of processor time that a command takes, and its megabytes.
 fn measure(command: &str, folder: &Path) -> (f64, f64) {
-    let run = |_| {
-        let mut b6700 = Command::new(env!("CARGO_BIN_EXE_b6700"));
-        b6700.args(command.split(' ')).arg("program.alg").current_dir(folder);
-        b6700.stdin(File::open(folder.join("input")).unwrap()).stdout(Stdio::null()).stderr(Stdio::null());
-        let ending = b6700.spawn().unwrap().wait4().unwrap();
-        assert!(ending.status.success(), "{command}: {}", ending.status);
-        ((ending.rusage.utime + ending.rusage.stime).as_secs_f64(), ending.rusage.maxrss as f64 / 1e6)
-    };
-    (0..TRIES).map(run).min_by(|one, other| one.0.total_cmp(&other.0)).unwrap()
+    let mut b6700 = Command::new(env!("CARGO_BIN_EXE_b6700"));
+    b6700.args(command.split(' ')).arg("program.alg").current_dir(folder);
+    b6700.stdin(File::open(folder.join("input")).unwrap()).stdout(Stdio::null()).stderr(Stdio::null());
+    let ending = b6700.spawn().unwrap().wait4().unwrap();
+    assert!(ending.status.success(), "{command}: {}", ending.status);
+    ((ending.rusage.utime + ending.rusage.stime).as_secs_f64(), ending.rusage.maxrss as f64 / 1e6)
 }
 
 fn main() {
     let scratch = tempfile::tempdir().unwrap();
     let folder = scratch.path();
     fs::write(folder.join("script"), "continue\nreverse-step 10\nbacktrace\nreverse-continue\n").unwrap();
-    let commands = ["build", "run", "trace --limit 100000000", "trace --events lines", "debug --script script"];
+    let commands = ["build", "run", "trace --limit 100000000", "debug --script script"];
     let subjects: [(&str, Subject, usize, &[&str]); 3] = [
         ("lines of source", long_program, 2000, &commands),
         ("lines of output", much_output, 10_000, &commands[1..]),
@@ -68,7 +63,7 @@ fn main() {
                 fs::write(folder.join("input"), input).unwrap();
                 measure(command, folder)
             });
-            println!("| `{command}` | {:.2}, {:.2} | {:.0}, {:.0} | ", usual.0, tenfold.0, usual.1, tenfold.1);
+            println!("| `{command}` | {:.2}, {:.2} | {:.0}, {:.0} |", usual.0, tenfold.0, usual.1, tenfold.1);
         }
     }
 }

@@ -361,6 +361,10 @@ impl Observer for Tabulator {
         }
     }
 
+    fn follows_the_kernel(&self) -> bool {
+        false
+    }
+
     fn has_seen_enough(&self) -> bool {
         self.table.cut_at.is_some()
     }

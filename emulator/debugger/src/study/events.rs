@@ -141,6 +141,10 @@ impl Observer for EventLog<'_> {
         }
     }
 
+    fn follows_the_kernel(&self) -> bool {
+        self.with_mcp || self.kind == EventKind::Switches
+    }
+
     fn has_seen_enough(&self) -> bool {
         self.is_cut || self.failure.is_some()
     }

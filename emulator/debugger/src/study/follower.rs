@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use b6700_host::{CodeAddress, Machine, Stop};
+use b6700_host::{Breakpoints, CodeAddress, Machine, Stop};
 use b6700_microcode::Firmware;
 use b6700_microcode::code::Couple;
-use b6700_microcode::layout::FIRST_OPERATOR;
-use b6700_microcode::microword::Register;
+use b6700_microcode::layout::{CONTROL, FIRST_OPERATOR, FIRST_PROGRAM_SEGMENT};
+use b6700_microcode::microword::{Register, Slot};
 use b6700_microcode::operator::Operator;
 
 use crate::programs::{Place, ProgramId, Programs, Scope};
@@ -14,6 +14,8 @@ use crate::scene::{FrameId, Scene};
 
 /// No microword takes longer than this, unless it sleeps.
 const LONGEST_MICROWORD: u64 = 32;
+/// Set in control state.
+const STATE: Slot = Slot { register: Register::P, field: CONTROL };
 
 /// Something that watches a run.
 pub trait Observer {
@@ -22,6 +24,12 @@ pub trait Observer {
 
     /// The machine is about to begin a microword, which may be that dispatch.
     fn microword(&mut self, _: &Machine) {}
+
+    /// Whether it must see all that happens in control state. If not, it sees only the first operator of each stay there,
+    /// and the run is several times as quick.
+    fn follows_the_kernel(&self) -> bool {
+        true
+    }
 
     /// Whether there is no point in running further.
     fn has_seen_enough(&self) -> bool {
@@ -84,6 +92,8 @@ pub struct Follower<'a> {
     /// What each address means, for as long as the same programs are loaded.
     places: HashMap<CodeAddress, Option<Place>>,
     loaded: Vec<(ProgramId, u16)>,
+    /// Whether other tasks may have run since `loaded` was last looked at.
+    may_have_loaded: bool,
 }
 
 impl<'a> Follower<'a> {
@@ -98,12 +108,14 @@ impl<'a> Follower<'a> {
             announced: None,
             places: HashMap::new(),
             loaded: vec![],
+            may_have_loaded: false,
         }
     }
 
     /// As [`Machine::run_until`], but it also returns as soon as the observer has seen enough.
     pub fn run_until(&mut self, machine: &mut Machine, limit: u64, observer: &mut dyn Observer) -> Stop {
         while machine.cycles() < limit && !observer.has_seen_enough() {
+            let skips = machine.is_between_operators() && !observer.follows_the_kernel() && machine.slot(STATE) != 0;
             // A microword that stopped for input begins again at the same cycle, and is announced only once.
             if machine.waited() == 0 && self.announced.replace(machine.cycles()) != Some(machine.cycles()) {
                 if machine.is_between_operators() {
@@ -111,8 +123,9 @@ impl<'a> Follower<'a> {
                 }
                 observer.microword(machine);
             }
-            let stop = match machine.next_event() {
-                Some(event) if machine.is_asleep() && event >= limit => machine.run_until(limit),
+            let stop = match machine.is_asleep().then(|| machine.next_event()).flatten() {
+                _ if skips => self.skip_control_state(machine, limit),
+                Some(event) if event >= limit => machine.run_until(limit),
                 _ if limit - machine.cycles() < LONGEST_MICROWORD => machine.run_until(machine.cycles() + 1),
                 _ => machine.step_microword(),
             };
@@ -123,11 +136,22 @@ impl<'a> Follower<'a> {
         Stop::Reached
     }
 
+    fn skip_control_state(&mut self, machine: &mut Machine, limit: u64) -> Stop {
+        self.may_have_loaded = true;
+        machine.set_breakpoints(Breakpoints { registers: vec![STATE], ..Breakpoints::default() });
+        let stop = machine.run_until(limit);
+        machine.set_breakpoints(Breakpoints::default());
+        if matches!(stop, Stop::Break(_)) { Stop::Reached } else { stop }
+    }
+
     fn dispatch(&mut self, machine: &Machine, observer: &mut dyn Observer) {
         let scene = Scene::new(machine, self.firmware, self.programs);
         let stack = scene.running_stack().number;
         // The MCP loads and unloads programs in tasks of its own.
-        if std::mem::replace(&mut self.stack, stack) != stack && scene.loaded() != self.loaded {
+        let has_switched = std::mem::replace(&mut self.stack, stack) != stack || self.may_have_loaded;
+        // Only a program's code can have moved, so the question can wait until some runs.
+        self.may_have_loaded = has_switched && scene.code_address().segment < FIRST_PROGRAM_SEGMENT;
+        if has_switched && !self.may_have_loaded && scene.loaded() != self.loaded {
             self.loaded = scene.loaded().to_vec();
             self.places.clear();
         }
