@@ -21,7 +21,7 @@ mod study;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::failure::Failure;
 
@@ -78,7 +78,14 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let arguments = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&arguments).unwrap_or_else(|error| error.exit());
+    let outcome = files::refuse_clashes(&arguments).and_then(|()| carry_out(cli.command));
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn carry_out(command: Command) -> Result<(), Failure> {
+    match command {
         Command::Run(arguments) => run::run(&arguments),
         Command::Boot(arguments) => boot::boot(&arguments),
         Command::Disk(arguments) => disk::disk(&arguments),
@@ -91,6 +98,5 @@ fn main() -> ExitCode {
         Command::Examples(arguments) => examples::examples(&arguments),
         Command::Completions(arguments) => manuals::completions(&arguments, Cli::command()),
         Command::Man => manuals::man(Cli::command()),
-    };
-    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    }
 }

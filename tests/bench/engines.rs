@@ -78,7 +78,8 @@ fn main() {
         programs.sort();
         let ratios: Vec<_> = programs.iter().filter_map(|program| report(program, scratch.path())).collect();
         if !ratios.is_empty() {
-            let mean = |run: usize| (ratios.iter().map(|ratio| ratio[run].ln()).sum::<f64>() / ratios.len() as f64).exp();
+            let mean =
+                |run: usize| (ratios.iter().map(|ratio| ratio[run].ln()).sum::<f64>() / ratios.len() as f64).exp();
             println!("| geometric mean | | | {} |", pair(Some([mean(0), mean(1)])));
         }
     }

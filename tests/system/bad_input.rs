@@ -166,3 +166,24 @@ fn a_closed_stdout_is_a_quiet_end() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn no_output_replaces_what_the_command_was_given() {
+    let folder = Folder::with(&[("p.alg", "begin end"), ("spec.toml", "[[case]]\nname = \"a\"\n")]);
+    folder.b6700(&["disk", "new", "pack"]).ok();
+    for command in [
+        "run p.alg --stats ./p.alg",
+        "run p.alg --disk pack --stats pack",
+        "disk list pack --stats pack",
+        "trace p.alg -o p.alg",
+        "trace p.alg --worksheet -o sheet --key sheet",
+        "profile p.alg -o p.alg",
+        "check spec.toml p.alg --csv p.alg",
+        "check spec.toml p.alg --json spec.toml",
+    ] {
+        assert_begins(&folder.b6700(&command.split(' ').collect::<Vec<_>>()).failed(2), "cannot write");
+    }
+    folder.b6700_given(&["debug", "p.alg", "--script", "-"], "picture stack p.alg").failed(2);
+    assert_eq!(folder.read("p.alg"), "begin end");
+    folder.b6700(&["disk", "check", "pack"]).ok();
+}

@@ -218,6 +218,8 @@ fn what_is_left_out_is_refused_by_name() {
         ("STREAM PROCEDURE S(A); BEGIN DI ~ A; DS ~ 8 LIT \"0\" END;", "", "stream procedures are"),
         ("REAL STREAM PROCEDURE S(A); BEGIN SI ~ A END;", "", "stream procedures are"),
         ("MONITOR LINE (X);", "", "MONITOR and DUMP are"),
+        ("FILE F (KIND = READER);", "", "file attributes are"),
+        ("TASK T;", "", "tasks and events in a deck are"),
         ("FIELD F = [1:2];", "", "FIELD is"),
         ("FORMAT F (U5);", "", "the U, V and B phrases are"),
         ("PROCEDURE P(S); SWITCH FILE S;;", "", "a switch of files, formats or lists as a parameter is"),

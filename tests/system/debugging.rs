@@ -125,6 +125,12 @@ fn a_scheduler_whose_search_never_moves_on_is_reported_in_that_loop() {
 }
 
 #[test]
+fn a_scheduler_that_loops_through_calls_is_reported_too() {
+    let patterns = ["the MCP loops with interrupts off at ...", "in scheduler at HERE"];
+    plant("run", "sliceStart := now;", "while true do sliceStart := now;", &patterns);
+}
+
+#[test]
 fn a_scheduler_that_forgets_a_preempted_task_is_reported_where_it_left_it() {
     let patterns = [
         "the MCP idles with work ready at ...",

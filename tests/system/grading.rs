@@ -57,3 +57,22 @@ fn a_bad_spec_is_refused_at_its_line() {
     let message = folder.b6700(&["check", "spec.toml", "a.alg"]).failed(2);
     assert!(message.starts_with("bad spec at spec.toml:3") && message.contains("`ouput`"), "{message}");
 }
+
+#[test]
+fn a_spec_with_a_bad_option_or_command_blames_no_student() {
+    for (key, slip) in [("options = [\"--bogus\"]", "--bogus"), ("script = \"frobnicate\"", "frobnicate")] {
+        let folder = Folder::with(&[("spec.toml", &format!("[[case]]\nname = \"a\"\n{key}\n")), ("a.alg", RIGHT)]);
+        let message = folder.b6700(&["check", "spec.toml", "a.alg"]).failed(2);
+        assert!(message.starts_with("bad spec at spec.toml") && message.contains(slip), "{message}");
+    }
+}
+
+#[test]
+fn a_fault_is_told_from_what_the_program_writes_to_stderr() {
+    let program = "begin outstring(2, \"input exhausted\"); outreal(1, 1 / ln(1)) end";
+    let status = ["input exhausted", "divide by zero"].map(|fault| {
+        let spec = format!("[[case]]\nname = \"a\"\nfault = \"{fault}\"\n");
+        Folder::with(&[("spec.toml", &spec), ("a.alg", program)]).b6700(&["check", "spec.toml", "a.alg"]).status
+    });
+    assert_eq!(status, [1, 0]);
+}

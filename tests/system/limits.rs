@@ -151,7 +151,7 @@ fn a_line_that_is_written_whole() {
         let folder = Folder::with(&[("a.alg", &writer("a")), ("b.alg", &writer("b"))]);
         let printed = folder.b6700(&["run", "a.alg", "b.alg", "--time-slice", "20000"]).ok();
         assert_eq!(printed.matches(['a', 'b']).count() as u64, 2 * length);
-        printed.lines().all(|line| !(line.contains('a') && line.contains('b')))
+        printed.lines().count() == 2
     };
     assert!(is_whole(49_152 - 64) && !is_whole(49_152 + 64));
 }

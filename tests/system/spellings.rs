@@ -116,6 +116,35 @@ fn extensions_follow_the_keywords_into_capitals() {
 }
 
 #[test]
+fn in_capitals_the_mcps_procedures_come_before_operators() {
+    let text = "BEGIN TASK T; CLOSURE F, G; PROCEDURE W; IF SAME(F, G) THEN OUTINTEGER(1, CBON(7)); PROCESS W [T]; JOIN(T) END";
+    assert_eq!(run_algol(text, &[], "").ok(), "3 ");
+}
+
+#[test]
+fn extensions_declare_names_with_spaces() {
+    let text = "begin define max size = 3 #, one more = 4 #; double big one, other one; task my task; event all done;
+        double array long row[1:max size]; procedure work; cause(all done);
+        process work [my task]; wait(all done); join(my task);
+        long row[max size] := big one := one more; outdouble(1, long row[3] + big one + other one)
+      end";
+    assert_eq!(run_algol(text, &[], "").ok(), "8 ");
+}
+
+#[test]
+fn a_product_never_becomes_a_power_unannounced() {
+    let run = |text: &str| run_algol(text, &[], "");
+    assert_eq!(run("begin integer i; i ← 2 * 3; outinteger(1, i ↑ 2) end").ok(), "36 ");
+    assert_eq!(run("BEGIN INTEGER I; I ← 2 * 3 × 5; OUTINTEGER(1, I) END").ok(), "40 ");
+    let doubtful = run("BEGIN INTEGER I; I ← 2 * 3; OUTINTEGER(1, I) END");
+    assert!(doubtful.stdout == "6 " && doubtful.stderr.starts_with("ambiguous `*` at test.alg:1"), "{doubtful}");
+    for slip in ["BEGIN INTEGER SUM; SUM := 2 * 3; OUTINTEGER(1, Sum) END", "BEGIN OUTINTEGER(1, 2 * MAX(1, 3)) END"] {
+        let message = run(slip).failed(3);
+        assert!(message.starts_with("undeclared identifier") && message.contains("--dialect burroughs"), "{message}");
+    }
+}
+
+#[test]
 fn strings_nest_or_have_escapes() {
     let text = "begin outstring(1, `a `b' c'); outstring(1, {{d}␣\\n}); outstring(1, \"\\x41\\102\\r\" \"e\nf\") end";
     assert_eq!(run_algol(text, &[], "").ok(), "a `b' c{d} \nAB\re\nf");

@@ -7,7 +7,11 @@
 use b6700_microcode::source::{Diagnostic, Rejection, Span};
 use b6700_object::Object;
 
+use crate::cards::{self, Stars};
 use crate::text::Text;
+
+const IN_CAPITALS: &str =
+    "This was read as ALGOL 60 in capitals, where `*` multiplies. For card images, use `--dialect burroughs`.";
 
 /// A family of spellings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::EnumString, strum::VariantArray)]
@@ -119,12 +123,22 @@ pub fn choose(dialect: Option<Dialect>, attempt: impl Fn(Reading) -> Attempt) ->
             (best, remark) = mixed;
         }
     }
-    if best.object.is_none() && dialect.is_none() && capitals && !is_deck {
-        let deck = attempt(Reading { dialect: Some(Dialect::Burroughs), ..reading });
-        if deck.object.is_some() {
-            best = deck;
-        } else if deck.progress() > best.progress() {
-            best.explain("This was read as ALGOL 60 in capitals. For card images, use `--dialect burroughs`.".into());
+    if dialect.is_none() && capitals && !is_deck {
+        let text = &best.text.sources()[0].text;
+        let has_arrows = text.contains('←');
+        let stars = (best.object.is_none() || has_arrows).then(|| cards::stars(text)).flatten();
+        let may_be_deck = best.object.is_none() || matches!(stars, Some(Stars::Powers));
+        let deck = may_be_deck.then(|| attempt(Reading { dialect: Some(Dialect::Burroughs), ..reading }));
+        match (deck, stars) {
+            // One slip in a program must not turn all its products into powers.
+            (Some(deck), None | Some(Stars::Powers)) if deck.object.is_some() => best = deck,
+            (Some(deck), _) if deck.progress() > best.progress() => best.explain(IN_CAPITALS.into()),
+            (None, Some(Stars::Doubtful(star))) => {
+                let doubt = Diagnostic::new("ambiguous `*`", star).note(IN_CAPITALS);
+                let doubt = doubt.note("To keep this reading and lose this message, use `--dialect plain`.");
+                remark = Some(best.text.reject(vec![doubt]).to_string());
+            }
+            _ => {}
         }
     }
     for error in &mut best.errors {

@@ -2,11 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use b6700_debugger::Command;
 use b6700_microcode::source::{Disk, Files, Source};
 use b6700_os::LoadError;
+use clap::Args;
 use serde::Deserialize;
 
 use crate::failure::{Failure, Status};
+use crate::run;
 
 const DEFAULT_CYCLES: u64 = 50_000_000;
 
@@ -52,6 +55,19 @@ impl Case {
     pub fn budget(&self) -> u64 {
         self.cycles.unwrap_or(DEFAULT_CYCLES)
     }
+
+    /// Finds the mistakes that would otherwise count against every student.
+    fn check(&self) -> Result<(), String> {
+        let words = ["run", "--max-cycles=1", "--stats=-"].into_iter().chain(self.options.iter().map(String::as_str));
+        if let Err(error) = run::Arguments::augment_args(clap::Command::new("run")).try_get_matches_from(words) {
+            return Err(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned());
+        }
+        let words =
+            self.script.iter().flat_map(|script| script.lines()).filter_map(|line| line.split_whitespace().next());
+        words
+            .filter(|word| !word.starts_with(['#', '%']))
+            .try_for_each(|word| Command::named(word).map(drop).map_err(|error| error.message))
+    }
 }
 
 impl Spec {
@@ -72,6 +88,7 @@ impl Spec {
             case.program = case.program.take().or(spec.program.clone());
             case.cycles = case.cycles.or(spec.cycles);
             case.folder = folder.with_file_name("");
+            case.check().map_err(|why| refuse(format!("bad spec at {name}, in the case `{}`\n  {why}", case.name)))?;
         }
         Ok(spec)
     }

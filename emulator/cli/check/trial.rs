@@ -128,14 +128,17 @@ fn finish(mut command: Command, case: &Case, stats: &Path) -> io::Result<Ending>
 
 fn judge(case: &Case, ending: &Ending) -> Option<String> {
     let is = |status: Status| ending.status == Some(status as i32);
-    let said = quote(ending.stderr.split("\nTo see it in the debugger").next().unwrap_or_default());
+    let stderr = ending.stderr.split("\nTo see it in the debugger").next().unwrap_or_default();
+    // A program may write to stderr too. The last report comes after that, and only its first line is not indented.
+    let cause = stderr.lines().rfind(|line| line.starts_with(|first: char| !first.is_whitespace())).unwrap_or_default();
+    let said = quote(stderr);
     match &case.fault {
         _ if ending.is_flood => Some(format!("It printed more than {} bytes.", grouped(OUTPUT_BYTES))),
         _ if ending.status.is_none() => Some("It did not end, and was stopped.".to_owned()),
         _ if is(Status::CycleLimit) => Some(format!("It took more than {} cycles.\n{said}", grouped(case.budget()))),
         _ if is(Status::Rejected) => Some(format!("It does not compile.\n{said}")),
         Some(fault) if is(Status::Done) => Some(format!("It should have ended with the fault `{fault}`.")),
-        Some(fault) if is(Status::Faulted) && !ending.stderr.to_lowercase().starts_with(&fault.to_lowercase()) => {
+        Some(fault) if is(Status::Faulted) && !cause.to_lowercase().starts_with(&fault.to_lowercase()) => {
             Some(format!("It should have ended with the fault `{fault}`, and not with:\n{said}"))
         }
         None if is(Status::Faulted) => Some(format!("It ended with a fault.\n{said}")),

@@ -1,5 +1,6 @@
 //! `trace`: trace tables, event traces and the stepping page.
 
+use std::convert::Infallible;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
@@ -32,10 +33,10 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", requires = "worksheet")]
     key: Option<PathBuf>,
     /// Only the activations of these procedures
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = identifier)]
     procedure: Vec<String>,
     /// Only these variables, parameters and arrays
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = identifier)]
     variable: Vec<String>,
     /// Only the values that these lines assign or pass, such as 10-14
     #[arg(long, value_name = "FIRST-LAST", value_parser = line_range)]
@@ -76,6 +77,11 @@ enum Events {
     Microwords,
     #[value(alias = "switch")]
     Switches,
+}
+
+/// Spaces are no part of a name.
+fn identifier(text: &str) -> Result<String, Infallible> {
+    Ok(text.replace(' ', ""))
 }
 
 fn line_range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {

@@ -65,6 +65,10 @@ pub(crate) fn decimal(word: Word) -> String {
     if !word.has(EXPONENT) {
         return (value as i64).to_string();
     }
+    // Here fewer digits would be padded with zeros, and look like a wrong answer.
+    if (1e11..1e16).contains(&value.abs()) {
+        return format!("{value:?}");
+    }
     let nearest = number::from_f64(value).map(number::to_f64);
     let mut roundings = (0..MAX_DIGITS).filter_map(|decimals| format!("{value:.decimals$e}").parse::<f64>().ok());
     format!(

@@ -21,6 +21,8 @@ const LOOK_INTERVAL: u64 = 1 << 20;
 pub const MCP_PATIENCE: u64 = 1 << 27;
 /// The cycles that are then watched one by one, in case all the looks were unlucky.
 const PROOF: u64 = 1 << 21;
+/// Whether the operator under way began in control state. P would not do, since every call clears its bit for a moment.
+const IN_CONTROL: Slot = Slot { register: Register::Start, field: CONTROL };
 /// The most frames in a traceback, and the most tasks in a list.
 const SHOWN: usize = 12;
 
@@ -46,7 +48,7 @@ impl Vigil {
             _ if now < self.next_look => return None,
             _ => self.next_look = now.saturating_add(LOOK_INTERVAL),
         }
-        if machine.is_asleep() || CONTROL.of(machine.register(Register::P)) == 0 {
+        if machine.is_asleep() || machine.slot(IN_CONTROL) == 0 {
             self.since = None;
             return machine.is_asleep().then(|| scene().idle_report(false)).flatten();
         }
@@ -70,7 +72,7 @@ impl Vigil {
 /// Tries a copy, so that the machine itself is left as it is.
 fn stays_in_control_state(machine: &Machine) -> bool {
     let mut copy = machine.clone();
-    let registers = vec![Slot { register: Register::P, field: CONTROL }];
+    let registers = vec![IN_CONTROL];
     copy.set_breakpoints(Breakpoints { registers, ..Breakpoints::default() });
     copy.run_until(machine.cycles().saturating_add(PROOF)) == Stop::Reached
 }

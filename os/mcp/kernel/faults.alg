@@ -73,8 +73,12 @@ comment An interrupt that cannot be mended. In control state the MCP's tables ma
 procedure hardwareFault(p1, frame); value p1, frame; word p1; integer frame;
   if running < firstUserTask or controlBit(memory[frame + 1]) = 1 then SCNO(haltPort, p1)
   else if p1.[alarmClass:1] = 1 then
-    fail(if p1.[loopCause:1] = 1 then "loop" else if p1.[addressCause:1] = 1 then "invalid address"
-         else if p1.[stackUnderflowCause:1] = 1 then "stack underflow" else "unknown operator")
+  begin
+    if p1.[addressCause:1] = 1 then fail("invalid address");
+    if p1.[stackUnderflowCause:1] = 1 then fail("stack underflow");
+    if p1.[loopCause:1] = 1 then failNoting("loop", "An operator's microcode has run for a million cycles without ending.");
+    failNoting("unknown operator", "The code names no operator, or else its microcode has a `return` or a `call` too many.")
+  end
   else
     case LOG2(p1.[11:12]) of
     begin

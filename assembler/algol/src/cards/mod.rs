@@ -9,7 +9,7 @@ mod deck;
 pub mod formats;
 mod scanner;
 
-use b6700_microcode::source::Diagnostic;
+use b6700_microcode::source::{Diagnostic, Span};
 
 use self::deck::Deck;
 use crate::token::{Kind, Symbol, Token};
@@ -44,20 +44,36 @@ pub fn scan(text: &str, file: u16, errors: &mut Vec<Diagnostic>) -> Vec<Token> {
 }
 
 /// Whether a text is a deck. Capitals and `END.` prove nothing, and a wrong guess would turn products into powers. So
-/// it must have sequence numbers, begin with a `$` card, declare a file, or assign with an arrow.
+/// it must have sequence numbers, begin with a `$` card, declare a file, or assign with `~`.
 pub fn recognise(text: &str) -> bool {
     let deck = Deck::read(text, 0);
     let is_telltale = |three: &[Token]| {
         let begins_item = three[0].is(Symbol::Semicolon) || three[0].is(Symbol::Begin);
-        let is_arrow = three[2].is(Symbol::Becomes) && text[three[2].span.range()].starts_with(['~', '←']);
+        let is_tilde = three[2].is(Symbol::Becomes) && text[three[2].span.range()].starts_with('~');
         begins_item
             && match three[1].kind {
                 Kind::Reserved(Reserved::File) => three[2].identifier().is_some(),
-                Kind::Identifier(_) => is_arrow,
+                Kind::Identifier(_) => is_tilde,
                 _ => false,
             }
     };
     deck.is_numbered_throughout
         || deck.text.trim_start().starts_with('$')
         || scanner::scan(&deck, &mut Vec::new()).windows(3).any(is_telltale)
+}
+
+/// What a text's `*` operators say of it, if it has any.
+#[derive(Clone, Copy)]
+pub enum Stars {
+    /// It multiplies with some other sign, so they are powers, as in a deck.
+    Powers,
+    /// They could be products or powers. This is the first.
+    Doubtful(Span),
+}
+
+pub fn stars(text: &str) -> Option<Stars> {
+    let tokens = scan(text, 0, &mut Vec::new());
+    let star = tokens.windows(2).find(|two| two[0].ends_operand() && &text[two[1].span.range()] == "*")?;
+    let multiplies = |token: &Token| token.is(Symbol::Times) && &text[token.span.range()] != "|";
+    Some(if tokens.iter().any(multiplies) { Stars::Powers } else { Stars::Doubtful(star[1].span) })
 }

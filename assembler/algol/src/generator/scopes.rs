@@ -147,6 +147,10 @@ impl<'t> Generator<'t> {
         declared.or_else(|| match self.text.is_deck {
             true => self.find_for_deck(name),
             // Only the program's own names have a case that matters: `OUTREAL` and `NLCR` are the MCP's.
+            // Some operators have the names of its procedures, and in a program in capitals the procedures come first.
+            false if self.text.doubts.capitals && !self.system => {
+                self.find_outside(&name.to_ascii_lowercase()).or_else(|| self.find_outside(name))
+            }
             false => self.find_outside(name).or_else(|| self.find_outside(&name.to_ascii_lowercase())),
         })
     }

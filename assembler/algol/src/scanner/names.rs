@@ -69,7 +69,7 @@ fn key(words: &[&str]) -> String {
 fn declared_names(tokens: &[Token], text: &str) -> HashSet<String> {
     use Symbol::*;
     let (mut declared, mut alone, mut spaced) = (HashSet::new(), HashSet::new(), Vec::new());
-    let (mut at, mut in_list, mut brackets) = (0, false, 0usize);
+    let (mut at, mut in_list, mut in_replacement, mut brackets) = (0, false, false, 0usize);
     while let Some(token) = tokens.get(at) {
         let previous = at.checked_sub(1).map_or(Some(Semicolon), |before| tokens[before].symbol());
         let begins_item = matches!(previous, Some(Semicolon | Begin | Colon | Then | Else | Do));
@@ -84,11 +84,26 @@ fn declared_names(tokens: &[Token], text: &str) -> HashSet<String> {
         let words = run(&tokens[at..], text);
         at += words.len().max(1);
         let next = tokens.get(at).and_then(Token::symbol);
-        // The colon of `scan q:p` makes no label.
-        let is_label = begins_item && next == Some(Colon) && !matches!(words[..], ["replace" | "scan", _, ..]);
+        // The colons of `replace q:p by r:s` make no labels.
+        in_replacement = (in_replacement && !matches!(token.symbol(), Some(Semicolon | Else | End)))
+            || (begins_item && matches!(words[..], ["replace" | "scan", _, ..]));
+        let is_label = begins_item && next == Some(Colon) && !in_replacement;
         let declares = brackets == 0 && (in_list || is_label);
+        let starts_definition =
+            previous == Some(Comma) && at > words.len() + 1 && tokens[at - words.len() - 2].is(Crosshatch);
         match words[..] {
             [] => {}
+            [_, _, ..] if starts_definition => spaced.push(words),
+            // An extension's declaration begins with a word that is no symbol: `double big one, other`.
+            [first, ..] if begins_item && !in_list && begins_declaration(first, words.len(), next) => {
+                in_list = matches!(next, Some(Comma | Array | Procedure));
+                match words[1..] {
+                    [] => {}
+                    _ if next == Some(Procedure) => {}
+                    [name] => drop(declared.insert(name.to_owned())),
+                    _ => spaced.push(words[1..].to_vec()),
+                }
+            }
             // A type of an extension's, or its word for a procedure: `own double x`, `real instruction f(x)`.
             [_, name] if in_list && is_qualifier(words[0], previous, next) => drop(declared.insert(name.to_owned())),
             [name] if declares => drop(declared.insert(name.to_owned())),
@@ -108,6 +123,19 @@ fn declared_names(tokens: &[Token], text: &str) -> HashSet<String> {
     let joined: Vec<_> = spaced.iter().filter(|words| !is_slip(words)).map(|words| key(words)).collect();
     declared.extend(joined);
     declared
+}
+
+/// Whether so many words, of which this is the first, make a declaration when `next` follows them.
+fn begins_declaration(first: &str, words: usize, next: Option<Symbol>) -> bool {
+    use Symbol::*;
+    match (extension(first).unwrap_or_default(), next) {
+        ("double" | "event" | "task" | "pointer" | "closure" | "retained", Some(Array | Procedure)) => true,
+        _ if words == 1 => false,
+        ("double" | "event" | "task" | "pointer" | "closure", Some(Comma | Semicolon)) => true,
+        ("instruction" | "interpreter" | "truthset" | "translatetable", Some(LeftParenthesis | Semicolon)) => true,
+        ("define", Some(Equal | LeftParenthesis)) | ("machine", Some(Becomes)) => true,
+        _ => false,
+    }
 }
 
 fn is_qualifier(word: &str, previous: Option<Symbol>, next: Option<Symbol>) -> bool {

@@ -19,6 +19,11 @@ pub fn picture(debugger: &Debugger, text: &str) -> Result<Reply> {
         kind.parse().map_err(|_| Error::unknown("picture", kind, Picture::VARIANTS.iter().copied()).note(kinds()))?;
     let (views, file) = (debugger.views(), file.trim().trim_matches('"'));
     let (path, svg) = (Path::new(file), views.picture(picture));
+    if path.is_file() && !path.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("svg")) {
+        return Err(
+            Error::file(path, "it exists, and is not named as a picture").note("Name a file that ends in .svg.")
+        );
+    }
     stored::write(path, svg.as_bytes()).map_err(|error| Error::file(path, error.kind()))?;
     Ok(format!("Wrote {}.", printable(file)).into())
 }

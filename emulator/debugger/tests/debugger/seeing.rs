@@ -48,6 +48,11 @@ fn print_knows_names_subscripts_fields_couples_and_registers() {
 }
 
 #[test]
+fn a_real_just_beyond_the_integers_is_shown_with_all_its_digits() {
+    assert_eq!(Session::booting(&[]).value("2 ^ 39"), "549755813888.0");
+}
+
+#[test]
 fn print_says_what_is_wrong() {
     Session::on(JENSEN)
         .refuses("print s", "`s` is not in reach\ndeclared in sum, which is not active")

@@ -84,6 +84,9 @@ fn file(input: Tokens) -> Parsed<File> {
     while let Kind::String(text) = &rest.next().kind {
         (title, rest) = (text.to_string(), rest.advance());
     }
+    if rest.next().is(LeftParenthesis) && rest.ahead(2).is(Equal) {
+        return refuse(rest.advance(), "file attributes are not supported", FILE_FORM);
+    }
     let buffers = (expect(LeftParenthesis, FILE_FORM), cut(expression), expect(Comma, FILE_FORM));
     let (rest, sizes) = delimited(buffers, list(size), expect(RightParenthesis, FILE_FORM)).parse(rest)?;
     let sizes: Vec<_> = sizes.into_iter().flatten().collect();

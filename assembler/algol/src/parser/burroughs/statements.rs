@@ -39,6 +39,9 @@ pub fn deck_statement(input: Tokens) -> Parsed<DeckStatement> {
         (_, Some("FIELD")) if input.ahead(2).is(Equal) => {
             refuse(input, "FIELD is not supported", "A define does the same, as in `DEFINE LOW = [33:15] #`.")
         }
+        (_, Some("task" | "event" | "TASK" | "EVENT")) if after.next().identifier().is_some() => {
+            refuse(input, "tasks and events in a deck are not supported", "Plain ALGOL 60 has them, in capitals too.")
+        }
         (_, Some("ZIP")) if has_parameters || after.next().is_word("with") => {
             refuse(input, "ZIP is not supported", "It gave control cards to the B5500's MCP.")
         }
