@@ -2,6 +2,9 @@
 //!
 //! The compiler, the assemblers and the fast engine try their own in their own crates.
 
+use b6700_microcode::word::Word;
+use b6700_os::{JobPack, System};
+
 use crate::common::{Folder, Outcome, run_algol};
 use crate::sittings::{pack_with, sit};
 
@@ -209,4 +212,59 @@ fn the_debugger() {
     limit(1000, 2, "operands", |n| script(format!("bench NOOP {}", times(n, "1 "))));
     let shown = script("print a".into()).ok();
     assert!(shown.ends_with(", 77, ...)\n"), "{shown}");
+}
+
+#[test]
+fn the_largest_file() {
+    // A record of one element is six characters, and writing one fills the file with zeros up to it.
+    limit(33_768_000 / 6, 1, "file too large", |records| {
+        run(format!("begin array r[1:1]; writerecord(createfile(\"f\"), {records} - 1, r) end"))
+    });
+}
+
+#[test]
+fn the_most_files() {
+    let folder = Folder::new();
+    let create = |n| format!("closefile(createfile(\"{n}\"));");
+    let counted = |n| if n >= 13_823 { create(n) + "outstring(1, \"+\");" } else { create(n) };
+    folder.write("a.alg", format!("begin {} end", list(13_825, "\n", counted)));
+    let outcome = folder.b6700(&["run", "a.alg"]);
+    assert_eq!(outcome.stdout, "+");
+    assert!(outcome.failed(1).contains("at most 13,824 files"));
+}
+
+#[test]
+fn the_longest_work_file() {
+    let lines = list(30_001, "\n", |n| format!("{} x", n + 1));
+    let shown = Folder::new().b6700_given(&["boot"], format!("make w\n{lines}\nwhat\nremove\n"));
+    assert!(format!("{shown}").contains("30000 lines") && format!("{shown}").contains("full"), "{shown}");
+}
+
+#[test]
+fn retained_frames() {
+    let program = "begin closure chain; integer i;
+        retained closure procedure link(rest); value rest; closure rest; begin procedure next; rest; link := next end;
+        while true do begin chain := link(chain); if heapwords > i + 500 then begin i := heapwords; outinteger(1, i) end end
+      end";
+    let outcome = run_algol(program, &["--memory", "65536"], "");
+    let most: u64 = outcome.stdout.split_whitespace().last().unwrap().parse().unwrap();
+    let room: u64 =
+        run_algol("begin outinteger(1, freememory) end", &["--memory", "65536"], "").ok().trim().parse().unwrap();
+    let share = most as f64 / (room - (1 << 20)) as f64;
+    assert!((7.0 / 12.0..0.7).contains(&share), "{share}");
+    assert!(outcome.failed(1).starts_with("out of memory"));
+}
+
+/// Programs enough to fill it would take too long to compile, so it is nearly full to begin with.
+#[test]
+fn the_job_pack() {
+    let program = System::standard().translate("a.alg", b"begin end", &[]).unwrap();
+    let length_after = |used| {
+        let mut pack = JobPack::resume(vec![Word::ZERO; used], []);
+        pack.add(program.clone()).map(|_| pack.words().len())
+    };
+    // Code is aligned on the pack, so the program is tried at the same offset from a boundary.
+    let (most, size) = (1 << 24, length_after(0).unwrap().next_multiple_of(16));
+    assert!(length_after(most - size).unwrap() <= most);
+    assert!(length_after(most - size + 16).unwrap_err().to_string().contains("at most 16777216 words"));
 }
