@@ -28,7 +28,7 @@ const EDITING_OPTIONS: [&str; 4] = ["INCLUDE", "OMIT", "VOID", "VOIDT"];
 
 pub fn scan(deck: &Deck, errors: &mut Vec<Diagnostic>) -> Vec<Token> {
     let mut scanner = Scanner { deck, rest: &deck.text, tokens: Vec::new(), errors, depth: 0, in_formats: false };
-    while scanner.errors.len() < limits::ERRORS && scanner.skip_blanks() {
+    while scanner.errors.len() < limits::ERRORS && scanner.tokens.len() <= limits::SYMBOLS && scanner.skip_blanks() {
         scanner.token();
     }
     scanner.tokens

@@ -15,13 +15,16 @@ use crate::token::Symbol;
 pub const UNDERLINE: char = '\u{332}';
 
 /// The words to which extensions give a meaning without reserving them.
-const EXTENSIONS: &str = "by call case closure control define digits double event in include instruction interpreter \
-    machine microcode mod mux of on pointer private process replace retained scan sdigits task to translatetable \
-    truthset with word words";
+#[rustfmt::skip]
+const EXTENSIONS: &[&str] = &[
+    "by", "call", "case", "closure", "control", "define", "digits", "double", "event", "in", "include", "instruction",
+    "interpreter", "machine", "microcode", "mod", "mux", "of", "on", "pointer", "private", "process", "replace", "retained",
+    "scan", "sdigits", "task", "to", "translatetable", "truthset", "with", "word", "words",
+];
 
 /// The extension's word that `word` is, in any case.
 pub fn extension(word: &str) -> Option<&'static str> {
-    EXTENSIONS.split(' ').find(|known| known.eq_ignore_ascii_case(word))
+    EXTENSIONS.iter().copied().find(|known| known.eq_ignore_ascii_case(word))
 }
 
 /// The operator that a word stands for, where a keyboard had no sign for it. These words are not reserved.

@@ -60,6 +60,9 @@ pub fn scan(
     doubts.miscased_keyword |= scanner.miscased_keyword;
     doubts.capitals |= file == 0 && stropping == Stropping::Upper;
     errors.append(&mut scanner.errors);
+    if scanner.tokens.len() > limits::SYMBOLS {
+        return scanner.tokens;
+    }
     if stropping != Stropping::Lower {
         names::fold_extensions(&mut scanner.tokens);
     }
@@ -131,7 +134,11 @@ impl<'s> Scanner<'s> {
     }
 
     fn run(mut self) -> Self {
-        while self.errors.len() < limits::ERRORS && self.tokens.len() <= limits::SYMBOLS && self.skip_blanks() {
+        while self.errors.len() < limits::ERRORS
+            && self.tokens.len() <= limits::SYMBOLS
+            && self.tokens.len() <= limits::SYMBOLS
+            && self.skip_blanks()
+        {
             self.token();
         }
         self

@@ -10,15 +10,23 @@ use super::keywords::{extension, operator};
 use crate::limits;
 use crate::token::{Kind, Symbol, Token};
 
+/// More words than this are tried only as far as they could spell a name that the program declares, which saves time.
+const WORDS_IN_AN_OUTER_NAME: usize = 3;
+
 /// Joins the words of spaced identifiers, and makes operators of words such as `notequal`. `is_outer` knows the names
 /// that are declared around the program.
 pub fn settle(tokens: Vec<Token>, text: &str, is_outer: &dyn Fn(&str) -> bool) -> Vec<Token> {
     let declared = declared_names(&tokens, text);
     let is_known = |name: &str| declared.contains(name) || is_outer(name);
+    let longest = declared.iter().map(String::len).max().unwrap_or(0);
     let (mut output, mut rest) = (Vec::<Token>::with_capacity(tokens.len()), tokens.as_slice());
     while let Some(first) = rest.first() {
         let words = run(rest, text);
-        let length = (2..=words.len()).rev().find(|&length| is_known(&key(&words[..length]))).unwrap_or(1);
+        let could_be_known = |&length: &usize| {
+            length <= WORDS_IN_AN_OUTER_NAME || words[..length].iter().map(|word| word.len()).sum::<usize>() <= longest
+        };
+        let mut lengths = (2..=words.len()).rev().filter(could_be_known);
+        let length = lengths.find(|&length| is_known(&key(&words[..length]))).unwrap_or(1);
         let mut token = first.clone();
         if length > 1 {
             token.kind = Kind::Identifier(words[..length].concat().into());

@@ -108,6 +108,12 @@ fn a_for_list_cannot_multiply_its_variable_without_end() {
 }
 
 #[test]
+fn a_flood_of_words_is_refused_without_trying_to_join_them() {
+    let report = rejection(&format!("begin real x; x := {}end", "x ".repeat(1_100_000)));
+    assert!(report.starts_with("program too large"), "{report}");
+}
+
+#[test]
 fn symbols() {
     limit(1_000_000, "program too large", |n| format!("begin {}end", ";".repeat(n - 2)));
 }
