@@ -134,11 +134,7 @@ impl<'s> Scanner<'s> {
     }
 
     fn run(mut self) -> Self {
-        while self.errors.len() < limits::ERRORS
-            && self.tokens.len() <= limits::SYMBOLS
-            && self.tokens.len() <= limits::SYMBOLS
-            && self.skip_blanks()
-        {
+        while self.errors.len() < limits::ERRORS && self.tokens.len() <= limits::SYMBOLS && self.skip_blanks() {
             self.token();
         }
         self
