@@ -40,6 +40,8 @@ include "exit.mc"
 include "processor.mc"
 include "closure.mc"
 include "nest.mc"
+include "long_integer.mc"
+include "kind.mc"
 
 % What the operators share.
 include "adjust.mc"

@@ -122,7 +122,7 @@ deliver_double:
     T := T + U.carry; if not T.above_mantissa goto pack_double
     Z := Z + 1; T := T.[39:37]                          % rounding carried into a new digit
 pack_double:
-    K := Z signed Z.negative; if K > 0x7FFF goto spread_out_of_range
+    K := Z signed Z.negative; if K > 0x7FFF call beyond_range
     B := T or double_word
     A := U.second_mantissa or double_word; B.sign := V.sign; B.exponent_sign := Z.negative
     B.exponent := K; A.high_exponent := K.[14:9]; AROF := 1; BROF := 1; done
@@ -133,11 +133,14 @@ round_to_single:
     Z := Z + 1; T := T.[39:37]
 cut_to_single:
     U := T; if not T return
-    K := Z signed Z.negative; if K > 63 goto spread_out_of_range
+    K := Z signed Z.negative; if K > 63 goto beyond_range
     U.sign := V.sign; U.exponent_sign := Z.negative; U.exponent := K; return
 
-spread_out_of_range:
-    if Z < 0 goto exponent_underflow else goto exponent_overflow
+% A spread number that is too small becomes zero. For singles the MCP sees to that, by running the operator again, but
+% here the operands have been taken already.
+beyond_range:
+    T := 0; U := 0; K := 0; if Z >= 0 goto exponent_overflow
+    Z := 0; V.sign := 0; return
 
 % In:  a normalised spread number; A is empty.
 % Out: the magnitude of the integer is T times 8 to the 13, plus U. Destroys A and K.

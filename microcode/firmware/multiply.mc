@@ -8,10 +8,10 @@ operator MULT (b, a -> product)
     T := B; goto round
 .any:
     W := A.sign xor B.sign; if T.tag != operand goto multiply_doubles
-    if T.exponent goto .real
-    T := B.mantissa high A.mantissa; if T goto .real
+    if T.exponent goto multiply_reals
+    T := B.mantissa high A.mantissa; if T goto multiply_reals
     T := B.mantissa * A.mantissa; goto deliver
-.real:
+multiply_reals:
     call normalise_both
     V := V scaled 7                                     % seven guard digits, less the 13 that `high` drops
     E := E + Z

@@ -2,6 +2,8 @@
 
 % Added to a size, to say that the value to be stored is a double.
 constant from_double = 8
+% Set beside a size if the variable is really a constant.
+field into_constant = [4:1]
 
 private operator STOD (value, word reference ->)
     "Stores an operand at the end of a chain of references, and discards both; they may come in either order."
@@ -30,7 +32,8 @@ store:
     if B.tag != operand goto .not_single
 .chain:
     if U.tag = reference call chase else goto .element
-    C.[2:3] := 0 - T.rounds; if U.tag = operand goto .write     % all ones is the size `integers`
+    % All ones is the size `integers`.
+    C.[2:3] := 0 - T.rounds; C.into_constant := T.unassignable; if U.tag = operand goto .write
     if U.kind = procedure goto .thunk
     if U.tag != descriptor goto .not_operand
     if not U.indexed goto memory_protect
@@ -63,6 +66,7 @@ store:
 
 % Store at address W, when the value or the variable is a double. In: K = the variable's size, plus `from_double`.
 store_precisely:
+    if K.into_constant goto invalid_operand
     T := B; U := 0; C := K.[2:3]; if K < from_double goto .words_ready
     T := M[S]; U := B
 .words_ready:

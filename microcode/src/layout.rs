@@ -38,6 +38,10 @@ fields! {
     STUFFED = [46:1];
     /// SIRW: the variable is an integer, so a store through this reference rounds.
     ROUNDS = [19:1];
+    /// SIRW: it names a constant, so a store through it is a fault.
+    UNASSIGNABLE = [47:1];
+    /// SIRW or closure: what kind of value its target gives, if that has been recorded. See [`ActualKind`].
+    ACTUAL_KIND = [18:3];
     /// SIRW in an ip record: how many entries the OPTABLE has from here on.
     ENTRIES = [18:8];
 
@@ -130,6 +134,19 @@ pub enum Size {
     Pointer = 5,
     /// Single-precision words that a store rounds to integers.
     Integers = 7,
+}
+
+/// What an actual parameter gives, where its formal's specification does not say. Zero means that it is not known.
+///
+/// An array's heading records this in its size, so the numbers are ones that no [`Size`] has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, strum::VariantArray)]
+pub enum ActualKind {
+    /// An integer, a real or a double.
+    Number = 2,
+    /// True or false.
+    Boolean = 3,
+    /// No value at all: it is a proper procedure, an event or a task.
+    Nothing = 6,
 }
 
 /// Words in a page of a paged row.

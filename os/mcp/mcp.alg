@@ -43,9 +43,11 @@ begin
   private include "kernel/pointers.alg";
   private include "kernel/printer.alg";
   private include "kernel/keyboard.alg";
+  private include "kernel/look_ahead.alg";
 
   % Files, and the operator's console
   private include "kernel/files.alg";
+  private include "kernel/channels.alg";
   private include "library/filer.alg";
   private include "console/console.alg";
 
@@ -66,6 +68,7 @@ begin
   include "library/retention.alg";
   include "library/microcode.alg";
   include "library/foreign.alg";
+  include "library/nase.alg";
 
   % What the compiler calls for Burroughs Extended ALGOL
   private include "library/burroughs/alphabet.alg";

@@ -140,7 +140,7 @@ impl System {
             return Ok(b6700_asm::assemble(source, files, &self.environment)?);
         }
         let compiled = b6700_algol::compile_as(self.dialect, &source, files, &self.environment)?;
-        if let Some(remark) = &compiled.remark {
+        if let Some(remark) = &compiled.warnings {
             (self.remark)(remark);
         }
         Ok(compiled.object)

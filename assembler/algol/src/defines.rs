@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use b6700_microcode::source::{Diagnostic, Span};
 
-use crate::cards::Reserved;
+use crate::token::Reserved;
 use crate::text::Text;
 use crate::token::{Kind, Symbol, Token};
 
@@ -108,9 +108,9 @@ impl Defines {
         token.identifier().and_then(|name| self.meanings.get(name)?.last()).is_some_and(|meaning| meaning.is_boolean)
     }
 
-    /// Whether any declaration so far has had this name, in any block.
-    pub fn has_met(&self, name: &str) -> bool {
-        self.meanings.contains_key(name)
+    /// The name of every declaration so far, in any block.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.meanings.keys().map(|name| &**name)
     }
 
     /// The define that `token` uses, if any. Otherwise the token is taken to have gone to the parser.

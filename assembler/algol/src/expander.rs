@@ -15,7 +15,7 @@ use crate::dialect::Reading;
 use crate::scanner::scan;
 use crate::syntax::MicrocodeFile;
 use crate::text::Text;
-use crate::token::{Kind, Symbol, Token};
+use crate::token::{Kind, Scan, Symbol, Token};
 use crate::{cards, exponents, limits};
 
 /// A whole program, ready for the parser.
@@ -43,7 +43,7 @@ pub fn expand(source: &Source, files: &dyn Files, environment: &Environment, rea
         errors.push(error);
         return Expanded { text, tokens: None, errors };
     }
-    exponents::recognise(&mut tokens, |name| defines.has_met(name));
+    exponents::recognise(&mut tokens, defines.names());
     tokens.push(Token::new(Kind::EndOfText, tokens.last().map_or(Span::default(), |last| last.span)));
     Expanded { text, tokens: (errors.len() < limits::ERRORS).then_some(tokens), errors }
 }
@@ -104,11 +104,13 @@ impl<'a> Expander<'a> {
         self.private_files.push(private);
         let mut doubts = std::mem::take(&mut self.text.doubts);
         let text = &self.text.sources()[usize::from(file)].text;
-        let mut tokens = match self.text.is_deck {
-            true => cards::scan(text, file, &mut self.errors),
-            false => scan((text, file), self.text.reading, self.environment, &mut doubts, &mut self.errors),
+        let Scan { mut tokens, mut errors, mut warnings } = match self.text.is_deck {
+            true => cards::scan(text, file),
+            false => scan((text, file), self.text.reading, self.environment, &mut doubts),
         };
         self.text.doubts = doubts;
+        self.errors.append(&mut errors);
+        self.text.warnings.append(&mut warnings);
         self.written_symbols += tokens.len();
         tokens.reverse();
         if self.waiting.is_empty() {

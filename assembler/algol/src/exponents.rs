@@ -1,9 +1,8 @@
 //! Numbers that are only an exponent part, such as `e3` or `e-4`.
 //!
-//! With `e` for the Report's subscript ten they look like identifiers. So they are numbers only in a program that
-//! nowhere declares that identifier, which is known once all its tokens have been seen.
-
-use std::collections::HashSet;
+//! With `e` for the Report's subscript ten they look like identifiers. In a program that declares `e1`, an
+//! undeclared `e2` is far likelier a slip than a hundred. So they are numbers only in a program that declares no name
+//! of that form, which is known once all its tokens have been seen.
 
 use b6700_microcode::number::to_integer;
 use b6700_microcode::operator::ValueType;
@@ -13,16 +12,22 @@ use crate::token::{self, Kind, Number, Symbol, Token};
 
 const TENS: [char; 2] = ['e', 'E'];
 
-/// Replaces each such number's tokens by one. `is_declared` need not know of labels.
-pub fn recognise(tokens: &mut Vec<Token>, is_declared: impl Fn(&str) -> bool) {
+/// Whether an identifier is `e`, alone or before digits.
+pub fn resembles(name: &str) -> bool {
+    name.strip_prefix(TENS).is_some_and(|digits| digits.bytes().all(|digit| digit.is_ascii_digit()))
+}
+
+/// Replaces each such number's tokens by one. `declared` need not have the labels.
+pub fn recognise<'d>(tokens: &mut Vec<Token>, declared: impl Iterator<Item = &'d str>) {
     let is_label = |three: &&[Token]| {
         three[2].is(Symbol::Colon) && !matches!(three[0].symbol(), Some(Symbol::LeftBracket | Symbol::Comma))
     };
-    let labels = tokens.windows(3).filter(is_label).filter_map(|three| three[1].identifier());
-    let labels: HashSet<_> = labels.filter(|label| label.starts_with(TENS)).collect();
-    let is_free = |name: &str| name.starts_with(TENS) && !is_declared(name) && !labels.contains(name);
+    let mut labels = tokens.windows(3).filter(is_label).filter_map(|three| three[1].identifier());
+    if { declared }.any(resembles) || labels.any(resembles) {
+        return;
+    }
     // Only the first token of such a number is an identifier, so no two overlap.
-    let starts = (0..tokens.len()).filter(|&at| tokens[at].identifier().is_some_and(is_free));
+    let starts = (0..tokens.len()).filter(|&at| tokens[at].identifier().is_some_and(resembles));
     let merger = |at| number(&tokens[at..]).map(|(number, length)| (at..at + length, number.into()));
     let mergers = starts.filter_map(merger).collect();
     token::merge(tokens, mergers);

@@ -1,21 +1,25 @@
-//! The ALGOL 60 compiler: source text to an [`Object`].
+//! The front end for ALGOL 60: source text to a checked tree, which `b6700-lower` then makes into an [`Object`].
 //!
 //! `scanner` turns characters into tokens, as `cards` does for a Burroughs deck. `expander` carries out defines and
-//! includes, `parser` builds the tree of `syntax`, and `generator` walks that tree once, checking names and types as it
-//! emits code. The compiler knows the firmware and the MCP only by the declarations in the [`Environment`].
-//! Where a text could be read in several ways, `dialect` chooses one.
+//! includes, `parser` builds the tree of `syntax`, and `checker` resolves its names and checks its types. Where a text
+//! could be read in several ways, `readings` chooses one. Start reading at `translate`, below.
+//!
+//! The front end must never know a cell, or an operator that the program does not name. It knows the firmware and the
+//! MCP only by the declarations in the [`Environment`], and reads files only through [`Files`].
 
 mod cards;
-mod constant;
+mod checker;
 mod defines;
 mod dialect;
 mod expander;
 mod exponents;
-mod generator;
 mod limits;
+mod line_numbers;
 mod literal;
 mod parser;
+mod readings;
 mod scanner;
+mod stages;
 mod syntax;
 mod text;
 mod token;
@@ -23,9 +27,12 @@ mod token;
 use b6700_microcode::source::{Diagnostic, Files, Rejection, Source};
 use b6700_object::{Environment, Object};
 
-use crate::dialect::{Attempt, Stage};
-pub use crate::dialect::{Compiled, Dialect};
+pub use crate::dialect::Dialect;
+use crate::dialect::Reading;
 use crate::expander::Expanded;
+pub use crate::readings::Compiled;
+use crate::readings::{Attempt, Progress};
+pub use crate::stages::Stage;
 use crate::text::Text;
 use crate::token::Token;
 
@@ -38,7 +45,7 @@ pub fn compile(source: Source, files: &dyn Files, environment: &Environment) -> 
     compile_as(None, &source, files, environment).map(|compiled| compiled.object)
 }
 
-/// Like [`compile`], but reads `source` in the dialect given. With none, it says if the choice was a close one.
+/// Like [`compile`], but reads `source` in the dialect given, if one is, and gives the warnings too.
 ///
 /// # Errors
 /// Those of the reading that made most sense of the text.
@@ -48,29 +55,55 @@ pub fn compile_as(
     files: &dyn Files,
     environment: &Environment,
 ) -> Result<Compiled, Rejection> {
+    best_attempt(dialect, source, files, environment).outcome()
+}
+
+/// What the compiler has made of `source` after one of its stages, as text for people to read.
+///
+/// # Errors
+/// Those of that stage and the ones before it.
+pub fn show(
+    stage: Stage,
+    dialect: Option<Dialect>,
+    source: &Source,
+    files: &dyn Files,
+    environment: &Environment,
+) -> Result<String, Rejection> {
+    // Only the later stages can tell which reading of the text was meant.
+    let best = best_attempt(dialect, source, files, environment);
+    if let Progress::Ambiguous = best.progress {
+        return Err(best.text.reject(best.errors));
+    }
+    stages::show(stage, expander::expand(source, files, environment, best.text.reading), environment)
+}
+
+fn best_attempt(dialect: Option<Dialect>, source: &Source, files: &dyn Files, environment: &Environment) -> Attempt {
     let dialect = dialect.or_else(|| cards::recognise(&source.text).then_some(Dialect::Burroughs));
-    dialect::choose(dialect, |reading| {
-        let Expanded { text, tokens, mut errors } = expander::expand(source, files, environment, reading);
-        let stage = match tokens {
-            Some(tokens) => on_a_deep_stack(|| translate(&tokens, &text, environment, &mut errors)),
-            None => Stage::Unparsed,
-        };
-        Attempt { text, errors, stage }
+    readings::choose(dialect, |reading: Reading| {
+        let Expanded { mut text, tokens, mut errors } = expander::expand(source, files, environment, reading);
+        let mut warnings = Vec::new();
+        let progress = tokens.map_or(Progress::Unparsed, |tokens| {
+            b6700_tree::with_room_for_a_tree(|| translate(&tokens, &text, environment, &mut errors, &mut warnings))
+        });
+        text.warnings.append(&mut warnings);
+        Attempt { text, errors, progress }
     })
 }
 
-fn translate(tokens: &[Token], text: &Text, environment: &Environment, errors: &mut Vec<Diagnostic>) -> Stage {
-    let system = environment.level() == b6700_microcode::layout::STACK_VECTOR.level();
-    let context = parser::Context::new(tokens, text, system);
-    let Some(program) = parser::program(&context, errors) else { return Stage::Unparsed };
-    generator::generate(&program, text, environment, system, errors).map_or(Stage::Parsed, Stage::Built)
-}
-
-/// The parser and the generator recurse as deeply as the program nests, which the caller's stack may not allow.
-fn on_a_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(limits::COMPILER_STACK).spawn_scoped(scope, work);
-        let outcome = thread.expect("the host can start a thread").join();
-        outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+/// The three passes.
+fn translate(
+    tokens: &[Token],
+    text: &Text,
+    environment: &Environment,
+    errors: &mut Vec<Diagnostic>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Progress {
+    let context = parser::Context::new(tokens, text, environment.is_for_system());
+    let Some(syntax) = parser::program(&context, errors) else { return Progress::Unparsed };
+    let Some(tree) = checker::check(&syntax, text, environment, errors, warnings) else { return Progress::Parsed };
+    drop(syntax);
+    b6700_lower::lower(&tree, text.sources(), environment).map(Progress::Built).unwrap_or_else(|found| {
+        *errors = found;
+        Progress::Parsed
     })
 }

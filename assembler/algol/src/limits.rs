@@ -1,11 +1,9 @@
 //! The limits that are the compiler's own. Those of the machine come with its word formats.
 
-/// The cause that is given for too many [`SYMBOLS`] or [`INSTRUCTIONS`]. No other reading is tried after it.
-pub const TOO_LARGE: &str = "program too large";
+/// The cause that is given for too many [`SYMBOLS`], or too much code. No other reading is tried after it.
+pub use b6700_lower::TOO_LARGE;
 /// How deeply statements, expressions and declarations may lie inside one another.
 pub const NESTING: usize = 1_000;
-/// The stack of the thread that parses and generates, in bytes: several times what [`NESTING`] needs unoptimised.
-pub const COMPILER_STACK: usize = 256 << 20;
 /// How many symbols a program may have as written, with all that it includes.
 pub const SYMBOLS: usize = 1_000_000;
 /// How deeply defines may use other defines.
@@ -22,8 +20,6 @@ pub const TABLE_ENTRIES: usize = 3_000;
 pub const PARAMETERS: usize = 1_000;
 /// How many subscripts an array may take. The MCP makes none with more.
 pub const DIMENSIONS: usize = 16;
-/// How many instructions a program may come to. A for list repeats its variable, so the text alone does not bound them.
-pub const INSTRUCTIONS: usize = 2_000_000;
 /// How many phrases a format may have, counting a string as one for every six characters.
 pub const FORMAT_PHRASES: usize = 4_000;
 /// How deeply a format's parentheses may nest. The MCP keeps count of no more.

@@ -91,6 +91,10 @@ impl Decimal {
         Decimal { digits: kept.parse().unwrap_or(0), scale }
     }
 
+    pub fn is_zero(self) -> bool {
+        self.digits == 0
+    }
+
     /// Whether [`Decimal::double`] has an answer. This is mostly far quicker.
     pub fn fits_double(self) -> bool {
         self.scale.unsigned_abs() <= Decimal::SAFE_RANGE || self.double().is_some()
@@ -117,6 +121,17 @@ impl Decimal {
             Word::operand((mantissa >> bits) as u64).with(EXPONENT, size).with(EXPONENT_SIGN, (exponent < 0).into());
         (high <= HIGH_EXPONENT.mask())
             .then(|| [first, Word::ZERO.with(MANTISSA, mantissa as u64).with(HIGH_EXPONENT, high)])
+    }
+}
+
+impl std::fmt::Display for Decimal {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let digits = self.digits.to_string();
+        match usize::try_from(-i128::from(self.scale)).ok().and_then(|places| digits.len().checked_sub(places)) {
+            _ if self.scale == 0 => f.write_str(&digits),
+            Some(point) => write!(f, "{:0>1}.{}", &digits[..point], &digits[point..]),
+            None => write!(f, "{digits}e{}", self.scale),
+        }
     }
 }
 

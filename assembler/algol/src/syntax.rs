@@ -4,38 +4,46 @@
 //! the tree is bounded by [`crate::limits::NESTING`] and the passes may recurse over it.
 
 mod burroughs;
+mod constant;
 mod pointers;
 
 use b6700_microcode::layout::MANTISSA;
 use b6700_microcode::operator::ValueType;
 use b6700_microcode::source::Span;
 use b6700_object::Specification;
+use b6700_tree::{Relation, as_text};
+use serde::Serialize;
 
 pub use self::burroughs::*;
 pub use self::pointers::*;
 use crate::token::Number;
 
 /// An identifier where it is written.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Serialize)]
+#[serde(transparent)]
 pub struct Name<'t> {
     pub text: &'t str,
+    #[serde(skip)]
     pub span: Span,
 }
 
 /// An arithmetic, Boolean or designational expression, or a string. Only declarations can tell them apart.
-#[derive(Debug)]
+#[derive(Serialize)]
 pub struct Expression<'t> {
-    pub form: Form<'t>,
+    #[serde(flatten)]
+    pub kind: ExpressionKind<'t>,
+    #[serde(skip)]
     pub span: Span,
     /// Its value, if it is integer arithmetic on literals alone.
+    #[serde(skip)]
     pub constant: Option<i64>,
 }
 
-#[derive(Debug)]
-pub enum Form<'t> {
+#[derive(Serialize)]
+pub enum ExpressionKind<'t> {
     Number(Number),
     Logical(bool),
-    String(&'t str),
+    String(#[serde(serialize_with = "as_text")] &'t str),
     Identifier(Name<'t>),
     /// An array element or a switch designator.
     Subscripted(Name<'t>, Vec<Expression<'t>>),
@@ -53,11 +61,11 @@ pub enum Form<'t> {
     Concatenation(Box<Expression<'t>>, Vec<Insertion<'t>>),
     Row(ArrayRow<'t>),
     /// Compiled phrases.
-    Format(&'t [u8]),
+    Format(#[serde(serialize_with = "as_text")] &'t [u8]),
     CharacterTest(Box<CharacterTest<'t>>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 pub enum Prefix {
     Plus,
     Minus,
@@ -71,15 +79,18 @@ pub enum Prefix {
 }
 
 /// An operator and its right operand.
-#[derive(Debug)]
+#[derive(Serialize)]
 pub struct Link<'t> {
+    #[serde(flatten)]
     pub operator: Infix,
     /// The operator's own span.
+    #[serde(skip)]
     pub span: Span,
+    #[serde(rename = "")]
     pub operand: Expression<'t>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 pub enum Infix {
     Power,
     Times,
@@ -90,12 +101,7 @@ pub enum Infix {
     Mod,
     Plus,
     Minus,
-    Less,
-    NotGreater,
-    Equal,
-    NotLess,
-    Greater,
-    NotEqual,
+    Relation(Relation),
     And,
     Or,
     Implies,
@@ -103,22 +109,24 @@ pub enum Infix {
 }
 
 /// The `[top:width]` of a partial word.
-#[derive(Debug)]
+#[derive(Serialize)]
 pub struct Bits<'t> {
     pub top: Expression<'t>,
     pub width: Expression<'t>,
 }
 
-#[derive(Debug)]
+#[derive(Serialize)]
 pub struct Statement<'t> {
+    #[serde(flatten)]
+    pub kind: StatementKind<'t>,
     pub labels: Vec<Name<'t>>,
-    pub action: Action<'t>,
     /// Without the labels.
+    #[serde(skip)]
     pub span: Span,
 }
 
-#[derive(Debug)]
-pub enum Action<'t> {
+#[derive(Serialize)]
+pub enum StatementKind<'t> {
     Dummy,
     /// The left parts, then the value.
     Assignment(Vec<Expression<'t>>, Expression<'t>),
@@ -138,7 +146,7 @@ pub enum Action<'t> {
 }
 
 /// A call that runs on a stack of its own.
-#[derive(Debug)]
+#[derive(Serialize)]
 pub struct Initiation<'t> {
     /// Whether it is a `call`, and not a `process`.
     pub coroutine: bool,
@@ -147,22 +155,24 @@ pub struct Initiation<'t> {
     pub task: Option<Expression<'t>>,
 }
 
-#[derive(Debug)]
+#[derive(Serialize)]
 pub struct Block<'t> {
     pub declarations: Vec<Declaration<'t>>,
     pub statements: Vec<Statement<'t>>,
+    #[serde(skip)]
     pub begin: Span,
+    #[serde(skip)]
     pub end: Span,
 }
 
-#[derive(Debug)]
+#[derive(Serialize)]
 pub struct For<'t> {
     pub variable: Expression<'t>,
     pub elements: Vec<ForElement<'t>>,
     pub body: Statement<'t>,
 }
 
-#[derive(Debug)]
+#[derive(Serialize)]
 pub enum ForElement<'t> {
     Once(Expression<'t>),
     StepUntil { first: Expression<'t>, step: Expression<'t>, limit: Expression<'t> },
@@ -170,14 +180,16 @@ pub enum ForElement<'t> {
     While { value: Expression<'t>, condition: Expression<'t> },
 }
 
-#[derive(Debug)]
+#[derive(Serialize)]
 pub struct Declaration<'t> {
+    #[serde(flatten)]
     pub declared: Declared<'t>,
     pub private: bool,
+    #[serde(skip)]
     pub comment: Option<Span>,
 }
 
-#[derive(Debug)]
+#[derive(Serialize)]
 pub enum Declared<'t> {
     Variables {
         own: bool,
@@ -203,14 +215,15 @@ pub enum Declared<'t> {
 }
 
 /// The string after `microcode`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Serialize)]
 pub struct MicrocodeFile<'t> {
     pub path: &'t str,
+    #[serde(skip)]
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ProcedureForm {
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+pub enum ProcedureKind {
     Plain,
     Retained,
     Instruction,
@@ -218,23 +231,23 @@ pub enum ProcedureForm {
 }
 
 /// Arrays that share one list of bounds.
-#[derive(Debug)]
+#[derive(Serialize)]
 pub struct ArraySegment<'t> {
     pub names: Vec<Name<'t>>,
     pub bounds: Vec<BoundPair<'t>>,
 }
 
-#[derive(Debug)]
+#[derive(Serialize)]
 pub struct BoundPair<'t> {
     pub lower: Expression<'t>,
     pub upper: Expression<'t>,
 }
 
-#[derive(Debug)]
+#[derive(Serialize)]
 pub struct Procedure<'t> {
     pub name: Name<'t>,
     pub control: bool,
-    pub form: ProcedureForm,
+    pub kind: ProcedureKind,
     /// What it runs on, if not the boss machine.
     pub machine: Option<Name<'t>>,
     pub result: Option<ValueType>,
@@ -246,16 +259,54 @@ pub struct Procedure<'t> {
 }
 
 impl<'t> Expression<'t> {
-    pub fn new(form: Form<'t>, span: Span) -> Expression<'t> {
-        Expression { constant: crate::constant::fold(&form), form, span }
+    pub fn new(kind: ExpressionKind<'t>, span: Span) -> Expression<'t> {
+        Expression { constant: constant::fold(&kind), kind, span }
     }
 
     /// The expression inside any parentheses.
     pub fn bare(&self) -> &Expression<'t> {
-        match &self.form {
-            Form::Parenthesized(inner) => inner.bare(),
-            _ => self,
+        let mut expression = self;
+        while let ExpressionKind::Parenthesized(inner) = &expression.kind {
+            expression = inner;
         }
+        expression
+    }
+
+    /// Whether it is a real number as written, perhaps with a minus sign.
+    pub fn is_real_literal(&self) -> bool {
+        let mut expression = self.bare();
+        while let ExpressionKind::Prefixed(Prefix::Minus, operand) = &expression.kind {
+            expression = operand.bare();
+        }
+        matches!(expression.kind, ExpressionKind::Number(number) if number.kind == ValueType::Real)
+    }
+}
+
+impl<'t> Statement<'t> {
+    /// The block or compound statement that it is, unless it has labels of its own.
+    pub fn as_block(&self) -> Option<&Block<'t>> {
+        match &self.kind {
+            StatementKind::Block(block) if self.labels.is_empty() => Some(block),
+            _ => None,
+        }
+    }
+
+    /// Where it ends: its `end`, or its last character.
+    pub fn last_symbol(&self) -> Span {
+        match &self.kind {
+            StatementKind::Block(block) => block.end,
+            _ => Span { start: self.span.end.saturating_sub(1), ..self.span },
+        }
+    }
+}
+
+impl<'t> Block<'t> {
+    /// The instruction procedures that it declares.
+    pub fn instructions(&self) -> impl Iterator<Item = &Procedure<'t>> {
+        self.declarations.iter().filter_map(|declaration| match &declaration.declared {
+            Declared::Procedure(procedure) if procedure.kind == ProcedureKind::Instruction => Some(&**procedure),
+            _ => None,
+        })
     }
 }
 

@@ -27,6 +27,8 @@ pub struct Text {
     /// How it is being read, and what might be read otherwise.
     pub reading: Reading,
     pub doubts: Doubts,
+    /// What is legal, but probably a mistake.
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Text {
@@ -93,6 +95,12 @@ impl Text {
     /// `span`, then each `include` that leads to it, innermost first.
     pub fn inclusions(&self, span: Span) -> impl Iterator<Item = Span> {
         std::iter::successors(Some(span), |span| self.included_at[usize::from(span.file)])
+    }
+
+    /// The warnings, ready to print, if there are any.
+    pub fn report_warnings(&self) -> Option<String> {
+        let titled = |warning: &Diagnostic| Diagnostic { cause: format!("warning: {}", warning.cause), ..warning.clone() };
+        (!self.warnings.is_empty()).then(|| self.reject(self.warnings.iter().map(titled).collect()).to_string())
     }
 
     /// Reports `errors` in the order in which a reader meets them.

@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use b6700_microcode::number::MAX_INTEGER;
 use b6700_microcode::operator::ValueType;
-use b6700_microcode::source::Span;
+use b6700_microcode::source::{Diagnostic, Span};
 use b6700_microcode::word::Word;
+use serde::{Serialize, Serializer};
 
-use crate::cards::Reserved;
 use crate::literal::Decimal;
 
 /// One basic symbol, identifier, number or string.
@@ -57,7 +58,27 @@ impl From<Number> for Kind {
     }
 }
 
+impl std::fmt::Display for Number {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.kind {
+            ValueType::Word => write!(f, "4\"{:X}\"", self.word.bits()),
+            _ => self.decimal.fmt(f),
+        }
+    }
+}
+
+impl Serialize for Number {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 impl Number {
+    /// Whether it is written as an integer, but is too large for one. Its word is then a rounded real.
+    pub fn is_long_integer(&self) -> bool {
+        self.kind == ValueType::Integer && self.word.bits() > MAX_INTEGER
+    }
+
     /// A literal that is never rounded.
     pub fn of_bits(bits: u64) -> Number {
         Number { word: Word::operand(bits), kind: ValueType::Word, decimal: Decimal::default() }
@@ -106,7 +127,7 @@ pub enum Symbol {
     Times,
     #[strum(to_string = "/")]
     Slash,
-    #[strum(to_string = "^")]
+    #[strum(to_string = "**")]
     Power,
     #[strum(to_string = "<")]
     Less,
@@ -142,6 +163,12 @@ pub enum Symbol {
     /// Ends a define's text.
     #[strum(to_string = "#")]
     Crosshatch,
+    /// `^`, which is a power between operands and `not` before one.
+    #[strum(to_string = "^")]
+    Caret,
+    /// `!`, which is `or` between operands and `not` before one.
+    #[strum(to_string = "!")]
+    Exclamation,
     /// Concatenation, in a deck.
     #[strum(to_string = "&")]
     Ampersand,
@@ -152,11 +179,54 @@ impl Symbol {
         self.into()
     }
 
+    /// Whether it is spelt with letters.
+    pub fn is_word(self) -> bool {
+        self.spelling().starts_with(char::is_alphabetic)
+    }
+
     /// Whether a declaration or a specification can begin with it.
     pub fn is_declarator(self) -> bool {
         use Symbol::*;
         matches!(self, Own | Real | Integer | Boolean | Array | Switch | Procedure | Label | String)
     }
+}
+
+/// The words that only a deck reserves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::EnumString)]
+#[strum(serialize_all = "UPPERCASE")]
+pub enum Reserved {
+    Dump,
+    File,
+    Fill,
+    Format,
+    Forward,
+    List,
+    Monitor,
+    Read,
+    Save,
+    Stream,
+    Write,
+}
+
+impl Reserved {
+    /// Whether a declaration can begin with it.
+    pub fn is_declarator(self) -> bool {
+        !matches!(self, Reserved::Fill | Reserved::Read | Reserved::Write)
+    }
+}
+
+/// A file's tokens, and what else was noticed in reading it.
+#[derive(Default)]
+pub struct Scan {
+    pub tokens: Vec<Token>,
+    pub errors: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// The warning for a statement that a scanner has dropped as the comment after `end`.
+pub fn ignored_statement(span: Span) -> Diagnostic {
+    Diagnostic::new("statement in the comment after `end`", span)
+        .note("The text from `end` to the next `;` is a comment, so this is never run. Is a `;` missing?")
 }
 
 /// Some tokens in a row that turn out to be one, of this kind.
@@ -212,23 +282,31 @@ impl Token {
         self.identifier() == Some(word)
     }
 
+    /// Whether a statement could follow it.
+    pub fn precedes_statement(&self) -> bool {
+        use Symbol::{Begin, Colon, Do, Else, Semicolon, Then};
+        matches!(self.symbol(), Some(Semicolon | Begin | Colon | Then | Else | Do))
+    }
+
     /// Whether an arithmetic operator could follow it.
     pub fn ends_operand(&self) -> bool {
         use Symbol::{RightBracket, RightParenthesis};
         matches!(self.kind, Kind::Identifier(_) | Kind::Number(_) | Kind::Symbol(RightParenthesis | RightBracket))
     }
 
-    /// How a message refers to it.
-    pub fn describe(&self) -> String {
-        match &self.kind {
-            Kind::Symbol(symbol) => format!("`{}`", symbol.spelling()),
-            Kind::Identifier(name) => format!("`{name}`"),
-            Kind::Number(_) => "a number".into(),
-            Kind::String(_) => "a string".into(),
-            Kind::Reserved(word) => format!("`{}`", <&str>::from(word)),
-            Kind::Format(_) => "a format".into(),
-            Kind::Invalid => "an unknown character".into(),
-            Kind::EndOfText => "the end of the text".into(),
-        }
+    /// How a message refers to it. `typed` is the text of its span, which for a define's token is only the define's use.
+    pub fn describe(&self, typed: &str) -> String {
+        let word = match &self.kind {
+            Kind::Symbol(symbol) => symbol.spelling(),
+            Kind::Identifier(name) => name,
+            Kind::Reserved(word) => word.into(),
+            Kind::Number(_) => return "a number".into(),
+            Kind::String(_) => return "a string".into(),
+            Kind::Format(_) => return "a format".into(),
+            Kind::Invalid => return "an unknown character".into(),
+            Kind::EndOfText => return "the end of the text".into(),
+        };
+        let typed = typed.split_whitespace().collect::<Vec<_>>().join(" ");
+        if self.expansion.is_some() { format!("`{word}` in the text of `{typed}`") } else { format!("`{typed}`") }
     }
 }

@@ -154,6 +154,11 @@ impl Environment {
         self.level
     }
 
+    /// Whether the unit is the MCP.
+    pub fn is_for_system(&self) -> bool {
+        self.level == SYSTEM_LEVEL
+    }
+
     /// Every operator.
     pub fn operators(&self) -> &[Operator] {
         &self.operators

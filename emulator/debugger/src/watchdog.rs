@@ -19,7 +19,8 @@ use crate::text::{counted, grouped};
 
 /// The cycles between looks at a machine that is running.
 const LOOK_INTERVAL: u64 = 1 << 20;
-/// For how many cycles the MCP may keep interrupts off, with no change in its free memory to show for it.
+/// For how many cycles the MCP may keep interrupts off, with no change in its free memory or its count of
+/// progress to show for it.
 pub const MCP_PATIENCE: u64 = 1 << 27;
 /// The cycles that are then watched one by one, in case all the looks were unlucky.
 const PROOF: u64 = 1 << 21;
@@ -32,8 +33,8 @@ const SHOWN: usize = 12;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Vigil {
     next_look: u64,
-    /// The cycle of the first such look, and the free words then.
-    since: Option<(u64, Option<i64>)>,
+    /// The cycle of the first such look, and the MCP's signs of progress then.
+    since: Option<(u64, Option<[Option<i64>; 2]>)>,
 }
 
 impl Vigil {
@@ -55,13 +56,14 @@ impl Vigil {
             return machine.is_asleep().then(|| scene().idle_report(false)).flatten();
         }
         // Most looks that find interrupts off are just chance, so the first reads nothing.
-        let Some((since, free)) = self.since else {
+        let Some((since, signs)) = self.since else {
             self.since = Some((now, None));
             return None;
         };
         let scene = scene();
-        let free_now = scene.mcp_integer("freeWords");
-        self.since = Some((if free.is_none_or(|free| Some(free) == free_now) { since } else { now }, free_now));
+        let signs_now = ["freeWords", "progress"].map(|name| scene.mcp_integer(name));
+        let since = if signs.is_none_or(|signs| signs == signs_now) { since } else { now };
+        self.since = Some((since, Some(signs_now)));
         if now - since < MCP_PATIENCE {
             return None;
         }

@@ -138,7 +138,10 @@ begin
     if presentBit(mom) = 1 then
     begin
       for i := (if isDopeVector(mom) then extent(mom) else pagesOf(mom)) - 1 step -1 until 0 do
+      begin
         if address(memory[address(mom) + i]) != neverTouched then freeRows(memory[address(mom) + i], owner);
+        noteProgress
+      end;
       free(address(mom))
     end
   end

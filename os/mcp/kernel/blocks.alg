@@ -11,7 +11,7 @@ define ownedKind(record) = memory[record].[47:4] #,
        ownedAt(record) = displacement(memory[record]) #,            % its frame
        nextOwned(record) = address(memory[record]) #;
 
-define ownedArray = 0 #, ownedFile = 1 #, ownedHeading = 2 #, ownedMicrocode = 3 #;
+define ownedArray = 0 #, ownedFile = 1 #, ownedHeading = 2 #, ownedMicrocode = 3 #, ownedBookmark = 4 #;
 
 comment Give a record to a frame of the running stack. No newer frame may own anything;
 procedure acquire(record, kind, frame); value record, kind, frame; integer record, kind, frame;
@@ -23,11 +23,41 @@ begin
   watchFrame(frame)
 end acquire;
 
+comment The same, when newer frames may still own things. The list stays in order of frames;
+procedure bequeath(record, kind, frame); value record, kind, frame; integer record, kind, frame;
+begin
+  integer newest, before;
+  newest := owned[running];
+  while (if owned[running] = 0 then false else ownedAt(owned[running]) > frame) do
+  begin
+    before := owned[running]; owned[running] := nextOwned(before)
+  end;
+  acquire(record, kind, frame);
+  if before != 0 then
+  begin
+    nextOwned(before) := record; owned[running] := newest
+  end
+end bequeath;
+
+comment Take a record out of its owner's list;
+procedure disclaim(record); value record; integer record;
+begin
+  integer before;
+  before := owned[ownedBy(record)];
+  if before = record then owned[ownedBy(record)] := nextOwned(record)
+  else
+  begin
+    while nextOwned(before) != record do before := nextOwned(before);
+    nextOwned(before) := nextOwned(record)
+  end
+end disclaim;
+
 comment Have the EXIT from a frame of the running stack interrupt;
 define watchFrame(frame) = ownsBit(memory[stackBase + frame + 1]) := 1 #;
 
-comment Take back what a task's frames own, from the one at this displacement up;
-procedure release(t, frame); value t, frame; integer t, frame;
+comment Take back what a task's frames own, from the one at this displacement up. If the task goes on, the heir is the
+        frame that it goes on in, and gets the channels;
+procedure release(t, frame, heir); value t, frame, heir; integer t, frame, heir;
 begin
   integer record;
   if firstChild[t] != nobody then outliveChildren(frame);
@@ -40,7 +70,13 @@ begin
       if hasPointers[job[t]] then cancelPointers(record + 1, job[t]);
       freeRows(memory[record + 1], job[t])
     end;
-    if ownedKind(record) = ownedFile then handOver(record) else free(record)
+    if ownedKind(record) = ownedFile then
+    begin
+      if heir >= firstFrame then leaveBookmark(record, heir);
+      handOver(record)
+    end
+    else if ownedKind(record) = ownedBookmark and heir >= firstFrame then bequeath(record, ownedBookmark, heir)
+    else free(record)
   end
 end release;
 
@@ -64,7 +100,7 @@ end outliveChildren;
 comment The frame at this displacement is about to be left, and its EXIT will run again;
 procedure blockExit(frame); value frame; integer frame;
 begin
-  release(running, frame);
+  release(running, frame, callerOf(stackBase + frame) - stackBase);
   ownsBit(memory[stackBase + frame + 1]) := 0
 end blockExit;
 
@@ -75,6 +111,6 @@ begin
   target := lastReference(target);
   if RTAG(LODT(target)) != programTag or labelBit(LODT(target)) = 0 then fail("invalid operand");
   if stackNumber(target) != running then failNoting("sequence error", "A go to cannot lead out of its own task.");
-  release(running, displacement(target) + 1);
+  release(running, displacement(target) + 1, displacement(target));
   UNWD(target)
 end gotosolver;

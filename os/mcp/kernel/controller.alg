@@ -23,8 +23,9 @@ begin
   shutDown
 end controller;
 
-comment Stacks cannot be overlaid, so new jobs are not let take more than half of memory;
-define mixIsFull = (userTasks > (lastArea - firstArea) div (2 * newStackWords)) #;
+comment New jobs leave room for the older ones to grow: half of the task table, and half of memory for their stacks;
+define mostJobs = (lastTask - firstUserTask) div 2 #,
+       mixIsFull = (userTasks >= mostJobs or userTasks > (lastArea - firstArea) div (2 * newStackWords)) #;
 
 comment Start a job as soon as there is room;
 control procedure admit(file); value file; integer file;

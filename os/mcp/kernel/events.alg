@@ -8,7 +8,7 @@
 
 define happenedBit(e) = e.[0:1] #, lockedBit(e) = e.[1:1] #, lockHolder(e) = e.[17:16] #, serialOf(e) = e.[47:30] #,
        variableOf(formal) = EVAL(name(formal)) #,
-       forever = -1 #, shortestWait = 1e-9 #, longestWait = secondsPerDay #;
+       forever = -1 #, longestWait = secondsPerDay #;
 
 comment The serial number that was last given out;
 private integer lastSerial;
@@ -80,10 +80,10 @@ begin
   sleep(forTime, nobody)
 end awaitTime;
 
-comment A time to wait, checked in normal state. A tiny one counts as none, or it could underflow in control state;
+comment A time to wait, checked in normal state. A negative one counts as none;
 private real procedure interval(seconds); value seconds; real seconds;
   if seconds > longestWait then failNoting("invalid operand", "A timed wait is at most 86,400 seconds.")
-  else if seconds >= shortestWait then interval := seconds;
+  else if seconds > 0 then interval := seconds;
 
 comment Make the event happen, and wake all who wait for it. It stays so until it is reset;
 procedure cause(e); event e;

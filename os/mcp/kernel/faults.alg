@@ -106,26 +106,28 @@ procedure hardwareFault(p1, frame); value p1, frame; word p1; integer frame;
       fail("privileged operator")
     end;
 
-comment The jobs that were written for the B5500, whose MCP made a result that was too small zero;
-Boolean array forgivesUnderflow[0:lastTask];
-
-comment Mend an underflow by making the first operand zero, so that the product or quotient is zero when the operator
-        runs again. If it is zero already, or is no single, this was some other operator;
+comment A result that is too small for a word is zero. Make the first operand zero, so that the product or quotient is
+        zero when the operator runs again. If it is zero already, or is no single, this was some other operator;
 procedure giveZero(p1, frame); value p1, frame; word p1; integer frame;
   if RTAG(memory[frame - 1]) = operandTag and RTAG(memory[frame - 2]) = operandTag and not SAME(memory[frame - 2], 0)
   then memory[frame - 2] := 0
   else hardwareFault(p1, frame);
 
 comment Every task is waiting, and for nothing that a unit or the clock can bring about. If the table shows a task that
-        is not waiting, the mistake is the scheduler's and not the programs', so leave everything as it is;
+        is not waiting, the mistake is the scheduler's and not the programs', so leave everything as it is. A job that
+        waits for memory may get it from those that are ended, so it is spared while there are others;
 procedure breakDeadlock;
 begin
-  integer t; Boolean lost;
+  integer t; Boolean lost, others;
   for t := undertakerTask step 1 until lastTask do lost := lost or state[t] = ready or state[t] = active;
   if not lost then
+  begin
     for t := firstUserTask step 1 until lastTask do
-      if state[t] = waiting then
+      if (if state[t] = waiting then not awaitsMemory(job[t]) else false) then
       begin
+        others := true;
         if not needsOperator(job[t]) then condemn(t, deadlocked, "deadlock")
-      end
+      end;
+    if not others then wakeMourners(nobody)
+  end
 end breakDeadlock;

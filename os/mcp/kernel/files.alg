@@ -13,8 +13,12 @@ define fileStage(f) = memory[f + 1] #, fileRequest(f) = memory[f + 2] #,
        fileWindow(f) = memory[f + 6] #, windowAltered(f) = memory[f + 7] #,
        fileEntry(f) = (f + 8) #, fileLength(f) = memory[f + 16] #, fileDate(f) = memory[f + 17] #,
        fileNumbers(f) = memory[f + 19] #,
-       fileBuffer(f) = (f + 21) #,                                              % the word before it is spare
-       fileRecordWords = 21 + blockWords #,
+       fileChannel(f) = memory[f + 20] #,                                       % 0 unless a program has it open
+       afterNumberAt(f) = memory[f + 21] #,                                     % the place where a number read ended
+       fileHeadWords = 22 #,
+       fileBuffer(f) = (f + fileHeadWords + 1) #,                               % the word before it is spare
+       fileRecordWords = fileHeadWords + 1 + blockWords #,
+       entryCharacter(f, i) = characterOf(memory[fileEntry(f) + i div 6], i mod 6) #,
        inTrouble(f) = (RTAG(fileTrouble(f)) != operandTag) #;
 
 % The stages of a record, and the requests that can be left in it.
@@ -24,9 +28,12 @@ define noRequest = 0 #, toOpen = 1 #, toCreate = 2 #, toFetch = 3 #, toAlter = 4
 
 comment The record in each slot, or 0. The first two are kept for the console, so that programs cannot lock it out;
 integer array openFile[0:lastFileSlot];
-define firstProgramSlot = 2 #, lastFileSlot = 33 #, firstFileChannel = 3 #,
-       unitOfSlot(slot) = (lastUnit + 1 + slot) #,
+define firstProgramSlot = 2 #, lastFileSlot = 33 #,
        filerQueue = unitQueue(lastUnit) #;                                      % there is no such unit
+
+% Slots are used again, so a file is asked for by a handle, which has its channel as well as its slot. The MCP's own
+% files have no channel, and then the handle is just the slot.
+define handleAt(slot, channel) = (64 * (channel) + slot) #, unitOfHandle(handle) = (lastUnit + 1 + handle) #;
 
 comment How many slots have ever been used, and how many records are in them now;
 integer fileSlots, openFiles;
@@ -69,28 +76,30 @@ begin
   granted := not inTrouble(f)
 end granted;
 
-comment The record in a slot, once the filer has done with it. Another task of our job may close it whenever we sleep,
+comment The record of a file, once the filer has done with it. Another task of our job may close it whenever we sleep,
         so a caller must not keep it past a sleep;
-integer procedure idleFile(slot); value slot; integer slot;
+integer procedure idleFile(handle); value handle; integer handle;
 begin
   integer f;
   do
   begin
     if f != 0 then awaitFiler;
-    f := openFile[slot];
-    if (if f = 0 then true else fileStage(f) != inUse or job[ownedBy(f)] != job[running]) then
-      failNoting("use of a channel that is not open:", slot - firstProgramSlot + firstFileChannel)
+    f := openFile[handle mod 64];
+    if not isOpenAs(f, handle div 64) then failNoting("use of a channel that is not open:", handle div 64)
   end
   until fileRequest(f) = noRequest;
   idleFile := f
 end idleFile;
 
+define isOpenAs(f, channel) =
+  (if f = 0 then false else fileChannel(f) = channel and fileStage(f) = inUse and job[ownedBy(f)] = job[running]) #;
+
 comment The same, with the window on the file's place, unless that is its end and we are only reading. Trouble ends a
         program. The MCP's own tasks go on harmlessly, and ask afterwards;
-control integer procedure windowOn(slot, writing); value slot, writing; integer slot; Boolean writing;
+control integer procedure windowOn(handle, writing); value handle, writing; integer handle; Boolean writing;
 begin
   integer f;
-  for f := idleFile(slot)
+  for f := idleFile(handle)
   while (if writing then windowAltered(f) = 0 or fileWindow(f) != filePlace(f) div blockCharacters
          else fileWindow(f) != filePlace(f) div blockCharacters and filePlace(f) < fileLength(f))
         and not inTrouble(f) do
@@ -106,10 +115,10 @@ define wordAtPlace(f) = memory[fileBuffer(f) + filePlace(f) mod blockCharacters 
 
 comment Write a character, or with a width of six the whole word that the place is in, and move past it. Another task
         may have left the place anywhere, and it must not pass the window's end, where the file has no block yet;
-control procedure putInFile(slot, x, width); value slot, x, width; integer slot, width; word x;
+control procedure putInFile(handle, x, width); value handle, x, width; integer handle, width; word x;
 begin
   integer f;
-  f := windowOn(slot, true);
+  f := windowOn(handle, true);
   if width = 1 then characterOf(wordAtPlace(f), filePlace(f) mod 6) := x
   else
   begin
@@ -121,10 +130,10 @@ begin
 end putInFile;
 
 comment The next character, or endOfInput. Unless it is to be taken, it will be the next one again;
-control integer procedure fileCharacter(slot, taking); value slot, taking; integer slot; Boolean taking;
+control integer procedure fileCharacter(handle, taking); value handle, taking; integer handle; Boolean taking;
 begin
   integer f;
-  f := windowOn(slot, false);
+  f := windowOn(handle, false);
   if filePlace(f) >= fileLength(f) or inTrouble(f) then fileCharacter := endOfInput
   else
   begin
@@ -134,42 +143,51 @@ begin
 end fileCharacter;
 
 comment Read the word at a multiple of six, and move past it;
-control word procedure fileWord(slot); value slot; integer slot;
+control word procedure fileWord(handle); value handle; integer handle;
 begin
   integer f;
-  f := windowOn(slot, false);
+  f := windowOn(handle, false);
   if filePlace(f) + 6 > fileLength(f) then failNoting("input exhausted", "The file has no such record.");
   fileWord := wordAtPlace(f);
   filePlace(f) := filePlace(f) + 6
 end fileWord;
 
-control integer procedure placeIn(slot); value slot; integer slot;
-  placeIn := filePlace(idleFile(slot));
+control integer procedure placeIn(handle); value handle; integer handle;
+  placeIn := filePlace(idleFile(handle));
 
-control integer procedure lengthIn(slot); value slot; integer slot;
-  lengthIn := fileLength(idleFile(slot));
+control integer procedure lengthIn(handle); value handle; integer handle;
+  lengthIn := fileLength(idleFile(handle));
 
-control procedure moveIn(slot, place); value slot, place; integer slot, place;
+control procedure moveIn(handle, place); value handle, place; integer handle, place;
 begin
   integer f;
   makeWhole(place);
-  f := idleFile(slot);
+  f := idleFile(handle);
   if place < 0 or place > fileLength(f) then failNoting("invalid index", "The file has no such place.");
   filePlace(f) := place
 end moveIn;
 
-comment Close a file before its block is left;
-control procedure closeSlot(slot); value slot; integer slot;
+control procedure noteNumberIn(handle); value handle; integer handle;
 begin
-  integer f, before;
-  f := idleFile(slot);
-  before := owned[ownedBy(f)];
-  if before = f then owned[ownedBy(f)] := nextOwned(f)
-  else
-  begin
-    while nextOwned(before) != f do before := nextOwned(before);
-    nextOwned(before) := nextOwned(f)
-  end;
+  integer f;
+  f := idleFile(handle);
+  afterNumberAt(f) := filePlace(f)
+end noteNumberIn;
+
+comment Whether the last thing that was read from a file was a number;
+control Boolean procedure followsNumber(handle); value handle; integer handle;
+begin
+  integer f;
+  f := idleFile(handle);
+  followsNumber := filePlace(f) > 0 and afterNumberAt(f) = filePlace(f)
+end followsNumber;
+
+comment Close a file before its block is left;
+control procedure closeSlot(handle); value handle; integer handle;
+begin
+  integer f;
+  f := idleFile(handle);
+  disclaim(f);
   handOver(f)
 end closeSlot;
 

@@ -14,7 +14,7 @@ begin
   else if signals(p1, controlClass, timerCause) then serveUnit(timer)
   else if p1.[ioClass:1] = 1 then serveUnit(p2)
   else if signals(p1, operatorClass, goToCause) then gotosolver(p2)
-  else if signals(p1, operatorClass, underflowCause) and forgivesUnderflow[job[running]] then giveZero(p1, ownFrame)
+  else if signals(p1, operatorClass, underflowCause) then giveZero(p1, ownFrame)
   else hardwareFault(p1, ownFrame);
   if preemptionDue then preempt
 end interrupt;
@@ -41,5 +41,9 @@ define ownFrame = RPRR(2) #, stackBase = RPRR(37) #, topOfStack = RPRR(52) #;
 
 % The cells of level 0 that the bootstrap fills in.
 define segmentTableCell = RPRR(0) + 2 #, trunkCell = RPRR(0) + 3 #;
+
+comment Work that keeps interrupts off for long counts its steps here, so that a debugger can tell it from a loop;
+integer progress;
+define noteProgress = progress := (progress + 1).[29:30] #;
 
 define cyclesPerSecond = 5000000 #;

@@ -39,7 +39,7 @@ begin
   if heapWords > heapAllowance or mixNumber[job[running]] = eagerJob then
   begin
     collector(job[running]);
-    while heapWords > largestHeap - largestHeap div 8 do memoryShortage(size, "out of memory")
+    while heapWords > largestHeap - largestHeap div 8 do memoryShortage(size)
   end;
   words := 1 + size;
   if words <= longestSpare and job[running] = sparesJob then record := spareRetained[words];
@@ -76,7 +76,8 @@ begin
       if reachedBit(record) = 0 then
       begin
         reachedBit(record) := 1;
-        nextToScan(record) := toScan; toScan := record
+        nextToScan(record) := toScan; toScan := record;
+        noteProgress
       end
     end
   end reach;
@@ -89,7 +90,8 @@ begin
       tag := RTAG(memory[place]);
       if tag = referenceTag or tag = closureTag then reach(memory[place])
     end;
-    scanned := scanned + (last - first)
+    scanned := scanned + (last - first);
+    noteProgress
   end scan;
 
   for t := undertakerTask step 1 until lastTask do
@@ -127,6 +129,7 @@ begin
     else
     begin
       if before = 0 then newestRetained := after else olderRetained(before) := after;
+      noteProgress;
       size := areaSize(record);
       heapWords := heapWords - size - linkWords;
       if size > longestSpare or areaOwner(record) != allocating then free(record)

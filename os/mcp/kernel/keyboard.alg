@@ -47,14 +47,14 @@ end keyboardCharacter;
 comment The oldest answer that each job has not yet read, or 0. An answer is a save area of the job's;
 integer array firstAnswer[0:lastTask];
 define nextAnswer(a) = memory[a] #, answerLength(a) = memory[a + 1] #, answerTaken(a) = memory[a + 2] #,
-       answerText(a) = (a + 3) #;
+       answerText(a) = (a + 3) #, answerCharacter(a, i) = characterOf(memory[answerText(a) + i div 6], i mod 6) #;
 
 comment Set once the operator has gone, and no more answers can come;
 Boolean operatorGone;
 
-comment The next character of channel 0;
-control integer procedure inputCharacter(taking); value taking; Boolean taking;
-  if not attended or job[running] = foreground then inputCharacter := keyboardCharacter(taking)
+comment The next character that has been typed for the running job, at the keyboard or as an answer;
+integer procedure typedCharacter(taking); value taking; Boolean taking;
+  if not attended or job[running] = foreground then typedCharacter := keyboardCharacter(taking)
   else
   begin
     integer j, a;
@@ -71,14 +71,14 @@ control integer procedure inputCharacter(taking); value taking; Boolean taking;
       sleep(forAnswer, nobody)
     end;
     a := firstAnswer[j];
-    if a = 0 then inputCharacter := endOfInput
+    if a = 0 then typedCharacter := endOfInput
     else
     begin
-      inputCharacter := characterOf(memory[answerText(a) + answerTaken(a) div 6], answerTaken(a) mod 6);
+      typedCharacter := answerCharacter(a, answerTaken(a));
       if taking then answerTaken(a) := answerTaken(a) + 1;
       if answerTaken(a) = answerLength(a) then dropAnswer(j)
     end
-  end inputCharacter;
+  end typedCharacter;
 
 comment Put the characters at this address behind a job's other answers, if there is room;
 Boolean procedure answered(j, start, count); value j, start, count; integer j, start, count;

@@ -36,6 +36,7 @@ comment No mom has its copy bit set, so that bit can mark those of the array's l
 procedure doomMoms(mom); value mom; integer mom;
 begin
   integer i;
+  noteProgress;
   if not isDopeVector(memory[mom]) then copyBit(memory[mom]) := 1
   else if presentBit(memory[mom]) = 1 then
     for i := extent(memory[mom]) - 1 step -1 until 0 do doomMoms(address(memory[mom]) + i)

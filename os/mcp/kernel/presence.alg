@@ -42,13 +42,16 @@ comment Give a mom its row for the first time;
 procedure create(mom, kind, size, filling); value mom, kind, size, filling; integer mom, kind, size; word filling;
 begin
   integer area;
-  area := allocate(size, kind, job[running]);
-  if area = 0 then memoryShortage(size, "out of memory")
-  else
+  if not (if kind = rowArea then gaveWayForRow(size) else gaveWayForSaveArea(size)) then
   begin
-    fillWords(area, size, filling);
-    if kind = rowArea then rowWords[job[running]] := rowWords[job[running]] + size;
-    arrive(area, mom)
+    area := allocate(size, kind, job[running]);
+    if area = 0 then memoryShortage(size)
+    else
+    begin
+      fillWords(area, size, filling);
+      if kind = rowArea then rowWords[job[running]] := rowWords[job[running]] + size;
+      arrive(area, mom)
+    end
   end
 end create;
 
@@ -91,5 +94,5 @@ begin
     end
   end;
   releaseUnit(unit);
-  if noRoom then memoryShortage(size, "out of memory")
+  if noRoom then memoryShortage(size)
 end readIn;

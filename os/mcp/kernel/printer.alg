@@ -17,7 +17,7 @@ begin
   begin
     if unit > lastUnit then
     begin
-      putInFile(unit - unitOfSlot(0), c, 1);
+      putInFile(unit - unitOfHandle(0), c, 1);
       go to done
     end;
     flushLine(running);

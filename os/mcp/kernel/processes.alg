@@ -26,11 +26,12 @@ begin
     begin
       if taskIn(variable) != nobody then failNoting("invalid operand", "This task variable's task is still alive.")
     end;
-    if tableIsFull then shortage(taskCount, 1, "too many tasks")
+    if gaveWayForTask then
+    else if tableIsFull then shortage(taskCount, 1, "too many tasks")
     else
     begin
       area := allocate(newStackWords + (ownFrame - mark), saveArea, job[running]);
-      if area = 0 then memoryShortage(newStackWords, "out of memory")
+      if area = 0 then memoryShortage(newStackWords)
     end
   end;
 

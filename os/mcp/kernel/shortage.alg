@@ -1,4 +1,10 @@
-% Running out. The task that finds memory full may be innocent, so the job that is ended is the one that has most.
+% Running short of memory, or of tasks.
+%
+% A job that cannot have what it asks for waits, as long as some other job may yet finish and give something back. When
+% none can, one must be ended. The task that ran short may be innocent, so it is the job that has most.
+%
+% Jobs that all grow at once would each get part of what they need, and none would finish. So once half of anything is
+% taken, only one job, the favoured one, may grow past a small share of it.
 
 comment The words of array rows that each job has touched, in memory or overlaid;
 integer array rowWords[0:lastTask];
@@ -6,34 +12,84 @@ integer array rowWords[0:lastTask];
 comment The tasks that each job has;
 integer array taskCount[0:lastTask];
 
-comment End the job that has most of something, counting what we want as ours. If that is not our own job, return once
-        some task has been buried, for the caller to try again;
+integer favouredJob;
+
+comment Whether some task of a job is going on by itself, and none is held up by a shortage;
+Boolean procedure isGoingOn(j); value j; integer j;
+begin
+  integer t; Boolean going, short;
+  for t := j, nextInJob(t) while t != nobody do
+    if state[t] != waiting or wakeTime[t] != never then going := true
+    else if reason[t] = forMemory then short := true
+    else if reason[t] = forUnit and awaited[t] != keyboard then going := true;
+  isGoingOn := going and not short
+end isGoingOn;
+
+Boolean procedure anotherJobIsGoingOn;
+begin
+  integer j; Boolean found;
+  for j := firstUserTask, j + 1 while j <= lastTask and not found do
+    if state[j] != unused and job[j] = j and j != job[running] then found := isGoingOn(j);
+  anotherJobIsGoingOn := found
+end anotherJobIsGoingOn;
+
+Boolean procedure awaitsMemory(j); value j; integer j;
+begin
+  integer t;
+  for t := j, nextInJob(t) while t != nobody do
+    if state[t] = waiting and reason[t] = forMemory then awaitsMemory := true
+end awaitsMemory;
+
+comment Half of something is taken, and the running job wants more of it. If it is another job's turn to grow, wait for
+        a burial and give true, for the caller to try again. An operator decides such things for themselves;
+Boolean procedure gaveWay(usage, wanted, capacity); value usage, wanted, capacity; word usage; integer wanted, capacity;
+  if running >= firstUserTask and not attended and job[running] != favouredJob
+     and usage[job[running]] + wanted > capacity div (4 * userTasks + 1) then
+  begin
+    if (if favouredJob = nobody then false else isGoingOn(favouredJob)) then
+    begin
+      sleepIn(burialQueue, forMemory, nobody);
+      gaveWay := true
+    end
+    else favouredJob := job[running]
+  end gaveWay;
+
+define gaveWayForSaveArea(size) =
+         (if 2 * saveRoom > memorySize then false else gaveWay(savedWords, size, memorySize)) #,
+       gaveWayForRow(size) =
+         (if 8 * takenSectors < sectorCount then false else gaveWay(rowWords, size, memorySize)) #,
+       gaveWayForTask = (if userTasks <= mostJobs then false else gaveWay(taskCount, 1, mostJobs)) #;
+
+comment Wait for some task to be buried, for the caller to try again. If no job is going on, first end the one that has
+        most of something, counting what we want as ours. The MCP's own tasks do not wait for jobs to finish;
 procedure shortage(usage, wanted, cause); value usage, wanted, cause; word usage, cause; integer wanted;
 begin
   integer j, greediest, most;
-  greediest := job[running];
-  most := usage[greediest] + wanted;
-  for j := firstUserTask step 1 until lastTask do
-    if usage[j] > most or usage[j] > 0 and running < firstUserTask and greediest < firstUserTask then
-    begin
-      greediest := j; most := usage[j]
-    end;
-  if greediest = job[running] then fail(cause);
-  condemn(greediest, faulted, if SAME(usage, taskCount) then cause else "out of memory");
+  if (if running < firstUserTask then true else not anotherJobIsGoingOn) then
+  begin
+    greediest := job[running];
+    most := usage[greediest] + wanted;
+    for j := firstUserTask step 1 until lastTask do
+      if usage[j] > most or usage[j] > 0 and running < firstUserTask and greediest < firstUserTask then
+      begin
+        greediest := j; most := usage[j]
+      end;
+    if greediest = job[running] then fail(cause);
+    condemn(greediest, faulted, cause)
+  end;
   sleepIn(burialQueue, forMemory, nobody)
 end shortage;
 
 comment Allocate has just failed. Either the overlay disk is full of rows, or memory is full of what cannot be overlaid;
-procedure memoryShortage(wanted, cause); value wanted, cause; integer wanted; word cause;
-  if garbageFreed then
-  else if overlayDiskFull then shortage(rowWords, wanted, "out of memory")
-  else shortage(savedWords, wanted, cause);
+procedure memoryShortage(wanted); value wanted; integer wanted;
+  if not garbageFreed then shortage(if overlayDiskFull then rowWords else savedWords, wanted, "out of memory");
 
 comment A save area for the running job. This may sleep, or not return;
 integer procedure obtain(size); value size; integer size;
 begin
   integer area;
-  for area := allocate(size, saveArea, job[running]) while area = 0 do memoryShortage(size, "out of memory");
+  while gaveWayForSaveArea(size) do ;
+  for area := allocate(size, saveArea, job[running]) while area = 0 do memoryShortage(size);
   obtain := area
 end obtain;
 

@@ -69,13 +69,14 @@ begin
   size := extent(stackVector[running]) + stackReserve;
   if size >= largestStack then fail("stack overflow");
   wanted := if 2 * size < largestStack then 2 * size else largestStack;
+  while gaveWayForSaveArea(wanted) do ;
   area := allocate(wanted, saveArea, job[running]);
   while area = 0 and wanted >= size + 2 * leastStretch do
   begin
     wanted := (wanted + size) div 2;
     area := allocate(wanted, saveArea, job[running])
   end;
-  if area = 0 then memoryShortage(wanted, "stack overflow")         % if it returns, the interrupt comes again
+  if area = 0 then memoryShortage(wanted)       % if it returns, the interrupt comes again
   else
   begin
     largerStack := area;

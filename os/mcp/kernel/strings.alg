@@ -6,6 +6,7 @@
 define characterOf(packed, i) = packed.[47 - 8 * (i):8] #,
        tabMark = 9 #, lineFeed = 10 #, formFeed = 12 #, carriageReturn = 13 #, blank = 32 #, quoteMark = 34 #,
        ampersand = 38 #, comma = 44 #, semicolon = 59 #, questionMark = 63 #,
+       isSeparator(c) = (c >= 0 and c <= blank or c = comma or c = semicolon) #,       % of numbers
        isCapital(c) = (c >= 65 and c <= 90) #, isSmallLetter(c) = (c >= 97 and c <= 122) #,
        lowerCase(c) = (if isCapital(c) then c + 32 else c) #, upperCase(c) = (if isSmallLetter(c) then c - 32 else c) #;
 

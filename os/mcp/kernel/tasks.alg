@@ -53,10 +53,11 @@ integer array partner[0:lastTask];
 comment The cycles that a task has run, up to its last switch;
 real array cyclesRun[0:lastTask];
 
-comment Three small things that are noted of a task;
+comment Small things that are noted of a task;
 integer array marks[0:lastTask];
 define heldBit(t) = marks[t].[0:1] #,           % the operator has suspended it
        failedBit(t) = marks[t].[1:1] #,         % it has ended in failure, its own or an ancestor's
+       afterNumberBit(j) = marks[j].[2:1] #,    % the last thing that the job read from channel 0 was a number
        ownPriority(t) = marks[t].[15:8] #,      % plus one, while it runs with a priority that was lent to it
        isHeld(t) = (heldBit(t) = 1) #, hasFailed(t) = (failedBit(t) = 1) #;
 
@@ -103,7 +104,7 @@ begin
   parent[t] := partner[t] := nobody;
   priority[t] := usualPriority;
   cyclesRun[t] := 0;
-  isCoroutine[t] := forgivesUnderflow[t] := hasPointers[t] := false;
+  isCoroutine[t] := hasPointers[t] := false;
   marks[t] := 0;
   fate[t] := living
 end clearTask;

@@ -51,7 +51,7 @@ end dispose;
 comment Take back all that a childless task has. With the first task of a job goes what the job has;
 procedure bury(t); value t; integer t;
 begin
-  release(t, 0);
+  release(t, 0, 0);
   free(address(stackVector[t]));
   stackVector[t] := 0;
   if lineBuffer[t] != 0 then free(lineBuffer[t]);
@@ -61,6 +61,8 @@ begin
   else
   begin
     while firstAnswer[t] != 0 do dropAnswer(t);
+    dropLookAhead(t);
+    if favouredJob = t then favouredJob := nobody;
     if foreground = t then foreground := nobody;
     if savedWords[t] != 0 then collector(nobody);                   % nothing reaches what it retained
     if savedWords[t] != 0 or rowWords[t] != 0 then panic;           % the job has not given back all its memory

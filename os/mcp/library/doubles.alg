@@ -3,7 +3,7 @@
 % Each function makes its argument small, and sums a series until a term no longer counts. A constant that must be
 % subtracted without error has a first part with few bits, so that its multiples are exact.
 
-define doubleDigits = 22 #,
+define doubleDigits = 22 #, leastLogarithm = (-68114) #,
        ln2First = (93032640 / 134217728) #, ln2Rest = (-1.90465429995776787854182343@@-9) #,
        halfPiRest = 9.92093579680540441639751442@@-10 #;
 
@@ -51,7 +51,7 @@ begin
   integer eights, k; double sum, term;
   if x > 68165 then fail("exponent overflow");
   if dabs(x) < 1@@-30 then dexp := 1
-  else if x > -68100 then
+  else if x > leastLogarithm then
   begin
     eights := x / (3 * ln2First);
     term := x := x - 3 * eights mux ln2First - 3 * eights * ln2Rest;
@@ -135,6 +135,11 @@ private double procedure dpower(x, y); value x, y; double x, y;
 begin
   integer n; double product;
   if x = 0 and y <= 0 then failNoting("invalid operand", "Zero has only positive powers.");
+  if (if y < 0 and dabs(x) > 1 then -y * (eightsIn(x) + 1) > 32000 else false) then
+  begin
+    comment The power may be out of range, and then its reciprocal is zero;
+    if y * dln(dabs(x)) < leastLogarithm then go to done
+  end;
   if (if dabs(y) > maxint then false else y = integer(y)) then
   begin
     product := 1;
@@ -143,10 +148,12 @@ begin
     begin
       x := x * x; n := n div 2
     end;
+    if y < 0 and product = 0 then fail("exponent overflow");
     dpower := if y < 0 then 1 / product else product
   end
   else if x < 0 then failNoting("invalid operand", "A negative number has no real power.")
-  else if x > 0 then dpower := dexp(y * dln(x))
+  else if x > 0 then dpower := dexp(y * dln(x));
+done:
 end dpower;
 
 comment Write a double to 22 significant digits in the manner of outreal, and a space;

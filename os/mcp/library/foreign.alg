@@ -151,21 +151,3 @@ procedure sysact(channel, action, n); value channel, action, n; integer channel,
   end
   else if action = 15 then outstring(channel, "\n\f")
   else if action != 6 and action != 8 and action != 12 then failNoting("sysact has no action", action);
-
-% NASE A60
-
-private integer randomState;
-
-comment A real between 0 and 1, from a sequence that is the same after every halt/load and that all tasks share;
-real procedure rand;
-begin
-  comment Park and Miller's generator, with its multiplier 16807 taken as 7 * 49 * 49, so that no product overflows;
-  integer x;
-  x := if randomState = 0 then 123456789 else randomState;
-  randomState := x := 49 * (49 * (7 * x mod 2147483647) mod 2147483647) mod 2147483647;
-  rand := x / 2147483647
-end rand;
-
-comment What jff-algol and the X8 call rand;
-real procedure random;
-  random := rand;

@@ -7,7 +7,7 @@
 
 private include "constants.alg";
 
-define negligible = 1e-7 #;                     % its square is lost beside 1, and smaller ones might underflow
+define negligible = 1e-7 #;                     % its square is lost beside 1
 
 comment 2 to the n, for n from -189 to 227, put together from its fields;
 private real procedure twoTo(n); value n; integer n;
@@ -42,7 +42,7 @@ begin
   integer n; real r;
   if x > 158.04 then fail("exponent overflow");
   if x > -1e-13 and x < 1e-13 then exp := 1
-  else if x > -106 then
+  else if x > -107 then
   begin
     n := x * 1.4426950409;
     r := x - n * ln2High - n * ln2Middle - n * ln2Low;

@@ -4,8 +4,7 @@ comment The unit that a channel writes to;
 private integer procedure outputUnit(channel); value channel; integer channel;
   if channel = 1 then outputUnit := printer
   else if channel = 2 then outputUnit := supervisor
-  else if slotOrNone(channel) >= 0 then outputUnit := unitOfSlot(slotOrNone(channel))
-  else failNoting("output to a channel that is not open:", channel);
+  else outputUnit := unitOfHandle(handleFor(channel, "output to a channel that is not open:"));
 
 comment Write a string;
 procedure outstring(channel, text); value channel; integer channel; string text;
@@ -32,11 +31,11 @@ end outterminator;
 comment Write an integer, and a space;
 procedure outinteger(channel, n); value channel, n; integer channel, n;
 begin
-  putInteger(outputUnit(channel), n);
+  putInteger(outputUnit(channel), integer(n));      % a partial word can leave any bits in an integer
   outterminator(channel)
 end outinteger;
 
-comment Write a number to 11 significant digits, and a space;
+comment Write a number in the fewest digits that read back as the same number, and a space;
 procedure outreal(channel, x); value channel, x; integer channel; real x;
 begin
   putReal(outputUnit(channel), x);
@@ -47,4 +46,5 @@ comment The number of characters in a string;
 integer procedure length(text); string text;
   length := stringLength(text);
 
+private include "reals.alg";
 private include "decimal.alg";

@@ -12,15 +12,19 @@ comment A real to an integer power, by repeated squaring;
 private real procedure expn(x, n); value x, n; real x; integer n;
 begin
   real product;
+
+  comment A negative power ends by taking a reciprocal. That of a huge number is zero, so the number need not overflow;
+  define huge = 1e60 #, times(a, b) = (if n > 0 then a * b else if abs(a) > huge / abs(b) then huge else a * b) #;
+
   if x = 0 and n <= 0 then failNoting("invalid operand", "Zero has only positive powers.");
   if n < 0 and x > -1 and x < 1 then
   begin
     x := 1 / x; n := -n                         % reals reach further up than down
   end;
   product := 1;
-  for product := if n.[0:1] = 1 then product * x else product while n > 1 or n < -1 do
+  for product := if n.[0:1] = 1 then times(product, x) else product while n > 1 or n < -1 do
   begin
-    x := x * x;
+    x := times(x, x);
     n.[38:39] := n.[38:38]                      % halve it, and keep its sign
   end;
   expn := if n < 0 then 1 / product else product
@@ -36,3 +40,7 @@ private real procedure expr(x, y); value x, y; real x, y;
 comment A power whose operands' types were not known until now. A number in integer form counts as an integer;
 private real procedure expany(x, y); value x, y; real x, y;
   expany := if y.[44:6] = 0 then expn(x, y) else expr(x, y);
+
+comment The same, where every digit counts. A power of integers that is too large for one is then a fault;
+private real procedure expexact(x, y); value x, y; real x, y;
+  expexact := if x.[44:6] = 0 and y.[44:6] = 0 and y >= 0 then expi(x, y) else expany(x, y);

@@ -29,9 +29,10 @@ pub struct Deck<'s> {
 
 impl<'s> Deck<'s> {
     pub fn read(source: &'s str, file: u16) -> Deck<'s> {
+        let unnumbered = crate::line_numbers::blank_out(source);
         let (mut cards, mut overlong, mut numbered) = (0, 0, 0);
         let mut card = String::new();
-        for line in source.lines().filter(|line| !line.is_empty()) {
+        for line in unnumbered.lines().filter(|line| !line.is_empty()) {
             // One column past the longest card is enough to show that a line is no card.
             card.clear();
             card.extend(columns(line).take(CARD_COLUMNS + 1).map(|(_, character)| character));
@@ -56,7 +57,7 @@ impl<'s> Deck<'s> {
             is_free_form: overlong > 2 * numbered,
         };
         let mut offset = 0;
-        for line in source.split_inclusive('\n') {
+        for line in unnumbered.split_inclusive('\n') {
             deck.add(line, offset);
             offset += line.len();
         }

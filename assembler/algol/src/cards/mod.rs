@@ -9,38 +9,14 @@ mod deck;
 pub mod formats;
 mod scanner;
 
-use b6700_microcode::source::{Diagnostic, Span};
+use b6700_microcode::source::Span;
 
 use self::deck::Deck;
-use crate::token::{Kind, Symbol, Token};
+use crate::token::{Kind, Reserved, Scan, Symbol, Token};
 
-/// The words that only a deck reserves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::EnumString)]
-#[strum(serialize_all = "UPPERCASE")]
-pub enum Reserved {
-    Dump,
-    File,
-    Fill,
-    Format,
-    Forward,
-    List,
-    Monitor,
-    Read,
-    Save,
-    Stream,
-    Write,
-}
-
-impl Reserved {
-    /// Whether a declaration can begin with it.
-    pub fn is_declarator(self) -> bool {
-        !matches!(self, Reserved::Fill | Reserved::Read | Reserved::Write)
-    }
-}
-
-/// The tokens of source number `file`, up to its `END.`. What is wrong with it is added to `errors`.
-pub fn scan(text: &str, file: u16, errors: &mut Vec<Diagnostic>) -> Vec<Token> {
-    scanner::scan(&Deck::read(text, file), errors)
+/// Scans source number `file`, up to its `END.`.
+pub fn scan(text: &str, file: u16) -> Scan {
+    scanner::scan(&Deck::read(text, file))
 }
 
 /// Whether a text is a deck. Capitals and `END.` prove nothing, and a wrong guess would turn products into powers. So
@@ -60,7 +36,7 @@ pub fn recognise(text: &str) -> bool {
     let may_tell = || deck.text.contains("FILE") || text.contains('~');
     deck.is_numbered_throughout
         || deck.text.trim_start().starts_with('$')
-        || may_tell() && scanner::scan(&deck, &mut Vec::new()).windows(3).any(is_telltale)
+        || may_tell() && scanner::scan(&deck).tokens.windows(3).any(is_telltale)
 }
 
 /// What a text's `*` operators say of it, if it has any.
@@ -73,7 +49,7 @@ pub enum Stars {
 }
 
 pub fn stars(text: &str) -> Option<Stars> {
-    let tokens = text.contains('*').then(|| scan(text, 0, &mut Vec::new()))?;
+    let tokens = text.contains('*').then(|| scan(text, 0).tokens)?;
     let star = tokens.windows(2).find(|two| two[0].ends_operand() && &text[two[1].span.range()] == "*")?;
     let multiplies = |token: &Token| token.is(Symbol::Times) && &text[token.span.range()] != "|";
     Some(if tokens.iter().any(multiplies) { Stars::Powers } else { Stars::Doubtful(star[1].span) })

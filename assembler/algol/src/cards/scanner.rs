@@ -14,10 +14,10 @@ use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::deck::Deck;
-use super::{Reserved, alphabet};
+use super::alphabet;
 use crate::limits;
-use crate::literal::{self, Decimal};
-use crate::token::{Kind, Number, Symbol, Token};
+use crate::literal::{self, Decimal, Unfit};
+use crate::token::{self, Kind, Number, Reserved, Scan, Symbol, Token};
 
 type Scanned<'s, T> = IResult<&'s str, T, ()>;
 
@@ -29,19 +29,21 @@ const SHARED_WORDS: &[&str] = &[
 /// The options on a `$` card that change which text is compiled. The others only ask for listings and tapes.
 const EDITING_OPTIONS: [&str; 4] = ["INCLUDE", "OMIT", "VOID", "VOIDT"];
 
-pub fn scan(deck: &Deck, errors: &mut Vec<Diagnostic>) -> Vec<Token> {
-    let mut scanner = Scanner { deck, rest: &deck.text, tokens: Vec::new(), errors, depth: 0, in_formats: false };
+pub fn scan(deck: &Deck) -> Scan {
+    let Scan { tokens, errors, warnings } = Scan::default();
+    let mut scanner = Scanner { deck, rest: &deck.text, tokens, errors, warnings, depth: 0, in_formats: false };
     while scanner.errors.len() < limits::ERRORS && scanner.tokens.len() <= limits::SYMBOLS && scanner.skip_blanks() {
         scanner.token();
     }
-    scanner.tokens
+    Scan { tokens: scanner.tokens, errors: scanner.errors, warnings: scanner.warnings }
 }
 
 pub struct Scanner<'s> {
     deck: &'s Deck<'s>,
     rest: &'s str,
     tokens: Vec<Token>,
-    errors: &'s mut Vec<Diagnostic>,
+    errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
     /// How many `BEGIN`s are open.
     depth: usize,
     /// Whether this is a declaration of formats, where a `(` begins editing phrases.
@@ -152,6 +154,10 @@ impl<'s> Scanner<'s> {
         let mut is_first = true;
         while self.skip_blanks() {
             let Ok((rest, piece)) = alt((word, recognize(anychar))).parse(self.rest) else { return };
+            let assigns = (piece == "~" || self.rest.starts_with(":=")) && !is_first;
+            if assigns && self.warnings.len() < limits::ERRORS {
+                self.warnings.push(token::ignored_statement(self.deck.span(self.offset(), self.offset() + 1)));
+            }
             self.rest = match piece {
                 ";" | "END" | "ELSE" | "UNTIL" | "#" => return,
                 "." if is_first || self.depth == 0 => "",
@@ -174,11 +180,11 @@ impl<'s> Scanner<'s> {
             }
             return Kind::from(Number { word: Word::ZERO, kind: ValueType::Double, decimal });
         }
-        let word = integer.or_else(|| literal::real(whole, fraction, exponent).ok()).unwrap_or_else(|| {
-            self.complain("number out of range", start, "Reals lie between about 1.27@-57 and 4.31@68.");
-            Word::ZERO
-        });
-        Kind::from(Number { word, kind, decimal })
+        let word = literal::real(whole, fraction, exponent);
+        if word == Err(Unfit::TooLarge) {
+            self.complain("number too large", start, "The largest real is about 4.31@68.");
+        }
+        Kind::from(Number { word: word.unwrap_or_default(), kind, decimal })
     }
 
     fn bits(&mut self, digits: &str, radix: u32, start: usize) -> Kind {

@@ -13,8 +13,8 @@ use super::input::{Expected, Parsed, Tokens, expect, identifier, list, symbol};
 use super::machines;
 use super::pointers::table_declaration;
 use super::statements::statement;
-use crate::cards::Reserved;
-use crate::syntax::{self, ArraySegment, BoundPair, DeckDeclaration, Declaration, Declared, Name, ProcedureForm};
+use crate::token::Reserved;
+use crate::syntax::{self, ArraySegment, BoundPair, DeckDeclaration, Declaration, Declared, Name, ProcedureKind};
 use crate::token::Symbol::{self, *};
 
 /// Whether `word`, which is not reserved, stands next with more of a declaration after it.
@@ -59,14 +59,14 @@ pub fn declaration(input: Tokens) -> Parsed<Declaration> {
     let retained = at_qualifier(input, "retained");
     let qualifiers = (system_word("private"), system_word("control"), opt(symbol(Own)), value_type);
     let (rest, (private, control, own, kind)) = { qualifiers }.parse(if retained { input.advance() } else { input })?;
-    let form = machines::form(rest).unwrap_or(ProcedureForm::Plain);
+    let form = machines::form(rest).unwrap_or(ProcedureKind::Plain);
     let own = own.is_some();
     let (rest, declared) = match (rest.next().symbol(), kind) {
         (Some(Procedure), _) if retained && !own => {
-            procedure_declaration(rest, control, kind, ProcedureForm::Retained)?
+            procedure_declaration(rest, control, kind, ProcedureKind::Retained)?
         }
         _ if retained => return rest.failure(Expected::Symbol(Procedure), "Only a procedure can be `retained`."),
-        (symbol, _) if !own && (symbol == Some(Procedure) || form != ProcedureForm::Plain) => {
+        (symbol, _) if !own && (symbol == Some(Procedure) || form != ProcedureKind::Plain) => {
             procedure_declaration(rest, control, kind, form)?
         }
         _ if control => return rest.failure(Expected::Symbol(Procedure), "Only a procedure can be `control`."),
@@ -140,7 +140,7 @@ fn procedure_declaration(
     input: Tokens,
     control: bool,
     result: Option<ValueType>,
-    form: ProcedureForm,
+    form: ProcedureKind,
 ) -> Parsed<Declared> {
     let formal_part = delimited(symbol(LeftParenthesis), list(identifier), expect(RightParenthesis, HEADING_FORM));
     let (rest, (name, formals, _)) =
@@ -159,7 +159,7 @@ fn procedure_declaration(
     let (rest, body) = statement(rest)?;
     let (formals, values) = (formals.unwrap_or_default(), values.unwrap_or_default());
     let procedure =
-        syntax::Procedure { name, control, form, machine, result, formals, values, specifications, lower_bounds, body };
+        syntax::Procedure { name, control, kind: form, machine, result, formals, values, specifications, lower_bounds, body };
     Ok((rest, Declared::Procedure(Box::new(procedure))))
 }
 

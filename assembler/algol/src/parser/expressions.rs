@@ -1,5 +1,6 @@
-//! Expressions. One grammar serves arithmetic, Boolean and designational ones, and the generator checks the types.
+//! Expressions. One grammar serves arithmetic, Boolean and designational ones, and the checker checks the types.
 
+use b6700_tree::Relation;
 use nom::Parser;
 use nom::combinator::cut;
 use nom::multi::many0;
@@ -8,14 +9,14 @@ use nom::sequence::{delimited, separated_pair};
 use super::burroughs::expressions::{self as deck, Brackets};
 use super::input::{Expected, Parsed, Tokens, expect, identifier, list, nested, symbol};
 use super::pointers::character_test;
-use crate::syntax::{Bits, Expression, Form, Infix, Link, Name, Prefix};
+use crate::syntax::{Bits, Expression, ExpressionKind, Infix, Link, Name, Prefix};
 use crate::token::Symbol::*;
 use crate::token::{Kind, Token};
 
 type Rule<'t> = fn(Tokens<'t>) -> Parsed<'t, Expression<'t>>;
 
-fn spanning<'t>(start: Tokens<'t>, rest: Tokens<'t>, form: Form<'t>) -> Parsed<'t, Expression<'t>> {
-    Ok((rest, Expression::new(form, start.span_to(rest))))
+fn spanning<'t>(start: Tokens<'t>, rest: Tokens<'t>, kind: ExpressionKind<'t>) -> Parsed<'t, Expression<'t>> {
+    Ok((rest, Expression::new(kind, start.span_to(rest))))
 }
 
 /// expression = { if clause simple expression "else" } simple expression
@@ -28,7 +29,7 @@ pub fn expression(input: Tokens) -> Parsed<Expression> {
         let consequence = if input.in_deck() { expression } else { simple_expression };
         let arm = (if_clause, cut(consequence), otherwise).map(|(condition, value, _)| (condition, value));
         let (rest, (arms, last)) = (many0(arm), cut(simple_expression)).parse(input)?;
-        spanning(input, rest, Form::Conditional(arms, Box::new(last)))
+        spanning(input, rest, ExpressionKind::Conditional(arms, Box::new(last)))
     })
 }
 
@@ -59,19 +60,20 @@ fn boolean_factor(input: Tokens) -> Parsed<Expression> {
 
 /// Boolean secondary = "not" Boolean secondary | relation
 fn boolean_secondary(input: Tokens) -> Parsed<Expression> {
-    if !input.next().is(Not) {
+    if !matches!(input.next().symbol(), Some(Not | Caret | Exclamation)) {
         return relation(input);
     }
     let (rest, operand) = nested(input.advance(), |rest| cut(boolean_secondary).parse(rest))?;
-    spanning(input, rest, Form::Prefixed(Prefix::Not, Box::new(operand)))
+    spanning(input, rest, ExpressionKind::Prefixed(Prefix::Not, Box::new(operand)))
 }
 
 /// relation = sum [ ( "<" | "<=" | "=" | ">=" | ">" | "!=" ) sum ] | character test
 ///
-/// A longer chain is parsed too, so that the generator can say what is wrong with `a < b < c`.
+/// A longer chain is parsed too, so that the checker can say what is wrong with `a < b < c`.
 fn relation(input: Tokens) -> Parsed<Expression> {
-    use Infix::*;
-    let (rest, first) = chain(input, sum, sum, &[Less, NotGreater, Equal, NotLess, Greater, NotEqual])?;
+    use Relation::*;
+    let relations = [Less, NotGreater, Equal, NotLess, Greater, NotEqual].map(Infix::Relation);
+    let (rest, first) = chain(input, sum, sum, &relations)?;
     character_test(input, rest, first)
 }
 
@@ -88,7 +90,7 @@ fn signed_term(input: Tokens) -> Parsed<Expression> {
         _ => return term(input),
     };
     let (rest, operand) = cut(term).parse(input.advance())?;
-    spanning(input, rest, Form::Prefixed(sign, Box::new(operand)))
+    spanning(input, rest, ExpressionKind::Prefixed(sign, Box::new(operand)))
 }
 
 /// term = factor { ( "*" | "mux" | "/" | "div" | "mod" ) factor }
@@ -111,7 +113,7 @@ fn chain<'t>(input: Tokens<'t>, first: Rule<'t>, operand: Rule<'t>, operators: &
         links.push(Link { operator, span: rest.next().span, operand });
         rest = after;
     }
-    if links.is_empty() { Ok((rest, first)) } else { spanning(input, rest, Form::Chain(Box::new(first), links)) }
+    if links.is_empty() { Ok((rest, first)) } else { spanning(input, rest, ExpressionKind::Chain(Box::new(first), links)) }
 }
 
 /// No identifier can follow an operand, so there `mod` is the operator even if the program has declared it.
@@ -120,20 +122,20 @@ pub fn infix(token: &Token) -> Option<Infix> {
         return token.is_word("mod").then_some(Infix::Mod).or(token.is_word("mux").then_some(Infix::Mux));
     };
     Some(match symbol {
-        Power => Infix::Power,
+        Power | Caret => Infix::Power,
         Times => Infix::Times,
         Slash => Infix::Divide,
         Div => Infix::Div,
         Plus => Infix::Plus,
         Minus => Infix::Minus,
-        Less => Infix::Less,
-        NotGreater => Infix::NotGreater,
-        Equal => Infix::Equal,
-        NotLess => Infix::NotLess,
-        Greater => Infix::Greater,
-        NotEqual => Infix::NotEqual,
+        Less => Infix::Relation(Relation::Less),
+        NotGreater => Infix::Relation(Relation::NotGreater),
+        Equal => Infix::Relation(Relation::Equal),
+        NotLess => Infix::Relation(Relation::NotLess),
+        Greater => Infix::Relation(Relation::Greater),
+        NotEqual => Infix::Relation(Relation::NotEqual),
         And => Infix::And,
-        Or => Infix::Or,
+        Or | Exclamation => Infix::Or,
         Impl => Infix::Implies,
         Equiv => Infix::Equivalent,
         _ => return None,
@@ -155,20 +157,20 @@ pub fn partial_word(input: Tokens) -> Parsed<Expression> {
     let bits = delimited((symbol(Dot), expect(LeftBracket, FORM)), pair, expect(RightBracket, FORM));
     let number = |bit| if input.in_deck() { deck::from_the_left(bit) } else { bit };
     let (rest, fields) = many0(bits.map(|(top, width)| Bits { top: number(top), width })).parse(rest)?;
-    spanning(input, rest, Form::PartialWord(Box::new(whole), fields))
+    spanning(input, rest, ExpressionKind::PartialWord(Box::new(whole), fields))
 }
 
 /// primary = number | "true" | "false" | string | designator | [ type ] "(" expression ")"
 fn primary(input: Tokens) -> Parsed<Expression> {
     let after = input.advance();
-    let (rest, form) = match &input.next().kind {
+    let (rest, kind) = match &input.next().kind {
         Kind::Identifier(_) => designator(input)?,
-        Kind::Number(number) => (after, Form::Number(**number)),
-        Kind::String(text) => (after, Form::String(text)),
-        Kind::Format(phrases) => (after, Form::Format(phrases)),
-        Kind::Symbol(True) => (after, Form::Logical(true)),
-        Kind::Symbol(False) => (after, Form::Logical(false)),
-        Kind::Symbol(LeftParenthesis) => parenthesized.map(Form::Parenthesized).parse(input)?,
+        Kind::Number(number) => (after, ExpressionKind::Number(**number)),
+        Kind::String(text) => (after, ExpressionKind::String(text)),
+        Kind::Format(phrases) => (after, ExpressionKind::Format(phrases)),
+        Kind::Symbol(True) => (after, ExpressionKind::Logical(true)),
+        Kind::Symbol(False) => (after, ExpressionKind::Logical(false)),
+        Kind::Symbol(LeftParenthesis) => parenthesized.map(ExpressionKind::Parenthesized).parse(input)?,
         Kind::Symbol(kind @ (Integer | Real | Boolean)) if after.next().is(LeftParenthesis) => {
             let transfer = match kind {
                 Integer => Prefix::Round,
@@ -178,8 +180,8 @@ fn primary(input: Tokens) -> Parsed<Expression> {
             let (rest, mut actuals) = actual_parameter_part(after)?;
             let text = if *kind == Integer { "integer(p, n)" } else { "real(p, n)" };
             match actuals.len() {
-                1 => (rest, Form::Prefixed(transfer, Box::new(actuals.remove(0)))),
-                _ => (rest, Form::Call(Name { text, span: input.next().span }, actuals)),
+                1 => (rest, ExpressionKind::Prefixed(transfer, Box::new(actuals.remove(0)))),
+                _ => (rest, ExpressionKind::Call(Name { text, span: input.next().span }, actuals)),
             }
         }
         Kind::Symbol(Plus | Minus) => {
@@ -192,7 +194,7 @@ fn primary(input: Tokens) -> Parsed<Expression> {
         }
         _ => return input.error(Expected::Phrase("an expression")),
     };
-    spanning(input, rest, form)
+    spanning(input, rest, kind)
 }
 
 fn parenthesized(input: Tokens) -> Parsed<Box<Expression>> {
@@ -201,17 +203,17 @@ fn parenthesized(input: Tokens) -> Parsed<Box<Expression>> {
 }
 
 /// designator = identifier [ "[" expression { "," expression } "]" | actual parameter part ]
-fn designator(input: Tokens) -> Parsed<Form> {
+fn designator(input: Tokens) -> Parsed<ExpressionKind> {
     let (rest, name) = identifier(input)?;
     let brackets = (input.in_deck() && rest.next().is(LeftBracket)).then(|| deck::brackets(rest));
     match rest.next().symbol() {
-        _ if brackets == Some(Brackets::Row) => deck::array_row.map(Form::Row).parse(input),
+        _ if brackets == Some(Brackets::Row) => deck::array_row.map(ExpressionKind::Row).parse(input),
         Some(LeftBracket) if brackets != Some(Brackets::Bits) => {
             let close = expect(RightBracket, "Subscripts are written `a[i, j]`.");
-            delimited(symbol(LeftBracket), list(expression), close).map(|all| Form::Subscripted(name, all)).parse(rest)
+            delimited(symbol(LeftBracket), list(expression), close).map(|all| ExpressionKind::Subscripted(name, all)).parse(rest)
         }
-        Some(LeftParenthesis) => actual_parameter_part.map(|actuals| Form::Call(name, actuals)).parse(rest),
-        _ => Ok((rest, Form::Identifier(name))),
+        Some(LeftParenthesis) => actual_parameter_part.map(|actuals| ExpressionKind::Call(name, actuals)).parse(rest),
+        _ => Ok((rest, ExpressionKind::Identifier(name))),
     }
 }
 

@@ -35,6 +35,10 @@ impl<'t> Context<'t> {
         Context { tokens, text, system, depth: Cell::new(0), errors: RefCell::default(), intact: Cell::new(true) }
     }
 
+    pub(super) fn describe(&self, token: &Token) -> String {
+        token.describe(self.text.slice(token.span))
+    }
+
     pub(super) fn report(&self, error: Diagnostic) {
         self.errors.borrow_mut().push(error);
     }
@@ -225,7 +229,7 @@ pub fn nested<'t, T>(input: Tokens<'t>, parser: impl FnOnce(Tokens<'t>) -> Parse
         return Err(Err::Failure(Mismatch { at: input, expected: Expected::LessNesting, note: None }));
     }
     depth.set(depth.get() + 1);
-    let parsed = parser(input);
+    let parsed = b6700_tree::deeper(|| parser(input));
     depth.set(depth.get() - 1);
     parsed
 }

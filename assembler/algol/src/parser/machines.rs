@@ -5,7 +5,7 @@ use nom::combinator::cut;
 
 use super::declarations::at_qualifier;
 use super::input::{Parsed, Tokens, expect, identifier, list};
-use crate::syntax::{Declared, MicrocodeFile, Name, ProcedureForm};
+use crate::syntax::{Declared, MicrocodeFile, Name, ProcedureKind};
 use crate::token::{Kind, Symbol};
 
 /// Whether a declaration begins here with one of this module's words. None of them is reserved.
@@ -41,8 +41,8 @@ fn machine(input: Tokens) -> Parsed<(Name, Name)> {
 }
 
 /// The word that stands next in the place of `procedure`, if one does.
-pub fn form(input: Tokens) -> Option<ProcedureForm> {
-    let forms = [("interpreter", ProcedureForm::Interpreter), ("instruction", ProcedureForm::Instruction)];
+pub fn form(input: Tokens) -> Option<ProcedureKind> {
+    let forms = [("interpreter", ProcedureKind::Interpreter), ("instruction", ProcedureKind::Instruction)];
     forms.into_iter().find(|(word, _)| at_qualifier(input, word)).map(|(_, form)| form)
 }
 

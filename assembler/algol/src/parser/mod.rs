@@ -17,7 +17,7 @@ use b6700_microcode::source::{Diagnostic, Span};
 
 pub use self::input::Context;
 use self::input::{Parsed, Tokens, expect};
-use crate::syntax::{Action, Block, Declaration, Statement};
+use crate::syntax::{StatementKind, Block, Declaration, Statement};
 use crate::token::{Kind, Symbol};
 
 /// program = { procedure declaration ";" } { label ":" } block [ ";" ]
@@ -42,7 +42,7 @@ pub fn program<'t>(context: &'t Context<'t>, errors: &mut Vec<Diagnostic>) -> Op
             Err(mismatch) => context.abandon(mismatch),
         }
     } else if context.error_count() == 0 {
-        context.report(recovery::no_program(first));
+        context.report(recovery::no_program(context, first));
     }
     let intact = context.finish(errors);
     program.filter(|_| intact)
@@ -69,12 +69,12 @@ fn inside<'t>(declarations: Vec<Declaration<'t>>, program: Statement<'t>, span: 
     }
     let (begin, end) = (Span { end: span.start, ..span }, Span { start: span.end - 1, ..span });
     let block = Block { declarations, statements: vec![program], begin, end };
-    Statement { labels: Vec::new(), action: Action::Block(block), span }
+    Statement { labels: Vec::new(), kind: StatementKind::Block(block), span }
 }
 
 fn end_of_text(input: Tokens, program: &Statement) {
     let Some(extra) = input.rest().iter().find(|token| !token.is(Symbol::Semicolon)) else { return };
-    if let Action::Block(block) = &program.action
+    if let StatementKind::Block(block) = &program.kind
         && extra.kind != Kind::EndOfText
     {
         input.context().damage();

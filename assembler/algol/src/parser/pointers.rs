@@ -1,5 +1,6 @@
 //! The statements, tests and declarations that go with pointers. None of their words is reserved.
 
+use b6700_tree::Relation;
 use nom::Parser;
 use nom::combinator::{cut, opt};
 use nom::sequence::{delimited, preceded};
@@ -7,7 +8,7 @@ use nom::sequence::{delimited, preceded};
 use super::expressions::{expression, infix, sum};
 use super::input::{Expected, Parsed, Tokens, expect, identifier, list};
 use crate::syntax::{
-    Action, CharacterTest, Declared, Expression, Form, Link, Manner, Replacement, SourcePart, TableDeclaration,
+    StatementKind, CharacterTest, Declared, Expression, ExpressionKind, Infix, Link, Manner, Replacement, SourcePart, TableDeclaration,
     TableKind, Updated,
 };
 use crate::token::Symbol::*;
@@ -25,12 +26,16 @@ fn word<'t>(wanted: &'static str) -> impl Fn(Tokens<'t>) -> Parsed<'t, ()> {
     }
 }
 
+fn relation_of(operator: Infix) -> Option<Relation> {
+    if let Infix::Relation(relation) = operator { Some(relation) } else { None }
+}
+
 pub fn begins_replacement(input: Tokens) -> bool {
     (input.next().is_word("replace") || input.next().is_word("scan")) && input.ahead(1).identifier().is_some()
 }
 
 /// replacement = "replace" updated "by" source part { "," source part } | "scan" source part
-pub fn replacement(input: Tokens) -> Parsed<Action> {
+pub fn replacement(input: Tokens) -> Parsed<StatementKind> {
     let (rest, destination, sources) = if input.next().is_word("scan") {
         let (rest, source) = cut(source_part).parse(input.advance())?;
         if !matches!(source.manner, Manner::WhileRelated(..) | Manner::WhileMember(..)) {
@@ -43,14 +48,14 @@ pub fn replacement(input: Tokens) -> Parsed<Action> {
         let (rest, sources) = list(source_part)(rest)?;
         (rest, Some(destination), sources)
     };
-    Ok((rest, Action::Replace(Box::new(Replacement { destination, sources }))))
+    Ok((rest, StatementKind::Replace(Box::new(Replacement { destination, sources }))))
 }
 
 /// updated = [ identifier ":" ] expression
 fn updated(input: Tokens) -> Parsed<Updated> {
     let (rest, variable) = match identifier(input) {
         Ok((rest, name)) if rest.next().is(Colon) => {
-            (rest.advance(), Some(Expression::new(Form::Identifier(name), name.span)))
+            (rest.advance(), Some(Expression::new(ExpressionKind::Identifier(name), name.span)))
         }
         _ => (input, None),
     };
@@ -78,9 +83,9 @@ fn condition(input: Tokens) -> Parsed<Manner> {
     if !is_while && !input.next().is(Until) {
         return Ok((input, Manner::Characters));
     }
-    match infix(input.ahead(1)).and_then(|relation| Some((relation, relation.opposite()?))) {
-        Some((relation, opposite)) => cut(sum)
-            .map(|delimiter| Manner::WhileRelated(if is_while { relation } else { opposite }, delimiter))
+    match infix(input.ahead(1)).and_then(relation_of) {
+        Some(relation) => cut(sum)
+            .map(|delimiter| Manner::WhileRelated(if is_while { relation } else { relation.opposite() }, delimiter))
             .parse(operand),
         None if input.ahead(1).is_word("in") && operand.next().identifier().is_some() => {
             cut(sum).map(|set| Manner::WhileMember(is_while, set)).parse(operand)
@@ -104,18 +109,18 @@ fn after_for<'t, T>(input: Tokens<'t>, count: fn(Tokens<'t>) -> Parsed<'t, T>) -
 /// `first` has been parsed from `start` up to `input`, and is given back if nothing of a test follows it.
 pub fn character_test<'t>(start: Tokens<'t>, input: Tokens<'t>, first: Expression<'t>) -> Parsed<'t, Expression<'t>> {
     let is_relation =
-        matches!(&first.form, Form::Chain(_, links) if links.len() == 1 && links[0].operator.opposite().is_some());
+        matches!(&first.kind, ExpressionKind::Chain(_, links) if links.len() == 1 && relation_of(links[0].operator).is_some());
     let (rest, set) = opt(preceded(word("in"), sum)).parse(input)?;
     let (rest, count) = if is_relation || set.is_some() { after_for(rest, sum)? } else { (rest, None) };
     let test = match (first, set) {
         (subject, Some(other)) => CharacterTest { subject, relation: None, other, count },
-        (Expression { form: Form::Chain(subject, mut links), .. }, None) if count.is_some() => {
+        (Expression { kind: ExpressionKind::Chain(subject, mut links), .. }, None) if count.is_some() => {
             let Link { operator, operand, .. } = links.remove(0);
-            CharacterTest { subject: *subject, relation: Some(operator), other: operand, count }
+            CharacterTest { subject: *subject, relation: relation_of(operator), other: operand, count }
         }
         (first, None) => return Ok((input, first)),
     };
-    Ok((rest, Expression::new(Form::CharacterTest(Box::new(test)), start.span_to(rest))))
+    Ok((rest, Expression::new(ExpressionKind::CharacterTest(Box::new(test)), start.span_to(rest))))
 }
 
 /// table declaration = ( "truthset" | "translatetable" ) table { "," table }

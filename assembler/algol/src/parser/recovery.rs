@@ -42,7 +42,8 @@ pub fn recover<'t>(start: Tokens<'t>, error: Err<Mismatch<'t>>) -> Parsed<'t, ()
 /// The message for a mismatch, unless one has been given already.
 pub fn explain(mismatch: &Mismatch) -> Option<Diagnostic> {
     let found = mismatch.at.next();
-    let expected = |what: &str| Diagnostic::new(format!("expected {what} but found {}", found.describe()), found.span);
+    let description = mismatch.at.context().describe(found);
+    let expected = |what: &str| Diagnostic::new(format!("expected {what} but found {description}"), found.span);
     let error = match mismatch.expected {
         _ if found.kind == Kind::Invalid => return None,
         Expected::Nothing => return None,
@@ -62,22 +63,34 @@ fn hint(mismatch: &Mismatch) -> Option<String> {
     use Symbol::*;
     let (found, previous) = (mismatch.at.next(), mismatch.at.behind().last()?);
     let hint = match (previous.symbol(), found.symbol()) {
+        _ if is_return(mismatch.at) => {
+            "There is no `return`. A function gives its result by assigning to its own name, as in `f := n`."
+        }
+        (Some(Exclamation), _) if mismatch.expected == Expected::Phrase("an expression") => {
+            "`!` is `not` before an operand, and `or` between two."
+        }
         (Some(And), Some(And)) | (Some(Or), Some(Or)) => "`and` and `or` are written `&` and `|`, once.",
         (Some(Semicolon), Some(Else)) => "A `;` ends the whole conditional statement, so none may stand before `else`.",
         (Some(LeftParenthesis), Some(RightParenthesis)) => "A procedure without parameters has no parentheses.",
         (_, Some(Becomes)) if mismatch.expected == Expected::Symbol(Then) => "Equality is written `=`.",
-        (_, Some(keyword)) if mismatch.expected == Expected::Identifier && keyword.spelling().len() > 1 => {
-            return Some(format!("`{}` is a reserved word.", keyword.spelling()));
+        (_, Some(keyword)) if mismatch.expected == Expected::Identifier && keyword.is_word() => {
+            return Some(format!("{} is a reserved word.", mismatch.at.context().describe(found)));
         }
         _ => return None,
     };
     Some(hint.into())
 }
 
-pub fn no_program(first: &Token) -> Diagnostic {
+/// Whether the word before the mismatch is a `return` that begins a statement.
+fn is_return(at: Tokens) -> bool {
+    let [.., before, word] = at.behind() else { return false };
+    word.identifier().is_some_and(|word| word.eq_ignore_ascii_case("return")) && before.precedes_statement()
+}
+
+pub fn no_program(context: &Context, first: &Token) -> Diagnostic {
     let cause = match first.kind {
         Kind::EndOfText => "empty program".into(),
-        _ => format!("expected `begin` but found {}", first.describe()),
+        _ => format!("expected `begin` but found {}", context.describe(first)),
     };
     Diagnostic::new(cause, first.span).note("A program is a block: `begin`, declarations, statements, `end`.")
 }

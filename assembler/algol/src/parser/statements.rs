@@ -12,7 +12,7 @@ use super::input::{Expected, Mismatch, Parsed, Tokens, expect, identifier, list,
 use super::pointers::{begins_replacement, replacement};
 use super::recovery::{late_declaration, recover};
 use crate::limits;
-use crate::syntax::{Action, Block, Expression, For, ForElement, Form, Initiation, Statement};
+use crate::syntax::{StatementKind, Block, Expression, For, ForElement, ExpressionKind, Initiation, Statement};
 use crate::token::Kind;
 use crate::token::Symbol::{self, *};
 
@@ -26,11 +26,11 @@ pub fn statement(input: Tokens) -> Parsed<Statement> {
         {
             return Ok((
                 rest,
-                Statement { labels, action: Action::Deck(Box::new(special)), span: start.span_to(rest) },
+                Statement { labels, kind: StatementKind::Deck(Box::new(special)), span: start.span_to(rest) },
             ));
         }
-        let (rest, action) = match start.next().kind {
-            Kind::Symbol(Begin) => block.map(Action::Block).parse(start)?,
+        let (rest, kind) = match start.next().kind {
+            Kind::Symbol(Begin) => block.map(StatementKind::Block).parse(start)?,
             Kind::Symbol(Goto) => go_to_statement(start)?,
             Kind::Symbol(If) => conditional_statement(start)?,
             Kind::Symbol(Symbol::For) => for_statement(start)?,
@@ -40,7 +40,7 @@ pub fn statement(input: Tokens) -> Parsed<Statement> {
             Kind::Identifier(_) if begins_initiation(start) => initiation(start)?,
             Kind::Identifier(_) if begins_replacement(start) => replacement(start)?,
             Kind::Identifier(_) => assignment_or_call(start)?,
-            Kind::Symbol(Semicolon | End | Else | Until) | Kind::EndOfText => (start, Action::Dummy),
+            Kind::Symbol(Semicolon | End | Else | Until) | Kind::EndOfText => (start, StatementKind::Dummy),
             Kind::Number(_) if start.ahead(1).is(Colon) => {
                 return start.failure(Expected::Not("number as a label"), "A label is an identifier, such as `l10`.");
             }
@@ -52,7 +52,7 @@ pub fn statement(input: Tokens) -> Parsed<Statement> {
                 }));
             }
         };
-        Ok((rest, Statement { labels, action, span: start.span_to(rest) }))
+        Ok((rest, Statement { labels, kind, span: start.span_to(rest) }))
     })
 }
 
@@ -105,25 +105,25 @@ fn terminator(input: Tokens) -> Parsed<()> {
 }
 
 /// go to statement = "goto" expression
-fn go_to_statement(input: Tokens) -> Parsed<Action> {
-    preceded(symbol(Goto), cut(expression)).map(Action::Goto).parse(input)
+fn go_to_statement(input: Tokens) -> Parsed<StatementKind> {
+    preceded(symbol(Goto), cut(expression)).map(StatementKind::Goto).parse(input)
 }
 
 /// conditional statement = if clause unconditional statement [ "else" statement ] | if clause for statement
-fn conditional_statement(input: Tokens) -> Parsed<Action> {
+fn conditional_statement(input: Tokens) -> Parsed<StatementKind> {
     let (mut rest, mut arms) = (input, Vec::new());
     loop {
         let (start, condition) = if_clause(rest)?;
         let (after, consequence) = statement(start)?;
-        let dangles = match consequence.action {
+        let dangles = match consequence.kind {
             // There an `else` belongs to the nearest `if`.
             _ if input.in_deck() => false,
-            Action::Conditional(..) => {
+            StatementKind::Conditional(..) => {
                 let note =
                     "Put `begin` and `end` round the inner conditional, to show which `if` an `else` belongs to.";
                 return start.failure(Expected::Not("`if` after `then`"), note);
             }
-            Action::For(_) | Action::While(..) => after.next().is(Else),
+            StatementKind::For(_) | StatementKind::While(..) => after.next().is(Else),
             _ => false,
         };
         if dangles {
@@ -132,7 +132,7 @@ fn conditional_statement(input: Tokens) -> Parsed<Action> {
         arms.push((condition, consequence));
         if !(after.next().is(Else) && after.ahead(1).is(If)) {
             let (rest, otherwise) = opt(preceded(symbol(Else), statement)).parse(after)?;
-            return Ok((rest, Action::Conditional(arms, otherwise.map(Box::new))));
+            return Ok((rest, StatementKind::Conditional(arms, otherwise.map(Box::new))));
         }
         rest = after.advance();
     }
@@ -142,9 +142,9 @@ const FOR_FORM: &str =
     "A for statement is written `for i := 1 step 1 until n do S`, or with a list such as `1, 2, x while B`.";
 
 /// for statement = for clause statement
-fn for_statement(input: Tokens) -> Parsed<Action> {
+fn for_statement(input: Tokens) -> Parsed<StatementKind> {
     let (rest, ((variable, elements), body)) = (for_clause, statement).parse(input)?;
-    Ok((rest, Action::For(Box::new(For { variable, elements, body }))))
+    Ok((rest, StatementKind::For(Box::new(For { variable, elements, body }))))
 }
 
 /// for clause = "for" variable ":=" for list element { "," for list element } "do"
@@ -176,16 +176,16 @@ fn for_list_element(input: Tokens) -> Parsed<ForElement> {
 }
 
 /// while statement = "while" expression "do" statement
-fn while_statement(input: Tokens) -> Parsed<Action> {
+fn while_statement(input: Tokens) -> Parsed<StatementKind> {
     (symbol(While), cut(expression), expect(Do, "A while statement is written `while B do S`."), statement)
-        .map(|(_, condition, _, body)| Action::While(condition, Box::new(body)))
+        .map(|(_, condition, _, body)| StatementKind::While(condition, Box::new(body)))
         .parse(input)
 }
 
 /// do statement = "do" statement "until" expression
-fn do_statement(input: Tokens) -> Parsed<Action> {
+fn do_statement(input: Tokens) -> Parsed<StatementKind> {
     (symbol(Do), statement, expect(Until, "A do statement is written `do S until B`."), cut(expression))
-        .map(|(_, body, _, condition)| Action::DoUntil(Box::new(body), condition))
+        .map(|(_, body, _, condition)| StatementKind::DoUntil(Box::new(body), condition))
         .parse(input)
 }
 
@@ -201,7 +201,7 @@ fn begins_case(input: Tokens) -> bool {
 }
 
 /// case statement = "case" expression "of" "begin" statement { ";" statement } "end"
-fn case_statement(input: Tokens) -> Parsed<Action> {
+fn case_statement(input: Tokens) -> Parsed<StatementKind> {
     const FORM: &str = "A case statement is written `case E of begin S0; S1 end`.";
     let (rest, index) = cut(expression).parse(input.advance())?;
     if !(rest.next().is_word("of") && rest.ahead(1).is(Begin)) {
@@ -211,7 +211,7 @@ fn case_statement(input: Tokens) -> Parsed<Action> {
     if !arms.declarations.is_empty() {
         return rest.advance().advance().failure(Expected::Phrase("a statement"), FORM);
     }
-    Ok((after, Action::Case(index, arms.statements)))
+    Ok((after, StatementKind::Case(index, arms.statements)))
 }
 
 fn begins_initiation(input: Tokens) -> bool {
@@ -219,27 +219,27 @@ fn begins_initiation(input: Tokens) -> bool {
 }
 
 /// initiation = ( "process" | "call" ) identifier [ actual parameter part ] [ "[" expression "]" ]
-fn initiation(input: Tokens) -> Parsed<Action> {
+fn initiation(input: Tokens) -> Parsed<StatementKind> {
     let close = expect(RightBracket, "A task is started by `process p(x) [t]` or `call p(x) [t]`.");
     let task = delimited(symbol(LeftBracket), cut(expression), close);
     let (rest, (procedure, actuals, task)) =
         (identifier, opt(actual_parameter_part), opt(task)).parse(input.advance())?;
     let (coroutine, actuals) = (input.next().is_word("call"), actuals.unwrap_or_default());
-    Ok((rest, Action::Initiate(Box::new(Initiation { coroutine, procedure, actuals, task }))))
+    Ok((rest, StatementKind::Initiate(Box::new(Initiation { coroutine, procedure, actuals, task }))))
 }
 
 /// assignment or call = variable ":=" { variable ":=" } expression | identifier [ actual parameter part ]
-fn assignment_or_call(input: Tokens) -> Parsed<Action> {
+fn assignment_or_call(input: Tokens) -> Parsed<StatementKind> {
     let (mut rest, mut last) = partial_word(input)?;
     let mut left_parts = Vec::new();
     while rest.next().is(Becomes) {
         left_parts.push(last);
         (rest, last) = cut(expression).parse(rest.advance())?;
     }
-    match last.form {
-        _ if !left_parts.is_empty() => Ok((rest, Action::Assignment(left_parts, last))),
-        Form::Call(name, actuals) if !rest.next().is(Equal) => Ok((rest, Action::Call(name, actuals))),
-        Form::Identifier(name) if !rest.next().is(Equal) => Ok((rest, Action::Call(name, Vec::new()))),
+    match last.kind {
+        _ if !left_parts.is_empty() => Ok((rest, StatementKind::Assignment(left_parts, last))),
+        ExpressionKind::Call(name, actuals) if !rest.next().is(Equal) => Ok((rest, StatementKind::Call(name, actuals))),
+        ExpressionKind::Identifier(name) if !rest.next().is(Equal) => Ok((rest, StatementKind::Call(name, Vec::new()))),
         _ => rest.failure(Expected::Symbol(Becomes), "An assignment is written `x := 1`."),
     }
 }

@@ -3,6 +3,7 @@
 //! Two kinds of comment depend on what surrounds them, so the scanner follows the nesting a little: the text after
 //! `end` (see [`Scanner::end_comment`]) and the letters in a parameter delimiter (see [`Scanner::delimiter`]).
 
+mod ignored;
 mod keywords;
 mod names;
 mod numbers;
@@ -19,23 +20,19 @@ use nom::multi::many0_count;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
+use self::ignored::Ignored;
+use self::names::Names;
 use self::keywords::{Keyword, Stropping, parameter_delimiter, word};
 use crate::dialect::{Dialect, Doubts, Reading};
-use crate::limits;
-use crate::token::{Kind, Symbol, Token};
+use crate::{limits, line_numbers};
+use crate::token::{self, Kind, Scan, Symbol, Token};
 
 type Scanned<'s, T> = IResult<&'s str, T, ()>;
 
-/// The tokens of source number `file`, of which 0 holds the program. `environment` has the names that are declared
-/// around that. What is wrong with the text is added to `errors`, and what might be read otherwise to `doubts`.
-pub fn scan(
-    (text, file): (&str, u16),
-    reading: Reading,
-    environment: &Environment,
-    doubts: &mut Doubts,
-    errors: &mut Vec<Diagnostic>,
-) -> Vec<Token> {
-    let dialect = reading.dialect.filter(|_| file == 0);
+/// Scans source number `file`, of which 0 holds the program. `environment` has the names that are declared around that.
+/// What might be read otherwise is added to `doubts`.
+pub fn scan((text, file): (&str, u16), reading: Reading, environment: &Environment, doubts: &mut Doubts) -> Scan {
+    let (text, dialect) = (&*line_numbers::blank_out(text), reading.dialect.filter(|_| file == 0));
     let program = job_lines(text).map_or(text, |(rest, _)| rest);
     let stropping = match (Stropping::of(program), dialect) {
         (Some(marked), None | Some(Dialect::Stropped)) if !marked.reserves() => marked,
@@ -44,31 +41,40 @@ pub fn scan(
         (found, _) => found.filter(|found| found.reserves()).unwrap_or(Stropping::Lower),
     };
     let read = |percent| Scanner::new(text, program, file, stropping, percent).run();
-    let mut scanner = read(match dialect {
-        Some(Dialect::Marst) => Percent::Div,
-        _ if stropping.reserves() => Percent::Comment,
-        _ => Percent::DivAfterOperand,
-    });
-    if dialect.is_none() && !scanner.percents.is_empty() && !scanner.has_remarks {
-        doubts.percent_may_divide = true;
-        if reading.percent_divides {
-            scanner = read(Percent::Div);
+    let (dividing, as_div) =
+        if stropping.reserves() { (Dialect::Marst, Percent::Div) } else { (Dialect::Stropped, Percent::DivAfterOperand) };
+    let mut scanner = read(if dialect == Some(dividing) { as_div } else { Percent::Comment });
+    if dialect.is_none() && !scanner.percents.is_empty() {
+        match (stropping.reserves(), scanner.has_percent_comments) {
+            // MARST has no such comments, so this file is not MARST's.
+            (true, true) => {}
+            // Nothing in this file suggests that its author knows of such comments.
+            (false, false) => scanner = read(as_div),
+            (true, false) if scanner.percents.iter().all(|&percent| scanner.is_marsts(percent)) => scanner = read(as_div),
+            _ => {
+                doubts.percent_divides_in = Some(dividing);
+                if reading.percent_divides {
+                    scanner = read(as_div);
+                }
+            }
         }
     }
     doubts.percents.append(&mut scanner.percents);
-    let is_marst = |token: &Token| matches!(&text[token.span.range()], "&" | "|" | "!");
-    doubts.marst_signs |= scanner.tokens.iter().any(is_marst);
     doubts.miscased_keyword |= scanner.miscased_keyword;
     doubts.capitals |= file == 0 && stropping == Stropping::Upper;
-    errors.append(&mut scanner.errors);
-    if scanner.tokens.len() > limits::SYMBOLS {
-        return scanner.tokens;
+    let Scanner { mut tokens, mut errors, ignored, .. } = scanner;
+    if tokens.len() > limits::SYMBOLS {
+        return Scan { tokens, errors, warnings: Vec::new() };
     }
     if stropping != Stropping::Lower {
-        names::fold_extensions(&mut scanner.tokens);
+        names::fold_extensions(&mut tokens);
     }
-    names::settle(&mut scanner.tokens, text, environment);
-    scanner.tokens
+    let names = Names::new(&tokens, text, environment);
+    let (lost, warnings) = ignored::complaints(&ignored, |name| names.is_known(name));
+    errors.extend(lost);
+    let mergers = names.mergers();
+    token::merge(&mut tokens, mergers);
+    Scan { tokens, errors, warnings }
 }
 
 /// What `%` means.
@@ -102,7 +108,11 @@ struct Scanner<'s> {
     percents: Vec<Span>,
     miscased_keyword: bool,
     /// Whether a `%` stands where `div` could not.
-    has_remarks: bool,
+    has_percent_comments: bool,
+    /// What looks like statements in the text that has been skipped.
+    ignored: Vec<Ignored<'s>>,
+    /// The name of the procedure whose heading is going by.
+    procedure: Option<Span>,
 }
 
 /// What surrounds a `begin`, and so what may follow its `end`.
@@ -110,6 +120,8 @@ struct Scanner<'s> {
 struct Compound {
     awaits_until: bool,
     is_define_parameter: bool,
+    /// The procedure whose body it is. Its name, with or without parameters, is the usual comment after the `end`.
+    procedure: Option<Span>,
 }
 
 impl<'s> Scanner<'s> {
@@ -131,7 +143,9 @@ impl<'s> Scanner<'s> {
             in_define: false,
             percents: Vec::new(),
             miscased_keyword: false,
-            has_remarks: false,
+            has_percent_comments: false,
+            ignored: Vec::new(),
+            procedure: None,
         }
     }
 
@@ -194,10 +208,21 @@ impl<'s> Scanner<'s> {
         }
         match percent {
             Some(start) if follows_operand => self.percents.push(self.since(start)),
-            Some(_) => self.has_remarks = true,
+            Some(_) => self.has_percent_comments = true,
             None => {}
         }
         !self.rest.is_empty()
+    }
+
+    /// Whether a `%` is plainly MARST's `div`: it is spaced like an operator, on a line that has another of that
+    /// dialect's own signs. A comment is set off by more blanks, and says nothing by the signs on other lines.
+    fn is_marsts(&self, percent: Span) -> bool {
+        let earlier = &self.tokens[..self.tokens.partition_point(|token| token.span.start < percent.start)];
+        let (before, after) = self.text.split_at(percent.start as usize);
+        let blanks = [before.len() - before.trim_end().len(), after.len() - 1 - after[1..].trim_start().len()];
+        let line_start = before.rfind('\n').unwrap_or(0);
+        let mut on_its_line = earlier.iter().rev().take_while(|token| token.span.start as usize >= line_start);
+        matches!(blanks, [0, 0] | [1, 1]) && on_its_line.any(|token| matches!(&self.text[token.span.range()], "&" | "|" | "!"))
     }
 
     fn token(&mut self) {
@@ -243,6 +268,9 @@ impl<'s> Scanner<'s> {
             Kind::Identifier(_) => {
                 let previous = self.tokens.last().and_then(Token::identifier);
                 self.in_define |= previous.is_some_and(|word| word.eq_ignore_ascii_case("define"));
+                if self.procedure.is_none() && self.tokens.last().is_some_and(|last| last.is(Symbol::Procedure)) {
+                    self.procedure = Some(token.span);
+                }
             }
             _ => {}
         }
@@ -266,14 +294,22 @@ impl<'s> Scanner<'s> {
             Begin => self.compounds.push(Compound {
                 awaits_until: std::mem::take(&mut self.awaits_until),
                 is_define_parameter: matches!(previous, Some(LeftParenthesis | Comma)),
+                procedure: self.procedure.take(),
             }),
             End => {
                 let compound = self.compounds.pop().unwrap_or_default();
                 self.awaits_until = compound.awaits_until;
-                if self.file == 0 && self.compounds.is_empty() && !self.in_define && self.is_last_end() {
+                let is_outermost = self.file == 0 && self.compounds.is_empty() && !self.in_define;
+                if is_outermost && self.rest.starts_with('.') && !self.rest.starts_with(".,") {
                     self.rest = "";
                 } else if !compound.is_define_parameter {
+                    let start = self.offset();
                     self.end_comment();
+                    self.inspect_end_comment(start, compound.procedure);
+                    if is_outermost && !self.has_another_end() {
+                        self.inspect_trailing_text();
+                        self.rest = "";
+                    }
                 }
             }
             _ => {}
@@ -292,12 +328,10 @@ impl<'s> Scanner<'s> {
         }
     }
 
-    /// Whether the `end` just read finishes the program, so that whatever follows is of no account. If another follows,
-    /// one of them is probably a mistake, unless a full stop says otherwise.
-    fn is_last_end(&self) -> bool {
+    /// Whether the keyword `end` is still to come. If so, the one that seems to finish the program is probably a slip.
+    fn has_another_end(&self) -> bool {
         let mut pieces = std::iter::successors(self.piece(self.rest), |&(rest, _)| self.piece(rest));
-        (self.rest.starts_with('.') && !self.rest.starts_with(".,"))
-            || pieces.all(|(_, keyword)| keyword != Some(Keyword::Symbol(Symbol::End)))
+        pieces.any(|(_, keyword)| keyword == Some(Keyword::Symbol(Symbol::End)))
     }
 
     /// Skips the text after `end`, up to `;`, `end` or `else`. It also stops at an `until` or a `#` that an extension

@@ -1,12 +1,11 @@
 //! Numbers: their digits, which spaces may group, and the many stand-ins for the subscript ten.
 
-use b6700_microcode::number::MAX_INTEGER;
 use b6700_microcode::operator::ValueType;
 use b6700_microcode::word::Word;
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till};
-use nom::character::complete::{char, digit1, one_of, space0, space1};
+use nom::character::complete::{char, digit1, multispace0, multispace1, one_of, space0};
 use nom::combinator::{not, opt, recognize, verify};
 use nom::multi::many0_count;
 use nom::sequence::{delimited, preceded};
@@ -16,11 +15,11 @@ use super::{Scanned, Scanner};
 use crate::literal::{self, Unfit};
 use crate::token::{Kind, Number};
 
-impl Scanner<'_> {
+impl<'s> Scanner<'s> {
     /// Reads a number, if one is next.
     pub(super) fn number(&mut self) -> Option<Kind> {
         // Every sign comes by here, and the grammar below is slow to say no.
-        if !self.rest.starts_with(|first: char| first.is_ascii_digit() || ".@₁'⏨#".contains(first)) {
+        if !self.rest.starts_with(|first: char| first.is_ascii_digit() || ".@₁'⏨#\"".contains(first)) {
             return None;
         }
         let start = self.offset();
@@ -30,8 +29,19 @@ impl Scanner<'_> {
         {
             return Some(self.hexadecimal(digits, start));
         }
-        let decimal = self.take(unsigned_number)?;
+        let quote_is_ten = self.stropping == Stropping::Quotes;
+        let decimal = self.take(|input| unsigned_number(input, quote_is_ten))?;
         Some(self.decimal(&decimal, start))
+    }
+
+    /// Whether the quote that is next is a subscript ten, as in `gap := "-3`, and does not open a string such as `"-3"`.
+    /// It is if the next quote after it has another use.
+    pub(super) fn at_quote_for_ten(&self) -> bool {
+        let is_ten = |text| (char('"'), space0, exponent).parse(text).is_ok();
+        let opens = |text: &'s str| self.stropping.keyword(text).is_some() || text.starts_with("\"(\"") || is_ten(text);
+        self.stropping == Stropping::Quotes
+            && is_ten(self.rest)
+            && self.rest[1..].find('"').is_none_or(|next| opens(&self.rest[1 + next..]))
     }
 
     fn decimal(&mut self, decimal: &Decimal, start: usize) -> Kind {
@@ -47,7 +57,8 @@ impl Scanner<'_> {
             return Kind::from(Number { word: Word::ZERO, kind: ValueType::Double, decimal: precise });
         }
         let (kind, word) = match (decimal.fraction.as_deref(), decimal.exponent) {
-            (None, None) => (ValueType::Integer, literal::integer(&decimal.whole)),
+            // One that is too long for an integer is kept rounded, for the places where a real is wanted.
+            (None, None) => (ValueType::Integer, literal::real(&decimal.whole, "", 0)),
             (fraction, exponent) => {
                 (ValueType::Real, literal::real(&decimal.whole, fraction.unwrap_or(""), exponent.unwrap_or(0)))
             }
@@ -55,10 +66,6 @@ impl Scanner<'_> {
         match word {
             // Zero is as near as the machine can come to a number that is too small.
             Ok(_) | Err(Unfit::TooSmall) => {}
-            Err(Unfit::TooLarge) if kind == ValueType::Integer => {
-                let note = format!("The largest integer is {MAX_INTEGER}. Add `.0` to make this a real number.");
-                self.complain("integer too large", start, note);
-            }
             Err(Unfit::TooLarge) => self.complain("number too large", start, "The largest real is about 4.31e68."),
         }
         Kind::from(Number { word: word.unwrap_or_default(), kind, decimal: precise })
@@ -86,10 +93,11 @@ struct Decimal {
 
 /// unsigned number = decimal number [ ( "e" | ten ) exponent ] | ten exponent
 /// decimal number = digits [ "." digits ] | "." digits
-fn unsigned_number(input: &str) -> Scanned<'_, Decimal> {
-    let mantissa = (opt(digits), opt(preceded((space0, char('.'), space0), digits)));
+fn unsigned_number(input: &str, quote_is_ten: bool) -> Scanned<'_, Decimal> {
+    let scale_factor = |input| scale_factor(input, quote_is_ten);
+    let mantissa = (opt(digits), opt(preceded((multispace0, char('.'), multispace0), digits)));
     let mantissa = verify(mantissa, |(whole, fraction)| whole.is_some() || fraction.is_some());
-    let scale = alt(((recognize(one_of("eE")), exponent), preceded(space0, scale_factor)));
+    let scale = alt(((recognize(one_of("eE")), exponent), preceded(multispace0, scale_factor)));
     let alone = scale_factor.map(|scale| ((Some("1".to_owned()), None), Some(scale)));
     alt(((mantissa, opt(scale)), alone))
         .map(|((whole, fraction), scale)| Decimal {
@@ -102,8 +110,8 @@ fn unsigned_number(input: &str) -> Scanned<'_, Decimal> {
 }
 
 /// A ten that is not a letter, and its exponent.
-fn scale_factor(input: &str) -> Scanned<'_, (&str, i64)> {
-    let ten = alt((tag("@@"), tag("₁₀"), tag("'10'"), recognize(one_of("⏨#@'"))));
+fn scale_factor(input: &str, quote_is_ten: bool) -> Scanned<'_, (&str, i64)> {
+    let ten = alt((tag("@@"), tag("₁₀"), tag("'10'"), recognize(one_of(if quote_is_ten { "⏨#@'\"" } else { "⏨#@'" }))));
     (ten, preceded(space0, exponent)).parse(input)
 }
 
@@ -114,10 +122,10 @@ fn exponent(input: &str) -> Scanned<'_, i64> {
     Ok((rest, if matches!(sign, Some(('-' | '−', _))) { -magnitude } else { magnitude }))
 }
 
-/// digits = digit { [ spaces ] digit }
+/// digits = digit { [ white space ] digit }
 fn digits(input: &str) -> Scanned<'_, String> {
-    let group = (space1, not(hexadecimal), digit1);
-    recognize((digit1, many0_count(group))).map(|text: &str| text.replace([' ', '\t'], "")).parse(input)
+    let group = (multispace1, not(hexadecimal), digit1);
+    recognize((digit1, many0_count(group))).map(|text: &str| text.replace(char::is_whitespace, "")).parse(input)
 }
 
 /// hexadecimal = '4"' { hexadecimal digit } '"'

@@ -15,20 +15,22 @@ const SIGNS: &[(Symbol, &[&str])] = &[
     (Comma, &[","]),
     (Semicolon, &[";", ".,"]),
     (Colon, &[":", ".."]),
-    (Becomes, &[":=", ": =", ".=", "..=", "≔", "←"]),
+    (Becomes, &[":=", ".=", "..=", "≔", "←"]),
     (Plus, &["+"]),
     (Minus, &["-", "−"]),
     (Times, &["*", "×"]),
     (Slash, &["/"]),
-    (Div, &["%", "÷"]),
-    (Power, &["^", "**", "↑"]),
+    (Div, &["%", "÷", "//"]),
+    (Power, &["**", "↑"]),
+    (Caret, &["^"]),
+    (Exclamation, &["!"]),
     (Less, &["<"]),
     (NotGreater, &["<=", "≤", "⩽"]),
     (Equal, &["="]),
     (NotLess, &[">=", "≥", "⩾"]),
     (Greater, &[">"]),
     (NotEqual, &["!=", "\\=", "^=", "~=", "¬=", "/=", "<>", "≠"]),
-    (Not, &["!", "~", "¬"]),
+    (Not, &["~", "¬"]),
     (And, &["&", "/\\", "∧", "⋀"]),
     (Or, &["|", "\\/", "∨", "⋁"]),
     (Impl, &["->", "=>", "⊃", "→"]),
@@ -36,6 +38,9 @@ const SIGNS: &[(Symbol, &[&str])] = &[
     (Dot, &["."]),
     (Crosshatch, &["#"]),
 ];
+
+/// The spellings between whose two characters blanks may stand, as they could on systems that ignored all blanks.
+const SEPARABLE: &[&str] = &[":=", "<=", ">=", "!=", "^=", "¬=", "\\=", "**", "//"];
 
 /// The spellings that begin with each byte, longest first.
 static BY_FIRST_BYTE: LazyLock<[Vec<(&str, Symbol)>; 256]> = LazyLock::new(|| {
@@ -50,5 +55,13 @@ static BY_FIRST_BYTE: LazyLock<[Vec<(&str, Symbol)>; 256]> = LazyLock::new(|| {
 /// The symbol with the longest spelling that `input` begins with.
 pub fn sign(input: &str) -> Scanned<'_, Symbol> {
     let mut signs = input.bytes().take(1).flat_map(|first| &BY_FIRST_BYTE[usize::from(first)]);
-    signs.find_map(|&(spelling, symbol)| Some((input.strip_prefix(spelling)?, symbol))).ok_or(nom::Err::Error(()))
+    signs.find_map(|&(spelling, symbol)| Some((after(spelling, input)?, symbol))).ok_or(nom::Err::Error(()))
+}
+
+/// What follows `spelling`, if `input` begins with it.
+fn after<'s>(spelling: &str, input: &'s str) -> Option<&'s str> {
+    input.strip_prefix(spelling).or_else(|| {
+        let (first, second) = spelling.split_at_checked(spelling.len() - 1)?;
+        input.strip_prefix(first)?.trim_start().strip_prefix(second).filter(|_| SEPARABLE.contains(&spelling))
+    })
 }

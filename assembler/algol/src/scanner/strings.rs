@@ -32,7 +32,7 @@ impl Scanner<'_> {
         let stands_next = |open: &str| open.bytes().next() == first && self.rest.starts_with(open);
         match QUOTES.iter().find(|(open, _)| stands_next(open) && opens(open)) {
             Some((open, close)) => Some(self.nested_string(open, close)),
-            None => self.rest.starts_with('"').then(|| self.escaped_string()),
+            None => (self.rest.starts_with('"') && !self.at_quote_for_ten()).then(|| self.escaped_string()),
         }
     }
 

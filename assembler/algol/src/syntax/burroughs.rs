@@ -3,10 +3,12 @@
 use b6700_microcode::source::Span;
 use b6700_object::Specification;
 
+use serde::Serialize;
+
 use super::{Bits, Expression, Name, Statement};
 
 /// `& source [to:from:width]`, with the bits numbered from the right.
-#[derive(Debug)]
+#[derive(Serialize)]
 pub struct Insertion<'t> {
     pub source: Expression<'t>,
     pub field: Bits<'t>,
@@ -15,7 +17,7 @@ pub struct Insertion<'t> {
 }
 
 /// `A[I,*]`: an array, with some last subscripts left open.
-#[derive(Debug)]
+#[derive(Serialize)]
 pub struct ArrayRow<'t> {
     pub name: Name<'t>,
     pub subscripts: Vec<Expression<'t>>,
@@ -26,7 +28,7 @@ pub struct ArrayRow<'t> {
 pub type LowerBounds<'t> = (Vec<Name<'t>>, Vec<Option<i64>>);
 
 /// The three things that a `READ` or a `WRITE` brings together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum Part {
     File,
@@ -34,7 +36,7 @@ pub enum Part {
     List,
 }
 
-#[derive(Debug)]
+#[derive(Serialize)]
 pub enum DeckDeclaration<'t> {
     /// `LABEL` or `FORWARD`. The B5500's compiler read a program once, and needed to be told what was coming.
     Announcement,
@@ -45,7 +47,7 @@ pub enum DeckDeclaration<'t> {
     Switch(Part, Name<'t>, Vec<Expression<'t>>),
 }
 
-#[derive(Debug)]
+#[derive(Serialize)]
 pub struct File<'t> {
     pub name: Name<'t>,
     /// The name on its label. Files with one title share their records.
@@ -56,13 +58,13 @@ pub struct File<'t> {
     pub sizes: Vec<Expression<'t>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 pub enum Direction {
     In,
     Out,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 pub enum Medium {
     /// Any printer, punch or terminal.
     Paper,
@@ -72,7 +74,7 @@ pub enum Medium {
     Disk,
 }
 
-#[derive(Debug)]
+#[derive(Serialize)]
 pub enum DeckStatement<'t> {
     Transput(Transput<'t>),
     /// `REWIND`, `CLOSE` or `LOCK`, and whether the records are thrown away.
@@ -83,7 +85,7 @@ pub enum DeckStatement<'t> {
     Item(Expression<'t>),
 }
 
-#[derive(Debug)]
+#[derive(Serialize)]
 pub struct Transput<'t> {
     pub verb: Verb,
     pub file: FilePart<'t>,
@@ -92,10 +94,11 @@ pub struct Transput<'t> {
     pub list: Vec<Statement<'t>>,
     /// Where to go at the end of the file, and on bad data.
     pub action_labels: [Option<Expression<'t>>; 2],
+    #[serde(skip)]
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 pub enum Verb {
     Read,
     ReadReverse,
@@ -103,7 +106,7 @@ pub enum Verb {
     Space,
 }
 
-#[derive(Debug)]
+#[derive(Serialize)]
 pub enum Editing<'t> {
     /// `*`.
     Unedited,
@@ -112,14 +115,14 @@ pub enum Editing<'t> {
     Given(Expression<'t>),
 }
 
-#[derive(Debug)]
+#[derive(Serialize)]
 pub enum FilePart<'t> {
     /// A name and what follows it in brackets: the subscript of a switch, then a record's number or a channel.
     File(Name<'t>, Vec<Expression<'t>>, Option<Carriage>),
     Row(ArrayRow<'t>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, strum::EnumString)]
 #[strum(serialize_all = "UPPERCASE")]
 pub enum Carriage {
     No,

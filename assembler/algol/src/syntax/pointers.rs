@@ -1,22 +1,25 @@
 //! The syntax of what is done with pointers: replacing, scanning, testing, and the tables that those use.
 
-use super::{Expression, Infix, Name};
+use b6700_tree::Relation;
+use serde::Serialize;
+
+use super::{Expression, Name};
 
 /// A `replace` statement, or with no destination a `scan`.
-#[derive(Debug)]
+#[derive(Serialize)]
 pub struct Replacement<'t> {
     pub destination: Option<Updated<'t>>,
     pub sources: Vec<SourcePart<'t>>,
 }
 
 /// A pointer or a count, and the variable that is to get what it has become: `p:q + 1`, `left:80`.
-#[derive(Debug)]
+#[derive(Serialize)]
 pub struct Updated<'t> {
     pub variable: Option<Expression<'t>>,
     pub value: Expression<'t>,
 }
 
-#[derive(Debug)]
+#[derive(Serialize)]
 pub struct SourcePart<'t> {
     pub source: Updated<'t>,
     pub count: Option<Updated<'t>>,
@@ -24,7 +27,7 @@ pub struct SourcePart<'t> {
 }
 
 /// How the characters of a source are taken.
-#[derive(Debug)]
+#[derive(Serialize)]
 pub enum Manner<'t> {
     Characters,
     Words,
@@ -33,42 +36,29 @@ pub enum Manner<'t> {
     },
     Translated(Expression<'t>),
     /// An `until` has become the `while` of the opposite relation.
-    WhileRelated(Infix, Expression<'t>),
+    WhileRelated(Relation, Expression<'t>),
     /// While each is in the set, or while it is not.
     WhileMember(bool, Expression<'t>),
 }
 
 /// `p = q for 6`, or with no relation `p in letters for 6`.
-#[derive(Debug)]
+#[derive(Serialize)]
 pub struct CharacterTest<'t> {
     pub subject: Expression<'t>,
-    pub relation: Option<Infix>,
+    pub relation: Option<Relation>,
     pub other: Expression<'t>,
     pub count: Option<Expression<'t>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize)]
 pub enum TableKind {
     Truthset,
     Translation,
 }
 
-#[derive(Debug)]
+#[derive(Serialize)]
 pub struct TableDeclaration<'t> {
     pub name: Name<'t>,
     /// Each with what follows its `to`.
     pub entries: Vec<(Expression<'t>, Option<Expression<'t>>)>,
-}
-
-impl Infix {
-    /// If it is a relation, the one that holds exactly when it does not.
-    pub fn opposite(self) -> Option<Infix> {
-        use Infix::*;
-        let pairs = [(Less, NotLess), (Greater, NotGreater), (Equal, NotEqual)];
-        pairs
-            .into_iter()
-            .flat_map(|(one, other)| [(one, other), (other, one)])
-            .find(|pair| pair.0 == self)
-            .map(|pair| pair.1)
-    }
 }

@@ -127,6 +127,9 @@ impl World {
         vec![match (operand.kind, operand.name.as_str()) {
             (_, "bit" | "top" | "width" | "to" | "from") => self.integer(48),
             (_, "power") => self.integer(12),
+            (_, "kind") => Word::operand(self.pick(&[0, 2, 3, 6])),
+            (_, "actual") if self.chance(2) => self.array(),
+            (_, "actual") => self.reference_below(u64::MAX),
             (_, "port") => Word::operand(self.pick(&[3, 4, 7, 999])),
             (_, "cycles") => Word::ZERO,
             (_, "microaddress") => Word::operand(self.rng.u64(5000..8000)),

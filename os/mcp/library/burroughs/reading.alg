@@ -51,7 +51,7 @@ end readField;
 comment In a field of fixed width blanks are zeros, and a number without a point has the phrase's places;
 real procedure readNumeral(fixed); value fixed; Boolean fixed;
 begin
-  integer digit, power, exponent; real x; Boolean negative, negativeExponent, hasPoint, hasDigits, full;
+  integer digit, power, exponent; real x; double digits; Boolean negative, negativeExponent, hasPoint, hasDigits;
 
   Boolean procedure signed;
     if current = sixBitMinus or current = sixBitPlus or current = sixBitAmpersand then
@@ -73,13 +73,7 @@ begin
   procedure gather;
     for digit := nextDigit while digit != pastField do
     begin
-      if full or x > (maxint - digit) div 10 then
-      begin
-        if not full then x := x + digit / 10;
-        full := true;
-        power := power + 1
-      end
-      else x := 10 * x + digit;
+      if digits < 1@@22 then digits := 10 * digits + digit else power := power + 1;
       if hasPoint then power := power - 1;
       hasDigits := true
     end gather;
@@ -97,7 +91,7 @@ begin
   if (current = sixBitTen or current = sixBitE and hasDigits) and code != integerPhrase
      or code = exponentPhrase and hasPoint and column = fieldEnd - 4 and current != sixBitMinus then
   begin
-    if not (hasDigits or hasPoint) then x := 1;
+    if not (hasDigits or hasPoint) then digits := 1;
     column := column + 1;
     skipBlanks;
     negativeExponent := signed;
@@ -105,7 +99,7 @@ begin
     power := if negativeExponent then power - exponent else power + exponent
   end
   else if not (fixed or hasDigits) then badData("input is not a number, in column");
-  x := timesTenTo(x, power);
+  x := timesTenTo(digits, power);
   readNumeral := if negative and x != 0 then -x else x
 end readNumeral;
 

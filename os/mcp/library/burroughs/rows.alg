@@ -31,10 +31,6 @@ begin
   for i := smaller(wordsIn(row), stringLength(values) div 6) step -1 until 1 do row[i - 1] := stringWord(values, i)
 end fillrow;
 
-comment The first thing that a deck does;
-procedure deckbegins;
-  forgivesUnderflow[job[running]] := true;
-
 comment A switch of a deck gives zero for an index that is out of range, and then the go to does nothing;
 procedure deckgoto(target); value target; word target;
   if RTAG(target) != operandTag then gotosolver(target);

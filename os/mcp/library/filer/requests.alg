@@ -194,7 +194,8 @@ end beginChanges;
 procedure outdateRivals;
 begin
   integer s;
-  for s := 0 step 1 until fileSlots - 1 do if rivals(s, unchanged) then standing[s] := outdated
+  for s := 0 step 1 until fileSlots - 1 do if rivals(s, unchanged) then standing[s] := outdated;
+  dropRivalBookmarks(f)
 end outdateRivals;
 
 Boolean procedure drop(block, i); value block, i; integer block, i;

@@ -9,7 +9,7 @@ use nom::sequence::{delimited, preceded};
 use super::expressions::star_or_expression;
 use super::statements::list_element;
 use super::{optional_word, refuse};
-use crate::cards::Reserved;
+use crate::token::Reserved;
 use crate::parser::expressions::expression;
 use crate::parser::input::{Expected, Parsed, Tokens, expect, identifier, list, symbol};
 use crate::syntax::{DeckDeclaration, Direction, Expression, File, LowerBounds, Medium, Name, Part, Statement};

@@ -9,7 +9,7 @@ use nom::sequence::preceded;
 use super::refuse;
 use crate::parser::expressions::{expression, partial_word, sum};
 use crate::parser::input::{Expected, Parsed, Tokens, expect, identifier, list, nested, symbol};
-use crate::syntax::{ArrayRow, Bits, Expression, Form, Infix, Insertion, Link};
+use crate::syntax::{ArrayRow, Bits, Expression, ExpressionKind, Infix, Insertion, Link};
 use crate::token::Number;
 use crate::token::Symbol::*;
 
@@ -25,11 +25,11 @@ pub fn operand(input: Tokens) -> Parsed<Expression> {
         Some(Becomes) => {
             let rule = if input.next().boolean || rest.ahead(1).is(If) { expression } else { sum };
             let (rest, value) = nested(rest.advance(), |value| cut(rule).parse(value))?;
-            (rest, Form::Assignment(Box::new(first), Box::new(value)))
+            (rest, ExpressionKind::Assignment(Box::new(first), Box::new(value)))
         }
         Some(Ampersand) => {
             let (rest, insertions) = many0(insertion).parse(rest)?;
-            (rest, Form::Concatenation(Box::new(first), insertions))
+            (rest, ExpressionKind::Concatenation(Box::new(first), insertions))
         }
         _ => return Ok((rest, first)),
     };
@@ -54,8 +54,8 @@ fn insertion(input: Tokens) -> Parsed<Insertion> {
 /// The B6700's number for the bit that the B5500 calls `bit`.
 pub fn from_the_left(bit: Expression) -> Expression {
     let span = bit.span;
-    let leftmost = Expression::new(Form::Number(Number::of_bits(Word::VALUE.top().into())), span);
-    Expression::new(Form::Chain(Box::new(leftmost), vec![Link { operator: Infix::Minus, span, operand: bit }]), span)
+    let leftmost = Expression::new(ExpressionKind::Number(Number::of_bits(Word::VALUE.top().into())), span);
+    Expression::new(ExpressionKind::Chain(Box::new(leftmost), vec![Link { operator: Infix::Minus, span, operand: bit }]), span)
 }
 
 /// What the `[` that stands next turns out to hold.

@@ -7,11 +7,11 @@ use nom::sequence::{delimited, preceded};
 
 use super::expressions::{array_row, begins_row};
 use super::{optional_word, refuse};
-use crate::cards::Reserved;
+use crate::token::Reserved;
 use crate::parser::expressions::expression;
 use crate::parser::input::{Expected, Parsed, Tokens, expect, identifier, list, nested, symbol};
 use crate::parser::statements::{for_clause, statement};
-use crate::syntax::{self, Action, Block, DeckStatement, Editing, Expression, FilePart, Statement, Transput, Verb};
+use crate::syntax::{self, StatementKind, Block, DeckStatement, Editing, Expression, FilePart, Statement, Transput, Verb};
 use crate::token::Symbol::*;
 
 /// deck statement = transput | rewind | fill | "THRU" expression "DO" statement
@@ -103,18 +103,18 @@ fn action_labels(input: Tokens) -> Parsed<[Option<Expression>; 2]> {
 /// list element = expression | for clause list element | "[" list element { "," list element } "]"
 pub fn list_element(input: Tokens) -> Parsed<Statement> {
     nested(input, |input| {
-        let (rest, action) = match input.next().symbol() {
+        let (rest, kind) = match input.next().symbol() {
             Some(For) => (for_clause, cut(list_element))
-                .map(|((variable, elements), body)| Action::For(Box::new(syntax::For { variable, elements, body })))
+                .map(|((variable, elements), body)| StatementKind::For(Box::new(syntax::For { variable, elements, body })))
                 .parse(input)?,
             Some(LeftBracket) => {
                 let close = expect(RightBracket, "Several elements after a `DO` stand in brackets: `[A[I], B[I]]`.");
                 let (rest, (begin, statements, end)) = (symbol(LeftBracket), list(list_element), close).parse(input)?;
-                (rest, Action::Block(Block { declarations: Vec::new(), statements, begin, end }))
+                (rest, StatementKind::Block(Block { declarations: Vec::new(), statements, begin, end }))
             }
-            _ => expression.map(|item| Action::Deck(Box::new(DeckStatement::Item(item)))).parse(input)?,
+            _ => expression.map(|item| StatementKind::Deck(Box::new(DeckStatement::Item(item)))).parse(input)?,
         };
-        Ok((rest, Statement { labels: Vec::new(), action, span: input.span_to(rest) }))
+        Ok((rest, Statement { labels: Vec::new(), kind, span: input.span_to(rest) }))
     })
 }
 

@@ -26,15 +26,24 @@ pub fn model(name: &str) -> Option<Model> {
             let (b, a, precision) = state.pop_pair()?;
             let product = b.value.times(&a.value);
             let whole = Single.integer(&product.cut()).ok().filter(|_| a.is_integer && b.is_integer);
-            state.give(whole.map_or_else(|| product.to_words(precision, Exact::nearest), Ok))
+            state.give(whole.map_or_else(|| product.to_result(precision), Ok))
+        },
+        "ADDW" => |state| state.keeping_digits("ADD", Exact::plus),
+        "SUBW" => |state| state.keeping_digits("SUBT", Exact::minus),
+        "MULW" => |state| state.keeping_digits("MULT", Exact::times),
+        "CHKW" => |state| {
+            state.change(|words, x| match words.len() {
+                1 => Ok(words),
+                _ => Double.integer(&x.cut()).and_then(|_| x.to_result(Double)),
+            })
         },
         "MULX" => |state| {
             let (b, a, _) = state.pop_pair()?;
-            state.give(b.value.times(&a.value).to_words(Double, Exact::nearest))
+            state.give(b.value.times(&a.value).to_result(Double))
         },
         "DIVD" => |state| {
             let (b, a, precision) = state.pop_pair()?;
-            state.give(b.value.over(&a.value)?.to_words(precision, Exact::nearest))
+            state.give(b.value.over(&a.value)?.to_result(precision))
         },
         "IDIV" => |state| {
             let (b, a, precision) = state.pop_pair()?;
@@ -61,7 +70,7 @@ pub fn model(name: &str) -> Option<Model> {
         "NTGD" => |state| state.change(|_, x| Double.integer(&x.rounded())),
         "SNGL" => |state| state.change(|words, _| exact::narrowed(&words)),
         "SNGT" => {
-            |state| state.change(|words, x| if words.len() == 1 { Ok(words) } else { x.to_words(Single, Exact::cut) })
+            |state| state.change(|words, x| if words.len() == 1 { Ok(words) } else { x.to_words_or_zero(Single, Exact::cut) })
         }
         "XTND" => |state| {
             if state.peek(0).tag() == Tag::Double {
@@ -137,10 +146,20 @@ impl State {
         let result = operation(&b.value, &a.value, precision)?;
         let words = match Single.integer(&result.cut()) {
             Ok(words) if a.is_integer && b.is_integer => words,
-            _ if precision == Double => result.to_words(Double, Exact::nearest)?,
+            _ if precision == Double => result.to_result(Double)?,
             _ => result.to_single_gradually().inspect(|_| self.any_spelling = true)?,
         };
         self.give(Ok(words))
+    }
+
+    /// An operator that does what `ordinary` does, unless that would round the result of two integers.
+    fn keeping_digits(&mut self, ordinary: &str, operation: fn(&Exact, &Exact) -> Exact) -> Outcome {
+        let (b, a, _) = self.clone().pop_pair()?;
+        let result = operation(&b.value, &a.value);
+        if !(a.is_integer && b.is_integer) || Single.integer(&result.cut()).is_ok() {
+            return model(ordinary).expect("it has a model")(self);
+        }
+        self.pop_pair().and_then(|_| self.give(result.to_result(Double)))
     }
 
     fn compare(&mut self, holds: fn(Ordering) -> bool) -> Outcome {

@@ -75,6 +75,22 @@ impl Exact {
         precision.words(&round(&self.scaled(-power)), power + precision.digits() - 13)
     }
 
+    /// As `to_words`, for the microcode of doubles, which gives zero for what is too small.
+    pub fn to_words_or_zero(&self, precision: Precision, round: fn(&Exact) -> BigInt) -> Outcome<Vec<Word>> {
+        match self.to_words(precision, round) {
+            Err(Cause::ExponentUnderflow) => precision.words(&BigInt::ZERO, 0),
+            other => other,
+        }
+    }
+
+    /// The rounded result of an operator whose operands have this precision.
+    pub fn to_result(&self, precision: Precision) -> Outcome<Vec<Word>> {
+        match precision {
+            Precision::Single => self.to_words(precision, Exact::nearest),
+            Precision::Double => self.to_words_or_zero(precision, Exact::nearest),
+        }
+    }
+
     /// As `to_words` for a single, but a value too small to be normalised is still exact.
     pub fn to_single_gradually(&self) -> Outcome<Vec<Word>> {
         match self.to_words(Precision::Single, Exact::nearest) {
@@ -160,7 +176,7 @@ pub fn within(word: Word, most: i64, otherwise: Cause) -> Outcome<u64> {
 /// An operand as a single.
 pub fn narrowed(words: &[Word]) -> Outcome<Vec<Word>> {
     let number = Number::from_words(words)?;
-    if words.len() == 1 { Ok(words.to_vec()) } else { number.value.to_words(Precision::Single, Exact::nearest) }
+    if words.len() == 1 { Ok(words.to_vec()) } else { number.value.to_words_or_zero(Precision::Single, Exact::nearest) }
 }
 
 impl State {

@@ -48,6 +48,23 @@ pub fn model(name: &str) -> Option<Model> {
             };
             state.write(state.s, state.read(address)?)
         },
+        "GKND" => |state| state.kind_in_cell().map(|kind| state.push(Word::operand(kind))),
+        "CKND" => |state| {
+            let (recorded, wanted) = (state.kind_in_cell()?, state.pop().bits());
+            require(recorded == 0 || wanted == 0 || recorded == wanted, Cause::InvalidOperand)
+        },
+        "SKND" => |state| {
+            let (wanted, actual) = (state.pop().bits(), state.pop());
+            let is_heading = actual.tag() == Tag::Descriptor && !actual.has(INDEXED) && !actual.has(SIZE);
+            state.push(match recorded_kind(actual) {
+                recorded if wanted == 0 || recorded == wanted => actual,
+                0 if actual.tag() == Tag::Reference => actual.with(ACTUAL_KIND, wanted),
+                0 if is_heading => actual.with(SIZE, wanted),
+                0 => actual,
+                _ => word(Tag::Reference, &[(STUFFED, 1), (OFFSET, 1)]),
+            });
+            Ok(())
+        },
         "STOD" => |state| state.store(false),
         "STON" => |state| state.store(true),
         "OVRD" => |state| state.overwrite(|_, _| vec![]),
@@ -78,6 +95,14 @@ impl End {
 pub fn copy(descriptor: Word, address: u64) -> Word {
     let is_absent_mom = !descriptor.has(COPY) && !descriptor.has(PRESENT);
     if is_absent_mom { descriptor.with(ADDRESS, address) } else { descriptor }.with(COPY, 1)
+}
+
+fn recorded_kind(actual: Word) -> u64 {
+    match actual.tag() {
+        Tag::Reference => actual.get(ACTUAL_KIND),
+        _ if of_words(actual).is_ok() && !actual.has(INDEXED) => actual.get(SIZE),
+        _ => 0,
+    }
 }
 
 pub fn has_size(descriptor: Word, size: Size) -> bool {
@@ -147,6 +172,11 @@ impl State {
         self.operand_at(address)
     }
 
+    fn kind_in_cell(&mut self) -> Outcome<u64> {
+        let reference = word(Tag::Reference, &[(COUPLE, self.syllable())]);
+        self.step(reference).map(|end| recorded_kind(end.word))
+    }
+
     fn value_call(&mut self, wants_double: bool) -> Outcome {
         let reference = word(Tag::Reference, &[(COUPLE, self.syllable())]);
         let end = self.follow(reference)?;
@@ -165,13 +195,14 @@ impl State {
         let &[mut reference] = &reference[..] else { return Err(Cause::InvalidOperand) };
         require(is_pointer(value[0]) || Number::from_words(&value).is_ok(), Cause::InvalidOperand)?;
 
-        let (mut address, mut size) = (0, Size::Words as u64);
+        let (mut address, mut size, mut is_constant) = (0, Size::Words as u64, false);
         if reference.tag() == Tag::Reference || is_pointer(value[0]) {
             let end = self.follow(reference)?;
             if end.is_procedure() {
                 return self.enter_for_reference(end);
             }
             (address, size) = (end.address, if end.last.has(ROUNDS) { Size::Integers as u64 } else { size });
+            is_constant = end.last.has(UNASSIGNABLE) && !matches!(end.word.tag(), Tag::Descriptor | Tag::Double);
             if end.word.tag() == Tag::Descriptor && !is_pointer(value[0]) {
                 require(end.word.has(INDEXED), Cause::MemoryProtect)?;
                 reference = end.word;
@@ -187,6 +218,8 @@ impl State {
             require(is_pointer(target), Cause::InvalidOperand).map(|()| value.clone())?
         } else if !is_even(target) {
             return Err(Cause::MemoryProtect);
+        } else if is_constant {
+            return Err(Cause::InvalidOperand);
         } else if target.tag() == Tag::Double || size == Size::Doubles as u64 {
             require(is_even(self.read(address + 1)?), Cause::MemoryProtect).map(|()| halves(&value, Tag::Double))?
         } else if size == Size::Integers as u64 {

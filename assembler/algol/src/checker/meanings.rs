@@ -1,0 +1,240 @@
+//! All that a name can mean.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use b6700_microcode::operator::{Operator, ValueType};
+use b6700_object::{Export, ExportKind, Formal, Passing, Signature, Specification};
+use b6700_tree::Symbol;
+
+use crate::syntax::{Part, TableKind};
+
+pub const CLOSURE: Specification = Specification::Simple(ValueType::Closure);
+pub const POINTER: Specification = Specification::Simple(ValueType::Pointer);
+
+#[derive(Clone)]
+pub enum Meaning<'t> {
+    /// A simple variable, or a simple parameter called by value.
+    Variable(Symbol, ValueType),
+    /// A variable of the MCP, which a program may only read.
+    Constant(Symbol, ValueType),
+    /// A parameter that is neither a variable nor an array. Its cell holds what the caller passed.
+    Formal(Symbol, Specification),
+    Array(Rc<Array>),
+    Procedure(Rc<Procedure>),
+    /// The firmware's, or one whose microcode a block of this frame loads.
+    Operator(Symbol, &'t Operator, Frame),
+    Interpreter(Machine),
+    Machine(Machine),
+    Label(Symbol),
+    Switch(Symbol),
+    Function(Function),
+    Table(Table),
+    /// A deck's file or list.
+    Part(Part, Symbol),
+    /// A deck's format, compiled.
+    Format(&'t [u8]),
+    /// A deck's switch of files, formats or lists.
+    PartSwitch(Part, Symbol),
+    /// Something that has been complained about.
+    Erroneous,
+}
+
+/// What the rules of the language need to know of the block or procedure that declares something.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Frame {
+    /// How many lie around it.
+    pub depth: usize,
+    /// Whether it lasts as long as anything can reach it.
+    pub is_retained: bool,
+    /// Whether its instruction procedures belong to a guest machine.
+    pub has_optable: bool,
+}
+
+pub struct Array {
+    pub symbol: Symbol,
+    pub element: ValueType,
+    pub origin: Origin,
+    /// One for each dimension, if it is a constant. A formal has as many as its first use has subscripts.
+    pub lower_bounds: OnceCell<Vec<Option<i64>>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Declared,
+    Formal(Passing),
+    /// One row in the MCP's outer block, with no heading.
+    Save,
+}
+
+pub struct Procedure {
+    pub symbol: Symbol,
+    pub signature: Signature,
+    /// The variable for a function's result.
+    pub result: Option<Symbol>,
+    /// The frame that declares it.
+    pub frame: Frame,
+    /// Whether it is called by naming its cell as an operator.
+    pub is_operator: bool,
+    /// Whether it is in the MCP's outer block.
+    pub is_system: bool,
+}
+
+/// The names and operands of a machine's instructions, in the order of its OPTABLE.
+pub type InstructionSet = Vec<(Rc<str>, Rc<[Formal]>)>;
+
+/// An interpreter or a machine variable.
+#[derive(Clone)]
+pub struct Machine {
+    pub symbol: Symbol,
+    /// The frame that declares it.
+    pub frame: Frame,
+    pub instructions: Rc<InstructionSet>,
+}
+
+/// For each character, its translation, or 1 if it is in the set.
+pub type Entries = [u8; 256];
+
+#[derive(Clone)]
+pub struct Table {
+    pub kind: TableKind,
+    pub entries: Rc<Entries>,
+}
+
+/// The functions that are compiled in line, by their names.
+#[derive(Clone, Copy, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum Function {
+    IntegerT,
+    Double,
+    Single,
+    DInteger,
+    FirstWord,
+    SecondWord,
+    ScaleLeft,
+    ScaleRight,
+    ScaleRightT,
+    ScaleRightF,
+
+    Pointer,
+    Offset,
+    Delta,
+    /// The parser gives these two their names.
+    #[strum(serialize = "integer(p, n)")]
+    IntegerAt,
+    #[strum(serialize = "real(p, n)")]
+    RealAt,
+
+    SingleStep,
+    SetPc,
+    Same,
+    Nil,
+
+    /// Only the MCP has this.
+    #[strum(disabled)]
+    Name,
+    /// Only a deck has these.
+    #[strum(disabled)]
+    Deck(DeckFunction),
+}
+
+#[derive(Clone, Copy, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "UPPERCASE")]
+pub enum DeckFunction {
+    Max,
+    Min,
+    Time,
+    /// These are known only to be refused.
+    #[strum(serialize = "STATUS", serialize = "SEEK", serialize = "SEARCH", serialize = "DELAY", serialize = "WHEN")]
+    #[strum(serialize = "SORT", serialize = "MERGE", serialize = "RELEASE", serialize = "BREAK", serialize = "WAIT")]
+    LeftOut,
+}
+
+impl Frame {
+    /// That of the program's outer block, and of all that surrounds it.
+    pub const OUTER: Frame = Frame { depth: 0, is_retained: true, has_optable: false };
+
+    pub fn inner(self) -> Frame {
+        Frame { depth: self.depth + 1, is_retained: false, has_optable: false }
+    }
+}
+
+impl Meaning<'_> {
+    pub fn of_export(export: &Export) -> Option<Self> {
+        let symbol = Symbol::outside(&export.name, export.couple);
+        match &export.kind {
+            ExportKind::Variable(kind @ (ValueType::Integer | ValueType::Real | ValueType::Boolean)) => {
+                Some(Meaning::Constant(symbol, *kind))
+            }
+            ExportKind::Variable(_) | ExportKind::Array(_) => None,
+            ExportKind::Procedure(signature) => {
+                let (signature, frame) = (signature.clone(), Frame::OUTER);
+                let procedure = Procedure { symbol, signature, result: None, frame, is_operator: false, is_system: true };
+                Some(Meaning::Procedure(Rc::new(procedure)))
+            }
+        }
+    }
+
+    /// A variable or a parameter that is specified so.
+    pub fn holding(&self, wanted: ValueType) -> Option<&Symbol> {
+        match self {
+            Meaning::Variable(symbol, kind) | Meaning::Formal(symbol, Specification::Simple(kind)) if *kind == wanted => {
+                Some(symbol)
+            }
+            _ => None,
+        }
+    }
+
+    /// The same, or else an unspecified formal.
+    pub fn perhaps_holding(&self, wanted: ValueType) -> Option<&Symbol> {
+        match self {
+            Meaning::Formal(symbol, Specification::Unspecified) => Some(symbol),
+            _ => self.holding(wanted),
+        }
+    }
+
+    pub fn gives_closure(&self) -> bool {
+        matches!(self, Meaning::Procedure(procedure) if procedure.signature.result == Some(ValueType::Closure))
+    }
+
+    /// How a message says what it is, unless it has been complained about.
+    pub fn describe(&self) -> Option<String> {
+        Some(match self {
+            Meaning::Erroneous => return None,
+            Meaning::Variable(_, kind) => described(Specification::Simple(*kind)) + " variable",
+            Meaning::Constant(..) => "a constant of the MCP".into(),
+            Meaning::Formal(_, specification) => described(*specification) + " parameter",
+            Meaning::Array(array) => described(Specification::Array(array.element)),
+            Meaning::Procedure(procedure) if procedure.signature.result.is_none() => "a procedure with no value".into(),
+            Meaning::Procedure(procedure) => described(Specification::Procedure(procedure.signature.result)),
+            Meaning::Operator(..) => "an operator".into(),
+            Meaning::Interpreter(_) => "an interpreter".into(),
+            Meaning::Machine(_) => "a machine".into(),
+            Meaning::Label(_) => "a label".into(),
+            Meaning::Switch(_) => "a switch".into(),
+            Meaning::Function(_) => "a function that is compiled in line".into(),
+            Meaning::Table(_) => "a table of characters".into(),
+            Meaning::Part(part, _) => format!("a {part}"),
+            Meaning::Format(_) => "a format".into(),
+            Meaning::PartSwitch(part, _) => format!("a switch {part}"),
+        })
+    }
+}
+
+impl Table {
+    /// The tables that need no declaration.
+    pub fn standard(name: &str) -> Option<Table> {
+        let entries = (name == "alpha").then(|| each_character(|character| character.is_ascii_alphanumeric().into()))?;
+        Some(Table { kind: TableKind::Truthset, entries: Rc::new(entries) })
+    }
+}
+
+pub fn each_character(entry: impl Fn(u8) -> u8) -> Entries {
+    std::array::from_fn(|character| entry(character as u8))
+}
+
+/// "an integer array", "a label".
+pub fn described(specification: Specification) -> String {
+    let words = specification.to_string().replace("boolean", "Boolean");
+    format!("{} {words}", if words.starts_with(['e', 'i', 'u']) { "an" } else { "a" })
+}

@@ -1,0 +1,168 @@
+//! The syntax tree to the checked tree: this is where ALGOL's rules for names, types and parameters are.
+//!
+//! Each module adds to [`Checker`] the methods for one part of the language. Three serve all the others: [`meanings`]
+//! lists what a name can be, [`scopes`] finds which it is, and [`types`] says what may stand for what. After an error
+//! a method carries on with something harmless, since the tree will not be kept.
+
+mod actuals;
+mod adapters;
+mod arrays;
+mod assignments;
+mod burroughs;
+mod calls;
+mod categories;
+mod closures;
+mod declarations;
+mod exactness;
+mod expressions;
+mod functions;
+mod guests;
+mod infix;
+mod kinds;
+mod labels;
+mod loops;
+mod machines;
+mod meanings;
+mod pointers;
+mod procedures;
+mod replacements;
+mod scopes;
+mod statements;
+mod tables;
+mod types;
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::rc::Rc;
+
+use b6700_microcode::source::{Diagnostic, Span};
+use b6700_object::Environment;
+use b6700_tree::{Adapter, Export, Expression, ExpressionKind, Program, Symbol, Type};
+
+use self::meanings::{Frame, InstructionSet};
+use self::scopes::Scopes;
+use crate::text::Text;
+use crate::{limits, syntax};
+
+/// An expression as it was written.
+type Written<'t> = &'t syntax::Expression<'t>;
+
+/// The checked tree of `program`, unless `errors` has or gets an entry.
+pub fn check<'t>(
+    program: &'t syntax::Statement<'t>,
+    text: &'t Text,
+    environment: &'t Environment,
+    errors: &mut Vec<Diagnostic>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Option<Program> {
+    let mut checker = Checker {
+        text,
+        environment,
+        system: environment.is_for_system(),
+        errors: std::mem::take(errors),
+        warnings: Vec::new(),
+        scopes: Scopes::default(),
+        symbols: 0,
+        frame: Frame::OUTER,
+        labels: Vec::new(),
+        enclosing: Vec::new(),
+        exports: Vec::new(),
+        adapters: HashMap::new(),
+        files: HashMap::new(),
+        editor: None,
+    };
+    let body = checker.body(program);
+    checker.report_undeclared();
+    *errors = checker.errors;
+    warnings.append(&mut checker.warnings);
+    let name = Path::new(&text.sources()[0].name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let Checker { exports, symbols, .. } = checker;
+    errors.is_empty().then_some(Program { name, body, exports, symbols, span: program.span })
+}
+
+struct Checker<'t> {
+    text: &'t Text,
+    environment: &'t Environment,
+    /// Whether the unit is the MCP.
+    system: bool,
+    errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+    scopes: Scopes<'t>,
+    /// How many have been made.
+    symbols: usize,
+    /// That of the text being checked.
+    frame: Frame,
+    /// The labels of that frame so far.
+    labels: Vec<Symbol>,
+    /// The procedures whose bodies hold the text being checked, outermost first.
+    enclosing: Vec<Enclosing>,
+    exports: Vec<Export>,
+    /// By procedure. One may have a thousand parameters, and be passed any number of times.
+    adapters: HashMap<Symbol, Rc<Adapter>>,
+    /// A deck's files, by title and by whether they print.
+    files: HashMap<(&'t str, bool), Symbol>,
+    /// In a deck's list, the formal procedure that is given each item.
+    editor: Option<Symbol>,
+}
+
+struct Enclosing {
+    procedure: Symbol,
+    /// If it is an interpreter that runs on a guest machine, that machine's instructions.
+    interpreter_on: Option<Rc<InstructionSet>>,
+}
+
+impl Checker<'_> {
+    fn symbol(&mut self, name: &str, span: Span) -> Symbol {
+        self.symbols += 1;
+        Symbol::new(self.symbols - 1, name, span)
+    }
+
+    fn report(&mut self, error: Diagnostic) {
+        if !self.has_given_up() {
+            self.errors.push(error);
+        }
+    }
+
+    /// Whether the program is refused, and further work could add nothing to the report.
+    fn has_given_up(&self) -> bool {
+        self.errors.len() >= limits::ERRORS
+    }
+
+    fn error(&mut self, cause: &str, span: Span, note: impl Into<String>) {
+        self.report(Diagnostic::new(cause, span).note(note));
+    }
+
+    /// Reports an error in an expression, and gives something to stand in its place.
+    fn refuse(&mut self, cause: &str, span: Span, note: impl Into<String>) -> Expression {
+        self.error(cause, span, note);
+        erroneous()
+    }
+
+    /// Says whether there are at most `most` of `things`, and complains if not.
+    fn within_limit(&mut self, count: usize, most: usize, things: &str, span: Span) -> bool {
+        if count > most {
+            self.error(&format!("too many {things}"), span, format!("There are {count}, and the most is {most}."));
+        }
+        count <= most
+    }
+
+    /// The text at `span` on one line, cut to so many characters, as a name for the debugger to show.
+    fn excerpt(&self, span: Span, most: usize) -> String {
+        let text: String = self.text.slice(span).chars().take(most).collect();
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// What stands for an expression that has been complained about. It passes for anything.
+fn erroneous() -> Expression {
+    Expression::new(ExpressionKind::Logical(false), Type::Unspecified)
+}
+
+/// "1 subscript", "2 subscripts".
+fn counted(count: usize, thing: &str) -> String {
+    match count {
+        0 => format!("no {thing}s"),
+        1 => format!("1 {thing}"),
+        _ => format!("{count} {thing}s"),
+    }
+}

@@ -1,0 +1,156 @@
+//! The `replace` and `scan` statements.
+
+use b6700_microcode::layout::INDEX;
+use b6700_microcode::word::Word;
+use b6700_object::Specification;
+use b6700_tree::{Callee, CharacterTest, Cursor, Expression, ExpressionKind, Manner, Primitive, Replacement, Target, Transfer, Type};
+
+use super::actuals::contents;
+use super::categories::Category;
+use super::meanings::Meaning;
+use super::pointers::first_character;
+use super::{Checker, Written, erroneous};
+use crate::syntax::{self, ExpressionKind as Syntax, SourcePart, TableKind, Updated};
+
+/// The count of a source that is taken for as long as its characters pass a test.
+const UNLIMITED: i64 = INDEX.mask() as i64;
+
+impl<'t> Checker<'t> {
+    pub(super) fn replacement(&mut self, syntax::Replacement { destination, sources }: &'t syntax::Replacement<'t>) -> Replacement {
+        let writes = destination.is_some();
+        let destination = destination.as_ref().map(|updated| {
+            let start = self.pointer(&updated.value);
+            self.cursor(start, updated)
+        });
+        Replacement { destination, transfers: sources.iter().map(|part| self.transfer(part, writes)).collect() }
+    }
+
+    fn cursor(&mut self, start: Expression, updated: &'t Updated<'t>) -> Cursor {
+        Cursor { start, update: updated.variable.as_ref().and_then(|variable| self.pointer_target(variable)) }
+    }
+
+    fn transfer(&mut self, SourcePart { source, count, manner }: &'t SourcePart<'t>, writes: bool) -> Transfer {
+        let (length, remainder) = count.as_ref().map_or((None, None), |count| (Some(&count.value), count.variable.as_ref()));
+        let mut while_passing = |test, operand: fn(&mut Self, Written<'t>) -> Expression, written| Manner::While {
+            test,
+            operand: operand(self, written),
+            remainder: remainder.map(|variable| self.remainder_target(variable)),
+        };
+        let manner = match manner {
+            syntax::Manner::Characters => Manner::Characters,
+            syntax::Manner::Words => Manner::Words,
+            syntax::Manner::Digits { signed } => Manner::Digits { signed: *signed },
+            syntax::Manner::Translated(table) => Manner::Translated(self.table(table, TableKind::Translation)),
+            syntax::Manner::WhileRelated(relation, other) => while_passing(CharacterTest::Related(*relation), Self::character, other),
+            syntax::Manner::WhileMember(is_member, set) => {
+                let test = if *is_member { CharacterTest::InSet } else { CharacterTest::NotInSet };
+                while_passing(test, |this, set| this.table(set, TableKind::Truthset), set)
+            }
+        };
+        let is_conditional = matches!(manner, Manner::While { .. });
+        if let Some(variable) = remainder.filter(|_| !is_conditional) {
+            self.error("count cannot be updated", variable.span, "Only a `while` or an `until` can leave some of a count over.");
+        }
+        if let Some(variable) = source.variable.as_ref().filter(|_| writes && !self.points(&source.value)) {
+            self.error("source cannot be updated", variable.span, "Only a source that is a pointer has a place to keep.");
+        }
+        let [start, count] = match (&manner, length) {
+            (Manner::Digits { .. }, Some(count)) => {
+                let number = self.number(&source.value, format_args!("What is written as digits"));
+                [self.unrounded(number), self.count(count)]
+            }
+            (Manner::Words, Some(count)) => self.whole_words(&source.value, count),
+            _ if writes => self.source_and_count(&source.value, length, is_conditional),
+            _ => [self.pointer(&source.value), self.count_or(length, UNLIMITED)],
+        };
+        Transfer { source: self.cursor(start, source), count, manner, span: source.value.span }
+    }
+
+    fn remainder_target(&mut self, variable: Written<'t>) -> Target {
+        let left_part = self.left_part(variable).found_late();
+        self.check(left_part.ty, Type::Real, variable.span, format_args!("What keeps a count"));
+        self.target(&left_part, Type::Integer, false).0
+    }
+
+    pub(super) fn is_string(&self, written: Written) -> bool {
+        matches!(written.kind, Syntax::String(_)) || matches!(self.find_named(written), Some(Meaning::Formal(_, Specification::String)))
+    }
+
+    /// The descriptor of something that [`Checker::is_string`].
+    pub(super) fn string(&mut self, written: Written) -> Expression {
+        match (&written.kind, self.find_named(written)) {
+            (Syntax::String(text), _) => Expression::new(ExpressionKind::String(text.bytes().collect()), Type::Reference),
+            (_, Some(Meaning::Formal(formal, _))) => contents(&formal),
+            _ => erroneous(),
+        }
+    }
+
+    fn length_of(&mut self, string: Written) -> Expression {
+        match string.kind {
+            Syntax::String(text) => Expression::integer(text.len() as i64),
+            _ => Expression::call(Callee::System("length"), vec![self.string(string)], Type::Integer, None),
+        }
+    }
+
+    /// Whether a source is a pointer. An element is a number, whose six characters go round and round.
+    fn points(&self, source: Written) -> bool {
+        matches!(self.find_named(source), Some(Meaning::Array(_)))
+            || matches!(source.kind, Syntax::Row(_))
+            || self.category(source) == Category::Pointer
+    }
+
+    /// A source, and how many of its characters to take. If `is_open`, a condition can stand in for the count.
+    pub(super) fn source_and_count(&mut self, source: Written<'t>, count: Option<Written<'t>>, is_open: bool) -> [Expression; 2] {
+        match (&source.kind, count) {
+            (Syntax::String(text), Some(count)) if (1..=Word::CHARACTERS).contains(&text.len()) => {
+                let repeated: Vec<_> = text.bytes().cycle().take(Word::CHARACTERS).collect();
+                let word = Word::pack(&repeated).next().unwrap_or_default();
+                [Expression::new(ExpressionKind::Literal(word), Type::Word), self.count(count)]
+            }
+            _ if self.is_string(source) => {
+                let (start, length) = (first_character(self.string(source)), self.length_of(source));
+                let Some(count) = count else { return [start, length] };
+                [start, self.count(count).with(Primitive::AtMost, [length], Type::Integer, None)]
+            }
+            _ if self.points(source) => {
+                if count.is_none() && !is_open {
+                    self.error("pointer without a count", source.span, "Say how many characters to take, as in `q for 10`.");
+                }
+                [self.pointer(source), self.count_or(count, UNLIMITED)]
+            }
+            _ => {
+                let word = self.value_as(source, Type::Real, format_args!("A source that is no pointer or string"));
+                [self.in_integer_form(word), self.count_or(count, Word::CHARACTERS as i64)]
+            }
+        }
+    }
+
+    pub(super) fn count(&mut self, count: Written<'t>) -> Expression {
+        self.value_as(count, Type::Integer, format_args!("A count"))
+    }
+
+    pub(super) fn count_or(&mut self, count: Option<Written<'t>>, otherwise: i64) -> Expression {
+        count.map_or_else(|| Expression::integer(otherwise), |count| self.count(count))
+    }
+
+    /// A number whose low eight bits are a character.
+    pub(super) fn character(&mut self, written: Written<'t>) -> Expression {
+        match written.bare().kind {
+            Syntax::String(text) if text.len() == 1 => Expression::integer(text.as_bytes()[0].into()),
+            Syntax::String(_) => self.refuse("expected one character", written.span, "For several, declare a `truthset`."),
+            _ => self.index(written, format_args!("A character")),
+        }
+    }
+
+    /// A source of so many words. One that is a pointer first moves up to the start of a word.
+    fn whole_words(&mut self, source: Written<'t>, count: Written<'t>) -> [Expression; 2] {
+        if matches!(source.kind, Syntax::String(text) if !(1..=Word::CHARACTERS).contains(&text.len())) {
+            self.error("string is not one word", source.span, "A string that fills words has one to six characters.");
+        }
+        let [start, words] = match self.points(source) {
+            true => [self.pointer(source).then(Primitive::Align, Type::Pointer), self.count(count)],
+            false => self.source_and_count(source, Some(count), false),
+        };
+        [start, words.with(Primitive::Multiply, [Expression::integer(Word::CHARACTERS as i64)], Type::Wide, None)]
+    }
+}

@@ -1,0 +1,207 @@
+//! Finding what a name means.
+//!
+//! A name is sought in the program's blocks from the inside out, then among the MCP's exports, then among the
+//! extensions' functions, and last among the operators. So a program may declare any of those names for itself.
+
+use std::collections::HashMap;
+
+use b6700_microcode::source::{Diagnostic, Span};
+use b6700_tree::{Expression, Symbol};
+
+use super::meanings::{Frame, Function, Meaning, Table};
+use super::{Checker, Written, erroneous};
+use crate::syntax::{ExpressionKind as Syntax, Name};
+use crate::{exponents, limits};
+
+#[derive(Default)]
+pub struct Scopes<'t> {
+    /// The declarations of each name that are in force, outermost first.
+    bindings: HashMap<&'t str, Vec<Binding<'t>>>,
+    open: Vec<Scope<'t>>,
+    /// For each name, every declaration whose scope has closed.
+    closed: HashMap<&'t str, Vec<Closed>>,
+    undeclared: Vec<Undeclared<'t>>,
+    /// Whether an array's bounds are being checked, which may not use the innermost scope.
+    pub in_bounds: bool,
+}
+
+struct Binding<'t> {
+    depth: usize,
+    declared: Span,
+    meaning: Meaning<'t>,
+}
+
+struct Scope<'t> {
+    text: Span,
+    names: Vec<Name<'t>>,
+}
+
+#[derive(Clone, Copy)]
+struct Closed {
+    declared: Span,
+    /// The text of its scope.
+    scope: Span,
+    is_label: bool,
+}
+
+/// The first use of a name that means nothing. It is reported last, since its declaration may be in a later block.
+struct Undeclared<'t> {
+    name: Name<'t>,
+    /// The error, if no block declares the name at all.
+    otherwise: Diagnostic,
+    /// The text of each scope around the use, outermost first.
+    around: Vec<Span>,
+}
+
+impl<'t> Checker<'t> {
+    /// Runs `check` in a new scope, which covers `text`.
+    pub(super) fn in_scope<T>(&mut self, text: Span, check: impl FnOnce(&mut Self) -> T) -> T {
+        self.scopes.open.push(Scope { text, names: Vec::new() });
+        let checked = check(self);
+        for name in self.scopes.open.pop().into_iter().flat_map(|scope| scope.names) {
+            let binding = self.scopes.bindings.get_mut(name.text).and_then(Vec::pop);
+            let is_label = matches!(binding, Some(Binding { meaning: Meaning::Label(_), .. }));
+            self.scopes.closed.entry(name.text).or_default().push(Closed { declared: name.span, scope: text, is_label });
+        }
+        checked
+    }
+
+    /// Declares a name as a new symbol.
+    pub(super) fn declare_new(&mut self, name: Name<'t>, meaning: impl FnOnce(Symbol) -> Meaning<'t>) -> Symbol {
+        let symbol = self.symbol(name.text, name.span);
+        self.declare(name, meaning(symbol.clone()));
+        symbol
+    }
+
+    pub(super) fn declare(&mut self, name: Name<'t>, meaning: Meaning<'t>) {
+        let depth = self.scopes.open.len();
+        let bindings = self.scopes.bindings.entry(name.text).or_default();
+        if let Some(earlier) = bindings.last_mut().filter(|earlier| earlier.depth == depth) {
+            earlier.meaning = Meaning::Erroneous;
+            let place = self.text.place(earlier.declared, name.span);
+            let note = format!("`{}` is already declared in this block, at {place}.", name.text);
+            return self.error("identifier declared twice", name.span, note);
+        }
+        bindings.push(Binding { depth, declared: name.span, meaning });
+        self.scopes.open[depth - 1].names.push(name);
+    }
+
+    fn binding(&self, name: &str) -> Option<&Binding<'t>> {
+        self.scopes.bindings.get(name)?.last()
+    }
+
+    /// What a name means, if anything.
+    pub(super) fn find(&self, name: &str) -> Option<Meaning<'t>> {
+        let declared = self.binding(name).map(|binding| binding.meaning.clone());
+        declared.or_else(|| match self.text.is_deck {
+            true => {
+                let own = name.parse().ok().map(|function| Meaning::Function(Function::Deck(function)));
+                own.or_else(|| self.find_outside(&name.to_ascii_lowercase()))
+            }
+            // Only the program's own names have a case that matters: `OUTREAL` and `NLCR` are the MCP's.
+            // Some operators have the names of its procedures, and in a program in capitals the procedures come first.
+            false if self.text.doubts.capitals && !self.system => {
+                self.find_outside(&name.to_ascii_lowercase()).or_else(|| self.find_outside(name))
+            }
+            false => self.find_outside(name).or_else(|| self.find_outside(&name.to_ascii_lowercase())),
+        })
+    }
+
+    /// What an expression means, if it is just a name.
+    pub(super) fn find_named(&self, expression: Written) -> Option<Meaning<'t>> {
+        let Syntax::Identifier(name) = expression.kind else { return None };
+        self.find(name.text)
+    }
+
+    /// What a name means around the program.
+    fn find_outside(&self, name: &str) -> Option<Meaning<'t>> {
+        let exported = self.environment.export(name).filter(|export| !export.private).and_then(Meaning::of_export);
+        let function = || if name == "name" && self.system { Some(Function::Name) } else { name.parse().ok() };
+        let operator = || self.environment.operator(name).filter(|found| self.system || !found.private);
+        exported
+            .or_else(|| function().map(Meaning::Function))
+            .or_else(|| Table::standard(name).map(Meaning::Table))
+            .or_else(|| operator().map(|found| Meaning::Operator(Symbol::outside(name, found.couple), found, Frame::OUTER)))
+    }
+
+    /// What a name means where it is used. If it cannot be used there, that is reported.
+    pub(super) fn meaning(&mut self, name: Name<'t>) -> Meaning<'t> {
+        if self.scopes.in_bounds && self.binding(name.text).is_some_and(|found| found.depth == self.scopes.open.len()) {
+            let note = format!("`{}` is declared in the same block, so it has no value yet.", name.text);
+            self.error("local identifier in a bound", name.span, note + " Declare the array in an inner block.");
+            return Meaning::Erroneous;
+        }
+        self.find(name.text).unwrap_or_else(|| {
+            self.note_undeclared(name);
+            Meaning::Erroneous
+        })
+    }
+
+    /// ", declared at line 6," if the program declares the name.
+    pub(super) fn whereabouts(&self, name: Name) -> String {
+        let place = |binding: &Binding| format!(", declared at {},", self.text.place(binding.declared, name.span));
+        self.binding(name.text).map(place).unwrap_or_default()
+    }
+
+    /// Complains that `name` stands where `wanted` should.
+    pub(super) fn misused(&mut self, name: Name, meaning: &Meaning, wanted: &str) -> Expression {
+        let Some(is) = meaning.describe() else { return erroneous() };
+        let note = format!("`{}`{} is {is}.", name.text, self.whereabouts(name));
+        self.refuse(&format!("expected {wanted}"), name.span, note)
+    }
+
+    fn note_undeclared(&mut self, name: Name<'t>) {
+        let undeclared = &self.scopes.undeclared;
+        if undeclared.len() >= limits::ERRORS || undeclared.iter().any(|earlier| earlier.name.text == name.text) {
+            return;
+        }
+        let error = Diagnostic::new("undeclared identifier", name.span);
+        let otherwise =
+            if self.environment.export(name.text).is_some() || self.environment.operator(name.text).is_some() {
+                error.note(format!("`{}` is private to the system.", name.text))
+            } else if exponents::resembles(name.text) {
+                error.note(format!("Declare it, or if it begins a power of ten, write `1{}`.", name.text))
+            } else if name.text == "inline" {
+                error.note("MARST's `inline` holds a statement of C, which cannot run here.")
+            } else {
+                let declared = self.scopes.open.iter().flat_map(|scope| &scope.names).map(|name| name.text);
+                let exports = self.environment.exports().iter().filter(|export| !export.private);
+                error.suggest(name.text, declared.chain(exports.map(|export| export.name.as_str())))
+            };
+        let around = self.scopes.open.iter().map(|scope| scope.text).collect();
+        self.scopes.undeclared.push(Undeclared { name, otherwise, around });
+    }
+
+    pub(super) fn report_undeclared(&mut self) {
+        for Undeclared { name, otherwise, around } in std::mem::take(&mut self.scopes.undeclared) {
+            let elsewhere = self.scopes.closed.get(name.text).into_iter().flatten();
+            let here = elsewhere.filter(|one| one.declared.file == name.span.file && one.scope.file == name.span.file);
+            let Some(&Closed { declared, scope, is_label }) =
+                here.min_by_key(|one| one.declared.start.abs_diff(name.span.start))
+            else {
+                self.errors.push(otherwise);
+                continue;
+            };
+            let place = |span| self.text.place(span, name.span);
+            let bound = if scope.end <= name.span.start {
+                format!("ends at {}", place(Span { start: scope.end - 1, ..scope }))
+            } else {
+                format!("only begins at {}", place(scope))
+            };
+            let mut error = Diagnostic::new(otherwise.cause, name.span).note(format!(
+                "`{}` is declared at {}, but that block {bound}.",
+                name.text,
+                place(declared)
+            ));
+            let holds_both =
+                |outer: &&Span| outer.file == declared.file && outer.range().contains(&declared.range().start);
+            if is_label {
+                error = error.note("A go to cannot lead into a block, a procedure or a for statement.");
+            } else if let Some(&both) = around.iter().rev().find(holds_both) {
+                error = error
+                    .note(format!("Declare it in the block that begins at {} to use it in both places.", place(both)));
+            }
+            self.errors.push(error);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Showing what each stage of the compiler makes of a program.
+
+use b6700_microcode::source::Rejection;
+use b6700_object::Environment;
+use b6700_tree::{outline, with_room_for_a_tree};
+
+use crate::expander::Expanded;
+use crate::text::Text;
+use crate::token::{Kind, Token};
+use crate::{checker, parser};
+
+/// A stage of the compiler, by what it makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
+pub enum Stage {
+    /// The symbols of the text, without its comments, and with defines and includes carried out.
+    Tokens,
+    /// What the parser makes of those.
+    Syntax,
+    /// The checked tree, with names resolved and conversions written out.
+    Tree,
+}
+
+impl Stage {
+    /// What a user calls each.
+    pub const NAMES: &[&str] = <Stage as strum::VariantNames>::VARIANTS;
+}
+
+pub fn show(stage: Stage, Expanded { text, tokens, mut errors }: Expanded, environment: &Environment) -> Result<String, Rejection> {
+    let shown = tokens.and_then(|tokens| {
+        with_room_for_a_tree(|| {
+            let context = parser::Context::new(&tokens, &text, environment.is_for_system());
+            match stage {
+                Stage::Tokens => Some(tokens.iter().map(|token| token_line(token, &text)).collect()),
+                Stage::Syntax => parser::program(&context, &mut errors).map(|syntax| outline(&syntax)),
+                Stage::Tree => {
+                    let syntax = parser::program(&context, &mut errors)?;
+                    checker::check(&syntax, &text, environment, &mut errors, &mut Vec::new()).map(|tree| outline(&tree))
+                }
+            }
+        })
+    });
+    shown.filter(|_| errors.is_empty()).ok_or_else(|| text.reject(errors))
+}
+
+/// Its line, its class and its standard spelling.
+fn token_line(token: &Token, text: &Text) -> String {
+    let (class, spelling) = match &token.kind {
+        Kind::Symbol(symbol) if symbol.is_word() => ("keyword", symbol.spelling().to_owned()),
+        Kind::Reserved(word) => ("keyword", <&str>::from(word).to_owned()),
+        Kind::Symbol(symbol) => ("sign", symbol.spelling().to_owned()),
+        Kind::Identifier(name) => ("identifier", name.to_string()),
+        Kind::Number(number) => ("number", number.to_string()),
+        Kind::String(string) => ("string", format!("{string:?}")),
+        Kind::Format(_) => ("format", format!("{:?}", text.slice(token.span))),
+        Kind::Invalid | Kind::EndOfText => return String::new(),
+    };
+    format!("{:>4}  {class:<10}  {spelling}\n", text.line(token.span))
+}

@@ -1,0 +1,143 @@
+//! Procedures: the way in, and the way out.
+
+use b6700_microcode::code::Couple;
+use b6700_microcode::operator::ValueType;
+use b6700_object::{CellKind, Entry, EntryForm, Passing, RoutineId, RoutineKind, Specification};
+use b6700_tree::{Declaration, Fetch, Parameter, Procedure, ProcedureKind, RunsOn, Symbol};
+
+use crate::frames::Content;
+use crate::operators::Op::*;
+use crate::{Lifetime, Lowering, Then};
+
+impl<'t> Lowering<'t> {
+    /// Gives a procedure a routine, and the cell that holds its PCW.
+    pub(crate) fn allot_procedure(&mut self, procedure: &Procedure) {
+        let Some(routine) = self.routine_for(&procedure.symbol, RoutineKind::Procedure) else { return };
+        let mut entry = Entry::routine(routine).with_control(procedure.control);
+        if matches!(procedure.kind, ProcedureKind::Operator | ProcedureKind::Instruction) {
+            entry.form = EntryForm::Instruction { stack: procedure.parameters.len() as u16, inline: 0 };
+        }
+        self.allot(&procedure.symbol, Content::Entry(entry), CellKind::Procedure(routine));
+    }
+
+    pub(crate) fn routine_for(&mut self, symbol: &Symbol, kind: RoutineKind) -> Option<RoutineId> {
+        let routine = self.new_routine(kind, symbol.name(), symbol.span());
+        self.bind(symbol, |binding| binding.routine = routine);
+        routine
+    }
+
+    pub(crate) fn procedure(&mut self, procedure: &'t Procedure) {
+        let Some(routine) = self.binding(&procedure.symbol).routine else { return };
+        self.inside(routine, |this| {
+            this.heading(procedure);
+            let mut guest_code = None;
+            match (&procedure.kind, &procedure.runs_on) {
+                (ProcedureKind::Callback, _) => {
+                    this.block(&procedure.body, Then::Continue);
+                    return this.emit_all(&[ZERO, RETN]);
+                }
+                (ProcedureKind::Retained, _) => this.retained_body(procedure),
+                (_, RunsOn::Boss) => this.block(&procedure.body, Then::Return),
+                (_, RunsOn::Guest { .. } | RunsOn::SameAsParent) => guest_code = Some(this.guest_body(procedure)),
+            }
+            this.at(procedure.body.end);
+            this.leave(procedure);
+            guest_code.into_iter().for_each(|code| this.routine(routine).code.append(code));
+        });
+    }
+
+    /// Allots the cells of the parameters and the result.
+    fn heading(&mut self, procedure: &'t Procedure) {
+        let routine = self.frame;
+        match &procedure.kind {
+            ProcedureKind::Interpreter(counter) => {
+                let cell = self.ip_record(counter.name(), procedure.symbol.span());
+                self.put_in(counter, routine, cell);
+            }
+            ProcedureKind::Instruction | ProcedureKind::Callback => self.routine(routine).counts_parameters = true,
+            ProcedureKind::Plain | ProcedureKind::Retained | ProcedureKind::Operator => {}
+        }
+        for parameter in &procedure.parameters {
+            let cell = self.allot_parameter(parameter);
+            match (parameter.passing, parameter.specification) {
+                (Passing::Value, Specification::Simple(ValueType::Double)) => {
+                    self.new_cell(routine, Content::Parameter, parameter.symbol.span());
+                }
+                (passing, Specification::Array(element)) => self.formal_array(&parameter.symbol, cell, element, passing),
+                _ => {}
+            }
+        }
+        for parameter in &procedure.parameters {
+            if let Some(evaluation) = &parameter.evaluation {
+                self.expression(evaluation);
+                let cell = self.cell(&parameter.symbol);
+                self.name_call(cell, &[OVRD]);
+            }
+        }
+        if let Some((result, kind)) = &procedure.result {
+            let cell = self.variable_cell(routine, *kind, result.span());
+            self.put_in(result, routine, cell);
+            self.routine(routine).result = Some(result);
+        }
+        for parameter in procedure.parameters.iter().filter(|parameter| !parameter.lower_bounds.is_empty()) {
+            self.unpack_formal(&parameter.symbol, &parameter.lower_bounds);
+        }
+    }
+
+    pub(crate) fn allot_parameter(&mut self, Parameter { symbol, passing, specification, .. }: &Parameter) -> Couple {
+        self.allot(symbol, Content::Parameter, CellKind::Parameter(*passing, *specification))
+    }
+
+    /// The end of a procedure. If every assignment to a function's result has become a RETN, that needs no cell.
+    fn leave(&mut self, procedure: &Procedure) {
+        let Some((result, kind)) = &procedure.result else { return self.emit(EXIT) };
+        let is_needed = self.binding(result).is_used || *kind == ValueType::Closure;
+        let cell = self.cell(result);
+        let has_cell = is_needed || !self.routine(self.frame).give_back(cell);
+        if has_cell {
+            self.name_cell(cell, result.name(), CellKind::Result(*kind));
+        }
+        if self.falls_through() {
+            if has_cell {
+                self.fetch_result(result, *kind);
+            } else {
+                self.emit(ZERO);
+            }
+            self.emit(RETN);
+        }
+    }
+
+    fn fetch_result(&mut self, result: &Symbol, kind: ValueType) {
+        match kind {
+            ValueType::Word => self.fetch(result, Fetch::Word),
+            ValueType::Closure => self.fetch(result, Fetch::Closure),
+            _ => self.fetch(result, Fetch::Value),
+        }
+    }
+
+    /// The procedure's frame goes to the heap. Its statements run in a block inside that copy, and return for it.
+    fn retained_body(&mut self, Procedure { symbol, result, body, .. }: &'t Procedure) {
+        // A machine variable holds a reference into the frame that sets it, which must be the copy.
+        let is_for_the_copy = |declaration: &&Declaration| matches!(declaration, Declaration::Machine { .. });
+        self.allot_cells(&body.declarations);
+        body.declarations.iter().filter(|one| !is_for_the_copy(one)).for_each(|one| self.declaration(one));
+        let Some(inner) = self.new_routine(RoutineKind::Block, "block", body.begin) else { return };
+        self.inside(inner, |this| {
+            body.declarations.iter().filter(is_for_the_copy).for_each(|one| this.declaration(one));
+            this.declare_labels(body);
+            this.statements(&body.statements, Then::Continue);
+            this.at(body.end);
+            result.iter().for_each(|(result, kind)| this.fetch_result(result, *kind));
+            this.emit(if result.is_some() { RETN } else { EXIT });
+        });
+        let cell = self.cell_for(inner, "block", Lifetime::Frame);
+        self.at(symbol.span());
+        self.emit(MKST);
+        self.begin_system_call("retain");
+        self.name_call(cell, &[STFF, ENTR, ENTR]);
+        self.at(body.end);
+        if result.is_some() {
+            self.emit(RETN);
+        }
+    }
+}
