@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use b6700_microcode::source::{Disk, Files, Source};
-use b6700_microcode::{Firmware, Patch};
+use b6700_microcode::source::{Files, Source};
+use b6700_microcode::{Firmware, Patch, output_file};
 use b6700_object::Object;
 use b6700_os::LoadError;
 use clap::Args;
 
 use crate::failure::{Failure, Status};
-use crate::files;
+use crate::files::{self, HostFiles};
 use crate::options::SystemOptions;
 
 #[derive(Args)]
@@ -35,19 +35,19 @@ pub struct DisArguments {
 pub fn build(arguments: &BuildArguments) -> Result<(), Failure> {
     let source = &arguments.source;
     let (bytes, listing, suffix) = if source.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("mc")) {
-        let text = Disk.read(source).map_err(|error| unreadable(source, error))?;
-        let patch = Patch::build(Source::decode(&source.to_string_lossy(), &text)?, &Disk)?;
+        let text = HostFiles.read(source).map_err(|error| unreadable(source, error))?;
+        let patch = Patch::build(Source::decode(&source.to_string_lossy(), &text)?, &HostFiles)?;
         let standard = Firmware::standard();
         let listing = arguments.listing.then(|| patch.apply(standard)).transpose()?;
         (patch.to_bytes(), listing.map(|patched| patched.listing(standard.sources().len())), "mco")
     } else {
-        let object = arguments.system.load()?.program(source)?;
+        let object = arguments.system.load()?.program(source, &HostFiles)?;
         (object.to_bytes(), arguments.listing.then(|| b6700_object::listing(&object)), "obj")
     };
 
     let beside = || (!arguments.listing).then(|| source.with_extension(suffix));
     if let Some(output) = arguments.output.clone().or_else(beside) {
-        if output.canonicalize().is_ok_and(|output| source.canonicalize().is_ok_and(|source| source == output)) {
+        if source.exists() && output_file::would_overwrite(&output, source) {
             return Err(Failure::new(Status::Usage, format!("cannot write {}: it is the source", output.display())));
         }
         files::write(&output, &bytes)?;
@@ -57,7 +57,8 @@ pub fn build(arguments: &BuildArguments) -> Result<(), Failure> {
 
 pub fn dis(arguments: &DisArguments) -> Result<(), Failure> {
     let path = &arguments.object;
-    let bytes = std::fs::read(path).map_err(|error| unreadable(path, error))?;
+    let bytes =
+        files::open(path).and_then(|file| files::read(file, u64::MAX)).map_err(|error| unreadable(path, error))?;
     let object = Object::from_bytes(&bytes).map_err(|error| LoadError::Damaged(path.display().to_string(), error))?;
     files::print(&b6700_object::disassemble(&object))
 }

@@ -1,22 +1,24 @@
 //! `debug`: the machine under the debugger, driven by a script or from the screen.
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use b6700_debugger::text::printable;
 use b6700_debugger::{Debugger, Error, ErrorKind, Finish, Programs, Request, Setup};
-use b6700_microcode::source::{Disk, Files, MAX_SOURCE_BYTES, Source};
+use b6700_microcode::source::{Files, MAX_SOURCE_BYTES, Source};
 use b6700_object::Object;
 use b6700_os::{LoadError, Mode, System};
-use b6700_tui::Screen;
+use b6700_tui::{RawTerminal, Screen};
 use clap::Args;
 
 use crate::failure::{Failure, Status};
-use crate::interruption;
+use crate::files::{self, HostFiles};
 use crate::keyboard::Keyboard;
 use crate::options::{Installation, MachineOptions};
 use crate::pack::Access;
 use crate::run::at_terminal;
+use crate::{drive, interruption};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -45,6 +47,14 @@ pub struct Arguments {
     options: MachineOptions,
 }
 
+impl Arguments {
+    /// As for `debug PROGRAM... --script FILE`.
+    pub fn scripted(programs: Vec<PathBuf>, options: MachineOptions, script: PathBuf) -> Arguments {
+        let script = Some(script);
+        Arguments { programs, script, init: None, at: None, input: None, boot: false, unprompted: false, options }
+    }
+}
+
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
         let status = match error.kind {
@@ -62,20 +72,34 @@ pub fn debug(arguments: &Arguments) -> Result<(), Failure> {
     let options = &arguments.options;
     let console = if arguments.unprompted { Mode::UnpromptedConsole } else { Mode::Console };
     let mode = if arguments.boot || arguments.programs.is_empty() { console } else { Mode::Run };
-    match options.install_with(mode, &arguments.programs, Access::Read) {
-        // The machine has a copy of the user's pack, and nothing that it writes reaches the file.
-        Ok(Installation { system, jobs, machine, pack }) => {
-            if let Some((damage, path)) = pack.and_then(|pack| pack.damage()).zip(options.disk.as_ref()) {
-                let failure = Failure::new(Status::Usage, format!("cannot open {}: {damage}", path.display()));
-                return options.conclude(None, Err(failure));
-            }
-            let (firmware, programs) = (system.firmware().clone(), programs(&system, jobs.files()));
-            let mut debugger = Debugger::new(Setup { machine, firmware, programs, cycle_limit: options.max_cycles });
-            let outcome = session(&mut debugger, arguments, mode);
-            options.conclude(Some(debugger.machine()), outcome)
-        }
-        Err(failure) => options.conclude(None, Err(failure)),
+    let Installation { system, jobs, machine, .. } = match options.install_with(mode, &arguments.programs, Access::Copy)
+    {
+        Ok(installation) => installation,
+        Err(failure) => return options.conclude(None, Err(failure)),
+    };
+    let (firmware, programs) = (system.firmware().clone(), programs(&system, jobs.files()));
+    let mut debugger = Debugger::new(Setup { machine, firmware, programs, cycle_limit: options.max_cycles });
+    if let Some(special) = &options.system.special {
+        debugger.read_microcode_from(Arc::clone(&special.files));
     }
+    let mut screen = Screen::new();
+    let mut outcome = session(&mut debugger, &mut screen, arguments, mode);
+    outcome = Failure::both(outcome, keep_edits(debugger.unwritten_edits().chain(screen.draft()), options));
+    // The machine has gone back and forth, so only the pack that it is left with can be kept.
+    if let Some(machine) = debugger.machine_with_files().filter(|_| options.disk.is_none() && !options.discard_files) {
+        outcome = Failure::both(outcome, drive::keep_copy(machine));
+    }
+    options.conclude(Some(debugger.machine()), outcome)
+}
+
+/// Writes microcode that was edited on the screen to new files, and names them.
+pub fn keep_edits(edits: impl IntoIterator<Item = Source>, options: &MachineOptions) -> Result<(), Failure> {
+    let keep = |edit: Source| {
+        let stem = printable(&Path::new(&edit.name).file_stem().unwrap_or_default().to_string_lossy());
+        let path = files::create_numbered(&format!("{stem}-edited"), "mc", edit.text.as_bytes())?;
+        Err(Failure::new(Status::Done, format!("Your edit of {} is kept in {}", printable(&edit.name), path.display())))
+    };
+    edits.into_iter().filter(|_| !options.discard_files).map(keep).fold(Ok(()), Failure::both)
 }
 
 /// The debug tables of all that is on the packs.
@@ -83,13 +107,11 @@ pub fn programs(system: &System, files: &[(usize, Arc<Object>)]) -> Programs {
     Programs::new(system.mcp().clone(), files.iter().map(|(position, object)| (*position, (**object).clone())))
 }
 
-fn session(debugger: &mut Debugger, arguments: &Arguments, mode: Mode) -> Result<(), Failure> {
+fn session(debugger: &mut Debugger, screen: &mut Screen, arguments: &Arguments, mode: Mode) -> Result<(), Failure> {
     let [init, script] = [&arguments.init, &arguments.script].map(|path| path.as_deref().map(read_script).transpose());
     let (init, script) = (init?, script?);
     connect_keyboard(debugger, arguments)?;
-    if script.is_some() {
-        debugger.stop_scripts_at(interruption::catch());
-    }
+    debugger.stop_scripts_at(interruption::flag());
 
     let opening = match arguments.at {
         Some(cycle) => format!("goto {cycle}"),
@@ -110,18 +132,18 @@ fn session(debugger: &mut Debugger, arguments: &Arguments, mode: Mode) -> Result
             Finish::Failed(error) => return Err(error.into()),
         }
     }
-    if script.is_some() { Ok(()) } else { screen(debugger, for_screen) }
+    if script.is_some() { Ok(()) } else { show(screen, debugger, for_screen) }
 }
 
 /// Hands the debugger over to the person at the terminal, with what `--init` has asked of the screen.
-fn screen(debugger: &mut Debugger, requests: Vec<Request>) -> Result<(), Failure> {
-    if !io::stdout().is_terminal() {
+fn show(screen: &mut Screen, debugger: &mut Debugger, requests: Vec<Request>) -> Result<(), Failure> {
+    if !io::stdout().is_terminal() || !b6700_tui::has_escapes() {
         let message = "there is no terminal to draw on\n  Give commands with --script FILE, or --script -.";
         return Err(Failure::new(Status::Usage, message));
     }
-    let mut screen = Screen::new();
     requests.into_iter().for_each(|request| screen.grant(debugger, request));
-    screen.show(debugger).map(drop).map_err(|error| Failure::new(Status::Usage, error))
+    let terminal = RawTerminal::open(interruption::flag()).map_err(Failure::terminal)?;
+    screen.show(debugger, &terminal).map(drop).map_err(Failure::terminal)
 }
 
 fn is_stdin(path: &Path) -> bool {
@@ -129,10 +151,9 @@ fn is_stdin(path: &Path) -> bool {
 }
 
 fn read_script(path: &Path) -> Result<Source, Failure> {
-    let mut piped = Vec::new();
     let (name, bytes) = match is_stdin(path) {
-        true => ("stdin".into(), io::stdin().take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut piped).map(|_| piped)),
-        false => (path.to_string_lossy(), Disk.read(path)),
+        true => ("stdin".into(), files::read(io::stdin(), MAX_SOURCE_BYTES as u64 + 1)),
+        false => (path.to_string_lossy(), HostFiles.read(path)),
     };
     Ok(Source::decode(&name, &bytes.map_err(|error| LoadError::Unreadable(name.to_string(), error))?)?)
 }
@@ -142,11 +163,7 @@ fn connect_keyboard(debugger: &mut Debugger, arguments: &Arguments) -> Result<()
     let is_taken = [&arguments.script, &arguments.init].into_iter().flatten().any(|path| is_stdin(path));
     let mut keyboard = match &arguments.input {
         Some(path) => {
-            let open = || {
-                std::fs::File::open(path)
-                    .and_then(|file| if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { Ok(file) })
-            };
-            Keyboard::new(open().map_err(|error| LoadError::Unreadable(path.display().to_string(), error))?)
+            Keyboard::new(files::open(path).map_err(|error| LoadError::Unreadable(path.display().to_string(), error))?)
         }
         None if is_taken || io::stdin().is_terminal() => return Ok(()),
         None => Keyboard::new(io::stdin()),

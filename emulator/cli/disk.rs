@@ -4,21 +4,22 @@
 //! (`os/mcp/console/librarian.alg`) along the line that the compiler otherwise has.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 use std::iter::once;
 use std::path::{Path, PathBuf};
 
 use b6700_host::Input;
+use b6700_microcode::output_file;
 use b6700_os::Mode;
 use b6700_os::link::{self, Message, MessageKind};
 use b6700_os::user_pack::{LEAST_KIB, MOST_KIB};
 use clap::{Args, Parser, Subcommand};
 
+use crate::drive::Drive;
 use crate::driver::{Driver, Pause};
 use crate::failure::{Failure, Status};
 use crate::options::MachineOptions;
-use crate::pack::{self, Access, Pack};
+use crate::pack::{self, Access};
 use crate::run::Streams;
 use crate::{files, pace};
 
@@ -111,22 +112,25 @@ impl Order {
 }
 
 pub fn disk(arguments: &Arguments) -> Result<(), Failure> {
-    let give = |pack: &Path, access, orders: Orders, receive: Receiver| {
+    let options = |pack: &Path| {
         let (disk, stats) = (Some(pack.to_owned()), arguments.stats.clone());
-        let options = MachineOptions { disk, stats, ..Standard::parse_from([""]).options };
+        MachineOptions { disk, stats, ..Standard::parse_from([""]).options }
+    };
+    let give = |pack: &Path, access, orders: Orders, receive: Receiver| {
+        let options = options(pack);
         let mut installation = match options.install_with(Mode::Librarian, &[], access) {
             Ok(installation) => installation,
             Err(failure) => return options.conclude(None, Err(failure)),
         };
         let outcome = serve(Driver::new(&mut installation, None), pack, orders, receive);
-        let damage = installation.pack.as_ref().and_then(Pack::damage);
+        let damage = if let Drive::Named(pack) = &installation.drive { pack.damage() } else { None };
         let damage = damage.map(|damage| usage(format!("{}: {damage}", pack.display())));
         options.conclude(Some(&installation.machine), damage.map_or(outcome, Err))
     };
     let about = |order: Order| move |name: &String| Ok(order.about(name));
     let nothing: Receiver = &|_, _| Ok(());
     match &arguments.command {
-        Command::New { pack, size, force } => new(pack, *size, *force),
+        Command::New { pack, size, force } => options(pack).conclude(None, new(pack, *size, *force)),
         Command::Put { pack, files } => {
             let mut orders = files.iter().zip(names_for(files)?).map(|(path, name)| put_order(path, name));
             give(pack, Access::Write, &mut orders, nothing)
@@ -165,9 +169,7 @@ fn new(path: &Path, kib: u32, force: bool) -> Result<(), Failure> {
         drop(pack::claim(path).map_err(|error| refusal(error.to_string()))?);
         return files::write(path, &pack::blank(kib));
     }
-    let made =
-        File::create_new(path).and_then(|mut file| file.write_all(&pack::blank(kib)).and_then(|()| file.sync_all()));
-    made.map_err(|error| match error.kind() {
+    output_file::create(path, &pack::blank(kib)).map_err(|error| match error.kind() {
         io::ErrorKind::AlreadyExists => refusal("it exists already\n  --force replaces it, with all its files.".into()),
         _ => refusal(error.to_string()),
     })
@@ -194,17 +196,16 @@ fn names_for(files: &[PathBuf]) -> Result<Vec<&str>, Failure> {
 }
 
 fn put_order(path: &Path, name: &str) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
-    read.map_err(|error| usage(format!("cannot read {}: {error}", path.display())))?;
+    let read = files::open(path).and_then(|file| files::read(file, LARGEST_FILE + 1));
+    let bytes = read.map_err(|error| usage(format!("cannot read {}: {error}", path.display())))?;
     Ok([Order::Put.about(name), link::counted(0, &bytes)].concat())
 }
 
 fn keep(path: &Path, bytes: &[u8], replace: bool, pack: &Path) -> Result<(), Failure> {
-    if path.canonicalize().is_ok_and(|path| pack.canonicalize().is_ok_and(|pack| pack == path)) {
+    if output_file::would_overwrite(path, pack) {
         return Err(usage(format!("cannot write {}: it is the pack", path.display())));
     }
-    if !replace && path.exists() && !std::fs::read(path).is_ok_and(|old| old == bytes) {
+    if !replace && path.exists() && !(path.is_file() && std::fs::read(path).is_ok_and(|old| old == bytes)) {
         return Err(usage(format!(
             "cannot write {}: a different file is there\n  --force replaces it.",
             path.display()

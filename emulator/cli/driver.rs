@@ -5,17 +5,17 @@
 use std::io::{self, IsTerminal};
 
 use b6700_debugger::text::grouped;
-use b6700_debugger::{Programs, Watchdog};
+use b6700_debugger::{FaultWatch, Programs, ReportedFault, Watchdog};
 use b6700_host::{Input, Machine, Stop, Written};
 use b6700_microcode::Firmware;
 use b6700_microcode::port::Unit;
 use b6700_os::link::Message;
 use b6700_os::{JobPack, System};
 
+use crate::drive::Drive;
 use crate::failure::{Failure, Status};
 use crate::keyboard::Keyboard;
 use crate::options::Installation;
-use crate::pack::Pack;
 use crate::progress::Progress;
 use crate::{debug, interruption};
 
@@ -55,13 +55,15 @@ pub struct Driver<'a> {
     pub system: &'a System,
     pub jobs: &'a mut JobPack,
     pub machine: &'a mut Machine,
-    pub pack: Option<&'a mut Pack>,
+    drive: &'a mut Drive,
     pub limit: u64,
     /// What has been written on the line to the host, and when.
     pub messages: Vec<(u64, Vec<u8>)>,
     /// Every input and its cycle, if the run may have to be replayed.
     pub journal: Option<Vec<(u64, Input)>>,
     watchdog: Watchdog<Tables<'a>>,
+    /// Only if there is a use for it, since it costs breakpoints and checkpoints.
+    faults: Option<FaultWatch>,
     progress: Progress,
 }
 
@@ -72,15 +74,37 @@ fn watchdog<'a>(system: &'a System, jobs: &JobPack) -> Watchdog<Tables<'a>> {
 
 impl<'a> Driver<'a> {
     pub fn new(installation: &'a mut Installation, limit: Option<u64>) -> Driver<'a> {
-        let Installation { system, jobs, machine, pack } = installation;
+        let Installation { system, jobs, machine, drive } = installation;
         let (watchdog, limit) = (watchdog(system, jobs), limit.unwrap_or(u64::MAX));
-        let (pack, messages, progress) = (pack.as_mut(), Vec::new(), Progress::default());
-        Driver { system, jobs, machine, pack, limit, messages, journal: None, watchdog, progress }
+        let (messages, progress) = (Vec::new(), Progress::default());
+        let mut driver =
+            Driver { system, jobs, machine, drive, limit, messages, journal: None, watchdog, faults: None, progress };
+        driver.watch_user_microcode();
+        driver
     }
 
-    /// From now on, shows progress and lets Ctrl-C end the run.
+    /// From now on, follows the MCP's reports of faults.
+    pub fn watch_faults(&mut self) {
+        let programs = debug::programs(self.system, self.jobs.files());
+        match &mut self.faults {
+            Some(faults) => faults.note_programs(programs),
+            None => self.faults = FaultWatch::new(self.system.firmware().clone(), programs, self.machine),
+        }
+    }
+
+    fn watch_user_microcode(&mut self) {
+        if FaultWatch::is_needed(self.system.firmware(), self.jobs.files().iter().map(|(_, object)| &**object)) {
+            self.watch_faults();
+        }
+    }
+
+    /// The faults that have been reported, if they have been watched for.
+    pub fn reported_faults(&self) -> Option<Vec<ReportedFault>> {
+        self.faults.as_ref().map(|faults| faults.reported().to_vec())
+    }
+
+    /// From now on, shows progress.
     pub fn attend(&mut self) {
-        interruption::catch();
         self.progress = Progress::on_stderr();
     }
 
@@ -104,6 +128,9 @@ impl<'a> Driver<'a> {
 
     pub fn apply(&mut self, input: Input) {
         self.machine.apply(&input);
+        if let Some(faults) = &mut self.faults {
+            faults.note_input(self.machine.cycles(), &input);
+        }
         if let Some(journal) = &mut self.journal {
             journal.push((self.machine.cycles(), input));
         }
@@ -125,9 +152,15 @@ impl<'a> Driver<'a> {
     pub fn settle(&mut self, stop: Stop, paper: &mut dyn Paper) -> Result<Pause, Failure> {
         let delivery = self.deliver(paper);
         paper.flush().and(delivery)?;
+        let culprit = self.faults.as_mut().and_then(|faults| faults.examine(self.machine, &stop));
         let (machine, limit) = (&*self.machine, self.limit);
         if let Some(report) = self.watchdog.examine(machine, &stop) {
+            let report = culprit.iter().fold(report, |report, culprit| format!("{report}\n{culprit}"));
             return Err(debug::mcp_failure(&report, machine.cycles()));
+        }
+        if let Some(culprit) = culprit {
+            paper.write(machine.cycles(), Unit::Supervisor, format!("{culprit}\n").as_bytes())?;
+            paper.flush()?;
         }
         self.progress.show(machine.cycles());
         match stop {
@@ -147,6 +180,8 @@ impl<'a> Driver<'a> {
 
     /// In order, so that nothing is ever said to be saved before it is.
     fn deliver(&mut self, paper: &mut dyn Paper) -> Result<(), Failure> {
+        // A reader that has gone away must not cost the files that were saved later in the same stretch.
+        let mut printed = Ok(());
         for output in self.machine.take_output() {
             match (output.unit, output.written) {
                 (Unit::Compiler, Written::Characters(bytes)) => self.messages.push((output.cycle, bytes)),
@@ -154,14 +189,12 @@ impl<'a> Driver<'a> {
                     if unit != Unit::Printer || paper.is_on_terminal() {
                         self.progress.withdraw();
                     }
-                    paper.write(output.cycle, unit, &bytes)?;
+                    printed = printed.and_then(|()| paper.write(output.cycle, unit, &bytes));
                 }
-                (_, Written::Words { position, words }) => {
-                    self.pack.iter_mut().try_for_each(|pack| pack.write(position, &words))?;
-                }
+                (_, Written::Words { position, words }) => self.drive.write(position, &words)?,
             }
         }
-        Ok(())
+        printed
     }
 
     /// Answers a read of the compiler's unit.
@@ -180,5 +213,6 @@ impl<'a> Driver<'a> {
     /// The job pack has new programs, whose lines a report may have to name.
     pub fn note_programs(&mut self) {
         self.watchdog = watchdog(self.system, self.jobs);
+        self.watch_user_microcode();
     }
 }

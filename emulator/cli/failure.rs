@@ -6,9 +6,12 @@ use std::process::ExitCode;
 
 use b6700_microcode::source::Rejection;
 use b6700_os::LoadError;
+use serde::{Deserialize, Serialize};
+
+use crate::interruption;
 
 /// The exit statuses. With several programs, the highest counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Status {
     /// Nothing is wrong, though the command has ended early.
     Done = 0,
@@ -17,8 +20,15 @@ pub enum Status {
     Usage = 2,
     Rejected = 3,
     CycleLimit = 4,
-    /// Ctrl-C, with the status that a shell gives to a command which it ends.
-    Interrupted = 130,
+    /// Ctrl-C, or another signal that asks the process to end.
+    Interrupted,
+}
+
+impl Status {
+    /// The number that a shell sees.
+    pub fn code(self) -> u8 {
+        if self == Status::Interrupted || interruption::has_come() { interruption::status() } else { self as u8 }
+    }
 }
 
 #[derive(Debug)]
@@ -41,10 +51,26 @@ impl Failure {
         }
     }
 
+    /// The terminal has gone, or a signal has ended the wait for a key.
+    pub fn terminal(error: io::Error) -> Failure {
+        match error.kind() {
+            io::ErrorKind::Interrupted => Failure::new(Status::Interrupted, error),
+            _ => Failure::new(Status::Usage, format!("cannot use the terminal: {error}")),
+        }
+    }
+
     /// Both failures, in this order.
     pub fn and(self, other: Failure) -> Failure {
         let message = format!("{}\n{}", self.message.trim_end(), other.message);
         Failure::new(self.status.max(other.status), message.trim_start())
+    }
+
+    /// The first outcome, followed by the second.
+    pub fn both(first: Result<(), Failure>, second: Result<(), Failure>) -> Result<(), Failure> {
+        match (first, second) {
+            (Err(first), Err(second)) => Err(first.and(second)),
+            (first, second) => first.and(second),
+        }
     }
 
     pub fn report(self) -> ExitCode {
@@ -54,7 +80,7 @@ impl Failure {
             // If stderr is closed too, the status is all that can be said.
             let _ = writeln!(io::stderr(), "{fresh_line}{}", self.message.trim_end());
         }
-        ExitCode::from(self.status as u8)
+        ExitCode::from(self.status.code())
     }
 }
 

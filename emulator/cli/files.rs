@@ -1,14 +1,65 @@
-//! Writing files and stdout.
+//! Reading and writing the files that the user has named, and stdout.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use b6700_microcode::output_file;
+use b6700_microcode::source::{Disk, Files};
 use clap::ArgMatches;
 
 use crate::failure::{Failure, Status};
+use crate::interruption;
+
+/// The host's file system. A signal ends the wait for a file that is a pipe.
+pub struct HostFiles;
+
+impl Files for HostFiles {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        if path.is_file() {
+            return Disk.read(path);
+        }
+        let path = path.to_owned();
+        interruption::unless_interrupted(move || Disk.read(&path))
+    }
+}
+
+/// Opens a file that may be a pipe, and so may wait for a writer.
+pub fn open(path: &Path) -> io::Result<File> {
+    let path = path.to_owned();
+    interruption::unless_interrupted(move || match path.is_dir() {
+        true => Err(io::ErrorKind::IsADirectory.into()),
+        false => File::open(path),
+    })
+}
+
+/// At most so many bytes of a file or a pipe.
+pub fn read(input: impl Read + Send + 'static, most: u64) -> io::Result<Vec<u8>> {
+    interruption::unless_interrupted(move || {
+        let mut bytes = Vec::new();
+        input.take(most).read_to_end(&mut bytes).map(|_| bytes)
+    })
+}
+
+/// Makes the first of `STEM-1.SUFFIX`, `STEM-2.SUFFIX` and so on that is free, for work that would otherwise be lost.
+/// It goes in the current folder, or in the folder for temporary files if nothing can be made here.
+pub fn create_numbered(stem: &str, suffix: &str, bytes: &[u8]) -> Result<PathBuf, Failure> {
+    let create_in = |folder: &Path| {
+        let mut number = 1_u64;
+        loop {
+            let path = folder.join(format!("{stem}-{number}.{suffix}"));
+            match output_file::create(&path, bytes) {
+                Ok(()) => return Ok(path),
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+                Err(error) => return Err(unwritable(&path, error)),
+            }
+        }
+    };
+    create_in(Path::new("")).or_else(|failure| create_in(&std::env::temp_dir()).map_err(|_| failure))
+}
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    b6700_microcode::stored::write(path, bytes).map_err(|error| unwritable(path, error))
+    output_file::write(path, bytes).map_err(|error| unwritable(path, error))
 }
 
 /// Refuses a command line on which a file that is to be written is also given for something else.
@@ -17,10 +68,10 @@ pub fn refuse_clashes(arguments: &ArgMatches) -> Result<(), Failure> {
     let paths_of =
         |id| arguments.try_get_many::<PathBuf>(id).ok().flatten().into_iter().flatten().map(move |path| (id, path));
     let paths: Vec<_> = arguments.ids().flat_map(|id| paths_of(id.as_str())).collect();
-    for &(id, path) in paths.iter().filter(|(id, path)| WRITTEN.contains(id) && (path.is_file() || !path.exists())) {
-        let is_same = |&&(other, also): &&(&str, &PathBuf)| match path.canonicalize() {
-            Ok(path) => other != id && also.canonicalize().is_ok_and(|also| also == path),
-            Err(_) => other != id && WRITTEN.contains(&other) && also == path,
+    for &(id, path) in paths.iter().filter(|(id, _)| WRITTEN.contains(id)) {
+        let is_same = |&&(other, also): &&(&str, &PathBuf)| {
+            let matters = other != id && (also.exists() || WRITTEN.contains(&other));
+            matters && output_file::would_overwrite(path, also)
         };
         let role = match paths.iter().find(is_same).map(|&(other, _)| other) {
             None => continue,

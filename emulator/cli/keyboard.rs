@@ -2,8 +2,7 @@
 
 use std::cell::LazyCell;
 use std::io::{self, BufRead, BufReader, Read};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::Duration;
+use std::sync::mpsc::{self, Receiver};
 
 use b6700_host::Input;
 use b6700_microcode::port::Unit;
@@ -13,13 +12,13 @@ use crate::failure::{Failure, Status};
 use crate::interruption;
 
 /// A longer line goes to the machine in pieces.
-const LINE_BYTES: u64 = 1 << 16;
-/// How often a wait for input looks for Ctrl-C.
-const GLANCE: Duration = Duration::from_millis(100);
+const LINE_BYTES: usize = 1 << 16;
+/// The bytes with which the byte-order marks of UTF-8 and UTF-16 begin.
+const MARK_STARTS: [u8; 3] = [0xEF, 0xFE, 0xFF];
 
 type Lines = Receiver<io::Result<Vec<u8>>>;
 
-/// Nothing is read until a line is asked for. A thread does the reading, since Ctrl-C does not end a read.
+/// Nothing is read until a line is asked for. A thread does the reading, since a signal does not end a read.
 pub struct Keyboard {
     lines: LazyCell<Lines, Box<dyn FnOnce() -> Lines + Send>>,
 }
@@ -29,17 +28,11 @@ impl Keyboard {
         Keyboard { lines: LazyCell::new(Box::new(|| read_ahead(input))) }
     }
 
-    /// The next line, which is empty at the end of the input, or `None` if Ctrl-C comes first.
+    /// The next line, which is empty at the end of the input, or `None` if a signal comes first.
     pub fn line(&mut self) -> Result<Option<Vec<u8>>, Failure> {
-        while !interruption::has_come() {
-            let unreadable = |error| Failure::new(Status::Usage, format!("cannot read the input: {error}"));
-            match self.lines.recv_timeout(GLANCE) {
-                Ok(line) => return line.map(Some).map_err(unreadable),
-                Err(RecvTimeoutError::Disconnected) => return Ok(Some(Vec::new())),
-                Err(RecvTimeoutError::Timeout) => {}
-            }
-        }
-        Ok(None)
+        let Ok(line) = interruption::receive(&self.lines) else { return Ok(None) };
+        let unreadable = |error| Failure::new(Status::Usage, format!("cannot read the input: {error}"));
+        line.unwrap_or(Ok(Vec::new())).map(Some).map_err(unreadable)
     }
 
     /// The same, as an input for a unit.
@@ -54,22 +47,39 @@ fn read_ahead(input: impl Read + Send + 'static) -> Lines {
     const LINES_AHEAD: usize = 64;
     let (sender, receiver) = mpsc::sync_channel(LINES_AHEAD);
     std::thread::spawn(move || {
-        let mut input = decoded(input);
-        let lines = std::iter::repeat_with(|| read_line(&mut input));
-        lines.take_while(|line| !line.as_ref().is_ok_and(Vec::is_empty)).try_for_each(|line| sender.send(line))
+        if let Err(error) = send_lines(input, |line| sender.send(Ok(line)).is_ok()) {
+            let _ = sender.send(Err(error));
+        }
     });
     receiver
 }
 
-/// Every line ends in a bare line feed, whether it was saved with that, with a carriage return, or with both.
-fn read_line(input: &mut impl BufRead) -> io::Result<Vec<u8>> {
-    let mut line = Vec::new();
-    input.take(LINE_BYTES).read_until(b'\n', &mut line)?;
-    if line.ends_with(b"\r\n") {
-        line.remove(line.len() - 2);
+/// Sends each line as soon as its end has come, for as long as `send` is true. Every line ends in a bare line feed,
+/// whether it was saved with that, with a carriage return, or with both.
+fn send_lines(input: impl Read, mut send: impl FnMut(Vec<u8>) -> bool) -> io::Result<()> {
+    let mut input = BufReader::new(input);
+    // The decoder waits for three bytes before it gives any, which a first line of one character would never bring.
+    let input: Box<dyn BufRead> = match input.fill_buf()?.first() {
+        None => return Ok(()),
+        Some(first) if MARK_STARTS.contains(first) => Box::new(decoded(input)),
+        Some(_) => Box::new(input),
+    };
+    let (mut line, mut previous) = (Vec::new(), 0);
+    for byte in input.bytes() {
+        let byte = byte?;
+        match (std::mem::replace(&mut previous, byte), byte) {
+            (b'\r', b'\n') => continue,
+            (_, b'\r') => line.push(b'\n'),
+            _ => line.push(byte),
+        }
+        if (line.ends_with(b"\n") || line.len() == LINE_BYTES) && !send(std::mem::take(&mut line)) {
+            return Ok(());
+        }
     }
-    line.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
-    Ok(line)
+    if !line.is_empty() {
+        send(line);
+    }
+    Ok(())
 }
 
 /// Input as UTF-8, whatever its byte-order mark says.

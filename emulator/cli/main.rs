@@ -5,6 +5,7 @@ mod build;
 mod check;
 mod debug;
 mod disk;
+mod drive;
 mod driver;
 mod examples;
 mod failure;
@@ -78,10 +79,18 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let arguments = Cli::command().get_matches();
-    let cli = Cli::from_arg_matches(&arguments).unwrap_or_else(|error| error.exit());
-    let outcome = files::refuse_clashes(&arguments).and_then(|()| carry_out(cli.command));
-    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    interruption::catch();
+    // This is no subcommand to clap, which would offer even a hidden one in completions.
+    let outcome = if std::env::args_os().nth(1).is_some_and(|word| word == check::child::SUBCOMMAND) {
+        check::child::run_case(Parser::parse_from(std::env::args_os().skip(1)))
+    } else {
+        let arguments = Cli::command().get_matches();
+        let cli = Cli::from_arg_matches(&arguments).unwrap_or_else(|error| error.exit());
+        files::refuse_clashes(&arguments).and_then(|()| carry_out(cli.command))
+    };
+    let status = outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS);
+    interruption::die_of_signal();
+    status
 }
 
 fn carry_out(command: Command) -> Result<(), Failure> {

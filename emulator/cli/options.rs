@@ -1,17 +1,21 @@
 //! The options that say which machine to build, shared by every command that needs one.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use b6700_host::engine::{Engine, Stepping};
 use b6700_host::{Configuration, Input, Machine};
 use b6700_microcode::layout::MEMORY_WORDS;
+use b6700_microcode::number::to_integer;
+use b6700_microcode::source::Files;
 use b6700_os::{DEFAULT_TIME_SLICE, Dialect, JobPack, MIN_MEMORY_WORDS, Mode, System};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
 
+use crate::drive::Drive;
 use crate::failure::{Failure, Status};
-use crate::files;
+use crate::files::{self, HostFiles};
 use crate::pack::{self, Access, Pack};
 
 /// Where the clock starts unless there is a terminal, so that runs repeat: 09:00 on 1 September 1975.
@@ -29,6 +33,14 @@ pub struct SystemOptions {
     /// Read ALGOL programs in this dialect [default: each in the one that it is written in]
     #[arg(long, value_parser = dialects(), ignore_case = true)]
     pub dialect: Option<Dialect>,
+    #[arg(skip)]
+    pub special: Option<SpecialSource>,
+}
+
+/// A program, a file of microcode or an MCP that is not to be read from the host's files at large.
+pub struct SpecialSource {
+    pub path: PathBuf,
+    pub files: Arc<dyn Files + Send + Sync>,
 }
 
 fn dialects() -> impl TypedValueParser<Value = Dialect> {
@@ -40,7 +52,16 @@ impl SystemOptions {
     pub fn load(&self) -> Result<System, Failure> {
         // With stderr closed the programs can still do their work.
         let remark = |remark: &str| drop(writeln!(io::stderr(), "{remark}"));
-        Ok(System::load(&self.microcode, self.os.as_deref())?.reading(self.dialect, remark))
+        let microcode: Vec<_> = self.microcode.iter().map(|path| (path.as_path(), self.files_for(path))).collect();
+        let os = self.os.as_deref().map(|folder| (folder, self.files_for(folder)));
+        Ok(System::load(&microcode, os)?.reading(self.dialect, remark))
+    }
+
+    fn files_for(&self, path: &Path) -> &dyn Files {
+        match &self.special {
+            Some(special) if special.path == path => &*special.files,
+            _ => &HostFiles,
+        }
     }
 }
 
@@ -48,11 +69,14 @@ impl SystemOptions {
 pub struct MachineOptions {
     #[command(flatten)]
     pub system: SystemOptions,
-    /// Keep files on this pack, which `b6700 disk new` has made [default: a scratch pack]
+    /// Keep files on this pack, which `b6700 disk new` has made [default: a new pack, if any file is saved]
     #[arg(long, value_name = "FILE")]
     pub disk: Option<PathBuf>,
+    /// Keep none of the files that are written: make no new pack, and leave the pack of --disk as it is
+    #[arg(long)]
+    pub discard_files: bool,
     /// Cut the power once so many sectors of the pack have been written, with exit status 4
-    #[arg(long, value_name = "SECTORS", requires = "disk")]
+    #[arg(long, value_name = "SECTORS", requires = "disk", conflicts_with = "discard_files")]
     pub power_cut: Option<u64>,
     /// Words of memory, from 32768 to 1048576
     #[arg(long, value_name = "WORDS", default_value_t = MEMORY_WORDS as u32,
@@ -99,21 +123,21 @@ pub struct Installation {
     pub system: System,
     pub jobs: JobPack,
     pub machine: Machine,
-    /// The file of the user's pack. It changes only when a driver passes on the machine's writes.
-    pub pack: Option<Pack>,
+    /// The file of the user's pack changes only when a driver passes on the machine's writes.
+    pub drive: Drive,
 }
 
 impl MachineOptions {
     /// Translates the programs and builds a machine to run them. If any is refused, all the reasons are given.
     pub fn install(&self, mode: Mode, programs: &[PathBuf]) -> Result<Installation, Failure> {
-        self.install_with(mode, programs, Access::Write)
+        self.install_with(mode, programs, if self.discard_files { Access::Copy } else { Access::Write })
     }
 
     pub fn install_with(&self, mode: Mode, programs: &[PathBuf], access: Access) -> Result<Installation, Failure> {
         let system = self.system.load()?;
         let (mut objects, mut failures) = (Vec::new(), Vec::new());
         for path in programs {
-            match system.program(path) {
+            match system.program(path, self.system.files_for(path)) {
                 Ok(object) => objects.push(object),
                 Err(error) => failures.push(Failure::from(error)),
             }
@@ -125,7 +149,10 @@ impl MachineOptions {
         let (mut pack, words) = self.disk.as_deref().map(|path| Pack::open(path, access)).transpose()?.unzip();
         if let Some(pack) = &mut pack {
             pack.power_left = self.power_cut;
-            jobs.note_kept_pack();
+            jobs.note_named_pack();
+        }
+        if self.discard_files {
+            jobs.note_discarded_files();
         }
         let mut machine = Machine::new(Configuration {
             microwords: system.firmware().words(),
@@ -137,7 +164,19 @@ impl MachineOptions {
         });
         machine.set_engine(self.engine.engine());
         machine.apply(&Input::Date(FIXED_DATE));
-        Ok(Installation { system, jobs, machine, pack })
+        let drive = match pack {
+            _ if access == Access::Copy => Drive::Discarding,
+            Some(pack) => Drive::Named(pack),
+            None => Drive::Empty,
+        };
+        Ok(Installation { system, jobs, machine, drive })
+    }
+
+    /// Says where the run's files have been kept, and concludes it.
+    pub fn finish(&self, installation: Installation, outcome: Result<(), Failure>) -> Result<(), Failure> {
+        let Installation { system, machine, drive, .. } = installation;
+        let files = system.address_of("filesOnPack").and_then(|address| to_integer(machine.word(address as u64)?));
+        self.conclude(Some(&machine), Failure::both(outcome, drive.close(files)))
     }
 
     /// Writes `--stats`, if it was asked for, and passes on how the run ended. A run that never began has a machine
@@ -147,10 +186,7 @@ impl MachineOptions {
         let empty = || Machine::new(Configuration { memory_words: 0, ..Configuration::default() });
         let status = outcome.as_ref().map_or_else(|failure| failure.status, |()| Status::Done);
         let stats = machine.map_or_else(|| stats(&empty(), status), |machine| stats(machine, status));
-        match (outcome, files::write(path, format!("{stats:#}\n").as_bytes())) {
-            (Err(first), Err(second)) => Err(first.and(second)),
-            (first, second) => first.and(second),
-        }
+        Failure::both(outcome, files::write(path, format!("{stats:#}\n").as_bytes()))
     }
 }
 
@@ -160,7 +196,7 @@ fn stats(machine: &Machine, status: Status) -> serde_json::Value {
         "cycles": machine.cycles(),
         "operators": machine.operators(),
         "digest": format!("{:016x}", machine.digest()),
-        "status": status as u8,
+        "status": status.code(),
         "native_share": engine.native_cycles as f64 / machine.cycles().max(1) as f64,
         "exits": serde_json::Map::from_iter(engine.exits.iter().map(|&(cause, count)| (cause.into(), count.into()))),
         "compile_seconds": engine.compiling.as_secs_f64(),

@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant, SystemTime};
 
-use b6700_host::{Breakpoints, Input};
+use b6700_host::Input;
 use clap::ValueEnum;
 
 use crate::driver::{Driver, Paper, Pause};
@@ -40,8 +40,9 @@ impl Pacer {
     pub fn new(driver: &mut Driver, speed: Speed, at_terminal: bool) -> Pacer {
         let first_sleeper = driver.system.address_of("firstSleeper").filter(|_| at_terminal);
         // Without this stop, a whole wait could pass unseen within one stretch.
-        let words = first_sleeper.iter().map(|&address| address as u32).collect();
-        driver.machine.set_breakpoints(Breakpoints { words, ..Breakpoints::default() });
+        let mut breakpoints = driver.machine.breakpoints().clone();
+        breakpoints.words.extend(first_sleeper.map(|address| address as u32));
+        driver.machine.set_breakpoints(breakpoints);
         let pacer = Pacer { speed, first_sleeper: first_sleeper.map(|address| address as u64), at_terminal, due: None };
         pacer.give_date(driver);
         pacer

@@ -7,18 +7,21 @@ use std::fs::{File, TryLockError};
 use std::io::{self, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use b6700_microcode::output_file;
 use b6700_microcode::word::Word;
 use b6700_os::user_pack::{Contents, SECTOR_BYTES, SECTOR_WORDS, Sector, label, sector, sectors_in};
 
 use crate::failure::{Failure, Status};
 
-/// The size of a scratch pack, and of a new one unless another is asked for, in units of 1,024 bytes.
+/// The size of a new pack unless another is asked for, in units of 1,024 bytes.
 pub const USUAL_KIB: u32 = 64 << 10;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
     /// Others may read too, and sectors that fail their checksums are handed to the MCP as unreadable.
     Read,
+    /// Others may read too, but it must be sound, since a machine is to run on a copy of it.
+    Copy,
     /// Nobody else may have it open, and it must be sound.
     Write,
 }
@@ -34,11 +37,19 @@ pub struct Pack {
     damaged: Vec<u32>,
     /// How many more sectors may be written before the power fails.
     pub power_left: Option<u64>,
+    /// Whether to wait for the host's disk at each commit. Without that, the pack still survives the end of the
+    /// process, but not a failure of the host.
+    pub waits_for_disk: bool,
 }
 
 /// The words on a pack of this size.
 pub fn capacity_words(kib: u32) -> usize {
     sectors_in(kib) as usize * SECTOR_WORDS
+}
+
+/// The size of a pack of so many words.
+pub fn kib_of(words: usize) -> u32 {
+    (words / SECTOR_WORDS * SECTOR_BYTES / 1024) as u32
 }
 
 /// The file of a new pack. It needs no sectors, since to the MCP a pack of zeros is an empty one.
@@ -68,7 +79,7 @@ impl Pack {
             io::ErrorKind::NotFound => refusal("there is no such pack\n  `b6700 disk new` makes one.".to_owned()),
             _ => refusal(error.to_string()),
         })?;
-        match pack.damage().filter(|_| access == Access::Write) {
+        match pack.damage().filter(|_| access != Access::Read) {
             Some(damage) => {
                 Err(refusal(damage + "\n  `b6700 disk check` says which files can still be copied from it."))
             }
@@ -80,12 +91,22 @@ impl Pack {
         if !path.metadata()?.is_file() {
             return Err(io::Error::other("not a b6700 pack"));
         }
+        if access == Access::Write {
+            output_file::open_writable(path)?;
+        }
         let file = File::options().read(true).write(access == Access::Write).open(path)?;
         lock(&file, access)?;
         let Contents { capacity, words, damaged } =
             Contents::read(BufReader::with_capacity(1 << 16, &file), file.metadata()?.len())?;
         let (path, labelled) = (path.to_owned(), (words.len() / SECTOR_WORDS) as u32);
-        Ok((Pack { path, file, capacity, labelled, present: labelled, damaged, power_left: None }, words))
+        Ok((
+            Pack { path, file, capacity, labelled, present: labelled, damaged, power_left: None, waits_for_disk: true },
+            words,
+        ))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     pub fn capacity_words(&self) -> usize {
@@ -124,8 +145,10 @@ impl Pack {
     }
 
     /// Waits until all that has been written is on the host's disk, and counted by the label.
-    fn settle(&mut self) -> Result<(), Failure> {
-        self.file.sync_data().map_err(|error| self.failure(error))?;
+    pub fn settle(&mut self) -> Result<(), Failure> {
+        if self.waits_for_disk {
+            self.file.sync_data().map_err(|error| self.failure(error))?;
+        }
         if self.labelled < self.present {
             self.put(0, &label(self.capacity, self.present))?;
             self.labelled = self.present;

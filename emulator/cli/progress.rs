@@ -23,7 +23,7 @@ pub struct Progress {
 
 impl Progress {
     pub fn on_stderr() -> Progress {
-        let can_draw = io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|kind| kind != "dumb");
+        let can_draw = io::stderr().is_terminal() && b6700_tui::has_escapes();
         Progress { due: can_draw.then(|| Instant::now() + SILENCE), is_shown: false }
     }
 

@@ -19,21 +19,21 @@ use crate::pace::{Pacer, Speed};
 pub struct Arguments {
     /// A file of ALGOL (.alg), assembly (.asm) or object code (.obj), or the name of an example
     #[arg(value_name = "PROGRAM")]
-    programs: Vec<PathBuf>,
+    pub programs: Vec<PathBuf>,
     /// How fast to run; the cycles and the results are the same
     #[arg(long, value_enum, default_value_t = Speed::Full)]
     pub speed: Speed,
     #[command(flatten)]
-    options: MachineOptions,
+    pub options: MachineOptions,
 }
 
 impl Arguments {
     /// Builds the machine, has it driven, and writes `--stats`.
-    pub fn operate(&self, mode: Mode, drive: impl FnOnce(Driver) -> Result<(), Failure>) -> Result<(), Failure> {
+    pub fn operate(&self, mode: Mode, drive: impl FnOnce(&mut Driver) -> Result<(), Failure>) -> Result<(), Failure> {
         match self.options.install(mode, &self.programs) {
             Ok(mut installation) => {
-                let outcome = drive(Driver::new(&mut installation, self.options.max_cycles));
-                self.options.conclude(Some(&installation.machine), outcome)
+                let outcome = drive(&mut Driver::new(&mut installation, self.options.max_cycles));
+                self.options.finish(installation, outcome)
             }
             Err(failure) => self.options.conclude(None, Err(failure)),
         }
@@ -50,13 +50,13 @@ pub fn at_terminal() -> bool {
 }
 
 /// Runs to the end. With `echo`, each line of input is printed as the machine takes it.
-pub fn from_stdin(mut driver: Driver, speed: Speed, echo: bool) -> Result<(), Failure> {
+pub fn from_stdin(driver: &mut Driver, speed: Speed, echo: bool) -> Result<(), Failure> {
     let (mut keyboard, mut streams) = (Keyboard::new(io::stdin()), Streams::new());
     driver.attend();
-    let mut pacer = Pacer::new(&mut driver, speed, at_terminal());
+    let mut pacer = Pacer::new(driver, speed, at_terminal());
     loop {
         std::thread::sleep(pacer.rest());
-        match pacer.run(&mut driver, &mut streams)? {
+        match pacer.run(driver, &mut streams)? {
             Pause::Going => {}
             Pause::Wants(Unit::Compiler) => driver.compile(),
             Pause::Wants(unit) => {
@@ -65,7 +65,7 @@ pub fn from_stdin(mut driver: Driver, speed: Speed, echo: bool) -> Result<(), Fa
                     let line = if let Input::Characters(_, line) = &input { line.as_slice() } else { &[] };
                     streams.write(0, Unit::Printer, &[line.strip_suffix(b"\n").unwrap_or(line), b"\n"].concat())?;
                 }
-                pacer.give(&mut driver, input);
+                pacer.give(driver, input);
             }
             Pause::Idle => return Err(Failure::new(Status::Faulted, "the MCP idles, and nothing will ever wake it")),
             Pause::Done => return Ok(()),

@@ -13,6 +13,7 @@ mod module;
 pub mod nest;
 pub mod number;
 pub mod operator;
+pub mod output_file;
 mod patch;
 pub mod port;
 pub mod source;

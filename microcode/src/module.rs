@@ -65,7 +65,7 @@ impl Module {
     }
 
     /// The module that a string is the image of, bound to today's firmware.
-    fn from_image(image: &[u8]) -> Option<Module> {
+    pub fn from_image(image: &[u8]) -> Option<Module> {
         let counts = Word::pack(image.strip_prefix(MAGIC)?).next()?;
         let words = 2 + counts.get(OPERATORS) as usize + (PACKED_WORDS + 1) * counts.get(MICROWORDS) as usize;
         let patch = Patch::from_bytes(image.get(words * Word::CHARACTERS..)?).ok()?;
@@ -89,6 +89,31 @@ impl Module {
     /// Its operators, in order of declaration. Their couples mean nothing: the block that declares them allots cells.
     pub fn operators(&self) -> &[Operator] {
         self.whole.operators()
+    }
+
+    /// The standard firmware's microwords and then the module's, with the labels and lines of both.
+    pub fn assembled(&self) -> &Firmware {
+        &self.whole
+    }
+
+    /// If a microstore has this module loaded over `address`, the same microword's address in [`Module::assembled`].
+    pub fn locate(&self, address: u16, microstore: impl Fn(u16) -> Microword) -> Option<u16> {
+        let origin = Firmware::standard().words().len() as u16;
+        let own = &self.whole.words()[origin.into()..];
+        let is_loaded_at = |start: u16| {
+            own.iter().zip(0..).all(|(&(mut microword), index)| {
+                for action in [&mut microword.otherwise, &mut microword.then] {
+                    if let Action::Goto(distance) | Action::Call(distance) | Action::Table(distance) = action
+                        && (origin + index).wrapping_add_signed(*distance) % (MICROSTORE_WORDS as u16) < origin
+                    {
+                        *distance = Action::wrap(i32::from(*distance) + i32::from(origin) - i32::from(start));
+                    }
+                }
+                microword == microstore(start + index)
+            })
+        };
+        let index = (0..own.len() as u16).find(|&index| address.checked_sub(index).is_some_and(is_loaded_at))?;
+        Some(origin + index)
     }
 
     /// The string that the MCP loads it from.

@@ -17,7 +17,8 @@ const CONTEXT: usize = 100;
 /// Among more names of about the right length than this, a misspelling is not sought: it would take too long.
 const MAX_CANDIDATES: usize = 5_000;
 
-/// Where source files come from: the disk, or a folder built into the binary.
+/// Where source files come from: the disk, a folder built into the binary, or the part of the disk that a graded
+/// submission may see. Nothing that translates or loads a source reads a file in any other way.
 pub trait Files {
     /// The bytes of the file at `path`.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
@@ -28,9 +29,14 @@ pub struct Disk;
 
 impl Files for Disk {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        // One byte past the limit is enough to refuse the file, however long it is.
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)?.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        if path.is_dir() {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        // One byte past the limit is enough to refuse a source, however long it is. An object file carries its sources,
+        // so it may be longer than any of them.
+        let is_object = path.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("obj")) && path.is_file();
+        let (most, mut bytes) = (if is_object { u64::MAX } else { MAX_SOURCE_BYTES as u64 + 1 }, Vec::new());
+        std::fs::File::open(path)?.take(most).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 }

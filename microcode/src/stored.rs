@@ -5,9 +5,6 @@
 //! last variant, needs a new version and a way to read the old one.
 
 use std::fmt;
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
-use std::path::Path;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -94,30 +91,6 @@ impl Format {
         }
         Ok(rest)
     }
-}
-
-/// Writes a file under a temporary name and renames it, so that no reader ever sees half of one.
-pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    write_with(path, |file| file.write_all(bytes))
-}
-
-/// The same, for contents that are made as they are written.
-pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let buffered = |file: &File| {
-        let mut writer = BufWriter::new(file);
-        fill(&mut writer).and_then(|()| writer.flush())
-    };
-    // A device or a pipe is not to be replaced, and a link is to be written through.
-    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-        return buffered(&File::create(path)?);
-    }
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Opened as any new file is, so that it gets the usual permissions and not a temporary file's.
-    let file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-    buffered(file.as_file())?;
-    file.persist(&path)?;
-    Ok(())
 }
 
 impl fmt::Display for FormatError {

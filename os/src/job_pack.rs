@@ -21,7 +21,8 @@ const MAX_WORDS: usize = ALIGNMENT << ADDRESS.width();
 const CODE_FILE_HEADING: usize = 3;
 /// Bits of the first word, above the mode.
 const PROMPTS: u64 = 1 << 4;
-const PACK_IS_KEPT: u64 = 1 << 5;
+const PACK_IS_NAMED: u64 = 1 << 5;
+const FILES_ARE_DISCARDED: u64 = 1 << 6;
 
 /// What the MCP does once it is up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,9 +73,14 @@ impl JobPack {
         JobPack { words, files }
     }
 
-    /// Tells the MCP that the user's pack is not a scratch one.
-    pub fn note_kept_pack(&mut self) {
-        self.words[0] = Word::operand(self.words[0].bits() | PACK_IS_KEPT);
+    /// Tells the MCP that the user's pack is one that the user has named, and so may hold files already.
+    pub fn note_named_pack(&mut self) {
+        self.words[0] = Word::operand(self.words[0].bits() | PACK_IS_NAMED);
+    }
+
+    /// Tells the MCP that nothing which it writes to the user's pack will be kept.
+    pub fn note_discarded_files(&mut self) {
+        self.words[0] = Word::operand(self.words[0].bits() | FILES_ARE_DISCARDED);
     }
 
     /// Puts a code file at the end of the pack, unless it is there already, and returns its position.

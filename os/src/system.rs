@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use b6700_algol::Dialect;
-use b6700_microcode::source::{Disk, Files, Source, nearest};
+use b6700_microcode::source::{Files, Source, nearest};
 use b6700_microcode::word::Word;
 use b6700_microcode::{Firmware, Patch};
 use b6700_object::{Environment, Object};
@@ -32,21 +32,21 @@ pub struct System {
 impl System {
     /// The firmware and the MCP as shipped.
     pub fn standard() -> System {
-        System::load(&[] as &[&Path], None).expect("the shipped MCP was compiled for the shipped firmware")
+        System::load(&[], None).expect("the shipped MCP was compiled for the shipped firmware")
     }
 
     /// The shipped firmware with these files of microcode after it, under the MCP whose source is in the folder `os`,
-    /// or else under the shipped one.
-    pub fn load(microcode: &[impl AsRef<Path>], os: Option<&Path>) -> Result<System, LoadError> {
+    /// or else under the shipped one. Each comes with the files from which it and all that it includes are read.
+    pub fn load(microcode: &[(&Path, &dyn Files)], os: Option<(&Path, &dyn Files)>) -> Result<System, LoadError> {
         let mut firmware = Firmware::standard().clone();
-        for path in microcode {
-            firmware = patch(&firmware, path.as_ref())?;
+        for &(path, files) in microcode {
+            firmware = patch(&firmware, path, files)?;
         }
         let mcp = match os {
-            Some(folder) => {
+            Some((folder, files)) => {
                 let main = folder.join(MCP_MAIN_FILE);
-                let source = Source::decode(&main.to_string_lossy(), &read(&main, &Disk)?)?;
-                b6700_algol::compile(source, &Disk, &Environment::for_system(firmware.operators()))?
+                let source = Source::decode(&main.to_string_lossy(), &read(&main, files)?)?;
+                b6700_algol::compile(source, files, &Environment::for_system(firmware.operators()))?
             }
             // It has just been compiled, so there is no call to check its instructions again.
             None => Object::FORMAT
@@ -99,32 +99,23 @@ impl System {
     }
 
     /// The program in the file at `path`, or failing that the example of that name.
-    pub fn program(&self, path: &Path) -> Result<Object, LoadError> {
+    pub fn program(&self, path: &Path, files: &dyn Files) -> Result<Object, LoadError> {
         let name = path.to_string_lossy();
-        match Example::named(&name) {
-            Some(example) if !path.is_file() => self.example(example),
-            _ => self.program_in(path, &Disk).map_err(|error| match error {
-                LoadError::Unreadable(name, error) if error.kind() == io::ErrorKind::NotFound => {
-                    let nearest = nearest(&name, Example::all().map(Example::name));
-                    LoadError::Unknown(name, nearest)
-                }
-                other => other,
-            }),
+        let error = match files.read(path) {
+            Ok(bytes) => return self.translate(&name, &bytes, files),
+            Err(error) => error,
+        };
+        match (error.kind(), Example::named(&name)) {
+            (io::ErrorKind::NotFound | io::ErrorKind::IsADirectory, Some(example)) => self.example(example),
+            (io::ErrorKind::NotFound, None) => {
+                Err(LoadError::Unknown(name.to_string(), nearest(&name, Example::all().map(Example::name))))
+            }
+            _ => Err(LoadError::Unreadable(name.into_owned(), error)),
         }
     }
 
     pub(crate) fn example(&self, example: Example) -> Result<Object, LoadError> {
-        self.program_in(example.path(), &PROGRAMS)
-    }
-
-    fn program_in(&self, path: &Path, files: &dyn Files) -> Result<Object, LoadError> {
-        let bytes = if has_suffix(path, "obj") && path.is_file() {
-            // An object file carries its sources, so it may be longer than any source is allowed to be.
-            std::fs::read(path).map_err(|error| LoadError::Unreadable(path.display().to_string(), error))?
-        } else {
-            read(path, files)?
-        };
-        self.translate(&path.to_string_lossy(), &bytes, files)
+        self.translate(&example.path().to_string_lossy(), example.text().as_bytes(), &PROGRAMS)
     }
 
     /// Makes a program of a file's contents: object code, assembly if its name ends in `.asm`, and otherwise ALGOL.
@@ -147,13 +138,13 @@ impl System {
     }
 }
 
-fn patch(firmware: &Firmware, path: &Path) -> Result<Firmware, LoadError> {
-    let (name, bytes) = (path.to_string_lossy(), read(path, &Disk)?);
+fn patch(firmware: &Firmware, path: &Path, files: &dyn Files) -> Result<Firmware, LoadError> {
+    let (name, bytes) = (path.to_string_lossy(), read(path, files)?);
     if has_suffix(path, "mco") || Patch::FORMAT.recognises(&bytes) {
         let patch = Patch::from_bytes(&bytes).map_err(|error| LoadError::Damaged(name.into_owned(), error))?;
         Ok(patch.apply(firmware)?)
     } else {
-        Ok(firmware.patched(Source::decode(&name, &bytes)?, &Disk)?)
+        Ok(firmware.patched(Source::decode(&name, &bytes)?, files)?)
     }
 }
 

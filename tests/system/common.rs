@@ -83,6 +83,14 @@ impl Folder {
         text_of(self.path(name))
     }
 
+    /// The names of all that is here, in order.
+    pub fn names(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
     /// Copies a folder of the repository here, under `name`.
     pub fn copy(&self, from: &str, name: &str) {
         for entry in std::fs::read_dir(repository(from)).unwrap().map(Result::unwrap) {

@@ -18,7 +18,7 @@ fn start(folder: &Folder, arguments: &[&str]) -> Terminal {
 
 #[track_caller]
 fn interrupt(folder: &Folder, terminal: &mut Terminal) -> String {
-    assert_eq!(terminal.press("\x03").restored(), 130, "{}", terminal.text());
+    assert!(terminal.press("\x03").killed().starts_with("Interrupt"), "{}", terminal.text());
     assert_eq!(folder.stats()["status"], 130);
     terminal.text()
 }

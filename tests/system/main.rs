@@ -9,17 +9,24 @@ mod conformance;
 mod debugging;
 mod docs;
 mod extending;
+mod fair_grading;
 mod grading;
 #[cfg(unix)]
 mod interrupting;
+mod kept_files;
 mod lessons;
 mod limits;
 mod manuals;
 mod mcp;
+mod microcode_faults;
 mod nests;
 mod numbers;
+#[cfg(unix)]
+mod output_files;
 mod packs;
 mod pointers;
+#[cfg(unix)]
+mod signals;
 mod sittings;
 mod spellings;
 mod studying;
@@ -28,3 +35,4 @@ mod teletype;
 #[cfg(unix)]
 mod terminal;
 mod transcripts;
+mod true_debugging;

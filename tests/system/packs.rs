@@ -232,7 +232,7 @@ fn a_character_written_in_the_middle_of_another_tasks_record_leaves_the_pack_sou
 fn a_position_that_is_not_whole_is_rounded() {
     let source = "begin integer f, tiny; tiny.[47:48] := 4\"3F8000000001\";
         f := createfile(\"a\"); outstring(f, \"ab\"); seek(f, tiny); outinteger(1, fileposition(f)) end";
-    assert_eq!(run_algol(source, &[], "").ok(), "0 ");
+    assert_eq!(run_algol(source, &["--discard-files"], "").ok(), "0 ");
 }
 
 #[test]
@@ -248,7 +248,7 @@ fn a_reader_keeps_the_version_that_it_opened() {
         readrecord(old, 4, r); outinteger(1, r[500]); outinteger(1, fileposition(old));
         seek(f, 0); outstring(f, \"12 \"); seek(f, 1); ininteger(f, n); outinteger(1, n)
       end";
-    assert_eq!(run_algol(source, &["--memory", "32768"], "").ok(), "3 77 0 77 gone 4 15000 2 ");
+    assert_eq!(run_algol(source, &["--memory", "32768", "--discard-files"], "").ok(), "3 77 0 77 gone 4 15000 2 ");
 }
 
 #[test]

@@ -198,7 +198,7 @@ fn the_guide_is_true() {
     let typed = sitting.lines().filter_map(|line| line.strip_prefix("> ").or((line == "6 7").then_some(line)));
     let shown = sit(&folder, &["--disk", "my.pack"], typed.map(|line| format!("{line}\n")).collect::<String>());
     assert!(shown.trim_end().ends_with(sitting.trim_end()), "{shown}");
-    assert_eq!(run_algol(&blocks(&page, "algol")[0], &[], "").ok(), "385.5 48 ");
+    assert_eq!(run_algol(&blocks(&page, "algol")[0], &["--discard-files"], "").ok(), "385.5 48 ");
 
     let (help, guide) = (sit(&folder, &[], "help\n"), text_of(&page));
     for spelling in help.lines().filter(|line| line.starts_with("  ")).flat_map(|line| line[..16].split_whitespace()) {

@@ -42,7 +42,7 @@ fn lines_are_edited_and_recalled_and_news_does_not_disturb_them() {
         .press("ax 1 7\r100 en")
         .until("7\n#1 EOJ late\n> 100 en\n");
     terminal.press("d\rdate\r").until("> 100 end\n> date\n#The date is 2");
-    assert_eq!(terminal.press("\x04").until("not saved").press("\x04").restored(), 0);
+    assert_eq!(terminal.press("\x04").until("not saved").restored(), 0);
 }
 
 #[test]

@@ -8,14 +8,14 @@ use std::time::Duration;
 use b6700_debugger::{Debugger, Programs, Setup};
 use b6700_host::{Configuration, Machine};
 use b6700_os::System;
-use portable_pty::{Child, CommandBuilder, MasterPty, PtySize};
+use portable_pty::{Child, CommandBuilder, ExitStatus, MasterPty, PtySize};
 use vt100::{Color, MouseProtocolMode};
 
 use crate::common::{BINARY, Folder};
 use crate::docs::keep_current;
 
 /// Only a test that has failed waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 const CAPTURE: &str = "<!-- capture: ";
 const FOR_EVER: &str = "begin integer i; again: i := 1 - i; go to again end";
 
@@ -27,6 +27,7 @@ pub struct Terminal {
     child: Box<dyn Child + Send + Sync>,
     /// The line discipline before the command began.
     settings: String,
+    has_had_escapes: bool,
 }
 
 fn cells(count: u16) -> NonZeroU16 {
@@ -43,7 +44,11 @@ fn debug(folder: &Folder, arguments: &[&str]) -> CommandBuilder {
 }
 
 impl Terminal {
-    pub fn running(command: CommandBuilder) -> Terminal {
+    pub fn running(mut command: CommandBuilder) -> Terminal {
+        // The tests may themselves be run from a dumb terminal.
+        if command.iter_extra_env_as_str().all(|(name, _)| name != "TERM") {
+            command.env("TERM", "xterm");
+        }
         let pair = portable_pty::native_pty_system().openpty(PtySize::default()).unwrap();
         let (master, (sender, output)) = (pair.master, mpsc::channel());
         let settings = format!("{:?}", master.get_termios().unwrap());
@@ -54,7 +59,15 @@ impl Terminal {
             }
         });
         let keyboard = master.take_writer().unwrap();
-        Terminal { master, keyboard, output, emulator: vt100::Parser::new(cells(24), cells(80), 0), child, settings }
+        Terminal {
+            master,
+            keyboard,
+            output,
+            emulator: vt100::Parser::new(cells(24), cells(80), 0),
+            child,
+            settings,
+            has_had_escapes: false,
+        }
     }
 
     pub fn press(&mut self, keys: &str) -> &mut Terminal {
@@ -74,7 +87,7 @@ impl Terminal {
                 _ = self.child.kill();
                 panic!("`{wanted}` never came:\n{}", self.text());
             };
-            self.emulator.process(&bytes);
+            self.show(&bytes);
         }
         self
     }
@@ -82,14 +95,47 @@ impl Terminal {
     /// Waits for the command to end, checks that the terminal is as it was found, and returns the exit status.
     #[track_caller]
     pub fn restored(&mut self) -> u32 {
+        let status = self.ended();
+        assert_eq!(status.signal(), None, "{}", self.text());
+        status.exit_code()
+    }
+
+    /// The same for a command that dies of a signal, with the signal's description.
+    #[track_caller]
+    pub fn killed(&mut self) -> String {
+        self.ended().signal().unwrap_or_else(|| panic!("no signal ended it:\n{}", self.text())).to_owned()
+    }
+
+    #[track_caller]
+    fn ended(&mut self) -> ExitStatus {
         while let Ok(bytes) = self.output.recv_timeout(PATIENCE) {
-            self.emulator.process(&bytes);
+            self.show(&bytes);
         }
         let screen = self.emulator.screen();
         assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste(), "{}", self.text());
         assert_eq!(screen.mouse_protocol_mode(), MouseProtocolMode::None);
         assert_eq!(format!("{:?}", self.master.get_termios().unwrap()), self.settings);
-        self.child.wait().unwrap().exit_code()
+        self.child.wait().unwrap()
+    }
+
+    fn show(&mut self, bytes: &[u8]) {
+        self.has_had_escapes |= bytes.contains(&0x1B);
+        self.emulator.process(bytes);
+    }
+
+    pub fn has_had_escapes(&self) -> bool {
+        self.has_had_escapes
+    }
+
+    pub fn signal(&mut self, name: &str) -> &mut Terminal {
+        crate::signals::send(name, self.child.process_id().unwrap());
+        self
+    }
+
+    /// Clears the screen, as a shell might while the command is stopped.
+    pub fn wipe(&mut self) -> &mut Terminal {
+        self.emulator.process(b"\x1b[2J\x1b[H");
+        self
     }
 
     fn has_colour(&self) -> bool {
@@ -146,14 +192,12 @@ fn a_signal_restores_the_terminal_and_is_reported() {
     let folder = Folder::with(&[("loop.alg", FOR_EVER)]);
     let mut terminal = Terminal::running(debug(&folder, &["loop.alg", "--stats", "stats.json"]));
     terminal.until("? help").press("c").until("▶ continue").child.clone_killer().kill().unwrap();
-    assert_eq!(terminal.restored(), 2);
+    assert!(terminal.killed().starts_with("Hangup"));
     terminal.until("ended by a signal");
-    assert_eq!(folder.stats()["status"], 2);
+    assert_eq!(folder.stats()["status"], 129);
 
     let mut terminal = Terminal::running(debug(&folder, &["loop.alg"]));
-    let kill = format!("kill -INT {}", terminal.until("? help").child.process_id().unwrap());
-    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-    assert_eq!(terminal.restored(), 2);
+    assert!(terminal.until("? help").signal("INT").killed().starts_with("Interrupt"));
 }
 
 #[test]
@@ -168,8 +212,9 @@ fn a_hang_up_ends_the_process_even_if_it_brings_no_signal() {
         let mut child = { terminal }.child;
         let (ended, status) = mpsc::channel();
         let mut killer = child.clone_killer();
-        std::thread::spawn(move || ended.send(child.wait().unwrap().exit_code()));
-        assert_eq!(status.recv_timeout(PATIENCE).inspect_err(|_| _ = killer.kill()), Ok(2));
+        std::thread::spawn(move || ended.send(child.wait().unwrap()));
+        let status = status.recv_timeout(PATIENCE).inspect_err(|_| _ = killer.kill()).unwrap();
+        assert!(status.exit_code() == 2 || (is_controlling && status.signal().is_some()), "{status}");
     }
 }
 
@@ -187,7 +232,9 @@ fn a_panic_restores_the_terminal_before_it_is_reported() {
         let (firmware, programs) = (system.firmware().clone(), Programs::new(system.mcp().clone(), []));
         let mut debugger = Debugger::new(Setup { machine, firmware, programs, cycle_limit: None });
         debugger.read_input_from(|| panic!("the keyboard is on fire"));
-        b6700_tui::Screen::new().show(&mut debugger).unwrap();
+        b6700_tui::Screen::new()
+            .show(&mut debugger, &b6700_tui::RawTerminal::open(Default::default()).unwrap())
+            .unwrap();
     }
     let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
     command.args(["terminal::a_panic_restores", "--nocapture"]);

@@ -163,7 +163,7 @@ impl Object {
     }
 
     /// The pool, the word and the bytes of each string that is the image of loadable microcode.
-    fn microcode_images(&self) -> Vec<(u16, u16, Vec<u8>)> {
+    pub fn microcode_images(&self) -> Vec<(u16, u16, Vec<u8>)> {
         let mut images = Vec::new();
         for pool in 0..self.segments.len() as u16 {
             let mut word = Some(0);

@@ -45,7 +45,9 @@ impl Keys {
 
     /// Takes a key from the terminal.
     pub fn press(&mut self, event: KeyEvent) -> Option<Urgent> {
-        let key = self.keystrokes.read(event)?;
+        let has_text = self.ahead.back().map_or(!self.editor.value().is_empty(), |key| key.code != KeyCode::Enter);
+        // Esc does nothing here.
+        let key = self.keystrokes.read(event, has_text).find(|key| key.code != KeyCode::Esc)?;
         match (key.code, key.modifiers) {
             (KeyCode::Char('c'), KeyModifiers::CONTROL) => {
                 self.ahead.clear();

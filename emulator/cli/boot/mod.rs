@@ -20,7 +20,7 @@ use self::visit::Visits;
 use crate::driver::{Driver, Pause};
 use crate::failure::{Failure, Status};
 use crate::pace::{Pacer, Speed};
-use crate::run;
+use crate::{debug, run};
 
 #[derive(Args)]
 #[group(id = "boot")]
@@ -36,14 +36,17 @@ pub fn boot(arguments: &Arguments) -> Result<(), Failure> {
     let (Arguments { echo, machine }, at_terminal) = (arguments, run::at_terminal());
     let mode = if at_terminal || *echo { Mode::Console } else { Mode::UnpromptedConsole };
     machine.operate(mode, |driver| match at_terminal {
-        true => sit(driver, machine.speed),
+        true => {
+            let mut visits = Visits::new(driver);
+            let outcome = sit(driver, &mut visits, machine.speed);
+            Failure::both(outcome, debug::keep_edits(visits.unwritten_edits(), &machine.options))
+        }
         false => run::from_stdin(driver, machine.speed, *echo),
     })
 }
 
-fn sit(mut driver: Driver, speed: Speed) -> Result<(), Failure> {
-    let mut visits = Visits::new(&mut driver);
-    let mut pacer = Pacer::new(&mut driver, speed, true);
+fn sit(driver: &mut Driver, visits: &mut Visits, speed: Speed) -> Result<(), Failure> {
+    let mut pacer = Pacer::new(driver, speed, true);
     let mut teletype = Teletype::open()?;
     let mut is_idle = false;
     loop {
@@ -53,13 +56,16 @@ fn sit(mut driver: Driver, speed: Speed) -> Result<(), Failure> {
                 Entry::Line(line) => Input::Characters(Unit::Keyboard, (line + "\n").into_bytes()),
                 Entry::End => Input::EndOfInput(Unit::Keyboard),
             };
-            pacer.give(&mut driver, input);
+            pacer.give(driver, input);
         } else {
-            match teletype.listen(if is_idle { None } else { Some(pacer.rest()) })? {
-                Some(Urgent::Break) => pacer.give(&mut driver, Input::Attention),
-                Some(Urgent::Debug) => match visits.visit(&mut driver, &mut teletype)? {
+            match teletype.listen(if is_idle { Duration::MAX } else { pacer.rest() })? {
+                Some(Urgent::Break) => pacer.give(driver, Input::Attention),
+                Some(Urgent::Debug) if !b6700_tui::has_escapes() => {
+                    teletype.remark("The debugger needs a terminal that can move its cursor, and TERM is `dumb`.")?;
+                }
+                Some(Urgent::Debug) => match visits.visit(driver, &mut teletype)? {
                     Pause::Done => return Ok(()),
-                    _ => pacer.give_date(&mut driver),
+                    _ => pacer.give_date(driver),
                 },
                 Some(Urgent::SwitchOff) => return Err(Failure::new(Status::Done, "Switched off.")),
                 None if is_idle || pacer.rest() > Duration::ZERO => continue,
@@ -68,7 +74,7 @@ fn sit(mut driver: Driver, speed: Speed) -> Result<(), Failure> {
         }
 
         is_idle = false;
-        match pacer.run(&mut driver, &mut teletype)? {
+        match pacer.run(driver, &mut teletype)? {
             Pause::Going => {}
             Pause::Wants(Unit::Compiler) => driver.compile(),
             Pause::Wants(unit) => driver.apply(Input::NotYet(unit)),

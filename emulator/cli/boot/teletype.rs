@@ -1,4 +1,6 @@
 //! The terminal as a printing console: the machine's lines scroll by, and the line being typed stays after the last.
+//!
+//! It rubs out with backspaces and blanks, and so needs no escape sequences.
 
 use std::collections::VecDeque;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
@@ -7,17 +9,17 @@ use std::time::{Duration, Instant};
 use b6700_debugger::Writing;
 use b6700_debugger::view::Speaker;
 use b6700_microcode::port::Unit;
-use crossterm::cursor::{MoveLeft, MoveToColumn};
-use crossterm::event::{self, Event};
-use crossterm::queue;
-use crossterm::terminal::{self, Clear, ClearType};
+use b6700_tui::{RawTerminal, TerminalEvent};
+use crossterm::event::Event;
+use crossterm::terminal;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::keys::{Entry, Keys, Urgent};
 use crate::driver::Paper;
-use crate::failure::{Failure, Status};
+use crate::failure::Failure;
+use crate::interruption;
 
-/// The shortest wait in which crossterm is sure to look for a key.
+/// How long the next key of a paste is waited for.
 const GLANCE: Duration = Duration::from_micros(200);
 /// The longest that keys are gathered from a paste before the machine gets its turn.
 const GATHERING: Duration = Duration::from_millis(20);
@@ -28,25 +30,30 @@ const LONGEST_PROMPT: usize = 1000;
 
 pub struct Teletype {
     out: BufWriter<Stdout>,
+    terminal: RawTerminal,
     keys: Keys,
     /// What the machine has printed of its last line, and on which unit.
     unfinished: Vec<u8>,
     unit: Unit,
     /// The prompt of the line that the machine is waiting for.
     prompt: Option<Vec<u8>>,
-    /// If typing is on show, how many columns of it lie before the cursor.
-    shown: Option<u16>,
+    /// If typing is on show, how many columns of it lie before the cursor and after it.
+    shown: Option<(usize, usize)>,
     pub paper: VecDeque<Writing>,
 }
 
-fn lost(error: io::Error) -> Failure {
-    Failure::new(Status::Usage, format!("cannot use the terminal: {error}"))
+fn columns() -> usize {
+    terminal::size().ok().map(|(columns, _)| usize::from(columns)).filter(|&columns| columns > 0).unwrap_or(80)
+}
+
+fn backspaces(count: usize) -> String {
+    "\x08".repeat(count)
 }
 
 impl Teletype {
     pub fn open() -> Result<Teletype, Failure> {
-        terminal::enable_raw_mode().map_err(lost)?;
         Ok(Teletype {
+            terminal: RawTerminal::open(interruption::flag()).map_err(Failure::terminal)?,
             out: BufWriter::new(io::stdout()),
             keys: Keys::default(),
             unfinished: Vec::new(),
@@ -57,19 +64,27 @@ impl Teletype {
         })
     }
 
-    /// Waits for keys for at most so long, or else until one comes.
-    pub fn listen(&mut self, patience: Option<Duration>) -> Result<Option<Urgent>, Failure> {
-        let mut is_ready = patience.map_or(Ok(true), |patience| event::poll(patience.max(GLANCE))).map_err(lost)?;
+    /// Waits for keys for at most so long, and perhaps for less.
+    pub fn listen(&mut self, mut timeout: Duration) -> Result<Option<Urgent>, Failure> {
         let start = Instant::now();
-        while is_ready {
-            if let Event::Key(key) = event::read().map_err(lost)? {
-                match self.keys.press(key) {
+        while let Some(event) = self.terminal.event(timeout).map_err(Failure::terminal)? {
+            match event {
+                TerminalEvent::Input(Event::Key(key)) => match self.keys.press(key) {
                     Some(Urgent::Break) => return self.end_line("^C").map(|()| Some(Urgent::Break)),
                     None => {}
                     urgent => return Ok(urgent),
+                },
+                TerminalEvent::Input(_) => {}
+                // The prompt and the typing are printed again, below whatever the shell has written.
+                TerminalEvent::Continued => {
+                    (self.shown, self.unfinished) = (None, Vec::new());
+                    self.out.write_all(b"\r\n").and_then(|()| self.out.flush()).map_err(Failure::terminal)?;
                 }
             }
-            is_ready = start.elapsed() < GATHERING && event::poll(GLANCE).map_err(lost)?;
+            if start.elapsed() > GATHERING {
+                break;
+            }
+            timeout = GLANCE;
         }
         Ok(None)
     }
@@ -86,20 +101,24 @@ impl Teletype {
             }
             Some(Entry::End) => self.end_line("")?,
             None if is_current => {}
-            None => self.show_typing().and_then(|()| self.out.flush()).map_err(lost)?,
+            None => self.show_typing().and_then(|()| self.out.flush()).map_err(Failure::terminal)?,
         }
         Ok(entry)
     }
 
     /// Lends the terminal to something that draws a screen of its own.
-    pub fn lend<T>(&mut self, borrower: impl FnOnce() -> io::Result<T>) -> Result<T, Failure> {
-        self.hide_typing().and_then(|()| self.out.flush()).and_then(|()| terminal::disable_raw_mode()).map_err(lost)?;
-        borrower().and_then(|result| terminal::enable_raw_mode().map(|()| result)).map_err(lost)
+    pub fn lend<T>(&mut self, borrower: impl FnOnce(&RawTerminal) -> io::Result<T>) -> Result<T, Failure> {
+        self.hide_typing()
+            .and_then(|()| self.out.flush())
+            .and_then(|()| borrower(&self.terminal))
+            .map_err(Failure::terminal)
     }
 
     /// Prints a line of the emulator's own.
     pub fn remark(&mut self, text: &str) -> Result<(), Failure> {
-        self.print(Unit::Attention, format!("{text}\n").as_bytes()).and_then(|()| self.out.flush()).map_err(lost)
+        self.print(Unit::Attention, format!("{text}\n").as_bytes())
+            .and_then(|()| self.out.flush())
+            .map_err(Failure::terminal)
     }
 
     /// Prints a line that the machine has been given, and is no longer waiting for.
@@ -107,7 +126,7 @@ impl Teletype {
         self.hide_typing()
             .and_then(|()| write!(self.out, "{text}\r\n"))
             .and_then(|()| self.out.flush())
-            .map_err(lost)?;
+            .map_err(Failure::terminal)?;
         self.unfinished.clear();
         self.prompt = None;
         Ok(())
@@ -119,11 +138,8 @@ impl Teletype {
     }
 
     fn hide_typing(&mut self) -> io::Result<()> {
-        match self.shown.take() {
-            Some(0) => queue!(self.out, Clear(ClearType::UntilNewLine)),
-            Some(columns) => queue!(self.out, MoveLeft(columns), Clear(ClearType::UntilNewLine)),
-            None => Ok(()),
-        }
+        let Some((left, right)) = self.shown.take() else { return Ok(()) };
+        write!(self.out, "{}{}{}", backspaces(left), " ".repeat(left + right), backspaces(left + right))
     }
 
     /// A line that is longer than what is left of the row slides sideways under the cursor.
@@ -136,16 +152,15 @@ impl Teletype {
         if editor.value().is_empty() {
             return Ok(());
         }
-        let width = terminal::size().ok().map(|(columns, _)| usize::from(columns)).filter(|&columns| columns > 0);
-        let width = width.unwrap_or(80);
+        let width = columns();
         let room = width - 1 - String::from_utf8_lossy(&self.unfinished).width() % width;
         let line: Vec<char> = editor.value().chars().map(|one| if one.is_control() { ' ' } else { one }).collect();
         let (before, after) = line.split_at(editor.cursor());
         let (count, left) = fitting(before.iter().rev(), room);
         let (more, right) = fitting(after.iter(), room - left);
         write!(self.out, "{}", line[before.len() - count..before.len() + more].iter().collect::<String>())?;
-        self.shown = Some(left as u16);
-        if right > 0 { queue!(self.out, MoveLeft(right as u16)) } else { Ok(()) }
+        self.shown = Some((left, right));
+        write!(self.out, "{}", backspaces(right))
     }
 
     fn print(&mut self, unit: Unit, mut bytes: &[u8]) -> io::Result<()> {
@@ -153,7 +168,7 @@ impl Teletype {
         let (line, has_changed_unit) = (&mut self.unfinished, std::mem::replace(&mut self.unit, unit) != unit);
         if !line.is_empty() && self.prompt.as_ref() == Some(line) && (has_changed_unit || bytes.starts_with(b"\n")) {
             // News has come while the operator was at the prompt, which is rubbed out and will be printed again below.
-            queue!(self.out, MoveToColumn(0), Clear(ClearType::UntilNewLine))?;
+            write!(self.out, "\r{}\r", " ".repeat(String::from_utf8_lossy(line).width() % columns()))?;
             line.clear();
             bytes = bytes.strip_prefix(b"\n").unwrap_or(bytes);
         } else if !line.is_empty() && has_changed_unit {
@@ -192,11 +207,11 @@ impl Paper for Teletype {
             let _ = io::stderr().write_all(bytes);
             return Ok(());
         }
-        self.print(unit, bytes).map_err(lost)
+        self.print(unit, bytes).map_err(Failure::terminal)
     }
 
     fn flush(&mut self) -> Result<(), Failure> {
-        self.out.flush().map_err(lost)
+        self.out.flush().map_err(Failure::terminal)
     }
 }
 
@@ -205,6 +220,5 @@ impl Drop for Teletype {
         // If the terminal has gone, there is nothing to put back.
         let ending: &[u8] = if self.unfinished.is_empty() { b"" } else { b"\r\n" };
         let _ = self.hide_typing().and_then(|()| self.out.write_all(ending)).and_then(|()| self.out.flush());
-        let _ = terminal::disable_raw_mode();
     }
 }

@@ -7,6 +7,7 @@
 use b6700_debugger::{Debugger, Past, Sequel, Setup};
 use b6700_host::{Checkpoint, Input};
 use b6700_microcode::port::Unit;
+use b6700_microcode::source::Source;
 use b6700_tui::Screen;
 
 use super::teletype::Teletype;
@@ -19,13 +20,26 @@ pub struct Visits {
     /// Kept from one visit to the next, for its breakpoints and its patches to the microcode.
     debugger: Option<Debugger>,
     screen: Screen,
+    /// The edits of microcode that were made in debuggers which have been dropped.
+    edits: Vec<Source>,
 }
 
 impl Visits {
     /// Starts to record a machine that has not yet run.
     pub fn new(driver: &mut Driver) -> Visits {
         driver.journal = Some(Vec::new());
-        Visits { origin: driver.machine.checkpoint(), debugger: None, screen: Screen::over_console() }
+        Visits {
+            origin: driver.machine.checkpoint(),
+            debugger: None,
+            screen: Screen::over_console(),
+            edits: Vec::new(),
+        }
+    }
+
+    /// The microcode that has been edited on the screen, and is in no file.
+    pub fn unwritten_edits(self) -> Vec<Source> {
+        let applied = self.debugger.iter().flat_map(Debugger::unwritten_edits);
+        self.edits.into_iter().chain(applied).chain(self.screen.draft()).collect()
     }
 
     pub fn visit(&mut self, driver: &mut Driver, teletype: &mut Teletype) -> Result<Pause, Failure> {
@@ -46,7 +60,10 @@ impl Visits {
             programs,
         });
         // Quitting the debugger leads back too, since only the console can warn of work that is not saved.
-        teletype.lend(|| self.screen.show(&mut debugger))?;
+        if let Err(failure) = teletype.lend(|terminal| self.screen.show(&mut debugger, terminal)) {
+            self.debugger = Some(debugger);
+            return Err(failure);
+        }
 
         let sequel = debugger.sequel(driver.machine.cycles(), &journal);
         match sequel.filter(|sequel| leads_to(driver, sequel, debugger.machine().digest())) {
@@ -55,6 +72,7 @@ impl Visits {
                 follow(driver, sequel, teletype)
             }
             None => {
+                self.edits.extend(debugger.unwritten_edits());
                 teletype.remark("The debugger was left in another time, so the console goes on from where it was.")?;
                 Ok(Pause::Going)
             }

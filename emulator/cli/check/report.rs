@@ -1,40 +1,56 @@
 //! Grades, for the student and for the mark book.
 
 use std::collections::HashSet;
-use std::io;
-use std::path::Path;
 
 use b6700_debugger::text::{self, printable};
 use serde::Serialize;
 
-use super::spec::Spec;
+use super::confined::Submission;
+use super::spec::{Case, Spec};
 use super::trial::{Verdict, try_case};
 
 #[derive(Serialize)]
 pub struct Grade {
     submission: String,
     pub passed: bool,
-    points: u64,
+    /// `None` if it could not be graded.
+    points: Option<u64>,
     out_of: u64,
     cases: Vec<Verdict>,
+    /// How the grader itself has failed on it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
 }
 
 impl Grade {
-    pub fn of(spec: &Spec, submission: &Path) -> io::Result<Grade> {
-        let cases = spec.cases.iter().map(|case| try_case(case, submission)).collect::<io::Result<Vec<_>>>()?;
+    pub fn of(spec: &Spec, submission: &Submission) -> Grade {
+        let attempt = |case: &Case| {
+            try_case(spec, case, submission)
+                .map_err(|error| format!("in the case `{}`, {error}", printable(&case.name)))
+        };
+        let (cases, error) = match spec.cases.iter().map(attempt).collect::<Result<Vec<_>, _>>() {
+            Ok(cases) => (cases, None),
+            Err(error) => (Vec::new(), Some(error)),
+        };
         let points = || spec.cases.iter().map(|case| u64::from(case.points));
-        Ok(Grade {
-            submission: submission.display().to_string(),
-            passed: cases.iter().all(|verdict| verdict.passed),
-            points: points().zip(&cases).filter(|(_, verdict)| verdict.passed).map(|(points, _)| points).sum(),
+        let earned = points().zip(&cases).filter(|(_, verdict)| verdict.passed).map(|(points, _)| points).sum();
+        Grade {
+            submission: submission.given.display().to_string(),
+            passed: error.is_none() && cases.iter().all(|verdict| verdict.passed),
+            points: error.is_none().then_some(earned),
             out_of: points().sum(),
             cases,
-        })
+            error,
+        }
     }
 
     /// The score, and what went wrong with each case that failed. A problem that they share is given once.
     pub fn account(&self) -> String {
-        let mut account = format!("{}: {} of {}\n", printable(&self.submission), self.points, self.out_of);
+        let name = printable(&self.submission);
+        if let Some(error) = &self.error {
+            return format!("{name}: not graded\n  The grader failed {}\n", error.trim_end());
+        }
+        let mut account = format!("{name}: {} of {}\n", self.points.unwrap_or_default(), self.out_of);
         let failures: Vec<_> = self.cases.iter().filter(|verdict| !verdict.passed).collect();
         for alike in failures.chunk_by(|one, other| one.problem == other.problem) {
             alike.iter().for_each(|verdict| account += &format!("  failed: {}\n", printable(&verdict.name)));
@@ -48,11 +64,10 @@ pub fn csv(spec: &Spec, grades: &[Grade]) -> String {
     let heading =
         ["submission", "points", "out of"].into_iter().chain(spec.cases.iter().map(|case| case.name.as_str()));
     let record = |grade: &Grade| {
-        let cases = grade.cases.iter().map(|verdict| if verdict.passed { "pass" } else { "fail" }.to_owned());
-        [grade.submission.clone(), grade.points.to_string(), grade.out_of.to_string()]
-            .into_iter()
-            .chain(cases)
-            .collect()
+        let mark = |verdict: &Verdict| if verdict.passed { "pass" } else { "fail" };
+        let cases = (0..spec.cases.len()).map(|index| grade.cases.get(index).map_or("not graded", mark).to_owned());
+        let points = grade.points.map(|points| points.to_string()).unwrap_or_default();
+        [grade.submission.clone(), points, grade.out_of.to_string()].into_iter().chain(cases).collect()
     };
     text::csv(std::iter::once(heading.map(str::to_owned).collect()).chain(grades.iter().map(record)))
 }

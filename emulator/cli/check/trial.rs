@@ -3,22 +3,21 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::process::{Command, ExitStatus, Stdio};
 
 use b6700_debugger::text::{grouped, printable};
 use serde::Serialize;
 use wait_timeout::ChildExt;
 
-use super::spec::Case;
+use super::child::{self, Kind, Outcome};
+use super::confined::Submission;
+use super::spec::{Case, Spec};
 use crate::failure::Status;
+use crate::interruption;
 
 /// The most that a case may print on each of stdout and stderr.
 const OUTPUT_BYTES: u64 = 1 << 20;
-/// Cycles bound all that the machine does. This is for what it does not, such as an include that never ends.
-const PATIENCE: Duration = Duration::from_secs(20);
-/// A host that manages fewer cycles a second than this may have a case cut off before its budget.
-const SLOWEST_HOST: u64 = 2_000_000;
+const OUT_OF_TIME: &str = "It used too much processor time, and was stopped.";
 /// Reals agree if they differ by less than this share.
 const TOLERANCE: f64 = 1e-8;
 const QUOTED_LINES: usize = 8;
@@ -33,72 +32,81 @@ pub struct Verdict {
     pub problem: String,
 }
 
-/// How a process ended.
+/// How a case's process ended, and what it printed.
 struct Ending {
-    /// `None` if it had to be stopped.
-    status: Option<i32>,
+    outcome: Outcome,
     stdout: String,
     stderr: String,
     is_flood: bool,
-    cycles: Option<u64>,
 }
 
-pub fn try_case(case: &Case, submission: &Path) -> io::Result<Verdict> {
+/// An error is the grader's own failure, and says nothing of the submission.
+pub fn try_case(spec: &Spec, case: &Case, submission: &Submission) -> io::Result<Verdict> {
     let verdict = |cycles, problem: Option<String>| Verdict {
         name: case.name.clone(),
         passed: problem.is_none(),
         cycles,
         problem: problem.unwrap_or_default(),
     };
-    let scratch = tempfile::tempdir()?;
-    let [input, script] = ["input", "script"].map(|name| scratch.path().join(name));
-    fs::write(&input, &case.input)?;
-    let run = |command: &str, script: Option<&Path>| -> io::Result<Ending> {
-        let mut command = invocation(command, case, submission)?;
-        command.args(script.into_iter().flat_map(|script| [Path::new("--script"), script])).stdin(File::open(&input)?);
-        finish(command, case, &scratch.path().join("stats"))
-    };
-    if option_for(submission).is_some() != case.program.is_some() {
-        let wanted = if case.program.is_some() { "microcode (.mc) or the folder of an MCP" } else { "a program" };
-        return Ok(verdict(None, Some(format!("This case wants {wanted}."))));
+    if let Some(problem) = unfit(case, &submission.path) {
+        return Ok(verdict(None, Some(problem)));
     }
-
-    let ending = run("run", None)?;
+    let ending = run(spec, case, submission, None)?;
     let mut problem = judge(case, &ending);
-    if let (None, Some(commands)) = (&problem, &case.script) {
-        fs::write(&script, commands)?;
-        let debugged = run("debug", Some(&script))?;
-        let message = debugged.stderr.replace(&*script.to_string_lossy(), "script");
-        problem = (debugged.status != Some(0)).then(|| format!("Under the debugger:\n{}", quote(&message)));
+    if let (None, Some(script)) = (&problem, &case.script) {
+        let debugged = run(spec, case, submission, Some(script))?;
+        problem = match debugged.outcome.status {
+            _ if debugged.is_flood => Some(format!("Under the debugger: {}", flood())),
+            Some(Status::Done) => None,
+            Some(_) => Some(format!("Under the debugger:\n{}", quote(&debugged.stderr))),
+            None => Some(format!("Under the debugger: {OUT_OF_TIME}")),
+        };
     }
-    Ok(verdict(ending.cycles, problem))
+    Ok(verdict(ending.outcome.cycles, problem))
 }
 
-/// The option that a submission is given by, unless it is itself the program.
-fn option_for(submission: &Path) -> Option<&'static str> {
-    let is_microcode =
-        submission.extension().is_some_and(|own| own.eq_ignore_ascii_case("mc") || own.eq_ignore_ascii_case("mco"));
-    if submission.is_dir() { Some("--os") } else { is_microcode.then_some("--microcode") }
+/// Why a submission cannot be run in this case at all.
+fn unfit(case: &Case, submission: &Path) -> Option<String> {
+    let flaw = match submission.metadata() {
+        Ok(metadata) if (metadata.is_file() || metadata.is_dir()) && !submission.ancestors().any(Path::is_symlink) => {
+            None
+        }
+        Ok(_) => Some("It is a link, a pipe or a device, and not a file or a folder.".to_owned()),
+        Err(error) => Some(error.to_string()),
+    };
+    let wanted = if case.program.is_some() { "microcode (.mc) or the folder of an MCP" } else { "a program" };
+    let is_wanted = (Kind::of(submission) == Kind::Program) == case.program.is_none();
+    flaw.map(|flaw| format!("It could not be run.\n{}", quote(&flaw)))
+        .or_else(|| (!is_wanted).then(|| format!("This case wants {wanted}.")))
 }
 
-/// It runs in the submission's own folder, so that messages name the student's file and nothing of the grader's.
-fn invocation(subcommand: &str, case: &Case, submission: &Path) -> io::Result<Command> {
-    let path = std::path::absolute(submission)?;
-    let (folder, name) = (path.parent().filter(|folder| folder.is_dir()), path.file_name().unwrap_or_default());
-    // A leading dot keeps a missing file from being taken for an example, and an odd name from being an option.
-    let is_plain = path.exists() && !name.to_string_lossy().starts_with('-');
-    let name = if folder.is_none() { path.clone() } else { Path::new(if is_plain { "" } else { "." }).join(name) };
+/// Runs the case, under the debugger if there is a script, in a folder that nothing else uses.
+fn run(spec: &Spec, case: &Case, submission: &Submission, script: Option<&str>) -> io::Result<Ending> {
+    let scratch = tempfile::tempdir()?;
     let mut command = Command::new(std::env::current_exe()?);
-    command.current_dir(folder.unwrap_or(Path::new("."))).arg(subcommand).args(option_for(submission)).arg(name);
+    command.current_dir(scratch.path()).arg(child::SUBCOMMAND);
+    command.arg("--submission").arg(&submission.path).arg("--own").arg(&submission.own);
+    command.arg("--spec-folder").arg(&spec.folder);
+    command.args(spec.files.iter().flat_map(|file| [Path::new("--handed"), file]));
+    if let Some(script) = script {
+        fs::write(scratch.path().join("script"), script)?;
+        command.args(["--script", "script"]);
+    }
+    fs::write(scratch.path().join("input"), &case.input)?;
+    command.args(case.arguments()).stdin(File::open(scratch.path().join("input"))?);
 
-    let from_spec = |word: &Path| Some(case.folder.join(word)).filter(|path| path.is_file()).unwrap_or(word.to_owned());
-    command.args(case.program.as_deref().map(from_spec)).args(case.options.iter().map(|word| from_spec(word.as_ref())));
-    command.args(["--max-cycles", &case.budget().to_string()]);
-    Ok(command)
+    let (status, [stdout, stderr]) = finish(command)?;
+    let is_flood = stdout.len().max(stderr.len()) as u64 > OUTPUT_BYTES;
+    let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let outcome = fs::read(scratch.path().join(child::OUTCOME_FILE)).ok().filter(|_| status.code().is_some());
+    let outcome = outcome.and_then(|json| serde_json::from_slice(&json).ok());
+    let crash = || io::Error::other(format!("its process ended with {status}\n{}", quote(&stderr).trim_end()));
+    Ok(Ending { outcome: outcome.ok_or_else(crash)?, stdout, stderr, is_flood })
 }
 
-fn finish(mut command: Command, case: &Case, stats: &Path) -> io::Result<Ending> {
-    let mut child = command.arg("--stats").arg(stats).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+/// The process limits its own time, so this waits for as long as it takes, unless a signal comes.
+fn finish(mut command: Command) -> io::Result<(ExitStatus, [Vec<u8>; 2])> {
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
     let pipes: [Option<Box<dyn Read + Send>>; 2] =
         [child.stdout.take().map(|pipe| Box::new(pipe) as _), child.stderr.take().map(|pipe| Box::new(pipe) as _)];
     // A pipe that has given too much is closed, which ends a flood.
@@ -108,43 +116,54 @@ fn finish(mut command: Command, case: &Case, stats: &Path) -> io::Result<Ending>
     };
     let (status, [stdout, stderr]) = std::thread::scope(|scope| {
         let readers = pipes.map(|pipe| scope.spawn(move || drain(pipe)));
-        let status = child.wait_timeout(PATIENCE + Duration::from_secs(case.budget() / SLOWEST_HOST));
-        if !matches!(status, Ok(Some(_))) {
-            // It may have ended by itself meanwhile.
-            let _ = child.kill().and_then(|()| child.wait());
-        }
+        while !interruption::has_come() && matches!(child.wait_timeout(interruption::POLL_INTERVAL), Ok(None)) {}
+        // This does nothing to a process that has ended.
+        let status = child.kill().and_then(|()| child.wait());
         (status, readers.map(|reader| reader.join().expect("reading does not panic")))
     });
-    let (stdout, stderr) = (stdout?, stderr?);
-    let stats = fs::read(stats).ok().and_then(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes).ok());
-    Ok(Ending {
-        status: status?.and_then(|status| status.code()),
-        is_flood: stdout.len().max(stderr.len()) as u64 > OUTPUT_BYTES,
-        stdout: String::from_utf8_lossy(&stdout).into_owned(),
-        stderr: String::from_utf8_lossy(&stderr).into_owned(),
-        cycles: stats.and_then(|stats| stats["cycles"].as_u64()),
-    })
+    Ok((status?, [stdout?, stderr?]))
+}
+
+fn flood() -> String {
+    format!("It printed more than {} bytes.", grouped(OUTPUT_BYTES))
 }
 
 fn judge(case: &Case, ending: &Ending) -> Option<String> {
-    let is = |status: Status| ending.status == Some(status as i32);
-    let stderr = ending.stderr.split("\nTo see it in the debugger").next().unwrap_or_default();
-    // A program may write to stderr too. The last report comes after that, and only its first line is not indented.
-    let cause = stderr.lines().rfind(|line| line.starts_with(|first: char| !first.is_whitespace())).unwrap_or_default();
-    let said = quote(stderr);
-    match &case.fault {
-        _ if ending.is_flood => Some(format!("It printed more than {} bytes.", grouped(OUTPUT_BYTES))),
-        _ if ending.status.is_none() => Some("It did not end, and was stopped.".to_owned()),
-        _ if is(Status::CycleLimit) => Some(format!("It took more than {} cycles.\n{said}", grouped(case.budget()))),
-        _ if is(Status::Rejected) => Some(format!("It does not compile.\n{said}")),
-        Some(fault) if is(Status::Done) => Some(format!("It should have ended with the fault `{fault}`.")),
-        Some(fault) if is(Status::Faulted) && !cause.to_lowercase().starts_with(&fault.to_lowercase()) => {
+    let said = quote(&ending.stderr);
+    match (ending.outcome.status, &case.fault) {
+        _ if ending.is_flood => Some(flood()),
+        (None, _) => Some(OUT_OF_TIME.to_owned()),
+        (Some(Status::CycleLimit), _) => Some(format!("It took more than {} cycles.\n{said}", grouped(case.budget()))),
+        (Some(Status::Rejected), _) => Some(format!("It does not compile.\n{said}")),
+        (Some(Status::Usage | Status::Interrupted), _) => Some(format!("It could not be run.\n{said}")),
+        (Some(Status::Done), Some(fault)) => Some(format!("It should have ended with the fault `{fault}`.")),
+        (Some(Status::Faulted), None) => Some(format!("It ended with a fault.\n{said}")),
+        (Some(Status::Faulted), Some(fault)) if !has_fault(ending, fault) => {
             Some(format!("It should have ended with the fault `{fault}`, and not with:\n{said}"))
         }
-        None if is(Status::Faulted) => Some(format!("It ended with a fault.\n{said}")),
-        _ if !is(Status::Done) && !is(Status::Faulted) => Some(format!("It could not be run.\n{said}")),
+        (Some(Status::Faulted), Some(fault)) if case.expects_system_fault && is_claimed(ending) => {
+            Some(format!("It should have met the fault `{fault}`, and not have called `fault` with those words."))
+        }
         _ => difference(&ending.stdout, case.output.as_ref()?),
     }
+}
+
+/// Whether the last report begins so. A program can write anything to stderr, so the text there is believed only as
+/// far as the MCP was seen to report it.
+fn has_fault(ending: &Ending, fault: &str) -> bool {
+    let (fault, stderr) = (fault.to_lowercase(), ending.stderr.to_lowercase());
+    // Only the first line of a report is not indented.
+    let mut headings = stderr.lines().filter(|line| line.starts_with(|first: char| !first.is_whitespace()));
+    let Some(faults) = &ending.outcome.faults else {
+        return headings.next_back().is_some_and(|heading| heading.starts_with(&fault));
+    };
+    faults.last().map(|last| last.cause.to_lowercase()).is_some_and(|cause| {
+        cause.starts_with(&fault) || (fault.starts_with(&cause) && headings.any(|heading| heading.starts_with(&fault)))
+    })
+}
+
+fn is_claimed(ending: &Ending) -> bool {
+    ending.outcome.faults.iter().filter_map(|faults| faults.last()).any(|last| last.is_programs_own)
 }
 
 /// Where two outputs first differ. They are compared word by word, and numbers by value.

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use b6700_debugger::Programs;
 use b6700_debugger::study::{Follower, Observer};
 use b6700_microcode::port::Unit;
-use b6700_microcode::{Firmware, stored};
+use b6700_microcode::{Firmware, output_file};
 use b6700_os::Mode;
 use clap::Args;
 
@@ -70,6 +70,9 @@ impl Subject {
         output: Output,
         work: impl FnOnce(&mut Study, &mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Failure> {
+        if let Err(failure) = self.refuse_misleading_name() {
+            return self.options.conclude(None, Err(failure));
+        }
         let mut installation = match self.options.install(Mode::Run, &self.programs) {
             Ok(installation) => installation,
             Err(failure) => return self.options.conclude(None, Err(failure)),
@@ -89,16 +92,28 @@ impl Subject {
         let printout = Printout { shown, kept: Vec::new() };
         let mut study = Study { driver, firmware: &firmware, programs: &programs, printout, outcome: Ok(()) };
         let written = match &self.output {
-            Some(path) => {
-                stored::write_with(path, |file| work(&mut study, file)).map_err(|error| files::unwritable(path, error))
-            }
+            Some(path) => output_file::write_with(path, |file| work(&mut study, file))
+                .map_err(|error| files::unwritable(path, error)),
             None => {
                 let mut stdout = BufWriter::new(io::stdout());
                 work(&mut study, &mut stdout).and_then(|()| stdout.flush()).map_err(Failure::output)
             }
         };
         let outcome = written.and({ study }.outcome);
-        self.options.conclude(Some(&installation.machine), outcome)
+        self.options.finish(installation, outcome)
+    }
+
+    /// No document is a raster image or a PDF, so none is written under such a name.
+    fn refuse_misleading_name(&self) -> Result<(), Failure> {
+        const NEVER_WRITTEN: [&str; 7] = ["png", "jpg", "jpeg", "gif", "bmp", "webp", "pdf"];
+        let Some(path) = &self.output else { return Ok(()) };
+        match NEVER_WRITTEN.iter().find(|suffix| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(suffix))) {
+            Some(suffix) => {
+                let why = format!("nothing is written as {}\n  --help lists the formats.", suffix.to_uppercase());
+                Err(files::unwritable(path, io::Error::other(why)))
+            }
+            None => Ok(()),
+        }
     }
 
     fn title(&self) -> String {

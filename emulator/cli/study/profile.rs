@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum};
 
 use super::{Output, Subject};
 use crate::failure::{Failure, Status};
+use crate::{files, interruption};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -52,7 +53,8 @@ pub fn profile(arguments: &Arguments) -> Result<(), Failure> {
 
 fn read(path: &Path) -> Result<Profile, Failure> {
     let failure = |why: String| Failure::new(Status::Usage, format!("cannot read {}: {why}", path.display()));
-    let file = std::fs::File::open(path).map_err(|error| failure(error.to_string()))?;
-    serde_json::from_reader(crate::keyboard::decoded(file))
+    let file = files::open(path).map_err(|error| failure(error.to_string()))?;
+    interruption::unless_interrupted(|| Ok(serde_json::from_reader(crate::keyboard::decoded(file))))
+        .map_err(|error| failure(error.to_string()))?
         .map_err(|error| failure(format!("it is not a profile in JSON ({error})")))
 }

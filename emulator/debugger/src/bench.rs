@@ -164,7 +164,7 @@ fn machine(
 impl Debugger {
     /// Puts an operator on the bench. `text` has its name, its inline operands, and then the stack from the bottom up.
     pub(crate) fn mount_bench(&mut self, text: &str) -> Result<()> {
-        let microprogram = Microprogram::assemble(self.workshop.layers.clone())?;
+        let microprogram = Microprogram::assemble(self.workshop.layers.clone(), &*self.files)?;
         let (items, operators) = (items(text), microprogram.firmware.operators());
         let (name, operands) =
             items.split_first().ok_or_else(|| Error::usage("`bench` needs an operator, as in `bench ADD 1 2`"))?;

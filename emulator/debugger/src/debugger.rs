@@ -7,13 +7,14 @@ use std::time::Duration;
 
 use b6700_host::Machine;
 use b6700_microcode::Firmware;
+use b6700_microcode::source::{Files, Source};
 use b6700_object::SourceLine;
 
 use crate::breakpoint::BreakpointTable;
 use crate::error::Result;
 use crate::goal::{Direction, Goal};
 use crate::history::INTERVAL;
-use crate::microprogram::{Microprogram, Workshop};
+use crate::microprogram::{Microprogram, OrdinaryFiles, Workshop};
 use crate::motion::{Arrival, Motion};
 use crate::programs::{Place, ProgramId, Programs};
 use crate::report::Style;
@@ -146,6 +147,10 @@ pub struct Debugger {
     pub(crate) breakpoints: BreakpointTable,
     pub(crate) bookmarks: BTreeMap<String, u64>,
     pub(crate) workshop: Workshop,
+    /// Where microcode is read from.
+    pub(crate) files: Arc<dyn Files + Send + Sync>,
+    /// The edits that no file has, by the name of their source.
+    pub(crate) edits: BTreeMap<String, Source>,
     pub(crate) marks: Marks,
     /// The frame in which names are looked up, if it is not the running one.
     pub(crate) selected: Option<FrameId>,
@@ -167,7 +172,7 @@ impl Debugger {
     pub fn new(setup: Setup) -> Debugger {
         let Setup { machine, firmware, programs, cycle_limit } = setup;
         let microprogram = Microprogram::of(firmware);
-        let (workshop, mcp_wanted) = (Workshop::new(&microprogram), programs.code_files().is_empty());
+        let (workshop, mcp_wanted) = (Workshop::new(&microprogram, &OrdinaryFiles), programs.code_files().is_empty());
         let mut run = Run::new(machine, Arc::new(microprogram), Arc::new(programs));
         run.cycle_limit = cycle_limit.unwrap_or(u64::MAX);
         Debugger {
@@ -177,6 +182,8 @@ impl Debugger {
             breakpoints: BreakpointTable::default(),
             bookmarks: BTreeMap::new(),
             workshop,
+            files: Arc::new(OrdinaryFiles),
+            edits: BTreeMap::new(),
             marks: Marks::default(),
             selected: None,
             listed: None,
@@ -212,7 +219,23 @@ impl Debugger {
     /// Has the keyboard call this for a line whenever nothing has been typed, where it would otherwise wait. An empty
     /// line, without even its line feed, is an end of input.
     pub fn read_input_from(&mut self, next_line: impl FnMut() -> Vec<u8> + Send + 'static) {
-        self.booted_run().reader = Some(Box::new(next_line));
+        self.booted_run().input.reader = Some(Box::new(next_line));
+    }
+
+    /// Has `load` and `reload` read microcode, and all that it includes, from these files and not from the disk.
+    pub fn read_microcode_from(&mut self, files: Arc<dyn Files + Send + Sync>) {
+        self.files = files;
+    }
+
+    /// The microcode that has been edited with [`Debugger::apply_edit`], and not written to a file since.
+    pub fn unwritten_edits(&self) -> impl Iterator<Item = Source> {
+        self.edits.values().cloned()
+    }
+
+    /// The booted machine, if its MCP counts any files on the user's pack.
+    pub fn machine_with_files(&self) -> Option<&Machine> {
+        let run = self.parked.as_ref().unwrap_or(&self.run);
+        run.scene().mcp_integer("filesOnPack").is_some_and(|files| files > 0).then(|| run.machine())
     }
 
     pub(crate) fn booted_run(&mut self) -> &mut Run {

@@ -8,17 +8,21 @@
 //! | how it reads a machine | [`scene`], `expression/` |
 //! | what it shows | [`view`] |
 //! | what it exports | [`study`], `picture/` |
-//! | how it changes a machine | `microprogram.rs`, `bench.rs`, `snapshot.rs` |
+//! | how it changes a machine | `microprogram.rs`, `bench.rs`, `row_maker.rs`, `snapshot.rs` |
 //! | how it tells that the MCP has failed | `watchdog.rs` |
+//! | how it explains a fault | `fault_watch.rs`, `culprit.rs` |
 
 mod bench;
 mod breakpoint;
 mod command;
+mod culprit;
 mod debugger;
 mod error;
 mod expression;
+mod fault_watch;
 mod goal;
 mod history;
+mod input_file;
 mod interrupt;
 mod live;
 mod microprogram;
@@ -27,6 +31,7 @@ mod picture;
 mod programs;
 mod record;
 mod report;
+mod row_maker;
 mod run;
 pub mod scene;
 mod script;
@@ -41,6 +46,7 @@ mod watchdog;
 pub use command::{COMMANDS, Command, Group};
 pub use debugger::{Debugger, Grain, Pace, Progress, Reply, Request, Setup};
 pub use error::{Error, ErrorKind};
+pub use fault_watch::{FaultWatch, ReportedFault};
 pub use history::HISTORY_BYTES;
 pub use live::{Past, Sequel};
 pub use programs::{Place, ProgramId, Programs, Scope};

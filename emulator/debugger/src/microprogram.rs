@@ -13,7 +13,7 @@ use b6700_microcode::layout::{MICROCODED, PROGRAM_ENTRY, SYSTEM_ENTRY};
 use b6700_microcode::microword::{Action, MICROSTORE_WORDS, Microword, Register, Vector};
 use b6700_microcode::source::{Disk, Files, Rejection, Source};
 use b6700_microcode::word::{Tag, Word};
-use b6700_microcode::{Firmware, Patch, stored};
+use b6700_microcode::{Firmware, Patch, output_file};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
@@ -29,11 +29,26 @@ pub(crate) struct Layer {
     pub is_copy: bool,
 }
 
-/// A layer's own files come first, since they may have been edited.
-impl Files for Layer {
+/// The disk, without its pipes and devices. A wait for one of those could not be broken off from the screen.
+pub(crate) struct OrdinaryFiles;
+
+impl Files for OrdinaryFiles {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let own = self.sources.iter().find(|source| Path::new(&source.name) == path);
-        own.map_or_else(|| Disk.read(path), |source| Ok(source.text.clone().into_bytes()))
+        require_ordinary(path).and_then(|()| Disk.read(path))
+    }
+}
+
+pub(crate) fn require_ordinary(path: &Path) -> io::Result<()> {
+    if path.metadata()?.is_file() { Ok(()) } else { Err(io::Error::other("it is not an ordinary file")) }
+}
+
+/// A layer's own files come before any others, since they may have been edited.
+struct LayerFiles<'a>(&'a Layer, &'a dyn Files);
+
+impl Files for LayerFiles<'_> {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let own = self.0.sources.iter().find(|source| Path::new(&source.name) == path);
+        own.map_or_else(|| self.1.read(path), |source| Ok(source.text.clone().into_bytes()))
     }
 }
 
@@ -74,11 +89,11 @@ impl Microprogram {
         }
     }
 
-    pub fn assemble(mut layers: Vec<Layer>) -> std::result::Result<Microprogram, Rejection> {
+    pub fn assemble(mut layers: Vec<Layer>, files: &dyn Files) -> std::result::Result<Microprogram, Rejection> {
         let (mut firmware, mut entries, mut vectors) = (Firmware::empty(), Vec::<Word>::new(), 0);
         for layer in &mut layers {
             let main = layer.sources.first().ok_or_else(|| Rejection("microcode with no source".to_owned()))?;
-            let patched = firmware.patched(main.clone(), layer)?;
+            let patched = firmware.patched(main.clone(), &LayerFiles(layer, files))?;
             layer.sources = patched.sources()[firmware.sources().len()..].to_vec();
             let mut before = firmware.entry_words();
             for (index, new) in patched.entry_words().enumerate() {
@@ -129,23 +144,23 @@ pub(crate) struct Workshop {
     files: BTreeMap<String, (PathBuf, String)>,
 }
 
-fn read_source(name: &str, path: &Path) -> Result<Source> {
-    Ok(Source::decode(name, &Disk.read(path).map_err(|error| Error::file(path, error))?)?)
+fn read_source(name: &str, path: &Path, files: &dyn Files) -> Result<Source> {
+    Ok(Source::decode(name, &files.read(path).map_err(|error| Error::file(path, error))?)?)
 }
 
 impl Workshop {
-    pub fn new(microprogram: &Microprogram) -> Workshop {
+    pub fn new(microprogram: &Microprogram, files: &dyn Files) -> Workshop {
         let mut workshop = Workshop { layers: Vec::new(), files: BTreeMap::new() };
-        workshop.adopt(microprogram);
+        workshop.adopt(microprogram, files);
         workshop
     }
 
     /// Takes up microcode that has assembled, and notes which of its patches' sources are files.
-    pub fn adopt(&mut self, microprogram: &Microprogram) {
+    pub fn adopt(&mut self, microprogram: &Microprogram, files: &dyn Files) {
         self.layers.clone_from(&microprogram.layers);
         for source in self.layers.iter().skip(1).filter(|layer| !layer.is_copy).flat_map(|layer| &layer.sources) {
             let path = Path::new(&source.name);
-            if path.is_file() && read_source(&source.name, path).is_ok_and(|on_disk| on_disk == *source) {
+            if read_source(&source.name, path, files).is_ok_and(|on_disk| on_disk == *source) {
                 self.files.insert(source.name.clone(), (path.to_owned(), source.text.clone()));
             }
         }
@@ -157,8 +172,8 @@ impl Workshop {
     }
 
     /// Adds a patch, or replaces the one that came from the same file.
-    pub fn load(&mut self, path: &Path, everywhere: bool) -> Result<()> {
-        let bytes = Disk.read(path).map_err(|error| Error::file(path, error))?;
+    pub fn load(&mut self, path: &Path, everywhere: bool, files: &dyn Files) -> Result<()> {
+        let bytes = files.read(path).map_err(|error| Error::file(path, error))?;
         let sources = if Patch::FORMAT.recognises(&bytes) {
             let built =
                 Patch::from_bytes(&bytes).map_err(|error| Error::file(path, error))?.apply(Firmware::standard())?;
@@ -189,10 +204,10 @@ impl Workshop {
     }
 
     /// Reads again each file that has changed on disk. One that has not keeps any edits made here.
-    pub fn reread(&mut self) -> Result<()> {
+    pub fn reread(&mut self, files: &dyn Files) -> Result<()> {
         for (name, (path, known)) in self.files.clone() {
             if self.source(&name).is_some() {
-                let source = read_source(&name, &path)?;
+                let source = read_source(&name, &path, files)?;
                 if source.text != known {
                     self.files.insert(name, (path, source.text.clone()));
                     self.replace(source)?;
@@ -206,11 +221,12 @@ impl Workshop {
     pub fn write(&mut self, source: &Source, path: Option<&Path>) -> Result<PathBuf> {
         let own = self.files.get(&source.name);
         let path = path.or(own.map(|(path, _)| path.as_path())).unwrap_or(Path::new(&source.name)).to_owned();
-        let is_unchanged = |known: &str| read_source(&source.name, &path).is_ok_and(|on_disk| on_disk.text == known);
+        let is_unchanged =
+            |known: &str| read_source(&source.name, &path, &OrdinaryFiles).is_ok_and(|on_disk| on_disk.text == known);
         if path.exists() && !own.is_some_and(|(own, known)| *own == path && is_unchanged(known)) {
             return Err(Error::file(&path, "it exists, with text that would be lost").note("Name another file."));
         }
-        stored::write(&path, source.text.as_bytes()).map_err(|error| Error::file(&path, error.kind()))?;
+        output_file::write(&path, source.text.as_bytes()).map_err(|error| Error::file(&path, error))?;
         self.files.insert(source.name.clone(), (path.clone(), source.text.clone()));
         Ok(path)
     }

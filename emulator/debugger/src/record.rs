@@ -99,6 +99,11 @@ pub(crate) fn is_part_of((at, input): &(u64, Input), cycle: u64) -> bool {
     *at < cycle || (*at == cycle && !is_answer)
 }
 
+/// Whether an input is a change that the user has made to the machine's state.
+pub(crate) fn is_edit(input: &Input) -> bool {
+    matches!(input, Input::Word(..) | Input::DiskWord(..) | Input::Register(..) | Input::Microwords(..))
+}
+
 impl Record {
     /// The processor is on this stack at this cycle, which is a switch if it was last seen on another.
     pub fn note_stack(&mut self, cycle: u64, stack: u16) {

@@ -5,6 +5,8 @@ use b6700_object::RoutineKind;
 
 use crate::breakpoint::{Sign, Trigger};
 use crate::debugger::{Debugger, Reply};
+use crate::fault_watch::FaultWatch;
+use crate::interrupt::INTERRUPT_LABEL;
 use crate::motion::{Arrival, Motion};
 use crate::programs::Place;
 use crate::run::Ending;
@@ -42,6 +44,13 @@ impl Debugger {
         let is_microscopic = style == Style::Microword || signs.iter().any(in_microcode);
         let mut reasons: Vec<_> = signs.iter().filter_map(|sign| self.reason(sign)).collect();
         let scene = self.run.scene();
+        let is_raising = scene.labelled(INTERRUPT_LABEL).any(|address| address == scene.machine.microaddress());
+        if is_raising
+            && signs.iter().any(|sign| matches!(sign, Sign::Fault(..)))
+            && FaultWatch::is_needed(scene.firmware, scene.programs.all().map(|(_, object)| object))
+        {
+            reasons.extend(self.run.culprit());
+        }
         let in_mcp = scene.here().is_some_and(|place| place.program.is_mcp());
         self.mcp_visited = in_mcp && (self.mcp_visited || is_sought);
 

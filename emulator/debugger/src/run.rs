@@ -15,10 +15,12 @@ use b6700_microcode::microword::{Alarm, Register, Vector};
 use b6700_microcode::port::Unit;
 use b6700_microcode::word::Word;
 
+use crate::culprit::LOOK_BACK;
 use crate::history::{History, INTERVAL};
+use crate::input_file::InputFile;
 use crate::microprogram::Microprogram;
 use crate::programs::Programs;
-use crate::record::{Record, Writing, is_part_of};
+use crate::record::{Record, Writing, is_edit, is_part_of};
 use crate::scene::Scene;
 use crate::text::decimal;
 use crate::view::Speaker;
@@ -75,7 +77,7 @@ pub(crate) struct Run {
     /// The microcode that is in force from each cycle on.
     pub microprograms: Vec<(u64, Arc<Microprogram>)>,
     /// Where the keyboard's characters come from when none have been typed.
-    pub reader: Option<Box<dyn FnMut() -> Vec<u8> + Send>>,
+    pub input: InputFile,
     /// Output that has been produced for the first time, until someone takes it. `None` if nobody will.
     pub fresh: Option<Vec<Writing>>,
     pub cycle_limit: u64,
@@ -95,7 +97,7 @@ impl Run {
             history: History::new(machine.checkpoint()),
             record: Record::default(),
             microprograms: vec![(machine.cycles(), microprogram)],
-            reader: None,
+            input: InputFile::default(),
             fresh: None,
             cycle_limit: u64::MAX,
             report: String::new(),
@@ -273,6 +275,12 @@ impl Run {
         &self.record.journal[..self.applied]
     }
 
+    /// Where in a user's microcode the fault that is being raised came from, if it did.
+    pub fn culprit(&self) -> Option<String> {
+        let milestone = self.history.before(self.now().saturating_sub(LOOK_BACK));
+        self.scene().culprit(&milestone.checkpoint, self.applied().get(milestone.applied..)?)
+    }
+
     /// Whether the keyboard's answer has been given at this cycle, so that the state is not quite the cycle's own.
     pub fn is_leaving(&self) -> bool {
         self.applied().last().is_some_and(|entry| !is_part_of(entry, self.now()))
@@ -283,7 +291,7 @@ impl Run {
         let (now, mut changed) = (self.now(), false);
         let is_due = |entry: &&(u64, Input)| is_part_of(entry, now) || (leaving && entry.0 == now);
         while let Some((_, input)) = self.record.journal.get(self.applied).filter(is_due) {
-            changed |= matches!(input, Input::Word(..) | Input::Register(..) | Input::Microwords(..));
+            changed |= is_edit(input);
             self.machine.apply(input);
             self.applied += 1;
         }
@@ -323,8 +331,9 @@ impl Run {
             self.supply(inputs);
             return;
         }
-        if let Some(reader) = self.reader.as_mut().filter(|_| self.record.typed.is_empty()) {
-            let line = reader();
+        if self.record.typed.is_empty()
+            && let Some(line) = self.input.next_line()
+        {
             self.record.typed.extend(line.iter().copied().map(Some).chain(line.is_empty().then_some(None)));
         }
         let typed = &mut self.record.typed;

@@ -7,19 +7,24 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use b6700_host::Checkpoint;
-use b6700_microcode::stored::{self, Format};
+use b6700_host::{Checkpoint, Input};
+use b6700_microcode::output_file;
+use b6700_microcode::port::Unit;
+use b6700_microcode::stored::{Flaw, Format, FormatError};
 use b6700_object::Object;
 use serde::{Deserialize, Serialize};
 
 use crate::breakpoint::Life;
 use crate::debugger::Debugger;
 use crate::error::{Error, Result};
-use crate::microprogram::{Layer, Microprogram, Workshop};
+use crate::input_file::Line;
+use crate::microprogram::{Layer, Microprogram, Workshop, require_ordinary};
 use crate::programs::{ProgramId, Programs};
 use crate::record::Record;
 
-const FORMAT: Format = Format { noun: "snapshot", magic: b"B6700SNP", version: 1 };
+const FORMAT: Format = Format { noun: "snapshot", magic: b"B6700SNP", version: 2 };
+/// Version 1 holds a [`Snapshot`] alone. Version 2 follows it with the lines that had been taken from the input file.
+const FORMAT_1: Format = Format { version: 1, ..FORMAT };
 
 #[derive(Serialize, Deserialize)]
 struct Snapshot {
@@ -34,6 +39,27 @@ struct Snapshot {
 }
 
 impl Snapshot {
+    fn open(bytes: &[u8]) -> std::result::Result<(Snapshot, Vec<Line>), FormatError> {
+        match FORMAT_1.open::<Snapshot>(bytes) {
+            Ok(snapshot) => {
+                let lines = snapshot.keyboard_lines();
+                Ok((snapshot, lines))
+            }
+            Err(error) if matches!(error.flaw, Flaw::Newer(_)) => FORMAT.open(bytes),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Every line that the keyboard has had. Version 1 does not say which came from a file, so all are taken to have.
+    fn keyboard_lines(&self) -> Vec<Line> {
+        let given = self.record.journal.iter().flat_map(|(_, input)| match input {
+            Input::Characters(Unit::Keyboard, bytes) => bytes.as_slice(),
+            _ => &[],
+        });
+        let bytes: Vec<u8> = given.chain(self.record.typed.iter().flatten()).copied().collect();
+        bytes.split_inclusive(|&byte| byte == b'\n').map(<[u8]>::to_vec).collect()
+    }
+
     fn is_in_order(&self) -> bool {
         let span = self.origin.cycle()..=self.present.cycle();
         let ordered = |cycles: Vec<u64>| cycles.is_sorted() && cycles.iter().all(|cycle| span.contains(cycle));
@@ -47,6 +73,7 @@ impl Snapshot {
 /// A file's contents, or only its first bytes if those show that it is no snapshot.
 fn read(path: &Path) -> Result<Vec<u8>> {
     let read = || {
+        require_ordinary(path)?;
         let (mut file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
         Read::by_ref(&mut file).take(FORMAT.magic.len() as u64).read_to_end(&mut bytes)?;
         if FORMAT.recognises(&bytes) {
@@ -59,7 +86,10 @@ fn read(path: &Path) -> Result<Vec<u8>> {
 
 impl Debugger {
     pub(crate) fn save(&mut self, path: &Path) -> Result<()> {
-        if path.exists() && read(path).map(|old| !old.is_empty() && !FORMAT.recognises(&old))? {
+        if !output_file::is_stream(path)
+            && path.exists()
+            && read(path).map(|old| !old.is_empty() && !FORMAT.recognises(&old))?
+        {
             return Err(Error::file(path, "it exists, and is not a snapshot").note("Name another file."));
         }
         let run = &mut self.run;
@@ -75,19 +105,19 @@ impl Debugger {
             bookmarks: self.bookmarks.clone().into_iter().filter(|&(_, cycle)| cycle <= now).collect(),
             present: run.checkpoint(),
         };
-        stored::write(path, &FORMAT.seal(&snapshot)).map_err(|error| Error::file(path, error.kind()))
+        output_file::write(path, &FORMAT.seal(&(snapshot, run.input.taken()))).map_err(|error| Error::file(path, error))
     }
 
     pub(crate) fn restore(&mut self, path: &Path) -> Result<()> {
         let damaged = |error| Error::file(path, error);
-        let snapshot: Snapshot = FORMAT.open(&read(path)?).map_err(damaged)?;
+        let (snapshot, taken) = Snapshot::open(&read(path)?).map_err(damaged)?;
         if !snapshot.is_in_order() {
             return Err(damaged(FORMAT.inconsistent("its cycles are out of order")));
         }
         let object = |bytes: &[u8]| Object::from_bytes(bytes).map_err(damaged);
         let programs = snapshot.programs.iter().map(|(at, bytes)| Ok((*at, object(bytes)?)));
         let programs = Programs::new(object(&snapshot.mcp)?, programs.collect::<Result<Vec<_>>>()?);
-        let assemble = |(from, layers)| match Microprogram::assemble(layers) {
+        let assemble = |(from, layers)| match Microprogram::assemble(layers, &*self.files) {
             Ok(microprogram) => Ok((from, Arc::new(microprogram))),
             Err(_) => Err(damaged(FORMAT.inconsistent("its microcode does not assemble"))),
         };
@@ -101,7 +131,8 @@ impl Debugger {
         }
         self.run.microprograms = microprograms;
         self.run.resume(snapshot.origin, snapshot.present, snapshot.record);
-        self.workshop = Workshop::new(self.run.microprogram());
+        self.run.input.resume_after(taken);
+        self.workshop = Workshop::new(self.run.microprogram(), &*self.files);
         self.bookmarks = snapshot.bookmarks;
         let life = Life::seen_at(self.run.now());
         self.breakpoints.all.values_mut().for_each(|breakpoint| breakpoint.life = life);

@@ -99,6 +99,13 @@ impl Devices {
         &self.disks[index(unit)]
     }
 
+    pub fn set_disk_word(&mut self, unit: Unit, position: usize, word: Word) {
+        let disk = &mut self.disks[index(unit)];
+        if position < disk.len() {
+            disk.write(position, &[word]);
+        }
+    }
+
     fn channel(&mut self, unit: Unit) -> &mut Channel {
         &mut self.controller.channels[index(unit)]
     }

@@ -93,6 +93,8 @@ pub enum Input {
     Jump(u16),
     /// Puts words at the end of a disk, which grows to hold them.
     Lengthen(Unit, Vec<Word>),
+    /// Writes the word at a position on a disk, if there is one.
+    DiskWord(Unit, u32, Word),
 }
 
 /// A way of running a machine. Every engine reaches the same state at every cycle.
@@ -188,6 +190,7 @@ impl Machine {
                 disk.write(end, words);
                 core.devices.mount(unit, disk);
             }
+            Input::DiskWord(unit, position, word) => core.devices.set_disk_word(unit, position as usize, word),
             Input::Attention => core.devices.interrupt(Unit::Attention),
             Input::Date(seconds) => core.devices.controller.date = seconds,
             Input::Word(address, word) => {

@@ -36,7 +36,15 @@ impl Screen {
     /// Answers one event from the terminal. A move that it starts is carried on by [`Screen::work`].
     pub fn handle(&mut self, debugger: &mut Debugger, event: Event) {
         match event {
-            Event::Key(event) => self.keystrokes.read(event).into_iter().for_each(|key| self.key(debugger, key)),
+            Event::Key(event) => {
+                let has_text = match self.mode {
+                    Mode::Panes => false,
+                    Mode::CommandLine => !self.command_line.text().is_empty(),
+                    Mode::Keyboard => !self.keyboard.text().is_empty(),
+                    Mode::Editor => true,
+                };
+                self.keystrokes.read(event, has_text).for_each(|key| self.key(debugger, key));
+            }
             Event::Mouse(mouse) => self.mouse(debugger, mouse),
             Event::Paste(text) => self.paste(debugger, &text.replace("\r\n", "\n")),
             _ => {}

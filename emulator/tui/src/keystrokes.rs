@@ -13,9 +13,25 @@ pub struct Keystrokes {
 }
 
 impl Keystrokes {
-    /// The key that an event presses, if any. A character that is to be typed has no modifiers, and a letter that is
-    /// held with Ctrl is in lower case.
-    pub fn read(&mut self, event: KeyEvent) -> Option<KeyEvent> {
+    /// The keys that an event presses. A character that is to be typed has no modifiers, and a letter that is held with
+    /// Ctrl is in lower case.
+    ///
+    /// A Unix terminal sends the same bytes for Alt with a key as for Esc and then that key. They are taken for Esc and
+    /// the key, unless they edit by words and there is text to edit.
+    pub fn read(&mut self, event: KeyEvent, has_text: bool) -> impl Iterator<Item = KeyEvent> + use<> {
+        let key = self.key(event);
+        let edits = has_text && matches!(event.code, KeyCode::Char('b' | 'd' | 'f') | KeyCode::Backspace);
+        let follows_escape = match (event.code, event.modifiers - KeyModifiers::SHIFT) {
+            (KeyCode::Char(_) | KeyCode::Enter | KeyCode::Tab | KeyCode::Backspace, KeyModifiers::ALT) => !edits,
+            (KeyCode::Char(letter), chord) => chord.contains(KeyModifiers::ALT) && letter.is_ascii_alphanumeric(),
+            _ => false,
+        };
+        let escape = (cfg!(unix) && follows_escape && key.is_some()).then(|| KeyEvent::from(KeyCode::Esc));
+        let alt = if escape.is_some() { KeyModifiers::ALT } else { KeyModifiers::NONE };
+        escape.into_iter().chain(key.map(|key| KeyEvent::new(key.code, key.modifiers - alt)))
+    }
+
+    fn key(&mut self, event: KeyEvent) -> Option<KeyEvent> {
         if event.kind == KeyEventKind::Release {
             return None;
         }

@@ -3,7 +3,7 @@
 //!
 //! | to learn | read |
 //! | --- | --- |
-//! | how the terminal is taken and given back | `terminal.rs` |
+//! | how the terminal is taken and given back | `raw_terminal.rs`, `terminal.rs` |
 //! | what a key or a click does | `keystrokes.rs`, `input.rs`, then `commands.rs` |
 //! | how the machine runs between keys | `screen.rs` |
 //! | what goes where | `layout.rs`, `draw.rs`, `footer.rs` |
@@ -22,10 +22,12 @@ mod paint;
 mod pane;
 mod port;
 mod prompt;
+mod raw_terminal;
 mod screen;
 mod terminal;
 
 pub use keystrokes::Keystrokes;
 pub use layout::Layout;
 pub use pane::Pane;
+pub use raw_terminal::{RawTerminal, TerminalEvent, has_escapes};
 pub use screen::{Exit, Screen};

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use b6700_debugger::scene::Spot;
 use b6700_debugger::{Debugger, Group, Progress};
+use b6700_microcode::source::Source;
 use ratatui::layout::Rect;
 
 use crate::commands::parsed;
@@ -90,6 +91,12 @@ impl Screen {
     /// Draws with no colour from now on. [`Screen::show`] does this itself if `NO_COLOR` is set.
     pub fn forgo_colour(&mut self) {
         self.colourless = true;
+    }
+
+    /// The microcode that is being edited, or was put aside, if it has been changed and not applied.
+    pub fn draft(&self) -> Option<Source> {
+        let editor = self.editor.as_ref().filter(|editor| editor.is_changed())?;
+        Some(Source { name: editor.name.clone(), text: editor.text() })
     }
 
     /// Why the user has asked to leave, if they have since this was last called.

@@ -20,11 +20,15 @@ begin
   integer parcel;
   define parcelCharacter(i) = characterOf(memory[parcel + 1 + (i) div 6], (i) mod 6) #;
 
+  comment A bit of the job pack's label: nothing that is written to the user's pack will be kept;
+  define filesAreDiscarded = (packWord(0).[6:1] = 1) #;
+
   include "typing.alg";
   include "commands.alg";
+  include "work_file.alg";
+  include "recovery.alg";
   include "jobs.alg";
   include "mix.alg";
-  include "work_file.alg";
   include "editing.alg";
   include "keeping.alg";
   include "compiling.alg";
@@ -48,15 +52,17 @@ begin
   begin
     printVersion;
     write("Halt/load complete, "); printCount(memorySize, " word"); write(" of memory.\n");
-    if not packIsKept then write("Your files go on a scratch pack, which will not be kept. See --disk.\n")
-    else
+    if filesAreDiscarded then write("The files that you save will not be kept, because of --discard-files.\n")
+    else if not packIsKept then write("Your files will go on a new pack. To use one that you have, see --disk.\n");
+    if packIsKept then
     begin
       mountPack;
       write("Your pack has "); printRoom;
       if packDamaged then write("It is damaged, and nothing can be saved on it. See `b6700 disk check`.\n")
     end;
     printOnHand;
-    write("Type HELP for the commands, RUN man-or-boy for an example, or BYE to shut down.\n")
+    write("Type HELP for the commands, RUN man-or-boy for an example, or BYE to shut down.\n");
+    if packIsKept then recoverWorkFile
   end greet;
 
   EEXI;
@@ -65,6 +71,7 @@ begin
   parcel := reserve(1 + blockWords);
   greet;
 nextCommand:
+  keepWorkFile;
   commands := commands + 1;
   breakWanted := false;
   if prompting then write("> ");

@@ -9,7 +9,7 @@ procedure requireLineNumber(n); value n; integer n;
   if n < 1 or n > lastLineNumber then complain("#A line's number is from 1 to 999999.");
 
 procedure store(n); value n; integer n;
-  if not stored(n) then complain("#The work file is full, so that line was not taken.");
+  if stored(n) then logLine(n) else complain("#The work file is full, so that line was not taken.");
 
 procedure storeRestOfLine(n); value n; integer n;
 begin
@@ -28,7 +28,11 @@ begin
     if line[at] = blank then at := at + 1;
     storeRestOfLine(n)
   end
-  else if linesBefore(n + 1) > linesBefore(n) then deleteLine(linesBefore(n + 1))
+  else if linesBefore(n + 1) > linesBefore(n) then
+  begin
+    deleteLine(linesBefore(n + 1));
+    logState := logIsStale
+  end
 end enterTypedLine;
 
 comment The lines that a command is about;
@@ -81,6 +85,7 @@ begin
   takeLines;
   requireEnd;
   for i := lastLine step -1 until firstLine do deleteLine(i);
+  logState := logIsStale;
   write("#"); printCount(lastLine - firstLine + 1, " line"); write(" deleted.\n")
 end deleteLines;
 
@@ -136,7 +141,7 @@ begin
   if n + (lines - 1) * stride > lastLineNumber then
     complain("#The last number would be past 999999. Take a smaller step.");
   renumber(n, stride);
-  unsaved := unsaved or lines > 0;
+  unsaved := unsaved or lines > 0; logState := logIsStale;
   write("#"); printCount(lines, " line"); write(" renumbered.\n")
 end resequence;
 

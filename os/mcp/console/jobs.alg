@@ -188,7 +188,12 @@ procedure leave(atOnce); value atOnce; Boolean atOnce;
 begin
   integer t;
   if atOnce then requireEnd;
-  requireSaved;
+  if unsaved and (filesAreDiscarded or atOnce and logState != logIsRecovered) then
+  begin
+    if atOnce then warnOfUnsaved;
+    removeLog
+  end
+  else if unsaved then partWithWorkFile;
   operatorGone := true;
   if not atOnce then
   begin

@@ -1,7 +1,11 @@
 % CANDE's commands that take files from the user's pack and put them there.
 
-procedure requireSaved;
+procedure warnOfUnsaved;
   if unsaved then warn("#The work file has changes that are not saved. SAVE it, or repeat this to drop them.");
+
+comment Another work file is about to take this one's place;
+procedure requireSaved;
+  if unsaved and logState = logIsRecovered then setAsideWorkFile else warnOfUnsaved;
 
 procedure requireGranted(f); value f; integer f;
   if inTrouble(f) then
@@ -189,10 +193,9 @@ begin
   if unfit then complain(unfitText)
 end listFile;
 
-comment The text is saved as plain lines, and their numbers follow it where only CANDE and the compiler look;
 procedure saveWorkFile;
 begin
-  integer slot, f, i, k, length;
+  integer slot, f, i;
   requireWorkFile;
   slot := newSlot; f := openFile[slot];
   if ahead = 0 then
@@ -205,6 +208,17 @@ begin
     requireWord;
     if nameIsTaken(f) and not namesWorkFile then warn("#Your pack has a file of that name. Repeat this to replace it.")
   end;
+  writeWorkFile(slot)
+end saveWorkFile;
+
+comment Save the work file under the name in a slot's record. The text is saved as plain lines, and their numbers follow
+        it where only CANDE and the compiler look;
+procedure writeWorkFile(slot); value slot; integer slot;
+begin
+  integer f, i, k, length;
+  f := openFile[slot];
+  comment The log must never be what keeps the file from fitting. If the file does not fit anyway, it is written again;
+  if spareBlocks < 4 + (cellsInUse * cellWords + lines) div (blockWords - 2) then removeLog;
   opened(f, toCreate);
   requireGranted(f);
   for i := 1 step 1 until lines do
@@ -222,13 +236,13 @@ begin
   closeSlot(slot);
   unsaved := false;
   printWorkFile; write(", saved.\n")
-end saveWorkFile;
+end writeWorkFile;
 
 procedure removeNamed;
   if ahead = 0 then
   begin
     requireWorkFile;
-    requireSaved;
+    warnOfUnsaved;
     emptyWorkFile;
     write("#The work file has been dropped.\n")
   end
@@ -240,6 +254,7 @@ procedure removeNamed;
     if foundWord(f) then granted(f, toRemove);
     requireGranted(f);
     unsaved := unsaved or namesWorkFile and lines > 0;
+    if logState = logHasFailed then logState := logIsStale;         % there may be room for it now
     write("#Removed "); putName(printer, f); write(".\n")
   end removeNamed;
 

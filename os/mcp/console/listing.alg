@@ -42,6 +42,7 @@ end printMinute;
 procedure putName(unit, f); value unit, f; integer unit, f;
 begin
   integer i, c;
+  if namesLog(f) and not SAME(memory[fileEntry(f)], 0) then putString(unit, "the unsaved work file");
   for c := nameCharacter(f, i) while c != 0 do
   begin
     put(unit, if c < blank then blank else c);
@@ -70,10 +71,27 @@ comment Have the filer start, if it has not, so that its counts can be read;
 procedure mountPack;
   granted(openFile[newSlot], toFind);
 
+comment Give a record the name of the log that keeps an unsaved work file. It begins with a zero, as no other name can;
+procedure nameAsLog(f); value f; integer f;
+  memory[fileEntry(f)] := 4"00776F726B00";
+
+define namesLog(f) = (nameCharacter(f, 0) = 0) #;
+
+Boolean procedure packHasLog;
+begin
+  integer f;
+  f := openFile[newSlot];
+  nameAsLog(f);
+  packHasLog := granted(f, toFind)
+end packHasLog;
+
 procedure printRoom;
 begin
-  printCount(filesOnPack, " file"); write(", and ");
-  printCount(spareBlocks * blockCharacters, " byte"); write(" free.\n")
+  Boolean hasLog;
+  hasLog := packHasLog;
+  printCount(filesOnPack - (if hasLog then 1 else 0), " file");
+  if hasLog then write(", an unsaved work file");
+  write(", and "); printCount(spareBlocks * blockCharacters, " byte"); write(" free.\n")
 end printRoom;
 
 procedure printDirectory;
@@ -81,9 +99,10 @@ begin
   integer f, rank;
   f := openFile[newSlot];
   for rank := rank + 1 while listed(f, rank) and not breakWanted do
-  begin
-    printColumn(fileLength(f), 9); write("  "); printDate(fileDate(f)); write(" "); printMinute(fileDate(f));
-    write("  "); putName(printer, f); write("\n")
-  end;
+    if not namesLog(f) then
+    begin
+      printColumn(fileLength(f), 9); write("  "); printDate(fileDate(f)); write(" "); printMinute(fileDate(f));
+      write("  "); putName(printer, f); write("\n")
+    end;
   printRoom
 end printDirectory;

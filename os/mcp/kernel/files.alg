@@ -20,7 +20,7 @@ define fileStage(f) = memory[f + 1] #, fileRequest(f) = memory[f + 2] #,
 % The stages of a record, and the requests that can be left in it.
 define beingOpened = 0 #, inUse = 1 #, toBeSaved = 2 #, toBeDropped = 3 #;
 define noRequest = 0 #, toOpen = 1 #, toCreate = 2 #, toFetch = 3 #, toAlter = 4 #, toRemove = 5 #, toFind = 6 #,
-       toGuess = 7 #, toList = 8 #;
+       toGuess = 7 #, toList = 8 #, toOverwriteLast = 9 #;
 
 comment The record in each slot, or 0. The first two are kept for the console, so that programs cannot lock it out;
 integer array openFile[0:lastFileSlot];

@@ -3,6 +3,7 @@
 % Nothing that the directory leads to is ever written over. A file that is changed gets new blocks and a new map, and is
 % saved by writing the one sector that holds its directory entry. The drive writes a single sector whole or not at all,
 % and only after everything before it. So whenever the power fails, the directory leads to the old file or the new.
+% The one exception is `overwriteLast`.
 %
 % Which blocks are free is not on the pack at all, and so cannot be wrong. It is worked out when the filer starts.
 

@@ -1,18 +1,20 @@
 //! The commands that change the machine. Each change goes into the journal, so that it is replayed with the rest.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use b6700_host::Input;
 use b6700_microcode::microword::Register;
-use b6700_microcode::source::Source;
+use b6700_microcode::source::{Files, Source};
 
 use super::location::is_named;
 use super::{first_word, path};
 use crate::debugger::{Debugger, Reply, Request};
 use crate::error::{Error, Result};
-use crate::expression::Expression;
+use crate::expression::{Assignment, Evaluator, Expression};
 use crate::microprogram::{Microprogram, Workshop};
 use crate::report::Style;
+use crate::scene::Scene;
 use crate::text::{counted, grouped, printable};
 
 /// Takes `everywhere` off the end.
@@ -37,11 +39,11 @@ impl Debugger {
     }
 
     /// Assembles the microcode as `alter` leaves it, and puts it in the machine. On any error nothing is changed.
-    fn install(&mut self, alter: impl FnOnce(&mut Workshop) -> Result<()>) -> Result<Reply> {
+    fn install(&mut self, alter: impl FnOnce(&mut Workshop, &dyn Files) -> Result<()>) -> Result<Reply> {
         let mut workshop = self.workshop.clone();
-        alter(&mut workshop)?;
-        let new = Microprogram::assemble(workshop.layers.clone())?;
-        workshop.adopt(&new);
+        alter(&mut workshop, &*self.files)?;
+        let new = Microprogram::assemble(workshop.layers.clone(), &*self.files)?;
+        workshop.adopt(&new, &*self.files);
         if new.layers == self.run.microprogram().layers {
             self.workshop = workshop;
             return Ok("The microstore holds that already.".into());
@@ -64,11 +66,30 @@ impl Debugger {
     /// Takes back the text that [`Request::Edit`] gave out, and loads it.
     pub fn apply_edit(&mut self, name: &str, text: &str) -> Result<Reply> {
         self.interrupt();
-        self.install(|workshop| workshop.replace(Source::decode(name, text.as_bytes())?)).map_err(|error| {
+        let source = Source::decode(name, text.as_bytes())?;
+        let is_changed = self.workshop.source(name) != Some(&source);
+        let reply = self.install(|workshop, _| workshop.replace(source.clone())).map_err(|error| {
             let after_name = error.message.split_once(&format!(" at {name}:")).map(|(_, rest)| rest);
             let line = after_name.and_then(|rest| rest.split(|one: char| !one.is_ascii_digit()).next()?.parse().ok());
             Error { line, ..error }
-        })
+        })?;
+        self.edits.extend(is_changed.then(|| (name.to_owned(), source)));
+        Ok(reply)
+    }
+
+    /// The changes that `left := right` makes. They begin by making any row on the way that has never been touched.
+    fn assignment(&self, left: &Expression, right: &Expression) -> Result<Vec<Input>> {
+        let (firmware, programs) = (&self.run.microprogram().firmware, &self.run.programs);
+        let (mut inputs, mut machine) = (Vec::new(), Cow::Borrowed(self.machine()));
+        loop {
+            let scene = Scene::new(&machine, firmware, programs);
+            let making = match Evaluator::new(&scene, self.selected_frame(&scene)).assignment(left, right)? {
+                Assignment::Ready(input) => return Ok(inputs.into_iter().chain([input]).collect()),
+                Assignment::NeedsRow { mom, owner } => scene.make_row(mom, owner)?,
+            };
+            making.iter().for_each(|input| machine.to_mut().apply(input));
+            inputs.extend(making);
+        }
     }
 
     /// The file and line that a file's name or a label stands for. With neither, the microword under way.
@@ -126,8 +147,8 @@ pub fn set(debugger: &mut Debugger, text: &str) -> Result<Reply> {
     let sides = text.split_once(":=").or_else(|| text.split_once('='));
     let (left, right) = sides.ok_or_else(|| Error::usage("`set` needs a variable and a value, as in `set k := 3`"))?;
     let right = Expression::parse(right)?;
-    let input = debugger.evaluate(left, |evaluator, left| evaluator.assignment(left, &right))?;
-    let remark = debugger.change(vec![input]);
+    let inputs = debugger.evaluate(left, |_, left| debugger.assignment(left, &right))?;
+    let remark = debugger.change(inputs);
     let shown = debugger.evaluate(left, |evaluator, left| evaluator.show(left));
     Ok((shown.map_or("It is set.".to_owned(), |value| format!("{} = {value}", printable(left.trim()))) + &remark)
         .into())
@@ -145,15 +166,15 @@ pub fn end_input(debugger: &mut Debugger, _: &str) -> Result<Reply> {
 
 pub fn load(debugger: &mut Debugger, text: &str) -> Result<Reply> {
     let (file, everywhere) = split_everywhere(text);
-    debugger.install(|workshop| workshop.load(path(file)?, everywhere))
+    debugger.install(|workshop, files| workshop.load(path(file)?, everywhere, files))
 }
 
 pub fn reload(debugger: &mut Debugger, text: &str) -> Result<Reply> {
     let ("", everywhere) = split_everywhere(text) else {
         return Err(Error::usage("`reload` names no file").note("`load FILE` does."));
     };
-    debugger.install(|workshop| {
-        workshop.reread()?;
+    debugger.install(|workshop, files| {
+        workshop.reread(files)?;
         workshop.layers.iter_mut().skip(1).for_each(|layer| layer.everywhere |= everywhere);
         Ok(())
     })
@@ -161,10 +182,12 @@ pub fn reload(debugger: &mut Debugger, text: &str) -> Result<Reply> {
 
 pub fn unload(debugger: &mut Debugger, _: &str) -> Result<Reply> {
     let booted = debugger.booted_run().microprograms[0].1.layers.clone();
-    debugger.install(|workshop| {
-        workshop.layers = booted;
-        Ok(())
-    })
+    debugger
+        .install(|workshop, _| {
+            workshop.layers = booted;
+            Ok(())
+        })
+        .inspect(|_| debugger.edits.clear())
 }
 
 pub fn edit(debugger: &Debugger, text: &str) -> Result<Reply> {
@@ -178,6 +201,9 @@ pub fn write(debugger: &mut Debugger, text: &str) -> Result<Reply> {
     let (what, to) = first_word(text);
     let (source, _) = debugger.microcode_source(what)?;
     let written = debugger.workshop.write(&source, if to.is_empty() { None } else { Some(path(to)?) })?;
+    if debugger.edits.get(&source.name) == Some(&source) {
+        debugger.edits.remove(&source.name);
+    }
     Ok(format!("Wrote {}. After changing it, `reload`.", printable(&written.to_string_lossy())).into())
 }
 

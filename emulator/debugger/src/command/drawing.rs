@@ -1,6 +1,6 @@
 //! The command that exports pictures.
 
-use b6700_microcode::stored;
+use b6700_microcode::output_file;
 use strum::VariantNames;
 
 use super::path;
@@ -17,11 +17,13 @@ pub fn picture(debugger: &mut Debugger, text: &str) -> Result<Reply> {
     let picture =
         kind.parse().map_err(|_| Error::unknown("picture", kind, Picture::VARIANTS.iter().copied()).note(kinds()))?;
     let (path, svg) = (path(file.trim())?, debugger.views().picture(picture));
-    if path.is_file() && !path.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("svg")) {
-        return Err(
-            Error::file(path, "it exists, and is not named as a picture").note("Name a file that ends in .svg.")
-        );
+    let is_named_well = match path.extension() {
+        Some(suffix) => suffix.eq_ignore_ascii_case("svg"),
+        None => output_file::is_stream(path) || !path.exists(),
+    };
+    if !is_named_well {
+        return Err(Error::file(path, "a picture is drawn only as SVG").note("Name a file that ends in .svg."));
     }
-    stored::write(path, svg.as_bytes()).map_err(|error| Error::file(path, error.kind()))?;
+    output_file::write(path, svg.as_bytes()).map_err(|error| Error::file(path, error))?;
     Ok(format!("Wrote {}.", printable(&path.to_string_lossy())).into())
 }

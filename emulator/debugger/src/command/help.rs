@@ -64,7 +64,9 @@ impl Command {
         let cell = |text: &str| if text.is_empty() { String::new() } else { format!("`{}`", text.replace('|', "\\|")) };
         let mut out = "# Debugger commands\n\n\
             A command is the same in a script and after `:` on the screen. Any start of its name that no other command has \
-            will do.\nA line that begins with `#` or `%` is a comment. [debugger.md](debugger.md) is the tutorial.\n\n\
+            will do.\nA word that begins with `#` or `%` starts a comment, except within quotes or in a \
+            command's `TEXT`.\n\
+            [debugger.md](debugger.md) is the tutorial.\n\n\
             This page is generated from `emulator/debugger/src/command/table.rs` by\n\
             `UPDATE_DOCS=1 cargo test -p b6700-debugger reference`.\n"
             .to_owned();

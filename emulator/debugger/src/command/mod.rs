@@ -93,10 +93,11 @@ impl Command {
     /// The command that a line gives, with its arguments. A blank line or a comment gives none.
     pub fn of_line(line: &str) -> Result<Option<(&'static Command, &str)>> {
         let (word, arguments) = first_word(line);
-        if word.is_empty() || word.starts_with(['#', '%']) {
+        if word.is_empty() || word.starts_with(COMMENT_MARKS) {
             return Ok(None);
         }
         let command = Command::named(word)?;
+        let arguments = if command.arguments == "[TEXT]" { arguments } else { before_comment(arguments) };
         if command.arguments.is_empty() && !arguments.is_empty() {
             return Err(Error::usage(format!("`{}` takes nothing after it", command.name)));
         }
@@ -107,6 +108,20 @@ impl Command {
     pub fn moves(&self) -> bool {
         matches!(self.action, Action::Move(..))
     }
+}
+
+const COMMENT_MARKS: [char; 2] = ['#', '%'];
+
+/// A comment begins with a mark at the start of a word, outside quotes. A command that takes free text has none.
+fn before_comment(arguments: &str) -> &str {
+    let (mut is_quoted, mut starts_word) = (false, true);
+    let comment = arguments.find(|character: char| {
+        is_quoted ^= character == '"';
+        std::mem::replace(&mut starts_word, character.is_whitespace())
+            && !is_quoted
+            && COMMENT_MARKS.contains(&character)
+    });
+    arguments[..comment.unwrap_or(arguments.len())].trim_end()
 }
 
 /// The first word of a line, and the rest.

@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 use crate::goal::{Aim, Direction, Goal};
 use crate::history::HISTORY_BYTES;
 use crate::motion::{Arrival, Motion};
+use crate::record::is_edit;
 use crate::report::Style;
 use crate::scene::Frame;
 use crate::text::{counted, excerpt, grouped};
@@ -208,16 +209,36 @@ pub fn history(debugger: &mut Debugger, text: &str) -> Result<Reply> {
 
 impl Debugger {
     /// Goes to the nearest moment at which no operator is under way, so that microcode can be changed under it. That is
-    /// the start of this one, or the end of the bootstrap.
+    /// the start of this one. It is the end if the user has set something since the start, which going back would undo,
+    /// and it is the end of the bootstrap.
     pub(super) fn leave_operator(&mut self) -> Result<()> {
-        let direction = if self.run.scene().is_booting() { Direction::Forward } else { Direction::Backward };
-        if !self.machine().is_between_operators() {
-            let motion = self.motion(Goal::operators(1), direction, u64::MAX);
-            if let Arrival::Ended(ending) = self.complete_motion(motion) {
-                return Err(Error::usage("the bootstrap never reaches an operator").note(ending));
-            }
-            self.selected = None;
+        if self.machine().is_between_operators() {
+            return Ok(());
         }
+        let (start, applied) = (self.run.now(), self.run.applied().len());
+        let mut is_out = false;
+        if !self.run.scene().is_booting() {
+            let back = self.motion(Goal::operators(1), Direction::Backward, u64::MAX);
+            self.complete_motion(back);
+            let undone = self.run.record.journal.get(self.run.applied().len()..applied).unwrap_or_default();
+            is_out = !undone.iter().any(|(_, input)| is_edit(input));
+        }
+        if !is_out {
+            self.return_to(start);
+            let on = self.motion(Goal::operators(1), Direction::Forward, u64::MAX);
+            if let Arrival::Ended(ending) = self.complete_motion(on)
+                && !self.machine().is_between_operators()
+            {
+                self.return_to(start);
+                return Err(Error::usage("the machine never reaches the next operator").note(ending));
+            }
+        }
+        self.selected = None;
         Ok(())
+    }
+
+    fn return_to(&mut self, cycle: u64) {
+        let motion = Motion::to_cycle(&mut self.run, cycle);
+        self.complete_motion(motion);
     }
 }

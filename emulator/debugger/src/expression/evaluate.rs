@@ -1,8 +1,10 @@
 //! Finding what an expression names, and what it is worth.
 
+use std::cmp::Ordering;
+
 use b6700_host::{CodeAddress, Input};
 use b6700_microcode::code::Couple;
-use b6700_microcode::layout::ADDRESS;
+use b6700_microcode::layout::{ADDRESS, EXPONENT, FIRST_TASK_STACK, MANTISSA};
 use b6700_microcode::microword::{Register, Slot};
 use b6700_microcode::number::{from_f64, to_f64};
 use b6700_microcode::operator::ValueType;
@@ -29,6 +31,18 @@ pub(super) enum Value {
     Truth(bool),
     /// A field, a register or a count, which may have more bits than a mantissa.
     Bits(u64),
+    /// An exact integer that is too large for a word, such as a product on its way to a `mod`.
+    Wide(i128),
+}
+
+/// What it takes to change a variable.
+pub(crate) enum Assignment {
+    Ready(Input),
+    /// First the absent descriptor at `mom` must be given its row, for the job that runs on the stack `owner`.
+    NeedsRow {
+        mom: u32,
+        owner: u16,
+    },
 }
 
 impl Value {
@@ -37,6 +51,16 @@ impl Value {
             Value::Word(word) => word.bits(),
             Value::Truth(truth) => truth.into(),
             Value::Bits(bits) => bits,
+            Value::Wide(number) => from_f64(number as f64).unwrap_or_default().bits(),
+        }
+    }
+
+    fn as_integer(self) -> Option<i128> {
+        match self {
+            Value::Word(word) if word.tag() == Tag::Operand && word.get(EXPONENT) == 0 => Some(to_f64(word) as i128),
+            Value::Bits(bits) => Some((bits as i64).into()),
+            Value::Wide(number) => Some(number),
+            Value::Word(_) | Value::Truth(_) => None,
         }
     }
 }
@@ -75,6 +99,7 @@ impl<'a> Evaluator<'a> {
         match self.value(expression)? {
             Value::Word(word) if word.tag() == Tag::Operand => Ok(to_f64(word)),
             Value::Bits(bits) => Ok(bits as i64 as f64),
+            Value::Wide(number) => Ok(number as f64),
             Value::Word(word) => Err(Error::usage(format!("a word with tag {} is not a number", word.get(Word::TAG)))),
             Value::Truth(_) => Err(Error::usage("a truth value is not a number")),
         }
@@ -85,7 +110,9 @@ impl<'a> Evaluator<'a> {
             Expression::Number(word) => Ok(Value::Word(*word)),
             Expression::Truth(truth) => Ok(Value::Truth(*truth)),
             Expression::Prefixed(Prefix::Not, operand) => Ok(Value::Truth(!self.truth(operand)?)),
-            Expression::Prefixed(Prefix::Minus, operand) => rounded(-self.number(operand)?),
+            Expression::Prefixed(Prefix::Minus, operand) => {
+                self.binary(&Expression::Number(Word::ZERO), Infix::Minus, operand)
+            }
             Expression::Binary(left, infix, right) => self.binary(left, *infix, right),
             Expression::Partial(operand, field) => Ok(Value::Bits(field.of(self.bits(operand)?))),
             _ => match (self.path(expression), expression) {
@@ -139,6 +166,7 @@ impl<'a> Evaluator<'a> {
         let numbers = values.map(|value| match value {
             Value::Word(word) => (word.tag() == Tag::Operand).then(|| to_f64(word)),
             Value::Bits(bits) => Some(bits as i64 as f64),
+            Value::Wide(number) => Some(number as f64),
             Value::Truth(_) => None,
         });
         let [Some(x), Some(y)] = numbers else {
@@ -147,16 +175,21 @@ impl<'a> Evaluator<'a> {
                 _ => self.number(left).and(self.number(right)).and_then(rounded),
             };
         };
+        let integers = values[0].as_integer().zip(values[1].as_integer());
+        if let Some(result) = integers.and_then(|(x, y)| exactly(x, infix, y)) {
+            return result;
+        }
+        let order = integers.map_or(x.partial_cmp(&y), |(x, y)| Some(x.cmp(&y))).unwrap_or(Ordering::Equal);
         // A field and a hexadecimal literal may have the same bits where the literal, as a number, has an exponent.
-        let is_same = x == y || matches!(values, [Value::Bits(bits), Value::Word(word)] if bits == word.bits());
+        let is_same = order.is_eq() || matches!(values, [Value::Bits(bits), Value::Word(word)] if bits == word.bits());
         match infix {
             Infix::Over | Infix::Div | Infix::Mod if y == 0.0 => Err(Error::usage("divide by zero")),
             Infix::Equal => Ok(Value::Truth(is_same)),
             Infix::Unequal => Ok(Value::Truth(!is_same)),
-            Infix::Less => Ok(Value::Truth(x < y)),
-            Infix::AtMost => Ok(Value::Truth(x <= y)),
-            Infix::Greater => Ok(Value::Truth(x > y)),
-            Infix::AtLeast => Ok(Value::Truth(x >= y)),
+            Infix::Less => Ok(Value::Truth(order.is_lt())),
+            Infix::AtMost => Ok(Value::Truth(order.is_le())),
+            Infix::Greater => Ok(Value::Truth(order.is_gt())),
+            Infix::AtLeast => Ok(Value::Truth(order.is_ge())),
             Infix::Plus => rounded(x + y),
             Infix::Minus => rounded(x - y),
             Infix::Times => rounded(x * y),
@@ -339,7 +372,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The change that `left := right` makes.
-    pub fn assignment(&self, left: &Expression, right: &Expression) -> Result<Input> {
+    pub fn assignment(&self, left: &Expression, right: &Expression) -> Result<Assignment> {
         let (path, referent) = self.variable(left)?;
         let is_double = self.scene.fetch(referent).is_some_and(|word| word.tag() == Tag::Double);
         let bits = match path.value_type() {
@@ -347,7 +380,10 @@ impl<'a> Evaluator<'a> {
                 return Err(Error::usage("a double is two words").note("Each can be set by its couple or address."));
             }
             Some(ValueType::Boolean) => self.truth(right)?.into(),
-            Some(ValueType::Integer) => fitted((self.number(right)? + 0.5).floor())?,
+            Some(ValueType::Integer) => match (self.number(right)? + 0.5).floor() {
+                whole if whole.abs() > MANTISSA.mask() as f64 => return Err(Error::usage("integer overflow")),
+                whole => fitted(whole)?,
+            },
             Some(ValueType::Real) => fitted(self.number(right)?)?,
             _ if path.field == Field::WHOLE && path.kind().is_some_and(names_code) => {
                 return Err(Error::usage("that name is not a variable").note("Its word can be set by its couple."));
@@ -357,15 +393,39 @@ impl<'a> Evaluator<'a> {
         if bits > path.field.mask() {
             return Err(Error::usage(format!("that value does not fit in {} bits", path.field.width())));
         }
-        match referent {
-            Referent::At(Spot::Register(register)) => Ok(Input::Register(Slot { register, field: path.field }, bits)),
-            Referent::At(Spot::Memory(address)) => {
-                let old = self.scene.word(address).ok_or_else(|| Error::usage("there is no such word"))?;
-                Ok(Input::Word(address, old.with(path.field, bits)))
+        let missing = || Error::usage("there is no such word");
+        let new = || self.scene.fetch(referent).map(|old| old.with(path.field, bits)).ok_or_else(missing);
+        Ok(Assignment::Ready(match referent {
+            Referent::At(Spot::Register(register)) => Input::Register(Slot { register, field: path.field }, bits),
+            Referent::At(Spot::Memory(address)) => Input::Word(address, new()?),
+            Referent::At(Spot::Overlay(position)) => self.scene.set_overlaid(position, new()?)?,
+            Referent::Unmade(mom) => {
+                // A retained frame lies on no task's stack, but the frame that has reached it does.
+                let frames = path.frame_id().into_iter().chain(self.frame.map(|frame| frame.id));
+                let owner = frames.map(|frame| frame.stack).find(|&stack| stack >= FIRST_TASK_STACK);
+                let owner = owner.unwrap_or(self.scene.running_stack().number);
+                return Ok(Assignment::NeedsRow { mom: mom.ok_or_else(missing)?, owner });
             }
-            _ => Err(Error::usage("that row is not in memory").note("It will be once the program has touched it.")),
-        }
+        }))
     }
+}
+
+/// Arithmetic on two integers, or `None` if the result is not an integer.
+fn exactly(x: i128, infix: Infix, y: i128) -> Option<Result<Value>> {
+    let result = match infix {
+        Infix::Plus => x.checked_add(y),
+        Infix::Minus => x.checked_sub(y),
+        Infix::Times => x.checked_mul(y),
+        Infix::Div if y != 0 => x.checked_div(y),
+        Infix::Mod if y != 0 => x.checked_rem(y),
+        Infix::Power => Some(x.checked_pow(y.try_into().ok()?)?),
+        _ => return None,
+    };
+    Some(match result {
+        Some(number) if number.unsigned_abs() > MANTISSA.mask().into() => Ok(Value::Wide(number)),
+        Some(number) => rounded(number as f64),
+        None => Err(Error::usage("integer overflow")),
+    })
 }
 
 fn names_code(kind: CellKind) -> bool {

@@ -11,7 +11,7 @@ mod syntax;
 use b6700_microcode::code::Couple;
 use b6700_microcode::word::{Field, Word};
 
-pub(crate) use evaluate::Evaluator;
+pub(crate) use evaluate::{Assignment, Evaluator};
 pub(crate) use path::Path;
 pub(crate) use syntax::bracket_step;
 

@@ -50,6 +50,7 @@ impl Evaluator<'_> {
             Value::Word(word) if word.tag() == Tag::Operand => decimal(word),
             Value::Word(word) => self.scene.meaning_in(word, None, None).value,
             Value::Truth(truth) => truth.to_string(),
+            Value::Wide(number) => number.to_string(),
             Value::Bits(bits) => (bits as i64).to_string(),
         }
     }

@@ -1,5 +1,6 @@
 //! The few shapes that the pictures are made of. Text is of fixed pitch, so its width is known without a font.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use html_escape::encode_text;
@@ -41,6 +42,8 @@ pub enum Stroke {
 pub struct Canvas {
     shapes: String,
     extent: Point,
+    /// Each step of one unit that a dotted line has taken, by its two ends in order.
+    dotted: HashSet<[Point; 2]>,
 }
 
 impl Canvas {
@@ -71,20 +74,44 @@ impl Canvas {
         }
     }
 
-    /// A line through the points, with a head at the last. Its last stretch is horizontal or vertical.
+    /// A line through the points, with a head at the last. Each stretch is horizontal or vertical.
     pub fn arrow(&mut self, points: &[Point], stroke: Stroke, colour: &str) {
         let &[.., (from_x, from_y), (x, y)] = points else { return };
         let (dx, dy) = ((x - from_x).signum(), (y - from_y).signum());
         let list = |points: &[Point]| points.iter().map(|(x, y)| format!("{x},{y}")).collect::<Vec<_>>().join(" ");
         let head = [(x, y), (x - 8 * dx - 4 * dy, y - 8 * dy - 4 * dx), (x - 8 * dx + 4 * dy, y - 8 * dy + 4 * dx)];
         let dashes = if stroke == Stroke::Dotted { r#" stroke-dasharray="4 3""# } else { "" };
-        let _ = write!(
-            self.shapes,
-            r#"<polyline points="{}" fill="none" stroke="{colour}" stroke-width="1.5"{dashes}/>"#,
-            list(points)
-        );
+        for line in if stroke == Stroke::Dotted { self.undotted_parts(points) } else { vec![points.to_vec()] } {
+            let _ = write!(
+                self.shapes,
+                r#"<polyline points="{}" fill="none" stroke="{colour}" stroke-width="1.5"{dashes}/>"#,
+                list(&line)
+            );
+        }
         let _ = write!(self.shapes, r#"<polygon points="{}" fill="{colour}"/>"#, list(&head));
         points.iter().for_each(|&point| self.cover(point));
+    }
+
+    /// The parts of a line where no dotted one runs yet. A second would fill the gaps of the first, and look solid.
+    fn undotted_parts(&mut self, points: &[Point]) -> Vec<Vec<Point>> {
+        let mut parts: Vec<Vec<Point>> = Vec::new();
+        for stretch in points.windows(2) {
+            let (mut from, mut is_straight_on) = (stretch[0], false);
+            while from != stretch[1] {
+                let to = (from.0 + (stretch[1].0 - from.0).signum(), from.1 + (stretch[1].1 - from.1).signum());
+                let is_new = self.dotted.insert([from.min(to), from.max(to)]);
+                match parts.last_mut().filter(|part| part.last() == Some(&from)) {
+                    _ if !is_new => {}
+                    Some(part) => {
+                        part.truncate(part.len() - usize::from(is_straight_on));
+                        part.push(to);
+                    }
+                    None => parts.push(vec![from, to]),
+                }
+                (from, is_straight_on) = (to, is_new);
+            }
+        }
+        parts
     }
 
     pub fn finish(self) -> String {

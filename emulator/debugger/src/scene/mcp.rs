@@ -80,7 +80,7 @@ fn numeric_define(text: &str) -> Option<(String, i64)> {
 
 impl Scene<'_> {
     /// The address of a cell of the MCP's outer block, once the bootstrap has made that frame.
-    pub(super) fn mcp_address(&self, couple: Couple) -> Option<u32> {
+    pub(crate) fn mcp_address(&self, couple: Couple) -> Option<u32> {
         Some(self.address_in(Register::D1)).filter(|&frame| frame != 0).map(|frame| frame + u32::from(couple.offset()))
     }
 
@@ -125,12 +125,12 @@ impl Scene<'_> {
         loaded
     }
 
-    /// Where the row of an absent mom is.
-    pub(super) fn absent_row(&self, mom: Word) -> Option<Referent> {
+    /// Where the row of an absent mom is, given the address of that mom if it is known.
+    pub(super) fn absent_row(&self, mom: Word, address: Option<u32>) -> Option<Referent> {
         match mom.get(ADDRESS) {
             _ if mom.tag() != Tag::Descriptor => None,
-            _ if mom.has(READ_ONLY) || mom.has(PAGED) => Some(Referent::Unmade),
-            0 => Some(Referent::Unmade),
+            _ if mom.has(READ_ONLY) || mom.has(PAGED) => Some(Referent::Unmade(address)),
+            0 => Some(Referent::Unmade(address)),
             sector => {
                 Some(Referent::At(Spot::Overlay((sector as i64 * self.mcp_constant("sectorWords")?).try_into().ok()?)))
             }

@@ -32,6 +32,7 @@ pub use frames::{Frame, FrameId, Stack};
 pub(crate) use mcp::{McpFacts, TRUNK_STACK};
 pub(crate) use nests::{GUEST_FETCH_LABEL, IpRecord};
 pub(crate) use rows::{Array, Referent};
+pub(crate) use tasks::AREA_KIND;
 pub use tasks::{Area, AreaKind, Task, TaskState};
 pub(crate) use words::value_type;
 pub use words::{Meaning, WordKind};

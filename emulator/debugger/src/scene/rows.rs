@@ -22,8 +22,9 @@ const MAX_DIMENSIONS: u64 = 1 << 11;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Referent {
     At(Spot),
-    /// Its row has never been touched, so the MCP has not made it yet. It will be zero.
-    Unmade,
+    /// Its row has never been touched, so the MCP has not made it yet. It will be zero. The address is that of the
+    /// absent descriptor which is to have the row, or the row of descriptors that leads to it.
+    Unmade(Option<u32>),
 }
 
 /// An ALGOL array, or what is left of one after some subscripts.
@@ -66,7 +67,7 @@ impl Scene<'_> {
             }
             match self.target(self.signpost(spot)?, None)? {
                 Referent::At(next) => spot = next,
-                Referent::Unmade => return Some(Referent::Unmade),
+                unmade => return Some(unmade),
             }
         }
         None
@@ -74,18 +75,30 @@ impl Scene<'_> {
 
     /// Where a descriptor's row starts.
     pub(crate) fn row(&self, descriptor: Word) -> Option<Referent> {
-        let mom = if descriptor.has(COPY) && !descriptor.has(PRESENT) {
-            self.signpost(Spot::Memory(descriptor.get(ADDRESS) as u32))?
+        let address = (descriptor.has(COPY) && !descriptor.has(PRESENT)).then(|| descriptor.get(ADDRESS) as u32);
+        let mom = address.map_or(Some(descriptor), |address| self.signpost(Spot::Memory(address)))?;
+        if mom.has(PRESENT) {
+            Some(Referent::At(Spot::Memory(mom.get(ADDRESS) as u32)))
         } else {
-            descriptor
-        };
-        if mom.has(PRESENT) { Some(Referent::At(Spot::Memory(mom.get(ADDRESS) as u32))) } else { self.absent_row(mom) }
+            self.absent_row(mom, address)
+        }
+    }
+
+    /// The descriptor at `spot` as the microcode would load it. A copy of an absent one has the original's address.
+    fn descriptor_at(&self, spot: Spot) -> Option<Word> {
+        let word = self.signpost(spot)?;
+        Some(match spot {
+            Spot::Memory(address) if !word.has(PRESENT) && !word.has(COPY) => {
+                word.with(COPY, 1).with(ADDRESS, address.into())
+            }
+            _ => word,
+        })
     }
 
     fn word_of_row(&self, descriptor: Word, index: u64) -> Option<Referent> {
         match self.row(descriptor)? {
             Referent::At(first) => Some(Referent::At(first.plus(index as u32)?)),
-            Referent::Unmade => Some(Referent::Unmade),
+            unmade => Some(unmade),
         }
     }
 
@@ -98,8 +111,8 @@ impl Scene<'_> {
             return self.word_of_row(descriptor, index);
         }
         match self.word_of_row(descriptor, index / PAGE_WORDS as u64)? {
-            Referent::At(page) => self.word_of_row(self.signpost(page)?, index % PAGE_WORDS as u64),
-            Referent::Unmade => Some(Referent::Unmade),
+            Referent::At(page) => self.word_of_row(self.descriptor_at(page)?, index % PAGE_WORDS as u64),
+            unmade => Some(unmade),
         }
     }
 
@@ -146,10 +159,10 @@ impl Scene<'_> {
         let index = u64::try_from(subscript.checked_sub(lower_bound)?).ok()?;
         match array.rows {
             Referent::At(spot) => {
-                let row = self.signpost(spot)?;
+                let row = self.descriptor_at(spot)?;
                 self.element(row, index.checked_mul(element_words(row))?)
             }
-            Referent::Unmade => length.is_none_or(|length| index < length).then_some(Referent::Unmade),
+            unmade => length.is_none_or(|length| index < length).then_some(unmade),
         }
     }
 
@@ -161,7 +174,7 @@ impl Scene<'_> {
     pub(crate) fn fetch(&self, referent: Referent) -> Option<Word> {
         match referent {
             Referent::At(spot) => self.read(spot),
-            Referent::Unmade => Some(Word::ZERO),
+            Referent::Unmade(_) => Some(Word::ZERO),
         }
     }
 }

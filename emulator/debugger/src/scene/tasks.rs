@@ -8,7 +8,7 @@ use super::{Scene, TRUNK_STACK};
 
 /// The two link words before each area. See `areas.alg`.
 const LINK_WORDS: u32 = 2;
-const AREA_KIND: Field = Field::new(47, 3);
+pub(crate) const AREA_KIND: Field = Field::new(47, 3);
 const AREA_SIZE: Field = LENGTH;
 const AREA_OWNER: Field = Field::new(47, 8);
 

@@ -303,7 +303,7 @@ impl Scene<'_> {
         match self.row(descriptor) {
             Some(Referent::At(Spot::Memory(address))) => format!("at {address}"),
             Some(Referent::At(_)) => "on the overlay disk".to_owned(),
-            Some(Referent::Unmade) => "not yet touched".to_owned(),
+            Some(Referent::Unmade(_)) => "not yet touched".to_owned(),
             None => "not in memory".to_owned(),
         }
     }

@@ -254,7 +254,8 @@ impl Tabulator {
             rows.push(Row { address: Some(address), couple: None, name, values: Vec::new() });
             rows.len() - 1
         });
-        rows[row].values.push(operand(scene.word(address)?, Some(element)));
+        let double = scene.double(Spot::Memory(address)).map(|value| format!("{value:?}"));
+        rows[row].values.push(double.unwrap_or(operand(scene.word(address)?, Some(element))));
         Some(())
     }
 

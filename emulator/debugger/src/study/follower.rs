@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use b6700_host::{Breakpoints, CodeAddress, Machine, Stop};
+use b6700_host::{Breakpoints, CodeAddress, Hit, Machine, Stop};
 use b6700_microcode::Firmware;
 use b6700_microcode::code::Couple;
 use b6700_microcode::layout::{CONTROL, FIRST_OPERATOR, FIRST_PROGRAM_SEGMENT};
@@ -138,10 +138,11 @@ impl<'a> Follower<'a> {
 
     fn skip_control_state(&mut self, machine: &mut Machine, limit: u64) -> Stop {
         self.may_have_loaded = true;
-        machine.set_breakpoints(Breakpoints { registers: vec![STATE], ..Breakpoints::default() });
+        let callers = machine.set_breakpoints(Breakpoints { registers: vec![STATE], ..machine.breakpoints().clone() });
         let stop = machine.run_until(limit);
-        machine.set_breakpoints(Breakpoints::default());
-        if matches!(stop, Stop::Break(_)) { Stop::Reached } else { stop }
+        machine.set_breakpoints(callers);
+        let is_ours = |hit: &Hit| matches!(hit, Hit::Register { .. });
+        if matches!(&stop, Stop::Break(hits) if hits.iter().all(is_ours)) { Stop::Reached } else { stop }
     }
 
     fn dispatch(&mut self, machine: &Machine, observer: &mut dyn Observer) {

@@ -30,7 +30,7 @@ fn set_converts_as_an_assignment_would() {
     session
         .refuses("set ok := 1", "true or false")
         .refuses("set i.[1:1] := 2", "does not fit")
-        .refuses("set m[0, 0] := 1", "not in memory");
+        .says("set m[0, 0] := 1", "m[0, 0] = 1");
 }
 
 #[test]

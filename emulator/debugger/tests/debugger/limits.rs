@@ -33,14 +33,6 @@ fn print_shows_100_elements_of_an_array_of_any_shape() {
 }
 
 #[test]
-fn set_changes_an_element_once_its_row_has_been_touched() {
-    Session::on("begin integer array a[1:2, 1:3];\na[1, 1] := 1;\na[2, 1] := 1 end")
-        .refuses("set a[1, 3] := 5", "not in memory")
-        .says("next; set a[1, 3] := 5", "a[1, 3] = 5")
-        .refuses("set a[2, 1] := 5", "not in memory");
-}
-
-#[test]
 fn the_bench_holds_1000_operands_and_1000_elements() {
     let mut session = Session::booting(&[]);
     let ones = |count: usize| "1 ".repeat(count);

@@ -49,7 +49,7 @@ fn print_knows_names_subscripts_fields_couples_and_registers() {
 
 #[test]
 fn a_real_just_beyond_the_integers_is_shown_with_all_its_digits() {
-    assert_eq!(Session::booting(&[]).value("2 ^ 39"), "549755813888.0");
+    assert_eq!(Session::booting(&[]).value("2 ^ 39 / 1"), "549755813888.0");
 }
 
 #[test]

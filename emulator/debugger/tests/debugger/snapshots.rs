@@ -54,7 +54,7 @@ fn a_bad_file_is_refused_and_nothing_is_lost() {
     }
     session
         .refuses(&save, "is not a snapshot")
-        .refuses(&format!("save {}/missing/file", folder.path().display()), "not found");
+        .refuses(&format!("save {}/missing/file", folder.path().display()), "missing/file: ");
     assert_eq!(std::fs::read_to_string(path).unwrap(), FIB);
 }
 
@@ -69,20 +69,24 @@ fn toy() -> Debugger {
     Debugger::new(Setup { machine, firmware, programs, cycle_limit: None })
 }
 
-/// The sample is made again by `UPDATE_SAMPLES=1`, which is right only until a version has been released.
+/// The newest sample is made again by `UPDATE_SAMPLES=1`, which is right only until its version has been released.
 #[test]
-fn a_snapshot_of_version_1_is_still_read() {
-    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/debugger/version-1.snapshot");
+fn a_snapshot_of_every_version_is_still_read() {
+    let samples = ["version-1.snapshot", "version-2.snapshot"];
+    let samples = samples.map(|name| Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/debugger").join(name));
     let run = |debugger: &mut Debugger, lines: &[&str]| {
         lines.iter().map(|line| debugger.perform(line).unwrap().text).collect::<String>()
     };
     let mut fresh = toy();
     run(&mut fresh, &["ustep 50", "set T := 1000", "ustep 50"]);
     if std::env::var_os("UPDATE_SAMPLES").is_some() {
-        run(&mut fresh, &[&format!("save {}", sample.display())]);
+        run(&mut fresh, &[&format!("save {}", samples[1].display())]);
     }
-    let mut restored = Session::booting(&[]);
-    restored.run(&format!("restore {}", sample.display()));
     let tour = ["digest", "ustep 500", "digest", "goto 49", "digest", "goto 50", "print T", "digest"];
-    assert_eq!(run(&mut restored, &tour), run(&mut fresh, &tour));
+    let expected = run(&mut fresh, &tour);
+    for sample in samples {
+        let mut restored = Session::booting(&[]);
+        restored.run(&format!("restore {}", sample.display()));
+        assert_eq!(run(&mut restored, &tour), expected);
+    }
 }

@@ -22,14 +22,19 @@ fn alt_gr_types_and_caps_lock_does_not_change_a_chord() {
     let (alt_gr, shift) = (KeyModifiers::CONTROL | KeyModifiers::ALT, KeyModifiers::SHIFT);
     let mut desk = Desk::on(DOUBLER);
     for opening in [":", "t", "e"] {
-        desk.keys(opening)
-            .chord(alt_gr, '[')
-            .chord(alt_gr | shift, '{')
-            .chord(shift, 'Q')
-            .chord(KeyModifiers::ALT, 'x');
+        desk.keys(opening).chord(alt_gr, '[').chord(alt_gr | shift, '{').chord(shift, 'Q');
         desk.keys("!").shows("[{Q!").keys("\u{1B}");
     }
     desk.keys("e").control('S').shows("Not applied").keys("\u{1B}:echo").control('C').lacks(":echo");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_key_hard_on_the_heels_of_esc_is_not_lost() {
+    let mut desk = Desk::on(DOUBLER);
+    desk.chord(KeyModifiers::ALT, '3').shows("─ stack ─");
+    desk.keys(":echo").chord(KeyModifiers::ALT, '2').shows("─ source ─").lacks(":echo");
+    desk.keys(":echo two").chord(KeyModifiers::ALT, 'b').keys("one ").shows(":echo one two");
 }
 
 #[test]

@@ -52,6 +52,7 @@ begin
     e := if request = toGuess then guessed else namesake(wanted);
     if e = 0 then refuse("no such file", noDetail)
     else if request = toRemove then remove(e)
+    else if request = toOverwriteLast then overwriteLast(e)
     else
     begin
       describe(e);
@@ -118,6 +119,18 @@ begin
   standing[slot] := unchanged;
   if not walked(e, hold) then refuseAsDamaged
 end open;
+
+comment Write the record's buffer over the last block of a saved file. A power cut may leave that block part old and
+        part new, so this is only for the console's log, which is made to bear that;
+procedure overwriteLast(e); value e; integer e;
+begin
+  integer last, link, k;
+  last := blocksFor(lengthAt(e), numbersAt(e)) - 1;
+  link := blockIn(field(e, mapField));
+  for k := 0 step 1 until last div mappedBlocks do if fetched(link, transit) then link := blockIn(memory[transit]);
+  if packDamaged or last < 0 then refuseAsDamaged
+  else store(blockIn(memory[transit + 1 + last mod mappedBlocks]), fileBuffer(f))
+end overwriteLast;
 
 comment Bring in the block at the file's place, after writing out the one that was there if it has been altered;
 procedure moveWindow;
