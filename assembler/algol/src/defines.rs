@@ -12,8 +12,8 @@ use std::sync::Arc;
 
 use b6700_microcode::source::{Diagnostic, Span};
 
-use crate::token::Reserved;
 use crate::text::Text;
+use crate::token::Reserved;
 use crate::token::{Kind, Symbol, Token};
 
 pub struct Define {

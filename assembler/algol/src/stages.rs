@@ -26,7 +26,11 @@ impl Stage {
     pub const NAMES: &[&str] = <Stage as strum::VariantNames>::VARIANTS;
 }
 
-pub fn show(stage: Stage, Expanded { text, tokens, mut errors }: Expanded, environment: &Environment) -> Result<String, Rejection> {
+pub fn show(
+    stage: Stage,
+    Expanded { text, tokens, mut errors }: Expanded,
+    environment: &Environment,
+) -> Result<String, Rejection> {
     let shown = tokens.and_then(|tokens| {
         with_room_for_a_tree(|| {
             let context = parser::Context::new(&tokens, &text, environment.is_for_system());

@@ -99,7 +99,8 @@ impl Text {
 
     /// The warnings, ready to print, if there are any.
     pub fn report_warnings(&self) -> Option<String> {
-        let titled = |warning: &Diagnostic| Diagnostic { cause: format!("warning: {}", warning.cause), ..warning.clone() };
+        let titled =
+            |warning: &Diagnostic| Diagnostic { cause: format!("warning: {}", warning.cause), ..warning.clone() };
         (!self.warnings.is_empty()).then(|| self.reject(self.warnings.iter().map(titled).collect()).to_string())
     }
 

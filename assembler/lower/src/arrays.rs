@@ -177,7 +177,8 @@ impl<'t> Lowering<'t> {
         let mut array = self.arrays[symbol].clone();
         let mut cell = || self.new_cell(frame, Content::Zero, symbol.span());
         array.rows = Some(cell());
-        array.lower_bounds = bounds.iter().map(|given| given.map_or_else(|| Bound::Cell(cell()), Bound::Constant)).collect();
+        array.lower_bounds =
+            bounds.iter().map(|given| given.map_or_else(|| Bound::Cell(cell()), Bound::Constant)).collect();
         self.name_cache(&array, frame);
         self.arrays.insert(symbol, array);
     }
@@ -192,7 +193,9 @@ impl<'t> Lowering<'t> {
                 self.unpack_formal(array, &vec![None; subscripts.len()]);
                 (self.arrays[array].rows, self.arrays[array].lower_bounds.clone())
             }
-            ArrayAccess::Unspecified => (None, (1..=subscripts.len() as i64).map(|k| Bound::InHeading(cell, k)).collect()),
+            ArrayAccess::Unspecified => {
+                (None, (1..=subscripts.len() as i64).map(|k| Bound::InHeading(cell, k)).collect())
+            }
             ArrayAccess::Descriptor => (Some(cell), vec![Bound::Constant(0)]),
         };
         let early = if *in_any_order { subscripts.len() } else { 1 };

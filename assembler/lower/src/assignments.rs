@@ -15,7 +15,8 @@ enum Afterwards {
 impl<'t> Lowering<'t> {
     pub(crate) fn assignment_statement(&mut self, assignment: &'t Assignment, then: Then) {
         if let ([target], Then::Return) = (&assignment.targets[..], then)
-            && let Target { place: Place::Variable(symbol), field: None, store: Store::Operand | Store::Word, .. } = target
+            && let Target { place: Place::Variable(symbol), field: None, store: Store::Operand | Store::Word, .. } =
+                target
             && self.routine(self.frame).result == Some(symbol)
         {
             self.expression(&assignment.value);
@@ -87,15 +88,29 @@ impl<'t> Lowering<'t> {
     fn old_word(&mut self, target: &Target, field: &Field) {
         match &target.place {
             Place::Variable(symbol) => self.fetch(symbol, if field.of_any_word { Fetch::Word } else { Fetch::Value }),
-            Place::Parameter(_) | Place::Element(_) => self.emit_all(&[DUPL, if field.of_any_word { LODT } else { LOAD }]),
+            Place::Parameter(_) | Place::Element(_) => {
+                self.emit_all(&[DUPL, if field.of_any_word { LODT } else { LOAD }])
+            }
         }
     }
 
     fn store_whole(&mut self, target: &Target, afterwards: Afterwards) {
         let keeps = afterwards == Afterwards::Keep;
         let operator = match target.store {
-            Store::Operand | Store::IntoActual => if keeps { STON } else { STOD },
-            Store::Word => if keeps { OVRN } else { OVRD },
+            Store::Operand | Store::IntoActual => {
+                if keeps {
+                    STON
+                } else {
+                    STOD
+                }
+            }
+            Store::Word => {
+                if keeps {
+                    OVRN
+                } else {
+                    OVRD
+                }
+            }
             Store::Closure => PUTC,
         };
         match (&target.place, target.store) {

@@ -65,7 +65,8 @@ impl<'t> Lowering<'t> {
         if let Some(cell) = own.or_else(|| self.environment.export(name).map(|export| export.couple)) {
             return self.name_call(cell, &[]);
         }
-        let (span, note) = (self.position(), format!("This needs the procedure `{name}`, which the MCP does not declare."));
+        let (span, note) =
+            (self.position(), format!("This needs the procedure `{name}`, which the MCP does not declare."));
         self.error("missing intrinsic", span, note);
     }
 }

@@ -57,7 +57,8 @@ impl<'t> Lowering<'t> {
         }
         // An interpreter's instructions are for its own guests, and not for itself.
         let is_interpreter = matches!(procedure.kind, ProcedureKind::Interpreter(_));
-        let added = if is_interpreter { 0 } else { body.declarations.iter().filter_map(Declaration::instruction).count() };
+        let added =
+            if is_interpreter { 0 } else { body.declarations.iter().filter_map(Declaration::instruction).count() };
         let mut guest = Guest {
             added: Added { instructions: Vec::new(), first: machine },
             grows: added > 0 || body.statements.iter().any(adds_instructions),
@@ -184,7 +185,8 @@ impl<'t> Lowering<'t> {
         deeper(|| match &statement.kind {
             StatementKind::Empty => {}
             StatementKind::Instruction { number, operands } => {
-                let cells: Vec<_> = operands.iter().map(|operand| Operand::Couple(self.operand(guest, operand))).collect();
+                let cells: Vec<_> =
+                    operands.iter().map(|operand| Operand::Couple(self.operand(guest, operand))).collect();
                 self.in_guest_code(guest, |this| {
                     this.mark(statement.span);
                     this.emit_couple(nest::instruction(*number).unwrap_or(END_OF_CODE), &cells);
@@ -210,17 +212,19 @@ impl<'t> Lowering<'t> {
                 self.actual(value, Lifetime::Frame);
                 self.keep_in_cell(text.name(), text.span())
             }
-            GuestOperand::Constant { word, kind, text } => *guest.constants.entry((*word, *kind)).or_insert_with(|| {
-                self.at(text.span());
-                let cell = self.allot(text, Content::Literal(*word), CellKind::Temporary);
-                self.name_call(cell, &[STFF]);
-                self.set_bit(UNASSIGNABLE);
-                if let Some(kind) = kind {
-                    self.integer(*kind as i64);
-                    self.emit_field(INSR, ACTUAL_KIND);
-                }
-                self.keep_in_cell(text.name(), text.span())
-            }),
+            GuestOperand::Constant { word, kind, text } => {
+                *guest.constants.entry((*word, *kind)).or_insert_with(|| {
+                    self.at(text.span());
+                    let cell = self.allot(text, Content::Literal(*word), CellKind::Temporary);
+                    self.name_call(cell, &[STFF]);
+                    self.set_bit(UNASSIGNABLE);
+                    if let Some(kind) = kind {
+                        self.integer(*kind as i64);
+                        self.emit_field(INSR, ACTUAL_KIND);
+                    }
+                    self.keep_in_cell(text.name(), text.span())
+                })
+            }
         }
     }
 }

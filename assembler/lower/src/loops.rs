@@ -123,7 +123,9 @@ impl<'t> Lowering<'t> {
         let cell = match step {
             Step::Constant(_) | Step::Signed { .. } => None,
             Step::Steady(variable) => Some(self.cell(variable)),
-            Step::Computed { double: false, .. } => return self.with_temporary(|this, cell| generate(this, Some(cell))),
+            Step::Computed { double: false, .. } => {
+                return self.with_temporary(|this, cell| generate(this, Some(cell)));
+            }
             Step::Computed { double: true, .. } => {
                 let span = self.position();
                 Some(self.variable_cell(self.frame, ValueType::Double, span))

@@ -63,7 +63,9 @@ impl<'t> Lowering<'t> {
                 (Passing::Value, Specification::Simple(ValueType::Double)) => {
                     self.new_cell(routine, Content::Parameter, parameter.symbol.span());
                 }
-                (passing, Specification::Array(element)) => self.formal_array(&parameter.symbol, cell, element, passing),
+                (passing, Specification::Array(element)) => {
+                    self.formal_array(&parameter.symbol, cell, element, passing)
+                }
                 _ => {}
             }
         }

@@ -272,7 +272,10 @@ impl Expression {
     }
 
     pub fn call(callee: Callee, actuals: Vec<Expression>, ty: Type, at: Option<Span>) -> Expression {
-        Expression::new(ExpressionKind::Call(Box::new(Call { callee, actuals, gives_double: ty == Type::Double, at })), ty)
+        Expression::new(
+            ExpressionKind::Call(Box::new(Call { callee, actuals, gives_double: ty == Type::Double, at })),
+            ty,
+        )
     }
 
     /// Its value, if it is an integer literal.
@@ -291,7 +294,13 @@ impl Expression {
 
     /// A primitive, applied to this and to further operands.
     #[must_use]
-    pub fn with(self, primitive: Primitive, operands: impl Into<Vec<Expression>>, ty: Type, at: Option<Span>) -> Expression {
+    pub fn with(
+        self,
+        primitive: Primitive,
+        operands: impl Into<Vec<Expression>>,
+        ty: Type,
+        at: Option<Span>,
+    ) -> Expression {
         let (first, mut operations) = match self.kind {
             ExpressionKind::Operations(first, operations) => (first, operations),
             _ => (Box::new(self), Vec::new()),

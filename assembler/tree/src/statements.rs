@@ -208,11 +208,17 @@ pub enum Manner {
     /// The destination first moves up to the start of a word.
     Words,
     /// The source is a number, to be written in decimal.
-    Digits { signed: bool },
+    Digits {
+        signed: bool,
+    },
     /// By this table.
     Translated(Expression),
     /// While each character passes a test against `operand`. What is left of the count goes to `remainder`.
-    While { test: CharacterTest, operand: Expression, remainder: Option<Target> },
+    While {
+        test: CharacterTest,
+        operand: Expression,
+        remainder: Option<Target>,
+    },
 }
 
 #[derive(Clone, Copy, Serialize)]

@@ -13,8 +13,8 @@ use nom::combinator::{not, opt, recognize, verify};
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
-use super::deck::Deck;
 use super::alphabet;
+use super::deck::Deck;
 use crate::limits;
 use crate::literal::{self, Decimal, Unfit};
 use crate::token::{self, Kind, Number, Reserved, Scan, Symbol, Token};

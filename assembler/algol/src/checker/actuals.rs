@@ -74,7 +74,8 @@ impl<'t> Checker<'t> {
     pub(super) fn passed(&mut self, actual: Written<'t>, wanted: Specification, site: Site) -> Passed {
         let is_open = wanted == Specification::Unspecified;
         let category = if is_open { self.category(actual) } else { Category::Value };
-        let is_simple_name = matches!(actual.kind, Syntax::Identifier(_)) && !matches!(self.find_named(actual), Some(Meaning::Array(_)));
+        let is_simple_name =
+            matches!(actual.kind, Syntax::Identifier(_)) && !matches!(self.find_named(actual), Some(Meaning::Array(_)));
         if !is_simple_name && (wanted == POINTER || category == Category::Pointer) {
             let pointer = self.pointer(actual);
             return (self.thunk(actual, pointer, true), None);
@@ -128,7 +129,10 @@ impl<'t> Checker<'t> {
                 Type::Double | Type::Unspecified => self.unrounded(value),
                 _ => value,
             };
-            return (self.thunk(actual, value, wanted == Type::Unspecified), Some(kind).filter(|_| wanted == Type::Unspecified));
+            return (
+                self.thunk(actual, value, wanted == Type::Unspecified),
+                Some(kind).filter(|_| wanted == Type::Unspecified),
+            );
         };
         let Some(found) = self.element(*name, subscripts) else { return (erroneous(), None) };
         let element = Expression::new(ExpressionKind::Element(found.element, ElementFetch::Reference), found.ty);
@@ -151,17 +155,24 @@ impl<'t> Checker<'t> {
         let wanted_type = if let Specification::Simple(kind) = wanted { kind.into() } else { Type::Unspecified };
         let is = match &meaning {
             // Where a value is wanted, a closure is called like any function without parameters.
-            _ if meaning.holding(ValueType::Closure).is_some() && wanted_type != Type::Unspecified && !wanted_type.is_opaque() => {
+            _ if meaning.holding(ValueType::Closure).is_some()
+                && wanted_type != Type::Unspecified
+                && !wanted_type.is_opaque() =>
+            {
                 return self.expression_by_name(actual, wanted_type, site);
             }
-            Meaning::Variable(word, ValueType::Word) if matches!(wanted, Specification::String | Specification::Array(_)) => {
+            Meaning::Variable(word, ValueType::Word)
+                if matches!(wanted, Specification::String | Specification::Array(_)) =>
+            {
                 return (Expression::variable(word, Fetch::Word, Type::Word, None), None);
             }
             Meaning::Variable(_, kind) | Meaning::Constant(_, kind) => Specification::Simple(*kind),
             Meaning::Formal(_, specification) => *specification,
             Meaning::Array(array) => Specification::Array(array.element),
             Meaning::Procedure(procedure) => Specification::Procedure(procedure.signature.result),
-            Meaning::Operator(_, operator, _) => Specification::Procedure(operator.leaves.first().map(|result| result.kind)),
+            Meaning::Operator(_, operator, _) => {
+                Specification::Procedure(operator.leaves.first().map(|result| result.kind))
+            }
             Meaning::Label(_) => Specification::Label,
             Meaning::Switch(_) => Specification::Switch,
             _ => return (self.misused(name, &meaning, "an actual parameter"), None),
@@ -171,12 +182,16 @@ impl<'t> Checker<'t> {
             return self.unsuitable(actual, &is, wanted, site);
         }
         let kind = match (&meaning, is) {
-            (Meaning::Procedure(_) | Meaning::Operator(..), Specification::Procedure(None)) => Kind::of_type(Type::Nothing),
+            (Meaning::Procedure(_) | Meaning::Operator(..), Specification::Procedure(None)) => {
+                Kind::of_type(Type::Nothing)
+            }
             _ => Kind::of_formal(is),
         };
         let passed = match &meaning {
             Meaning::Variable(variable, kind) => reference_to(variable, *kind),
-            Meaning::Formal(formal, Specification::Simple(kind)) if self.loses_rounding((*kind).into(), wanted_type) => {
+            Meaning::Formal(formal, Specification::Simple(kind))
+                if self.loses_rounding((*kind).into(), wanted_type) =>
+            {
                 let reference = Expression::variable(formal, Fetch::Address, Type::Reference, None);
                 self.thunk(actual, reference.then(Primitive::RoundThrough, Type::Reference), true)
             }
@@ -185,13 +200,19 @@ impl<'t> Checker<'t> {
                 self.refuse("array without a heading", name.span, "An array of the outer block is passed as a word.")
             }
             Meaning::Array(array) => contents(&array.symbol),
-            Meaning::Label(symbol) | Meaning::Switch(symbol) => Expression::variable(symbol, Fetch::Reference, Type::Reference, None),
-            Meaning::Procedure(procedure) if wanted_type == Type::Unspecified || procedure.signature.formals.is_empty() => {
+            Meaning::Label(symbol) | Meaning::Switch(symbol) => {
+                Expression::variable(symbol, Fetch::Reference, Type::Reference, None)
+            }
+            Meaning::Procedure(procedure)
+                if wanted_type == Type::Unspecified || procedure.signature.formals.is_empty() =>
+            {
                 self.procedure_as_actual(procedure, name.span)
             }
             Meaning::Operator(symbol, operator, _) if wanted_type == Type::Unspecified => {
                 let adapter = self.operator_adapter(name, symbol, operator);
-                adapter.map_or_else(erroneous, |adapter| Expression::new(ExpressionKind::Adapter(adapter, name.span), Type::Reference))
+                adapter.map_or_else(erroneous, |adapter| {
+                    Expression::new(ExpressionKind::Adapter(adapter, name.span), Type::Reference)
+                })
             }
             _ => return self.expression_by_name(actual, wanted_type, site),
         };

@@ -45,7 +45,8 @@ impl Checker<'_> {
             passing: Passing::Value,
             specification: Specification::Simple(operand.kind),
         });
-        let signature = Signature { result: operator.leaves.first().map(|result| result.kind), formals: formals.collect() };
+        let signature =
+            Signature { result: operator.leaves.first().map(|result| result.kind), formals: formals.collect() };
         Some(self.adapter(symbol, Callee::Operator(symbol.clone(), Vec::new()), &signature, name.span))
     }
 

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use b6700_microcode::operator::ValueType;
 use b6700_object::{Passing, Specification};
 use b6700_tree::{
-    ArrayAccess, Arrays, BoundPair, Declaration, Element, ElementFetch, Expression, ExpressionKind, Storage, Subscript, Symbol, Type,
+    ArrayAccess, Arrays, BoundPair, Declaration, Element, ElementFetch, Expression, ExpressionKind, Storage, Subscript,
+    Symbol, Type,
 };
 
 use super::meanings::{Array, Meaning, Origin};
@@ -37,7 +38,12 @@ pub enum Holder {
 }
 
 impl<'t> Checker<'t> {
-    pub(super) fn declare_arrays(&mut self, segment: &'t ArraySegment<'t>, element: ValueType, own: bool) -> (Vec<Symbol>, Storage) {
+    pub(super) fn declare_arrays(
+        &mut self,
+        segment: &'t ArraySegment<'t>,
+        element: ValueType,
+        own: bool,
+    ) -> (Vec<Symbol>, Storage) {
         let (bounds, span) = (&segment.bounds, segment.names[0].span);
         self.within_limit(bounds.len(), limits::DIMENSIONS, "dimensions", span);
         self.refuse_pointer(element, span);
@@ -63,14 +69,26 @@ impl<'t> Checker<'t> {
             self.error("own array with computed bounds", span, note);
         }
         let lower_bounds: Vec<_> = bounds.iter().take(limits::DIMENSIONS).map(|pair| pair.lower.constant).collect();
-        let array = |symbol| Meaning::Array(Rc::new(Array { symbol, element, origin, lower_bounds: lower_bounds.clone().into() }));
+        let array = |symbol| {
+            Meaning::Array(Rc::new(Array { symbol, element, origin, lower_bounds: lower_bounds.clone().into() }))
+        };
         (segment.names.iter().map(|&name| self.declare_new(name, array)).collect(), storage)
     }
 
-    pub(super) fn arrays(&mut self, segment: &'t ArraySegment<'t>, symbols: Vec<Symbol>, element: ValueType, storage: Storage) -> Declaration {
+    pub(super) fn arrays(
+        &mut self,
+        segment: &'t ArraySegment<'t>,
+        symbols: Vec<Symbol>,
+        element: ValueType,
+        storage: Storage,
+    ) -> Declaration {
         self.scopes.in_bounds = storage == Storage::Local;
         let mut bound = |written| self.value_as(written, Type::Integer, format_args!("A bound"));
-        let bounds = segment.bounds.iter().map(|pair| BoundPair { lower: bound(&pair.lower), upper: bound(&pair.upper) }).collect();
+        let bounds = segment
+            .bounds
+            .iter()
+            .map(|pair| BoundPair { lower: bound(&pair.lower), upper: bound(&pair.upper) })
+            .collect();
         self.scopes.in_bounds = false;
         Declaration::Arrays(Arrays { symbols, element, storage, bounds })
     }
@@ -106,9 +124,11 @@ impl<'t> Checker<'t> {
                 self.check_subscripts(name, subscripts.len(), 1, Origin::Save);
                 (self.indexed(name, &row, ArrayAccess::Descriptor, subscripts, &[Some(0)]), Type::Word, Holder::Plain)
             }
-            Meaning::Formal(formal, Specification::Unspecified) => {
-                (self.indexed(name, &formal, ArrayAccess::Unspecified, subscripts, &[]), Type::Unspecified, Holder::Actual)
-            }
+            Meaning::Formal(formal, Specification::Unspecified) => (
+                self.indexed(name, &formal, ArrayAccess::Unspecified, subscripts, &[]),
+                Type::Unspecified,
+                Holder::Actual,
+            ),
             other => {
                 self.misused(name, &other, "an array");
                 subscripts.iter().for_each(|subscript| _ = self.subscript(subscript, None));
@@ -119,7 +139,13 @@ impl<'t> Checker<'t> {
     }
 
     /// What lies under some first subscripts of an array, when so many more are left open.
-    pub(super) fn within(&mut self, name: Name, array: &Array, subscripts: &'t [syntax::Expression<'t>], open: usize) -> Rc<Element> {
+    pub(super) fn within(
+        &mut self,
+        name: Name,
+        array: &Array,
+        subscripts: &'t [syntax::Expression<'t>],
+        open: usize,
+    ) -> Rc<Element> {
         let lower_bounds = array.lower_bounds.get_or_init(|| vec![None; subscripts.len() + open]);
         self.check_subscripts(name, subscripts.len() + open, lower_bounds.len(), array.origin);
         self.indexed(name, &array.symbol, ArrayAccess::Declared, subscripts, lower_bounds)
@@ -134,8 +160,15 @@ impl<'t> Checker<'t> {
         lower_bounds: &[Option<i64>],
     ) -> Rc<Element> {
         let in_any_order = written.iter().all(|subscript| self.is_quiet(subscript));
-        let subscripts = written.iter().enumerate().map(|(at, one)| self.subscript(one, lower_bounds.get(at).copied().flatten()));
-        Rc::new(Element { array: array.clone(), access, subscripts: subscripts.collect(), in_any_order, span: name.span })
+        let subscripts =
+            written.iter().enumerate().map(|(at, one)| self.subscript(one, lower_bounds.get(at).copied().flatten()));
+        Rc::new(Element {
+            array: array.clone(),
+            access,
+            subscripts: subscripts.collect(),
+            in_any_order,
+            span: name.span,
+        })
     }
 
     pub(super) fn check_subscripts(&mut self, name: Name, given: usize, dimensions: usize, origin: Origin) {
@@ -150,13 +183,17 @@ impl<'t> Checker<'t> {
     /// A last term that is a constant is kept apart, so that it can be folded into a constant lower bound.
     fn subscript(&mut self, written: Written<'t>, lower_bound: Option<i64>) -> Subscript {
         let (role, is_small) = (format_args!("A subscript"), |constant: &i64| constant.unsigned_abs() < FOLDED);
-        if let (Syntax::Chain(first, links), None, Some(_)) = (&written.kind, written.constant, lower_bound.filter(is_small))
+        if let (Syntax::Chain(first, links), None, Some(_)) =
+            (&written.kind, written.constant, lower_bound.filter(is_small))
             && let Some((last, others)) = links.split_last()
             && let (Infix::Plus | Infix::Minus, Some(term)) = (last.operator, last.operand.constant.filter(is_small))
         {
             let value = self.chain(first, others);
             let value = self.require(value, Type::Real, first.span, role);
-            return Subscript { value: self.made_whole(value), plus: Some(if last.operator == Infix::Plus { term } else { -term }) };
+            return Subscript {
+                value: self.made_whole(value),
+                plus: Some(if last.operator == Infix::Plus { term } else { -term }),
+            };
         }
         Subscript { value: self.whole_value(written, role), plus: None }
     }

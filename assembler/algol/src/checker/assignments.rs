@@ -5,7 +5,9 @@ use std::rc::Rc;
 use b6700_microcode::operator::ValueType;
 use b6700_microcode::source::Span;
 use b6700_object::Specification;
-use b6700_tree::{Assignment, Expression, ExpressionKind, Field, Place, Primitive, StatementKind, Store, Symbol, Target, Type};
+use b6700_tree::{
+    Assignment, Expression, ExpressionKind, Field, Place, Primitive, StatementKind, Store, Symbol, Target, Type,
+};
 
 use super::arrays::Holder;
 use super::categories::Category;
@@ -95,7 +97,8 @@ impl<'t> Checker<'t> {
     /// An assignment inside an expression, as a deck may have.
     pub(super) fn assignment_value(&mut self, left: Written<'t>, value: Written<'t>) -> Expression {
         let left_part = self.left_part(left);
-        let value = self.value_as(value, left_part.wanted(), format_args!("The value for `{}`", self.text.slice(left.span)));
+        let value =
+            self.value_as(value, left_part.wanted(), format_args!("The value for `{}`", self.text.slice(left.span)));
         let ty = value.ty;
         Expression::new(ExpressionKind::Assignment(Box::new(self.assigned(&[left_part], value, true))), ty)
     }
@@ -107,7 +110,8 @@ impl<'t> Checker<'t> {
             value = self.in_integer_form(value);
         } else if left_parts.iter().all(|left| left.ty == Type::Unspecified) {
             // The actual may be an integer or a real, and the store will see which.
-            value = if left_parts.len() == 1 && !is_kept { self.unrounded(value) } else { self.exact_or_too_large(value) };
+            value =
+                if left_parts.len() == 1 && !is_kept { self.unrounded(value) } else { self.exact_or_too_large(value) };
         }
         let mut ty = value.ty;
         let mut targets = Vec::new();
@@ -118,7 +122,10 @@ impl<'t> Checker<'t> {
         }
         targets.reverse();
         let formals = left_parts.iter().filter_map(LeftPart::unspecified_formal);
-        Assignment { targets, value: formals.fold(value, |value, formal| self.after_checking(formal, &kind, value, None)) }
+        Assignment {
+            targets,
+            value: formals.fold(value, |value, formal| self.after_checking(formal, &kind, value, None)),
+        }
     }
 
     fn common_type(&mut self, left_parts: &[LeftPart]) -> Type {
@@ -163,8 +170,12 @@ impl<'t> Checker<'t> {
         let variable = |symbol, kind: ValueType| (kind.into(), Place::Variable(symbol), Holder::Plain);
         match self.meaning(name) {
             Meaning::Variable(symbol, kind) => Some(variable(symbol, kind)),
-            Meaning::Formal(formal, Specification::Simple(kind)) => Some((kind.into(), Place::Parameter(formal), Holder::Actual)),
-            Meaning::Formal(formal, Specification::Unspecified) => Some((Type::Unspecified, Place::Parameter(formal), Holder::Actual)),
+            Meaning::Formal(formal, Specification::Simple(kind)) => {
+                Some((kind.into(), Place::Parameter(formal), Holder::Actual))
+            }
+            Meaning::Formal(formal, Specification::Unspecified) => {
+                Some((Type::Unspecified, Place::Parameter(formal), Holder::Actual))
+            }
             Meaning::Procedure(procedure) if procedure.signature.result.is_some() => {
                 let result = self.result_of(&procedure);
                 if result.is_none() {

@@ -5,7 +5,9 @@ use std::rc::Rc;
 use b6700_microcode::operator::{Inline, Operator, ValueType};
 use b6700_microcode::source::Span;
 use b6700_object::Specification;
-use b6700_tree::{Call, Callee, ElementFetch, Expression, ExpressionKind, Fetch, Statement, StatementKind, Symbol, TaskStart, Type};
+use b6700_tree::{
+    Call, Callee, ElementFetch, Expression, ExpressionKind, Fetch, Statement, StatementKind, Symbol, TaskStart, Type,
+};
 
 use super::actuals::Site;
 use super::meanings::{Meaning, Procedure};
@@ -33,8 +35,12 @@ pub fn for_effect(call: Expression) -> StatementKind {
 
 impl<'t> Checker<'t> {
     pub(super) fn call_statement(&mut self, name: Name<'t>, actuals: Actuals<'t>, span: Span) -> StatementKind {
-        let Some(calls) = self.calls_for_each(name, actuals) else { return for_effect(self.call(name, actuals, Purpose::Effect)) };
-        StatementKind::Compound(calls.into_iter().map(|call| Statement { kind: for_effect(call), labels: Vec::new(), span }).collect())
+        let Some(calls) = self.calls_for_each(name, actuals) else {
+            return for_effect(self.call(name, actuals, Purpose::Effect));
+        };
+        StatementKind::Compound(
+            calls.into_iter().map(|call| Statement { kind: for_effect(call), labels: Vec::new(), span }).collect(),
+        )
     }
 
     pub(super) fn call(&mut self, name: Name<'t>, actuals: Actuals<'t>, purpose: Purpose) -> Expression {
@@ -55,7 +61,8 @@ impl<'t> Checker<'t> {
             (Meaning::Formal(formal, specified @ (Specification::Procedure(_) | Specification::Unspecified)), _) => {
                 let result = if let Specification::Procedure(result) = *specified { result } else { None };
                 let (callee, actuals) = (Callee::Formal(formal.clone()), self.actuals_by_name(name, actuals));
-                let call = Call { callee, actuals, gives_double: result == Some(ValueType::Double), at: Some(name.span) };
+                let call =
+                    Call { callee, actuals, gives_double: result == Some(ValueType::Double), at: Some(name.span) };
                 let giving = |ty| Expression::new(ExpressionKind::Call(Box::new(call)), ty);
                 match result.filter(|_| purpose == Purpose::Value) {
                     Some(kind) => as_specified(kind, giving),
@@ -78,7 +85,8 @@ impl<'t> Checker<'t> {
 
     /// The MCP's `p` may have a variant `p2` for calls with two parameters, and so on.
     fn variant(&self, name: Name, procedure: &Rc<Procedure>, given: usize) -> Rc<Procedure> {
-        let variant = (procedure.signature.formals.len() != given).then(|| self.companion(name, procedure, &given.to_string()));
+        let variant =
+            (procedure.signature.formals.len() != given).then(|| self.companion(name, procedure, &given.to_string()));
         variant.flatten().unwrap_or_else(|| procedure.clone())
     }
 
@@ -87,7 +95,9 @@ impl<'t> Checker<'t> {
         let found = match self.system {
             _ if !procedure.is_system => None,
             true => self.find(&format!("{}{suffix}", name.text)),
-            false => self.environment.export(&format!("{}{suffix}", procedure.symbol.name())).and_then(Meaning::of_export),
+            false => {
+                self.environment.export(&format!("{}{suffix}", procedure.symbol.name())).and_then(Meaning::of_export)
+            }
         };
         if let Meaning::Procedure(companion) = found? { Some(companion) } else { None }
     }
@@ -97,7 +107,8 @@ impl<'t> Checker<'t> {
     fn calls_for_each(&mut self, name: Name<'t>, actuals: Actuals<'t>) -> Option<Vec<Expression>> {
         let Some(Meaning::Procedure(last)) = self.find(name.text).filter(|_| !actuals.is_empty()) else { return None };
         let companion = |suffix| self.companion(name, &last, suffix).filter(|_| last.signature.formals.is_empty());
-        let [string, integer, real, boolean] = [companion("string")?, companion("integer")?, companion("real")?, companion("boolean")?];
+        let [string, integer, real, boolean] =
+            [companion("string")?, companion("integer")?, companion("real")?, companion("boolean")?];
         let role = format_args!("A parameter of `{}`", name.text);
         let mut call_for = |actual: Written<'t>| {
             if self.is_string(actual) {
@@ -128,7 +139,11 @@ impl<'t> Checker<'t> {
         if !self.check_count(name, procedure.signature.formals.len(), actuals.len()) {
             return self.actuals_by_name(name, actuals);
         }
-        actuals.iter().zip(&procedure.signature.formals).map(|(actual, formal)| self.actual(actual, formal, name.text)).collect()
+        actuals
+            .iter()
+            .zip(&procedure.signature.formals)
+            .map(|(actual, formal)| self.actual(actual, formal, name.text))
+            .collect()
     }
 
     /// Nothing is known of a formal procedure's parameters. Its adapter evaluates those called by value.
@@ -154,7 +169,8 @@ impl<'t> Checker<'t> {
         let (stacked, inline) = actuals.split_at(operator.takes.len());
         let stacked = stacked.iter().zip(&operator.takes).map(|(actual, operand)| {
             let wanted = if operand.kind == ValueType::Word { Type::Unspecified } else { operand.kind.into() };
-            let value = self.value_as(actual, wanted, format_args!("The operand `{}` of `{}`", operand.name, name.text));
+            let value =
+                self.value_as(actual, wanted, format_args!("The operand `{}` of `{}`", operand.name, name.text));
             self.in_integer_form(value)
         });
         let stacked = stacked.collect();
@@ -185,7 +201,11 @@ impl<'t> Checker<'t> {
             other => return for_effect(self.misused(name, &other, "a procedure with no value")),
         };
         let call = Call { callee, actuals, gives_double: false, at: Some(name.span) };
-        StatementKind::StartTask(Box::new(TaskStart { call, coroutine, task: task.as_ref().map(|task| self.task_variable(task)) }))
+        StatementKind::StartTask(Box::new(TaskStart {
+            call,
+            coroutine,
+            task: task.as_ref().map(|task| self.task_variable(task)),
+        }))
     }
 
     fn task_variable(&mut self, task: Written<'t>) -> Expression {

@@ -23,7 +23,9 @@ use crate::syntax::{self, Declared, ExpressionKind as Syntax, Name};
 fn can_be_retained(declaration: &syntax::Declaration) -> bool {
     use ValueType::{Boolean, Closure, Event, Integer, Real, Task};
     match declaration.declared {
-        Declared::Variables { own, kind, .. } => own || matches!(kind, Integer | Real | Boolean | Closure | Event | Task),
+        Declared::Variables { own, kind, .. } => {
+            own || matches!(kind, Integer | Real | Boolean | Closure | Event | Task)
+        }
         Declared::Arrays { own, .. } => own,
         Declared::Procedure(_) | Declared::Machines(_) => true,
         _ => false,
@@ -75,7 +77,9 @@ impl<'t> Checker<'t> {
     pub(super) fn closure_as_actual(&mut self, actual: Written<'t>, wanted: Specification) -> Passed {
         let closure = self.closure(actual);
         match wanted {
-            Specification::Procedure(_) => (closure.then(Primitive::OpenClosure, Type::Reference), Some(Kind::Recorded)),
+            Specification::Procedure(_) => {
+                (closure.then(Primitive::OpenClosure, Type::Reference), Some(Kind::Recorded))
+            }
             _ => (closure, None),
         }
     }
@@ -93,7 +97,9 @@ impl<'t> Checker<'t> {
             return Expression::variable(variable, Fetch::Closure, Type::Closure, Some(name.span));
         }
         match (&meaning, actuals) {
-            (Meaning::Procedure(procedure), []) if !(meaning.gives_closure() && procedure.signature.formals.is_empty()) => {
+            (Meaning::Procedure(procedure), [])
+                if !(meaning.gives_closure() && procedure.signature.formals.is_empty()) =>
+            {
                 self.require_retention(procedure.frame, name);
                 let adapter = self.procedure_adapter(procedure, name.span);
                 self.closure_of(adapter, name.span)
@@ -145,7 +151,9 @@ impl<'t> Checker<'t> {
 
     pub(super) fn closure_target(&mut self, left: Written) -> Option<Target> {
         let variable = match self.find_named(left).unwrap_or(Meaning::Erroneous) {
-            Meaning::Procedure(function) if function.signature.result == Some(ValueType::Closure) => self.result_of(&function),
+            Meaning::Procedure(function) if function.signature.result == Some(ValueType::Closure) => {
+                self.result_of(&function)
+            }
             other => other.holding(ValueType::Closure).cloned(),
         };
         if variable.is_none() {

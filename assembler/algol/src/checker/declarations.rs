@@ -100,7 +100,8 @@ impl<'t> Checker<'t> {
             Declared::Procedure(written) => {
                 let Some(procedure) = self.declare_procedure(written) else { return };
                 self.export(declaration, &procedure.symbol, ExportKind::Procedure(procedure.signature.clone()));
-                pending.push(Box::new(move |this| Declaration::Procedure(Box::new(this.procedure(written, &procedure)))));
+                pending
+                    .push(Box::new(move |this| Declaration::Procedure(Box::new(this.procedure(written, &procedure)))));
             }
             Declared::Switch { name, entries } => {
                 let symbol = self.declare_new(*name, Meaning::Switch);
@@ -109,7 +110,9 @@ impl<'t> Checker<'t> {
             Declared::Deck(parts) => self.declare_parts(parts, pending),
             Declared::Tables(kind, tables) => tables.iter().for_each(|table| self.declare_table(*kind, table)),
             Declared::Machines(machines) => {
-                pending.extend(machines.iter().filter_map(|&(name, first)| self.declare_machine(name, first)).map(complete));
+                pending.extend(
+                    machines.iter().filter_map(|&(name, first)| self.declare_machine(name, first)).map(complete),
+                );
             }
             Declared::Microcode(file) => pending.extend(self.declare_microcode(None, *file).map(complete)),
             Declared::MicrocodedInterpreter(name, file) => {

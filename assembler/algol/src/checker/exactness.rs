@@ -142,7 +142,8 @@ fn may_cancel(value: &Expression) -> bool {
             let before = |at: usize| at.checked_sub(1).map_or(first.ty, |earlier| operations[earlier].ty);
             let cancels = |at: usize| {
                 let operands = &operations[at].operands;
-                let has_rounded_term = may_be_rounded(before(at)) || operands.iter().any(|term| may_be_rounded(term.ty));
+                let has_rounded_term =
+                    may_be_rounded(before(at)) || operands.iter().any(|term| may_be_rounded(term.ty));
                 (is_sum(&operations[at]) && has_rounded_term) || operands.iter().any(may_cancel)
             };
             (start..operations.len()).any(cancels) || (start == 0 && may_cancel(first))
@@ -203,7 +204,8 @@ fn lengthened(value: Expression, beyond: Beyond) -> (Expression, u128) {
         }
         ExpressionKind::Operations(first, mut operations) => {
             let run = operations.split_off(start_of_last_run(&operations));
-            let start = if operations.is_empty() { lengthened(*first, beyond) } else { resumed(*first, operations, beyond) };
+            let start =
+                if operations.is_empty() { lengthened(*first, beyond) } else { resumed(*first, operations, beyond) };
             run.into_iter().fold(start, |so_far, operation| long_operation(so_far, operation, beyond))
         }
         _ => (value, MAX_INTEGER.into()),
@@ -226,7 +228,8 @@ fn resumed(first: Expression, mut operations: Vec<Operation>, beyond: Beyond) ->
 }
 
 fn long_operation((so_far, most): (Expression, u128), operation: Operation, beyond: Beyond) -> (Expression, u128) {
-    let (operands, theirs): (Vec<_>, Vec<_>) = operation.operands.into_iter().map(|one| lengthened(one, beyond)).unzip();
+    let (operands, theirs): (Vec<_>, Vec<_>) =
+        operation.operands.into_iter().map(|one| lengthened(one, beyond)).unzip();
     let (primitive, most) = match (operation.primitive, &theirs[..]) {
         (Primitive::Add, &[other]) => (Primitive::LongAdd, most + other),
         (Primitive::Subtract, &[other]) => (Primitive::LongSubtract, most + other),

@@ -97,9 +97,13 @@ impl<'t> Checker<'t> {
         deeper(|| match &written.kind {
             Syntax::Number(number) => self.literal(number, written.span),
             Syntax::Logical(value) => Expression::new(ExpressionKind::Logical(*value), Type::Boolean),
-            Syntax::String(text) if self.system => Expression::new(ExpressionKind::String(text.bytes().collect()), Type::Word),
+            Syntax::String(text) if self.system => {
+                Expression::new(ExpressionKind::String(text.bytes().collect()), Type::Word)
+            }
             Syntax::String(text) if self.text.is_deck => self.alpha_value(text, written.span),
-            Syntax::String(_) => self.refuse("string used as a value", written.span, "A string can only be an actual parameter."),
+            Syntax::String(_) => {
+                self.refuse("string used as a value", written.span, "A string can only be an actual parameter.")
+            }
             Syntax::Row(_) | Syntax::Format(_) => {
                 self.refuse("expected a value", written.span, "A row or a format can only be passed on.")
             }
@@ -151,7 +155,9 @@ impl<'t> Checker<'t> {
         let value = match &self.meaning(name) {
             meaning if meaning.holding(ValueType::Closure).is_some() => self.call(name, &[], Purpose::Value),
             // A word may be a reference, which must not be followed.
-            Meaning::Variable(variable, ValueType::Word) => Expression::variable(variable, Fetch::Word, Type::Word, None),
+            Meaning::Variable(variable, ValueType::Word) => {
+                Expression::variable(variable, Fetch::Word, Type::Word, None)
+            }
             Meaning::Variable(variable, kind) | Meaning::Constant(variable, kind) => {
                 Expression::variable(variable, Fetch::Value, (*kind).into(), None)
             }
@@ -164,8 +170,12 @@ impl<'t> Checker<'t> {
             Meaning::Formal(string, Specification::String) if self.system => {
                 Expression::variable(string, Fetch::Contents, Type::Word, None)
             }
-            Meaning::Array(array) if self.system => Expression::variable(&array.symbol, Fetch::Contents, Type::Word, None),
-            Meaning::Procedure(_) | Meaning::Operator(..) | Meaning::Function(_) => self.call(name, &[], Purpose::Value),
+            Meaning::Array(array) if self.system => {
+                Expression::variable(&array.symbol, Fetch::Contents, Type::Word, None)
+            }
+            Meaning::Procedure(_) | Meaning::Operator(..) | Meaning::Function(_) => {
+                self.call(name, &[], Purpose::Value)
+            }
             other => self.misused(name, other, "a value"),
         };
         self.if_readable(value, name.span)
@@ -180,14 +190,20 @@ impl<'t> Checker<'t> {
                 value.then(Primitive::Negate, ty)
             }
             Prefix::Not => {
-                let typed = self.text.slice(Span { end: operand.span.start.clamp(span.start, span.end), ..span }).trim();
+                let typed =
+                    self.text.slice(Span { end: operand.span.start.clamp(span.start, span.end), ..span }).trim();
                 let typed = if typed.is_empty() || operand.span.file != span.file { "not" } else { typed };
-                self.value_as(operand, Type::Boolean, format_args!("What follows `{typed}`")).then(Primitive::Not, Type::Boolean)
+                self.value_as(operand, Type::Boolean, format_args!("What follows `{typed}`"))
+                    .then(Primitive::Not, Type::Boolean)
             }
             Prefix::Round => {
                 let value = self.number(operand, format_args!("The parameter of `integer`"));
                 // A partial word can leave any bits in an integer variable, so even an integer is rounded.
-                if value.ty == Type::Integer { value.then(Primitive::Round, Type::Integer) } else { self.rounded(value) }
+                if value.ty == Type::Integer {
+                    value.then(Primitive::Round, Type::Integer)
+                } else {
+                    self.rounded(value)
+                }
             }
             Prefix::AsReal => {
                 let value = self.single_value(operand);
@@ -223,9 +239,8 @@ impl<'t> Checker<'t> {
         match common.unwrap_or(Type::Unspecified) {
             Type::Unspecified => choice,
             // Any alternative that is an unspecified formal must turn out to be like the others.
-            Type::Double => {
-                Expression { ty: Type::Number, ..self.checked_when_run(choice, Type::Real, span) }.then(Primitive::Extend, Type::Double)
-            }
+            Type::Double => Expression { ty: Type::Number, ..self.checked_when_run(choice, Type::Real, span) }
+                .then(Primitive::Extend, Type::Double),
             ty => Expression { ty, ..self.checked_when_run(choice, ty, span) },
         }
     }

@@ -9,7 +9,12 @@ use super::{Checker, Written, erroneous};
 use crate::syntax::{self, ExpressionKind as Syntax, Name};
 
 impl<'t> Checker<'t> {
-    pub(super) fn function(&mut self, name: Name<'t>, function: Function, actuals: &'t [syntax::Expression<'t>]) -> Expression {
+    pub(super) fn function(
+        &mut self,
+        name: Name<'t>,
+        function: Function,
+        actuals: &'t [syntax::Expression<'t>],
+    ) -> Expression {
         let (role, at) = (format_args!("A parameter of `{}`", name.text), Some(name.span));
         let of_number = |this: &mut Self, number, primitive, ty| this.number(number, role).with(primitive, [], ty, at);
         match (function, actuals) {
@@ -21,9 +26,9 @@ impl<'t> Checker<'t> {
             }
 
             (Function::Double, [number]) => self.value_as(number, Type::Double, role),
-            (Function::Double, [source, count]) if self.category(source) == Category::Pointer => {
-                self.characters_as(source, count, Primitive::ReadDigits, Type::Long, name).then(Primitive::Extend, Type::Double)
-            }
+            (Function::Double, [source, count]) if self.category(source) == Category::Pointer => self
+                .characters_as(source, count, Primitive::ReadDigits, Type::Long, name)
+                .then(Primitive::Extend, Type::Double),
             (Function::Double, [first, second]) => {
                 let [first, second] = [first, second].map(|word| self.value_as(word, Type::Real, role));
                 first.with(Primitive::JoinWords, [second], Type::Double, at)
@@ -45,16 +50,22 @@ impl<'t> Checker<'t> {
             (Function::Delta, [earlier, later]) => {
                 self.offset(earlier).with(Primitive::Distance, [self.offset(later)], Type::Integer, None)
             }
-            (Function::IntegerAt, [source, count]) => {
-                self.characters_as(source, count, Primitive::ReadDigits, Type::Long, name).then(Primitive::Round, Type::Integer)
+            (Function::IntegerAt, [source, count]) => self
+                .characters_as(source, count, Primitive::ReadDigits, Type::Long, name)
+                .then(Primitive::Round, Type::Integer),
+            (Function::RealAt, [source, count]) => {
+                self.characters_as(source, count, Primitive::ReadCharacters, Type::Word, name)
             }
-            (Function::RealAt, [source, count]) => self.characters_as(source, count, Primitive::ReadCharacters, Type::Word, name),
 
-            (Function::SingleStep, [counter]) => self.program_counter(counter).then(Primitive::SingleStep, Type::Boolean),
+            (Function::SingleStep, [counter]) => {
+                self.program_counter(counter).then(Primitive::SingleStep, Type::Boolean)
+            }
             (Function::SetPc, [counter, label]) => {
                 self.label(label).with(Primitive::SetCounter, [self.program_counter(counter)], Type::Nothing, None)
             }
-            (Function::Same, [one, other]) => self.closure(one).with(Primitive::Same, [self.closure(other)], Type::Boolean, None),
+            (Function::Same, [one, other]) => {
+                self.closure(one).with(Primitive::Same, [self.closure(other)], Type::Boolean, None)
+            }
             (Function::Nil, []) => nil(),
 
             _ => {
@@ -79,7 +90,14 @@ impl<'t> Checker<'t> {
         self.pointer(pointer).then(Primitive::Offset, Type::Integer)
     }
 
-    fn characters_as(&mut self, source: Written<'t>, count: Written<'t>, read: Primitive, ty: Type, name: Name) -> Expression {
+    fn characters_as(
+        &mut self,
+        source: Written<'t>,
+        count: Written<'t>,
+        read: Primitive,
+        ty: Type,
+        name: Name,
+    ) -> Expression {
         self.pointer(source).with(read, [self.count(count)], ty, Some(name.span))
     }
 
@@ -95,7 +113,10 @@ impl<'t> Checker<'t> {
         };
         let meaning = self.meaning(name);
         let symbol = match &meaning {
-            Meaning::Variable(symbol, _) | Meaning::Formal(symbol, _) | Meaning::Switch(symbol) | Meaning::Label(symbol) => symbol,
+            Meaning::Variable(symbol, _)
+            | Meaning::Formal(symbol, _)
+            | Meaning::Switch(symbol)
+            | Meaning::Label(symbol) => symbol,
             Meaning::Array(array) => &array.symbol,
             Meaning::Procedure(procedure) => &procedure.symbol,
             other => return self.misused(name, other, "a variable"),

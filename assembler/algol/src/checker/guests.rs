@@ -40,9 +40,9 @@ impl<'t> Checker<'t> {
         self.labelled(written, |this| match &written.kind {
             Holding::Dummy => StatementKind::Empty,
             Holding::Call(name, actuals) => this.instruction(optable, *name, actuals).unwrap_or(StatementKind::Empty),
-            Holding::Block(block) if block.declarations.is_empty() => {
-                StatementKind::Compound(block.statements.iter().map(|inner| this.guest_statement(optable, inner)).collect())
-            }
+            Holding::Block(block) if block.declarations.is_empty() => StatementKind::Compound(
+                block.statements.iter().map(|inner| this.guest_statement(optable, inner)).collect(),
+            ),
             // It has no frame of its own, so it can declare nothing that needs a cell each time that it is entered.
             Holding::Block(block) if block.instructions().count() == block.declarations.len() => {
                 let outside = optable.len();
@@ -64,7 +64,12 @@ impl<'t> Checker<'t> {
         })
     }
 
-    fn instruction(&mut self, optable: &InstructionSet, name: Name<'t>, actuals: &'t [syntax::Expression<'t>]) -> Option<StatementKind> {
+    fn instruction(
+        &mut self,
+        optable: &InstructionSet,
+        name: Name<'t>,
+        actuals: &'t [syntax::Expression<'t>],
+    ) -> Option<StatementKind> {
         let Some(number) = optable.iter().rposition(|(known, _)| **known == *name.text) else {
             if !optable.is_empty() {
                 let error = Diagnostic::new("unknown instruction", name.span)
@@ -75,7 +80,8 @@ impl<'t> Checker<'t> {
         };
         let formals = &optable[number].1;
         self.check_count(name, formals.len(), actuals.len()).then(|| {
-            let operands = actuals.iter().zip(&**formals).map(|(actual, formal)| self.guest_operand(name, actual, formal));
+            let operands =
+                actuals.iter().zip(&**formals).map(|(actual, formal)| self.guest_operand(name, actual, formal));
             StatementKind::Instruction { number, operands: operands.collect() }
         })
     }
@@ -83,7 +89,8 @@ impl<'t> Checker<'t> {
     fn guest_operand(&mut self, name: Name, actual: Written<'t>, formal: &Formal) -> GuestOperand {
         let wanted = formal.specification;
         let result = self.own_result(actual, wanted);
-        let variable = result.clone().map(|(symbol, kind)| Meaning::Variable(symbol, kind)).or_else(|| self.find_named(actual));
+        let variable =
+            result.clone().map(|(symbol, kind)| Meaning::Variable(symbol, kind)).or_else(|| self.find_named(actual));
         if let Some(cell) = variable.and_then(|meaning| cell_as_operand(meaning, wanted)) {
             return GuestOperand::Cell(cell);
         }
@@ -95,18 +102,31 @@ impl<'t> Checker<'t> {
             let kind = Kind::wanted_by(ty).filter(|_| wanted == Specification::Unspecified);
             return GuestOperand::Constant { word, kind, text };
         }
-        if matches!(actual.bare().kind, Syntax::Call(..) | Syntax::Conditional(..)) && self.goes_as_closure(actual, wanted) {
+        if matches!(actual.bare().kind, Syntax::Call(..) | Syntax::Conditional(..))
+            && self.goes_as_closure(actual, wanted)
+        {
             let note = "It would be evaluated only once, on entry. Compute it with instructions, into a variable.";
             self.error("closure expression as an operand", actual.span, note);
         }
-        GuestOperand::Actual { value: self.by_name(actual, wanted, Site { procedure: name.text, formal: &formal.name }), text }
+        GuestOperand::Actual {
+            value: self.by_name(actual, wanted, Site { procedure: name.text, formal: &formal.name }),
+            text,
+        }
     }
 
     /// Where a variable is wanted, a function's own name means its result.
     fn own_result(&self, actual: Written, wanted: Specification) -> Option<(Symbol, ValueType)> {
-        let (Meaning::Procedure(function), Specification::Simple(_)) = (self.find_named(actual)?, wanted) else { return None };
+        let (Meaning::Procedure(function), Specification::Simple(_)) = (self.find_named(actual)?, wanted) else {
+            return None;
+        };
         let kind = function.signature.result.filter(|&kind| may_stand_for(Specification::Simple(kind), wanted))?;
-        Some((function.result.clone().filter(|_| self.enclosing.last().is_some_and(|own| own.procedure == function.symbol))?, kind))
+        Some((
+            function
+                .result
+                .clone()
+                .filter(|_| self.enclosing.last().is_some_and(|own| own.procedure == function.symbol))?,
+            kind,
+        ))
     }
 
     /// The word and the type of a literal that suits `wanted`.
@@ -131,7 +151,11 @@ fn cell_as_operand(meaning: Meaning, wanted: Specification) -> Option<Symbol> {
     let needs_more = |is| is == Specification::Simple(Integer) || Kind::of_formal(is).to_record(wanted).is_some();
     let fits = |is| is == wanted || (may_stand_for(is, wanted) && !needs_more(is));
     match meaning {
-        Meaning::Variable(variable, kind @ (Integer | Real | Boolean | Closure)) if fits(Specification::Simple(kind)) => Some(variable),
+        Meaning::Variable(variable, kind @ (Integer | Real | Boolean | Closure))
+            if fits(Specification::Simple(kind)) =>
+        {
+            Some(variable)
+        }
         Meaning::Formal(formal, is) if fits(is) => Some(formal),
         Meaning::Label(label) if matches!(wanted, Specification::Label | Specification::Unspecified) => Some(label),
         _ => None,

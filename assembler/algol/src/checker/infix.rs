@@ -29,7 +29,11 @@ impl<'t> Checker<'t> {
             let is_logical = matches!(link.operator, Infix::And | Infix::Or | Infix::Implies | Infix::Equivalent);
             let wanted = if is_logical { Type::Boolean } else { Type::Real };
             if index > 0 && matches!(link.operator, Infix::Relation(_)) {
-                self.error("relations in a row", link.span, "A relation compares two numbers. Write `a < b and b < c`.");
+                self.error(
+                    "relations in a row",
+                    link.span,
+                    "A relation compares two numbers. Write `a < b and b < c`.",
+                );
             } else {
                 left = self.require(left, wanted, span, role);
             }

@@ -89,8 +89,16 @@ fn unspecified_formal(value: &Expression) -> Option<Symbol> {
     match &value.kind {
         _ if value.ty != Type::Unspecified => None,
         ExpressionKind::Variable { symbol, .. } | ExpressionKind::ElementOrLabel(symbol, _) => Some(symbol.clone()),
-        ExpressionKind::Element(element, _) if element.access == ArrayAccess::Unspecified => Some(element.array.clone()),
-        ExpressionKind::Call(call) => if let Callee::Formal(formal) = &call.callee { Some(formal.clone()) } else { None },
+        ExpressionKind::Element(element, _) if element.access == ArrayAccess::Unspecified => {
+            Some(element.array.clone())
+        }
+        ExpressionKind::Call(call) => {
+            if let Callee::Formal(formal) = &call.callee {
+                Some(formal.clone())
+            } else {
+                None
+            }
+        }
         _ => None,
     }
 }
@@ -108,7 +116,13 @@ impl Checker<'_> {
     }
 
     /// `value`, after a check that the actual for `formal` is of this kind.
-    pub(super) fn after_checking(&self, formal: &Symbol, kind: &Kind, value: Expression, at: Option<Span>) -> Expression {
+    pub(super) fn after_checking(
+        &self,
+        formal: &Symbol,
+        kind: &Kind,
+        value: Expression,
+        at: Option<Span>,
+    ) -> Expression {
         let is_needless = self.system || matches!(kind, Kind::SameAs(other) if other == formal);
         let Some(kind) = kind.as_operand().filter(|_| !is_needless) else { return value };
         let (ty, formal, kind, value) = (value.ty, formal.clone(), Box::new(kind), Box::new(value));

@@ -3,8 +3,8 @@
 use b6700_microcode::operator::ValueType;
 use b6700_object::Specification;
 use b6700_tree::{
-    Declaration, Expression, ExpressionKind, Fetch, OutOfRange, Statement, StatementKind, Switch, SwitchEntry, SwitchKind,
-    Symbol, Type, deeper,
+    Declaration, Expression, ExpressionKind, Fetch, OutOfRange, Statement, StatementKind, Switch, SwitchEntry,
+    SwitchKind, Symbol, Type, deeper,
 };
 
 use super::declarations::StatementRule;
@@ -15,7 +15,11 @@ use crate::syntax::{self, DeckStatement, ExpressionKind as Syntax, StatementKind
 
 impl<'t> Checker<'t> {
     /// Checks a statement that acts as a block, although it needs no frame.
-    pub(super) fn with_local_labels(&mut self, statement: &'t syntax::Statement<'t>, rule: StatementRule<'_, 't>) -> Statement {
+    pub(super) fn with_local_labels(
+        &mut self,
+        statement: &'t syntax::Statement<'t>,
+        rule: StatementRule<'_, 't>,
+    ) -> Statement {
         let text = statement.labels.first().map_or(statement.span, |label| label.span.to(statement.span));
         self.in_scope(text, |this| {
             this.declare_labels(statement);
@@ -63,12 +67,15 @@ impl<'t> Checker<'t> {
             Syntax::Conditional(arms, last) => self.conditional(arms, last, Type::Reference, Self::label),
             Syntax::Identifier(name) => match &self.meaning(*name) {
                 Meaning::Label(label) => read(label, Fetch::Reference),
-                Meaning::Formal(formal, Specification::Label | Specification::Unspecified) => read(formal, Fetch::LastReference),
+                Meaning::Formal(formal, Specification::Label | Specification::Unspecified) => {
+                    read(formal, Fetch::LastReference)
+                }
                 Meaning::Variable(variable, ValueType::Word) => read(variable, Fetch::Word),
                 other => self.misused(*name, other, "a label"),
             },
             Syntax::Subscripted(name, subscripts) => match self.meaning(*name) {
-                Meaning::Switch(switch) | Meaning::Formal(switch, Specification::Switch | Specification::Unspecified) => {
+                Meaning::Switch(switch)
+                | Meaning::Formal(switch, Specification::Switch | Specification::Unspecified) => {
                     if let Some(extra) = subscripts.get(1) {
                         self.error("wrong number of subscripts", extra.span, "A switch takes one subscript.");
                     }
@@ -87,13 +94,17 @@ impl<'t> Checker<'t> {
     /// For an expression of unspecified formals, a reference that serves whether they are variables or labels.
     pub(super) fn variable_or_label(&mut self, expression: Written<'t>) -> Expression {
         let (name, subscript) = match &expression.bare().kind {
-            Syntax::Conditional(arms, last) => return self.conditional(arms, last, Type::Unspecified, Self::variable_or_label),
+            Syntax::Conditional(arms, last) => {
+                return self.conditional(arms, last, Type::Unspecified, Self::variable_or_label);
+            }
             Syntax::Identifier(name) => (*name, None),
             Syntax::Subscripted(name, subscripts) => (*name, subscripts.first()),
             _ => return erroneous(),
         };
         let Meaning::Formal(formal, _) = self.meaning(name) else { return erroneous() };
-        let Some(subscript) = subscript else { return Expression::variable(&formal, Fetch::Contents, Type::Unspecified, None) };
+        let Some(subscript) = subscript else {
+            return Expression::variable(&formal, Fetch::Contents, Type::Unspecified, None);
+        };
         let subscript = self.whole_value(subscript, format_args!("A subscript"));
         Expression::new(ExpressionKind::ElementOrLabel(formal, Box::new(subscript)), Type::Unspecified)
     }

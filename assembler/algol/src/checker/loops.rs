@@ -20,8 +20,13 @@ struct Controlled<'t> {
 }
 
 impl<'t> Checker<'t> {
-    pub(super) fn for_statement(&mut self, syntax::For { variable: written, elements, body }: &'t syntax::For<'t>) -> For {
-        if let (Syntax::Identifier(name), Some(procedure @ Meaning::Procedure(_))) = (&written.kind, self.find_named(written)) {
+    pub(super) fn for_statement(
+        &mut self,
+        syntax::For { variable: written, elements, body }: &'t syntax::For<'t>,
+    ) -> For {
+        if let (Syntax::Identifier(name), Some(procedure @ Meaning::Procedure(_))) =
+            (&written.kind, self.find_named(written))
+        {
             self.misused(*name, &procedure, "a variable");
         }
         self.within_limit(elements.len(), limits::TABLE_ENTRIES, "for list elements", written.span);
@@ -33,14 +38,17 @@ impl<'t> Checker<'t> {
         let controlled = Controlled { written, left_part, ty: variable.ty };
         let elements = elements.iter().map(|element| self.for_element(&controlled, element)).collect();
         // A deck declares the labels of a for statement in the block around it, so a go to can lead inside.
-        let body = if self.text.is_deck { self.statement(body) } else { self.with_local_labels(body, &mut Self::statement) };
+        let body =
+            if self.text.is_deck { self.statement(body) } else { self.with_local_labels(body, &mut Self::statement) };
         For { variable, elements, body, span: written.span }
     }
 
     fn for_element(&mut self, variable: &Controlled<'t>, element: &'t Element<'t>) -> ForElement {
         match element {
             Element::Once(value) => ForElement::Once(self.control(variable, value)),
-            Element::While { value, condition } => ForElement::While(self.control(variable, value), self.condition(condition).test),
+            Element::While { value, condition } => {
+                ForElement::While(self.control(variable, value), self.condition(condition).test)
+            }
             Element::StepWhile { first, step, condition } => ForElement::StepWhile {
                 first: self.control(variable, first),
                 step: self.step_value(variable, step),
@@ -60,7 +68,11 @@ impl<'t> Checker<'t> {
     }
 
     fn control(&mut self, variable: &Controlled, value: Written<'t>) -> Assignment {
-        let wanted = if matches!(variable.left_part.ty, Type::Integer | Type::Double) { variable.left_part.ty } else { Type::Real };
+        let wanted = if matches!(variable.left_part.ty, Type::Integer | Type::Double) {
+            variable.left_part.ty
+        } else {
+            Type::Real
+        };
         let value = self.value_as(value, wanted, format_args!("A for list element"));
         self.assigned(std::slice::from_ref(&variable.left_part), value, false)
     }
@@ -68,12 +80,14 @@ impl<'t> Checker<'t> {
     /// Where the sum of the variable and a step of type `added` goes. It may have outgrown an integer.
     fn next_value(&self, variable: &Controlled, added: Type) -> Target {
         let is_trusted = self.system && variable.ty.is_integer() && added.is_integer();
-        self.target(&variable.left_part, if is_trusted { Type::Integer } else { variable.ty.either(Type::Real) }, false).0
+        self.target(&variable.left_part, if is_trusted { Type::Integer } else { variable.ty.either(Type::Real) }, false)
+            .0
     }
 
     /// A step, and its type.
     fn step(&mut self, variable: &Controlled<'t>, step: Written<'t>, limit: Written) -> (Step, Type) {
-        let is_positive = |number: Written| matches!(number.bare().kind, Syntax::Number(literal) if to_f64(literal.word) > 0.0);
+        let is_positive =
+            |number: Written| matches!(number.bare().kind, Syntax::Number(literal) if to_f64(literal.word) > 0.0);
         let is_own_step = matches!((&step.bare().kind, &variable.written.kind),
             (Syntax::Identifier(step), Syntax::Identifier(controlled)) if step.text == controlled.text);
         let is_steady = matches!(variable.written.kind, Syntax::Identifier(_))
@@ -86,8 +100,12 @@ impl<'t> Checker<'t> {
             _ if double => Step::Computed { value, double },
             (Some(amount), ..) if amount != 0 => Step::Constant(amount),
             _ if is_positive(step) => Step::Signed { value, upward: true },
-            (_, Syntax::Prefixed(Prefix::Minus, magnitude), _) if is_positive(magnitude) => Step::Signed { value, upward: false },
-            (.., Some(Meaning::Variable(symbol, ValueType::Integer | ValueType::Real))) if is_steady => Step::Steady(symbol),
+            (_, Syntax::Prefixed(Prefix::Minus, magnitude), _) if is_positive(magnitude) => {
+                Step::Signed { value, upward: false }
+            }
+            (.., Some(Meaning::Variable(symbol, ValueType::Integer | ValueType::Real))) if is_steady => {
+                Step::Steady(symbol)
+            }
             _ => Step::Computed { value, double },
         };
         (checked, ty)
@@ -95,7 +113,11 @@ impl<'t> Checker<'t> {
 
     fn step_value(&mut self, variable: &Controlled, step: Written<'t>) -> Expression {
         let value = self.value_as(step, precision_of(variable), format_args!("A step"));
-        if matches!(variable.ty, Type::Real | Type::Double) { value } else { self.in_integer_form(self.exact_or_too_large(value)) }
+        if matches!(variable.ty, Type::Real | Type::Double) {
+            value
+        } else {
+            self.in_integer_form(self.exact_or_too_large(value))
+        }
     }
 }
 

@@ -29,7 +29,9 @@ impl<'t> Checker<'t> {
     pub(super) fn interpreter_heading(&mut self, written: &'t syntax::Procedure<'t>) -> ProcedureKind {
         let is_plain = written.result.is_none() && written.values.is_empty() && written.specifications.is_empty();
         if let ([name], true) = (&written.formals[..], is_plain) {
-            return ProcedureKind::Interpreter(self.declare_new(*name, |pc| Meaning::Formal(pc, Specification::Unspecified)));
+            return ProcedureKind::Interpreter(
+                self.declare_new(*name, |pc| Meaning::Formal(pc, Specification::Unspecified)),
+            );
         }
         let note = "An interpreter has no type and one parameter, its program counter: `interpreter x(pc);`.";
         self.error("malformed interpreter heading", written.name.span, note);
@@ -46,7 +48,11 @@ impl<'t> Checker<'t> {
     }
 
     /// Declares a file's operators, or else an interpreter whose instructions they are.
-    pub(super) fn declare_microcode(&mut self, interpreter: Option<Name<'t>>, file: MicrocodeFile<'t>) -> Option<Declaration> {
+    pub(super) fn declare_microcode(
+        &mut self,
+        interpreter: Option<Name<'t>>,
+        file: MicrocodeFile<'t>,
+    ) -> Option<Declaration> {
         let Some(module) = self.text.microcode(file) else {
             interpreter.into_iter().for_each(|name| self.declare(name, Meaning::Erroneous));
             return None;
@@ -65,7 +71,8 @@ impl<'t> Checker<'t> {
         let operators = module.operators().iter().map(declare).collect();
         let interpreter = interpreter.map(|name| {
             let symbol = self.symbol(name.text, name.span);
-            let describe = |operator: &Operator| (operator.name.as_str().into(), operator.takes.iter().map(operand).collect());
+            let describe =
+                |operator: &Operator| (operator.name.as_str().into(), operator.takes.iter().map(operand).collect());
             let meaning = self.interpreter(&symbol, module.operators().iter().map(describe).collect());
             self.declare(name, meaning);
             symbol
@@ -102,7 +109,8 @@ impl<'t> Checker<'t> {
         let name = match &value.bare().kind {
             Syntax::Identifier(name) => *name,
             Syntax::Conditional(arms, last) => {
-                return self.conditional(arms, last, Type::Reference, |this, arm| this.value_for_machine(variable, arm));
+                return self
+                    .conditional(arms, last, Type::Reference, |this, arm| this.value_for_machine(variable, arm));
             }
             _ => {
                 let note = "A machine variable takes an interpreter, another machine, or a conditional choice of them.";
@@ -114,11 +122,15 @@ impl<'t> Checker<'t> {
         if source.frame.depth > variable.frame.depth {
             self.require_retention(source.frame, name);
         }
-        let shape = |(name, operands): &(Rc<str>, Rc<[Formal]>)| format!("`{name}`, with {}", counted(operands.len(), "operand"));
+        let shape = |(name, operands): &(Rc<str>, Rc<[Formal]>)| {
+            format!("`{name}`, with {}", counted(operands.len(), "operand"))
+        };
         let nth = |machine: &Machine, index| machine.instructions.get(index).map_or("nothing".to_owned(), shape);
-        let mut pairs = (0..=variable.instructions.len()).map(|index| (index, nth(variable, index), nth(&source, index)));
+        let mut pairs =
+            (0..=variable.instructions.len()).map(|index| (index, nth(variable, index), nth(&source, index)));
         if let Some((index, wanted, found)) = pairs.find(|(_, wanted, found)| wanted != found) {
-            let note = format!("Instruction {} of the machine is {wanted}, but `{}` has {found}.", index + 1, name.text);
+            let note =
+                format!("Instruction {} of the machine is {wanted}, but `{}` has {found}.", index + 1, name.text);
             self.error("interpreter of another machine", name.span, note);
         }
         reference

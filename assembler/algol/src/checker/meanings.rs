@@ -169,7 +169,8 @@ impl Meaning<'_> {
             ExportKind::Variable(_) | ExportKind::Array(_) => None,
             ExportKind::Procedure(signature) => {
                 let (signature, frame) = (signature.clone(), Frame::OUTER);
-                let procedure = Procedure { symbol, signature, result: None, frame, is_operator: false, is_system: true };
+                let procedure =
+                    Procedure { symbol, signature, result: None, frame, is_operator: false, is_system: true };
                 Some(Meaning::Procedure(Rc::new(procedure)))
             }
         }
@@ -178,7 +179,9 @@ impl Meaning<'_> {
     /// A variable or a parameter that is specified so.
     pub fn holding(&self, wanted: ValueType) -> Option<&Symbol> {
         match self {
-            Meaning::Variable(symbol, kind) | Meaning::Formal(symbol, Specification::Simple(kind)) if *kind == wanted => {
+            Meaning::Variable(symbol, kind) | Meaning::Formal(symbol, Specification::Simple(kind))
+                if *kind == wanted =>
+            {
                 Some(symbol)
             }
             _ => None,
@@ -224,7 +227,8 @@ impl Meaning<'_> {
 impl Table {
     /// The tables that need no declaration.
     pub fn standard(name: &str) -> Option<Table> {
-        let entries = (name == "alpha").then(|| each_character(|character| character.is_ascii_alphanumeric().into()))?;
+        let entries =
+            (name == "alpha").then(|| each_character(|character| character.is_ascii_alphanumeric().into()))?;
         Some(Table { kind: TableKind::Truthset, entries: Rc::new(entries) })
     }
 }

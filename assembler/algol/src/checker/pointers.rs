@@ -23,7 +23,9 @@ impl<'t> Checker<'t> {
     pub(super) fn pointer(&mut self, written: Written<'t>) -> Expression {
         let pointer = deeper(|| match &written.bare().kind {
             Syntax::Identifier(name) => match &self.meaning(*name) {
-                Meaning::Variable(variable, ValueType::Pointer) => Expression::variable(variable, Fetch::Contents, Type::Pointer, None),
+                Meaning::Variable(variable, ValueType::Pointer) => {
+                    Expression::variable(variable, Fetch::Contents, Type::Pointer, None)
+                }
                 Meaning::Formal(formal, Specification::Simple(ValueType::Pointer) | Specification::Unspecified) => {
                     Expression::variable(formal, Fetch::LastReference, Type::Pointer, Some(name.span))
                 }
@@ -50,7 +52,8 @@ impl<'t> Checker<'t> {
             }
             Syntax::Conditional(arms, last) => self.conditional(arms, last, Type::Pointer, Self::pointer),
             _ => {
-                let note = "A pointer is a pointer variable or `pointer(a[i])`, perhaps with characters added or taken.";
+                let note =
+                    "A pointer is a pointer variable or `pointer(a[i])`, perhaps with characters added or taken.";
                 self.refuse("expected a pointer", written.span, note)
             }
         });
@@ -108,7 +111,12 @@ impl<'t> Checker<'t> {
     }
 
     /// A relation with a pointer on one side and no `for`. Two pointers are equal if they point at the same character.
-    pub(super) fn pointer_relation(&mut self, first: Written<'t>, relation: Relation, link: &'t Link<'t>) -> Expression {
+    pub(super) fn pointer_relation(
+        &mut self,
+        first: Written<'t>,
+        relation: Relation,
+        link: &'t Link<'t>,
+    ) -> Expression {
         if self.is_string(first) || self.is_string(&link.operand) {
             return self.compare_characters(first, relation, &link.operand, None);
         }
@@ -119,23 +127,43 @@ impl<'t> Checker<'t> {
         self.pointer(first).with(primitive, [self.pointer(&link.operand)], Type::Boolean, None)
     }
 
-    pub(super) fn character_test(&mut self, CharacterTest { subject, relation, other, count }: &'t CharacterTest<'t>) -> Expression {
+    pub(super) fn character_test(
+        &mut self,
+        CharacterTest { subject, relation, other, count }: &'t CharacterTest<'t>,
+    ) -> Expression {
         if let Some(relation) = *relation {
             return self.compare_characters(subject, relation, other, count.as_ref());
         }
         let subject = match self.category(subject) {
             Category::Pointer => self.pointer(subject),
             // The operator takes a word's characters from the left.
-            _ => Expression::integer(0).with(Primitive::InsertFirstCharacter, [self.character(subject)], Type::Word, None),
+            _ => Expression::integer(0).with(
+                Primitive::InsertFirstCharacter,
+                [self.character(subject)],
+                Type::Word,
+                None,
+            ),
         };
         let operands = [self.count_or(count.as_ref(), 1), self.table(other, TableKind::Truthset)];
         subject.with(Primitive::AllInSet, operands, Type::Boolean, None)
     }
 
-    fn compare_characters(&mut self, left: Written<'t>, relation: Relation, right: Written<'t>, count: Option<Written<'t>>) -> Expression {
+    fn compare_characters(
+        &mut self,
+        left: Written<'t>,
+        relation: Relation,
+        right: Written<'t>,
+        count: Option<Written<'t>>,
+    ) -> Expression {
         // Only the second may be a string, so `"abc" < p` becomes `p > "abc"`.
-        let (first, relation, source) = if self.is_string(left) { (right, relation.converse(), left) } else { (left, relation, right) };
+        let (first, relation, source) =
+            if self.is_string(left) { (right, relation.converse(), left) } else { (left, relation, right) };
         let first = self.pointer(first);
-        first.with(Primitive::CompareCharacters(relation), self.source_and_count(source, count, false), Type::Boolean, Some(left.span))
+        first.with(
+            Primitive::CompareCharacters(relation),
+            self.source_and_count(source, count, false),
+            Type::Boolean,
+            Some(left.span),
+        )
     }
 }

@@ -59,7 +59,8 @@ impl<'t> Checker<'t> {
         };
         let mut formals: Vec<_> = written.formals.iter().map(unspecified).collect();
         let positions: HashMap<_, _> = written.formals.iter().map(|name| name.text).zip(0usize..).collect();
-        let specified = written.specifications.iter().flat_map(|(how, names)| names.iter().map(|name| (name, Some(*how))));
+        let specified =
+            written.specifications.iter().flat_map(|(how, names)| names.iter().map(|name| (name, Some(*how))));
         for (name, specification) in written.values.iter().map(|name| (name, None)).chain(specified) {
             let Some(formal) = positions.get(name.text).map(|&position| &mut formals[position]) else {
                 let note = format!("`{}` has no parameter `{}`.", written.name.text, name.text);
@@ -118,7 +119,8 @@ impl<'t> Checker<'t> {
     pub(super) fn procedure(&mut self, written: &'t syntax::Procedure<'t>, declared: &Procedure) -> tree::Procedure {
         let is_instruction = declared.is_operator && declared.frame.has_optable;
         // An interpreter's instructions are part of it, and run on whatever it does.
-        let inherited = self.enclosing.last().and_then(|parent| parent.interpreter_on.clone()).filter(|_| is_instruction);
+        let inherited =
+            self.enclosing.last().and_then(|parent| parent.interpreter_on.clone()).filter(|_| is_instruction);
         let is_interpreter = written.kind == ProcedureKind::Interpreter;
         let frame = Frame {
             is_retained: written.kind == ProcedureKind::Retained,
@@ -134,7 +136,8 @@ impl<'t> Checker<'t> {
                 ProcedureKind::Interpreter => this.interpreter_heading(written),
             };
             let formals = written.formals.iter().zip(&declared.signature.formals).filter(|_| !is_interpreter);
-            let parameters = formals.map(|(&name, formal)| this.parameter(written, name, formal, is_instruction)).collect();
+            let parameters =
+                formals.map(|(&name, formal)| this.parameter(written, name, formal, is_instruction)).collect();
             let (runs_on, machine) = match (written.machine, inherited) {
                 (Some(name), _) => {
                     let (interpreter, machine) = this.machine(name);
@@ -158,7 +161,13 @@ impl<'t> Checker<'t> {
     }
 
     /// Declares a formal. An instruction evaluates its own value parameters, which saves the call of an adapter.
-    fn parameter(&mut self, of: &syntax::Procedure, name: Name<'t>, formal: &Formal, is_instruction: bool) -> Parameter {
+    fn parameter(
+        &mut self,
+        of: &syntax::Procedure,
+        name: Name<'t>,
+        formal: &Formal,
+        is_instruction: bool,
+    ) -> Parameter {
         let Formal { passing, specification, .. } = *formal;
         let specified = of.lower_bounds.iter().find(|(names, _)| names.iter().any(|other| other.text == name.text));
         let lower_bounds = specified.map(|(_, bounds)| bounds.clone());

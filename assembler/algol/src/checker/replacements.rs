@@ -3,7 +3,9 @@
 use b6700_microcode::layout::INDEX;
 use b6700_microcode::word::Word;
 use b6700_object::Specification;
-use b6700_tree::{Callee, CharacterTest, Cursor, Expression, ExpressionKind, Manner, Primitive, Replacement, Target, Transfer, Type};
+use b6700_tree::{
+    Callee, CharacterTest, Cursor, Expression, ExpressionKind, Manner, Primitive, Replacement, Target, Transfer, Type,
+};
 
 use super::actuals::contents;
 use super::categories::Category;
@@ -16,7 +18,10 @@ use crate::syntax::{self, ExpressionKind as Syntax, SourcePart, TableKind, Updat
 const UNLIMITED: i64 = INDEX.mask() as i64;
 
 impl<'t> Checker<'t> {
-    pub(super) fn replacement(&mut self, syntax::Replacement { destination, sources }: &'t syntax::Replacement<'t>) -> Replacement {
+    pub(super) fn replacement(
+        &mut self,
+        syntax::Replacement { destination, sources }: &'t syntax::Replacement<'t>,
+    ) -> Replacement {
         let writes = destination.is_some();
         let destination = destination.as_ref().map(|updated| {
             let start = self.pointer(&updated.value);
@@ -30,7 +35,8 @@ impl<'t> Checker<'t> {
     }
 
     fn transfer(&mut self, SourcePart { source, count, manner }: &'t SourcePart<'t>, writes: bool) -> Transfer {
-        let (length, remainder) = count.as_ref().map_or((None, None), |count| (Some(&count.value), count.variable.as_ref()));
+        let (length, remainder) =
+            count.as_ref().map_or((None, None), |count| (Some(&count.value), count.variable.as_ref()));
         let mut while_passing = |test, operand: fn(&mut Self, Written<'t>) -> Expression, written| Manner::While {
             test,
             operand: operand(self, written),
@@ -41,7 +47,9 @@ impl<'t> Checker<'t> {
             syntax::Manner::Words => Manner::Words,
             syntax::Manner::Digits { signed } => Manner::Digits { signed: *signed },
             syntax::Manner::Translated(table) => Manner::Translated(self.table(table, TableKind::Translation)),
-            syntax::Manner::WhileRelated(relation, other) => while_passing(CharacterTest::Related(*relation), Self::character, other),
+            syntax::Manner::WhileRelated(relation, other) => {
+                while_passing(CharacterTest::Related(*relation), Self::character, other)
+            }
             syntax::Manner::WhileMember(is_member, set) => {
                 let test = if *is_member { CharacterTest::InSet } else { CharacterTest::NotInSet };
                 while_passing(test, |this, set| this.table(set, TableKind::Truthset), set)
@@ -49,10 +57,18 @@ impl<'t> Checker<'t> {
         };
         let is_conditional = matches!(manner, Manner::While { .. });
         if let Some(variable) = remainder.filter(|_| !is_conditional) {
-            self.error("count cannot be updated", variable.span, "Only a `while` or an `until` can leave some of a count over.");
+            self.error(
+                "count cannot be updated",
+                variable.span,
+                "Only a `while` or an `until` can leave some of a count over.",
+            );
         }
         if let Some(variable) = source.variable.as_ref().filter(|_| writes && !self.points(&source.value)) {
-            self.error("source cannot be updated", variable.span, "Only a source that is a pointer has a place to keep.");
+            self.error(
+                "source cannot be updated",
+                variable.span,
+                "Only a source that is a pointer has a place to keep.",
+            );
         }
         let [start, count] = match (&manner, length) {
             (Manner::Digits { .. }, Some(count)) => {
@@ -73,13 +89,16 @@ impl<'t> Checker<'t> {
     }
 
     pub(super) fn is_string(&self, written: Written) -> bool {
-        matches!(written.kind, Syntax::String(_)) || matches!(self.find_named(written), Some(Meaning::Formal(_, Specification::String)))
+        matches!(written.kind, Syntax::String(_))
+            || matches!(self.find_named(written), Some(Meaning::Formal(_, Specification::String)))
     }
 
     /// The descriptor of something that [`Checker::is_string`].
     pub(super) fn string(&mut self, written: Written) -> Expression {
         match (&written.kind, self.find_named(written)) {
-            (Syntax::String(text), _) => Expression::new(ExpressionKind::String(text.bytes().collect()), Type::Reference),
+            (Syntax::String(text), _) => {
+                Expression::new(ExpressionKind::String(text.bytes().collect()), Type::Reference)
+            }
             (_, Some(Meaning::Formal(formal, _))) => contents(&formal),
             _ => erroneous(),
         }
@@ -100,7 +119,12 @@ impl<'t> Checker<'t> {
     }
 
     /// A source, and how many of its characters to take. If `is_open`, a condition can stand in for the count.
-    pub(super) fn source_and_count(&mut self, source: Written<'t>, count: Option<Written<'t>>, is_open: bool) -> [Expression; 2] {
+    pub(super) fn source_and_count(
+        &mut self,
+        source: Written<'t>,
+        count: Option<Written<'t>>,
+        is_open: bool,
+    ) -> [Expression; 2] {
         match (&source.kind, count) {
             (Syntax::String(text), Some(count)) if (1..=Word::CHARACTERS).contains(&text.len()) => {
                 let repeated: Vec<_> = text.bytes().cycle().take(Word::CHARACTERS).collect();
@@ -114,7 +138,11 @@ impl<'t> Checker<'t> {
             }
             _ if self.points(source) => {
                 if count.is_none() && !is_open {
-                    self.error("pointer without a count", source.span, "Say how many characters to take, as in `q for 10`.");
+                    self.error(
+                        "pointer without a count",
+                        source.span,
+                        "Say how many characters to take, as in `q for 10`.",
+                    );
                 }
                 [self.pointer(source), self.count_or(count, UNLIMITED)]
             }
@@ -137,7 +165,9 @@ impl<'t> Checker<'t> {
     pub(super) fn character(&mut self, written: Written<'t>) -> Expression {
         match written.bare().kind {
             Syntax::String(text) if text.len() == 1 => Expression::integer(text.as_bytes()[0].into()),
-            Syntax::String(_) => self.refuse("expected one character", written.span, "For several, declare a `truthset`."),
+            Syntax::String(_) => {
+                self.refuse("expected one character", written.span, "For several, declare a `truthset`.")
+            }
             _ => self.index(written, format_args!("A character")),
         }
     }

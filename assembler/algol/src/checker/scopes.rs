@@ -61,7 +61,11 @@ impl<'t> Checker<'t> {
         for name in self.scopes.open.pop().into_iter().flat_map(|scope| scope.names) {
             let binding = self.scopes.bindings.get_mut(name.text).and_then(Vec::pop);
             let is_label = matches!(binding, Some(Binding { meaning: Meaning::Label(_), .. }));
-            self.scopes.closed.entry(name.text).or_default().push(Closed { declared: name.span, scope: text, is_label });
+            self.scopes.closed.entry(name.text).or_default().push(Closed {
+                declared: name.span,
+                scope: text,
+                is_label,
+            });
         }
         checked
     }
@@ -121,7 +125,9 @@ impl<'t> Checker<'t> {
         exported
             .or_else(|| function().map(Meaning::Function))
             .or_else(|| Table::standard(name).map(Meaning::Table))
-            .or_else(|| operator().map(|found| Meaning::Operator(Symbol::outside(name, found.couple), found, Frame::OUTER)))
+            .or_else(|| {
+                operator().map(|found| Meaning::Operator(Symbol::outside(name, found.couple), found, Frame::OUTER))
+            })
     }
 
     /// What a name means where it is used. If it cannot be used there, that is reported.

@@ -27,10 +27,15 @@ impl<'t> Checker<'t> {
             },
             Syntax::Case(index, arms) => {
                 this.within_limit(arms.len(), limits::TABLE_ENTRIES, "cases", index.span);
-                StatementKind::Case { index: this.index(index, format_args!("A case index")), arms: this.statements(arms) }
+                StatementKind::Case {
+                    index: this.index(index, format_args!("A case index")),
+                    arms: this.statements(arms),
+                }
             }
             Syntax::For(statement) => StatementKind::For(Box::new(this.for_statement(statement))),
-            Syntax::While(condition, body) => StatementKind::While(this.condition(condition), Box::new(this.statement(body))),
+            Syntax::While(condition, body) => {
+                StatementKind::While(this.condition(condition), Box::new(this.statement(body)))
+            }
             Syntax::DoUntil(body, condition) => {
                 StatementKind::DoUntil(Box::new(this.statement(body)), this.condition(condition))
             }
@@ -41,8 +46,13 @@ impl<'t> Checker<'t> {
     }
 
     /// What `check` makes of a statement, with its labels.
-    pub(super) fn labelled(&mut self, written: &syntax::Statement, check: impl FnOnce(&mut Self) -> StatementKind) -> Statement {
-        let label = |name: &syntax::Name| if let Meaning::Label(label) = self.find(name.text)? { Some(label) } else { None };
+    pub(super) fn labelled(
+        &mut self,
+        written: &syntax::Statement,
+        check: impl FnOnce(&mut Self) -> StatementKind,
+    ) -> Statement {
+        let label =
+            |name: &syntax::Name| if let Meaning::Label(label) = self.find(name.text)? { Some(label) } else { None };
         let labels = written.labels.iter().filter_map(label).collect();
         let kind = if self.has_given_up() { StatementKind::Empty } else { deeper(|| check(self)) };
         Statement { kind, labels, span: written.span }

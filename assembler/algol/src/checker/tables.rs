@@ -13,7 +13,9 @@ use crate::syntax::{ExpressionKind as Syntax, Infix, Prefix, TableDeclaration, T
 fn characters(kind: TableKind, entries: &Entries) -> Vec<u8> {
     let bytes = match kind {
         TableKind::Translation => entries.to_vec(),
-        TableKind::Truthset => entries.chunks(8).map(|eight| eight.iter().fold(0, |byte, bit| byte << 1 | bit)).collect(),
+        TableKind::Truthset => {
+            entries.chunks(8).map(|eight| eight.iter().fold(0, |byte, bit| byte << 1 | bit)).collect()
+        }
     };
     bytes.chunks(4).flat_map(|four| [&[0, 0], four].concat()).collect()
 }
@@ -44,8 +46,10 @@ impl<'t> Checker<'t> {
             Syntax::Prefixed(Prefix::Not, other) => deeper(|| self.members(other)).map(|bit| 1 - bit),
             Syntax::Chain(first, links) if matches!(links[0].operator, Infix::And | Infix::Or) => {
                 links.iter().fold(deeper(|| self.members(first)), |left, link| {
-                    let (right, combine) =
-                        (deeper(|| self.members(&link.operand)), if link.operator == Infix::And { u8::min } else { u8::max });
+                    let (right, combine) = (
+                        deeper(|| self.members(&link.operand)),
+                        if link.operator == Infix::And { u8::min } else { u8::max },
+                    );
                     std::array::from_fn(|index| combine(left[index], right[index]))
                 })
             }

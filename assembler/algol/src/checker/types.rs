@@ -140,7 +140,11 @@ impl Checker<'_> {
     pub(super) fn readable(&mut self, ty: Type, span: Span) -> Type {
         match ty {
             Type::Pointer => {
-                self.error("pointer used as a value", span, "Its characters are read by `real(p, n)` or `integer(p, n)`.");
+                self.error(
+                    "pointer used as a value",
+                    span,
+                    "Its characters are read by `real(p, n)` or `integer(p, n)`.",
+                );
             }
             Type::Closure => {
                 let note = "A closure can be assigned to a closure, passed, called, and compared by `same(f, g)`.";

@@ -13,8 +13,8 @@ use super::input::{Expected, Parsed, Tokens, expect, identifier, list, symbol};
 use super::machines;
 use super::pointers::table_declaration;
 use super::statements::statement;
-use crate::token::Reserved;
 use crate::syntax::{self, ArraySegment, BoundPair, DeckDeclaration, Declaration, Declared, Name, ProcedureKind};
+use crate::token::Reserved;
 use crate::token::Symbol::{self, *};
 
 /// Whether `word`, which is not reserved, stands next with more of a declaration after it.
@@ -158,8 +158,18 @@ fn procedure_declaration(
     let (rest, machine) = machines::machine_part(rest)?;
     let (rest, body) = statement(rest)?;
     let (formals, values) = (formals.unwrap_or_default(), values.unwrap_or_default());
-    let procedure =
-        syntax::Procedure { name, control, kind: form, machine, result, formals, values, specifications, lower_bounds, body };
+    let procedure = syntax::Procedure {
+        name,
+        control,
+        kind: form,
+        machine,
+        result,
+        formals,
+        values,
+        specifications,
+        lower_bounds,
+        body,
+    };
     Ok((rest, Declared::Procedure(Box::new(procedure))))
 }
 

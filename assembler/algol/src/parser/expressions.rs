@@ -113,7 +113,11 @@ fn chain<'t>(input: Tokens<'t>, first: Rule<'t>, operand: Rule<'t>, operators: &
         links.push(Link { operator, span: rest.next().span, operand });
         rest = after;
     }
-    if links.is_empty() { Ok((rest, first)) } else { spanning(input, rest, ExpressionKind::Chain(Box::new(first), links)) }
+    if links.is_empty() {
+        Ok((rest, first))
+    } else {
+        spanning(input, rest, ExpressionKind::Chain(Box::new(first), links))
+    }
 }
 
 /// No identifier can follow an operand, so there `mod` is the operator even if the program has declared it.
@@ -210,7 +214,9 @@ fn designator(input: Tokens) -> Parsed<ExpressionKind> {
         _ if brackets == Some(Brackets::Row) => deck::array_row.map(ExpressionKind::Row).parse(input),
         Some(LeftBracket) if brackets != Some(Brackets::Bits) => {
             let close = expect(RightBracket, "Subscripts are written `a[i, j]`.");
-            delimited(symbol(LeftBracket), list(expression), close).map(|all| ExpressionKind::Subscripted(name, all)).parse(rest)
+            delimited(symbol(LeftBracket), list(expression), close)
+                .map(|all| ExpressionKind::Subscripted(name, all))
+                .parse(rest)
         }
         Some(LeftParenthesis) => actual_parameter_part.map(|actuals| ExpressionKind::Call(name, actuals)).parse(rest),
         _ => Ok((rest, ExpressionKind::Identifier(name))),

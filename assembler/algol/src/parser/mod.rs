@@ -17,7 +17,7 @@ use b6700_microcode::source::{Diagnostic, Span};
 
 pub use self::input::Context;
 use self::input::{Parsed, Tokens, expect};
-use crate::syntax::{StatementKind, Block, Declaration, Statement};
+use crate::syntax::{Block, Declaration, Statement, StatementKind};
 use crate::token::{Kind, Symbol};
 
 /// program = { procedure declaration ";" } { label ":" } block [ ";" ]

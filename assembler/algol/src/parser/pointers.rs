@@ -8,8 +8,8 @@ use nom::sequence::{delimited, preceded};
 use super::expressions::{expression, infix, sum};
 use super::input::{Expected, Parsed, Tokens, expect, identifier, list};
 use crate::syntax::{
-    StatementKind, CharacterTest, Declared, Expression, ExpressionKind, Infix, Link, Manner, Replacement, SourcePart, TableDeclaration,
-    TableKind, Updated,
+    CharacterTest, Declared, Expression, ExpressionKind, Infix, Link, Manner, Replacement, SourcePart, StatementKind,
+    TableDeclaration, TableKind, Updated,
 };
 use crate::token::Symbol::*;
 
@@ -108,8 +108,7 @@ fn after_for<'t, T>(input: Tokens<'t>, count: fn(Tokens<'t>) -> Parsed<'t, T>) -
 ///
 /// `first` has been parsed from `start` up to `input`, and is given back if nothing of a test follows it.
 pub fn character_test<'t>(start: Tokens<'t>, input: Tokens<'t>, first: Expression<'t>) -> Parsed<'t, Expression<'t>> {
-    let is_relation =
-        matches!(&first.kind, ExpressionKind::Chain(_, links) if links.len() == 1 && relation_of(links[0].operator).is_some());
+    let is_relation = matches!(&first.kind, ExpressionKind::Chain(_, links) if links.len() == 1 && relation_of(links[0].operator).is_some());
     let (rest, set) = opt(preceded(word("in"), sum)).parse(input)?;
     let (rest, count) = if is_relation || set.is_some() { after_for(rest, sum)? } else { (rest, None) };
     let test = match (first, set) {

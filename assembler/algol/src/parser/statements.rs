@@ -12,7 +12,7 @@ use super::input::{Expected, Mismatch, Parsed, Tokens, expect, identifier, list,
 use super::pointers::{begins_replacement, replacement};
 use super::recovery::{late_declaration, recover};
 use crate::limits;
-use crate::syntax::{StatementKind, Block, Expression, For, ForElement, ExpressionKind, Initiation, Statement};
+use crate::syntax::{Block, Expression, ExpressionKind, For, ForElement, Initiation, Statement, StatementKind};
 use crate::token::Kind;
 use crate::token::Symbol::{self, *};
 

@@ -21,11 +21,11 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use self::ignored::Ignored;
-use self::names::Names;
 use self::keywords::{Keyword, Stropping, parameter_delimiter, word};
+use self::names::Names;
 use crate::dialect::{Dialect, Doubts, Reading};
-use crate::{limits, line_numbers};
 use crate::token::{self, Kind, Scan, Symbol, Token};
+use crate::{limits, line_numbers};
 
 type Scanned<'s, T> = IResult<&'s str, T, ()>;
 
@@ -41,8 +41,11 @@ pub fn scan((text, file): (&str, u16), reading: Reading, environment: &Environme
         (found, _) => found.filter(|found| found.reserves()).unwrap_or(Stropping::Lower),
     };
     let read = |percent| Scanner::new(text, program, file, stropping, percent).run();
-    let (dividing, as_div) =
-        if stropping.reserves() { (Dialect::Marst, Percent::Div) } else { (Dialect::Stropped, Percent::DivAfterOperand) };
+    let (dividing, as_div) = if stropping.reserves() {
+        (Dialect::Marst, Percent::Div)
+    } else {
+        (Dialect::Stropped, Percent::DivAfterOperand)
+    };
     let mut scanner = read(if dialect == Some(dividing) { as_div } else { Percent::Comment });
     if dialect.is_none() && !scanner.percents.is_empty() {
         match (stropping.reserves(), scanner.has_percent_comments) {
@@ -50,7 +53,9 @@ pub fn scan((text, file): (&str, u16), reading: Reading, environment: &Environme
             (true, true) => {}
             // Nothing in this file suggests that its author knows of such comments.
             (false, false) => scanner = read(as_div),
-            (true, false) if scanner.percents.iter().all(|&percent| scanner.is_marsts(percent)) => scanner = read(as_div),
+            (true, false) if scanner.percents.iter().all(|&percent| scanner.is_marsts(percent)) => {
+                scanner = read(as_div)
+            }
             _ => {
                 doubts.percent_divides_in = Some(dividing);
                 if reading.percent_divides {
@@ -222,7 +227,8 @@ impl<'s> Scanner<'s> {
         let blanks = [before.len() - before.trim_end().len(), after.len() - 1 - after[1..].trim_start().len()];
         let line_start = before.rfind('\n').unwrap_or(0);
         let mut on_its_line = earlier.iter().rev().take_while(|token| token.span.start as usize >= line_start);
-        matches!(blanks, [0, 0] | [1, 1]) && on_its_line.any(|token| matches!(&self.text[token.span.range()], "&" | "|" | "!"))
+        matches!(blanks, [0, 0] | [1, 1])
+            && on_its_line.any(|token| matches!(&self.text[token.span.range()], "&" | "|" | "!"))
     }
 
     fn token(&mut self) {

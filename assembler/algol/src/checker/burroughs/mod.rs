@@ -51,7 +51,9 @@ impl<'t> Checker<'t> {
             let lowest = field.width.constant.map(|width| (width - 1).max(0));
             let bit = from.as_ref().map_or(lowest, |from| from.constant).and_then(|bit| u16::try_from(bit).ok());
             let [to, width] = match (self.bits(field), bit.filter(|&bit| bit <= Word::VALUE.top().into())) {
-                (Bits::Constant(to, width), Some(bit)) => return word.with(Primitive::Insert(to, bit, width), [source], ty, None),
+                (Bits::Constant(to, width), Some(bit)) => {
+                    return word.with(Primitive::Insert(to, bit, width), [source], ty, None);
+                }
                 (Bits::Constant(to, width), None) => [to, width].map(|bits| Expression::integer(bits.into())),
                 (Bits::Computed(to, width), _) => [to, width],
             };
@@ -68,7 +70,10 @@ impl<'t> Checker<'t> {
             self.error("string too long for a word", span, "A string used as a value has at most 8 characters.");
         }
         let bits = alphabet::pack(text.as_bytes()) & Word::VALUE.mask();
-        Expression::new(ExpressionKind::Literal(Word::operand(bits)), if bits <= MAX_INTEGER { Type::Integer } else { Type::Word })
+        Expression::new(
+            ExpressionKind::Literal(Word::operand(bits)),
+            if bits <= MAX_INTEGER { Type::Integer } else { Type::Word },
+        )
     }
 
     /// Whether this is a deck, and the expression a literal of one word, perhaps with a sign.
@@ -91,20 +96,30 @@ impl<'t> Checker<'t> {
         (Expression::new(ExpressionKind::Copy(Box::new(value)), Type::Reference), Some(kind))
     }
 
-    pub(super) fn deck_function(&mut self, name: Name, function: DeckFunction, actuals: &'t [syntax::Expression<'t>]) -> Expression {
+    pub(super) fn deck_function(
+        &mut self,
+        name: Name,
+        function: DeckFunction,
+        actuals: &'t [syntax::Expression<'t>],
+    ) -> Expression {
         let role = format_args!("A parameter of `{}`", name.text);
         match (function, actuals) {
             (DeckFunction::LeftOut, _) => {
                 let note = "It asked the B5500's MCP about terminals, disks or sorting, and has no counterpart here.";
                 self.refuse(&format!("{} is not supported", name.text), name.span, note)
             }
-            (DeckFunction::Time, [which]) => {
-                Expression::call(Callee::System("decktime"), vec![self.value_as(which, Type::Integer, role)], Type::Real, None)
-            }
+            (DeckFunction::Time, [which]) => Expression::call(
+                Callee::System("decktime"),
+                vec![self.value_as(which, Type::Integer, role)],
+                Type::Real,
+                None,
+            ),
             (DeckFunction::Max | DeckFunction::Min, [first, others @ ..]) => {
                 let choose = Primitive::System(if function == DeckFunction::Max { "larger" } else { "smaller" });
                 let first = self.value_as(first, Type::Real, role).retyped(Type::Real);
-                others.iter().fold(first, |best, other| best.with(choose, [self.value_as(other, Type::Real, role)], Type::Real, None))
+                others.iter().fold(first, |best, other| {
+                    best.with(choose, [self.value_as(other, Type::Real, role)], Type::Real, None)
+                })
             }
             _ => {
                 self.check_count(name, 1, actuals.len());

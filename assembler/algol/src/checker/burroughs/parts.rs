@@ -8,7 +8,8 @@
 
 use b6700_object::{Passing, Specification};
 use b6700_tree::{
-    Block, Callee, Declaration, Expression, ExpressionKind, Fetch, Parameter, Procedure, ProcedureKind, RunsOn, SwitchKind, Symbol, Type,
+    Block, Callee, Declaration, Expression, ExpressionKind, Fetch, Parameter, Procedure, ProcedureKind, RunsOn,
+    SwitchKind, Symbol, Type,
 };
 
 use super::{packed_string, system_call};
@@ -54,7 +55,11 @@ impl Device {
 }
 
 impl<'t> Checker<'t> {
-    pub(in crate::checker) fn declare_parts(&mut self, declaration: &'t DeckDeclaration<'t>, pending: &mut Vec<Pending<'t>>) {
+    pub(in crate::checker) fn declare_parts(
+        &mut self,
+        declaration: &'t DeckDeclaration<'t>,
+        pending: &mut Vec<Pending<'t>>,
+    ) {
         match declaration {
             DeckDeclaration::Announcement => {}
             DeckDeclaration::Files(files) => files.iter().for_each(|file| self.declare_file(file, pending)),
@@ -80,7 +85,11 @@ impl<'t> Checker<'t> {
         let title = (file.title.as_str(), device.prints());
         let symbol = self.files.get(&title).cloned().unwrap_or_else(|| {
             let symbol = self.symbol(file.name.text, span);
-            pending.push(complete(Declaration::Resource { symbol: symbol.clone(), maker: "newfile", parameter: title.1.into() }));
+            pending.push(complete(Declaration::Resource {
+                symbol: symbol.clone(),
+                maker: "newfile",
+                parameter: title.1.into(),
+            }));
             symbol
         });
         self.files.insert(title, symbol.clone());
@@ -90,7 +99,8 @@ impl<'t> Checker<'t> {
                 Some(size) => this.value_as(size, Type::Integer, format_args!("The size of a record")),
                 None => Expression::integer(0),
             };
-            let call = system_call("preparefile", [contents(&symbol), Expression::integer(device as i64), size(0), size(1)]);
+            let call =
+                system_call("preparefile", [contents(&symbol), Expression::integer(device as i64), size(0), size(1)]);
             Declaration::Preparation { call, span }
         }));
     }
@@ -106,7 +116,13 @@ impl<'t> Checker<'t> {
             symbol,
             kind: ProcedureKind::Callback,
             control: false,
-            parameters: vec![Parameter { symbol: editor, passing, specification, evaluation: None, lower_bounds: Vec::new() }],
+            parameters: vec![Parameter {
+                symbol: editor,
+                passing,
+                specification,
+                evaluation: None,
+                lower_bounds: Vec::new(),
+            }],
             result: None,
             runs_on: RunsOn::Boss,
             body: Block { declarations: Vec::new(), labels: Vec::new(), statements, begin: span, end: span },
@@ -151,7 +167,9 @@ impl<'t> Checker<'t> {
         match &written.kind {
             Syntax::Format(phrases) if wanted == Part::Format => packed_string(phrases),
             Syntax::Identifier(name) => self.named_part(*name, None, wanted),
-            Syntax::Subscripted(name, subscripts) if subscripts.len() == 1 => self.named_part(*name, subscripts.first(), wanted),
+            Syntax::Subscripted(name, subscripts) if subscripts.len() == 1 => {
+                self.named_part(*name, subscripts.first(), wanted)
+            }
             _ => {
                 let note = format!("That is a name declared as a {wanted}, or an element of a switch {wanted}.");
                 self.refuse(&format!("expected a {wanted}"), written.span, note)
@@ -163,7 +181,9 @@ impl<'t> Checker<'t> {
         match (self.meaning(name), index, wanted) {
             (Meaning::Part(Part::File, file), None, Part::File) => contents(&file),
             (Meaning::Format(phrases), None, Part::Format) => packed_string(phrases),
-            (Meaning::Part(Part::List, list), None, Part::List) => Expression::variable(&list, Fetch::Reference, Type::Reference, None),
+            (Meaning::Part(Part::List, list), None, Part::List) => {
+                Expression::variable(&list, Fetch::Reference, Type::Reference, None)
+            }
             (Meaning::Formal(formal, is), None, _) if is == wanted.specification() => contents(&formal),
             (Meaning::PartSwitch(part, switch), Some(index), _) if part == wanted => {
                 let index = self.index(index, format_args!("A subscript"));

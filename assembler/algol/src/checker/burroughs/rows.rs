@@ -18,7 +18,10 @@ use crate::syntax::{self, ArrayRow, ExpressionKind as Syntax, Prefix};
 
 impl<'t> Checker<'t> {
     /// The subscripts that are given, and the type of the array's elements.
-    fn part_of_array(&mut self, &ArrayRow { name, ref subscripts, open }: &'t ArrayRow<'t>) -> Option<(Rc<Element>, Type)> {
+    fn part_of_array(
+        &mut self,
+        &ArrayRow { name, ref subscripts, open }: &'t ArrayRow<'t>,
+    ) -> Option<(Rc<Element>, Type)> {
         match self.meaning(name) {
             Meaning::Array(array) => Some((self.within(name, &array, subscripts, open), array.element.into())),
             other => {
@@ -42,7 +45,12 @@ impl<'t> Checker<'t> {
     }
 
     /// A part of an array, passed as an array.
-    pub(in crate::checker) fn row_as_actual(&mut self, row: &'t ArrayRow<'t>, wanted: Specification, site: Site) -> Passed {
+    pub(in crate::checker) fn row_as_actual(
+        &mut self,
+        row: &'t ArrayRow<'t>,
+        wanted: Specification,
+        site: Site,
+    ) -> Passed {
         let Some((within, ty)) = self.part_of_array(row) else { return (erroneous(), None) };
         match wanted {
             Specification::Array(kind) => self.check(ty, kind.into(), row.name.span, format_args!("{site}")),

@@ -31,7 +31,10 @@ impl Plan {
 }
 
 impl<'t> Checker<'t> {
-    pub(super) fn transput(&mut self, Transput { verb, file, editing, list, action_labels, span }: &'t Transput<'t>) -> StatementKind {
+    pub(super) fn transput(
+        &mut self,
+        Transput { verb, file, editing, list, action_labels, span }: &'t Transput<'t>,
+    ) -> StatementKind {
         let count = match editing {
             Some(Editing::Given(given)) if self.kind_of_part(given) != Some(Part::Format) => Some(given),
             _ => None,
@@ -47,7 +50,9 @@ impl<'t> Checker<'t> {
             (Verb::Space, Some(count), _) if list.is_empty() => {
                 ("spacefile", vec![self.value_as(count, Type::Integer, format_args!("A number of records"))])
             }
-            (Verb::Space, ..) => return for_effect(self.refuse("malformed SPACE", *span, "It is written `SPACE(file, records)`.")),
+            (Verb::Space, ..) => {
+                return for_effect(self.refuse("malformed SPACE", *span, "It is written `SPACE(file, records)`."));
+            }
             (_, Some(count), Some(Syntax::Row(row))) => {
                 let count = self.value_as(count, Type::Integer, format_args!("A number of words"));
                 ("transputrow", vec![count, self.row_of_elements(row).0])
@@ -76,7 +81,9 @@ impl<'t> Checker<'t> {
         };
         let is_switch = matches!(self.find(name.text), Some(Meaning::PartSwitch(..)));
         let file = self.named_part(name, if is_switch { brackets.next() } else { None }, Part::File);
-        let key = brackets.next().map(|key| self.value_as(key, Type::Integer, format_args!("The number of a record or a channel")));
+        let key = brackets
+            .next()
+            .map(|key| self.value_as(key, Type::Integer, format_args!("The number of a record or a channel")));
         if let Some(extra) = brackets.next() {
             self.error("too many brackets", extra.span, "A file takes one record number or channel.");
         }
@@ -109,7 +116,11 @@ impl<'t> Checker<'t> {
         let (file, _, plan) = self.file_part(written);
         if plan != 0 {
             let (FilePart::File(name, ..) | FilePart::Row(syntax::ArrayRow { name, .. })) = written;
-            self.error("expected a file", name.span, "Only a file, or an element of a switch file, is rewound or closed.");
+            self.error(
+                "expected a file",
+                name.span,
+                "Only a file, or an element of a switch file, is rewound or closed.",
+            );
         }
         system_call("rewindfile", [file, Expression::new(ExpressionKind::Logical(purges), Type::Boolean)])
     }

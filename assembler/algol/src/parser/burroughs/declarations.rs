@@ -9,11 +9,11 @@ use nom::sequence::{delimited, preceded};
 use super::expressions::star_or_expression;
 use super::statements::list_element;
 use super::{optional_word, refuse};
-use crate::token::Reserved;
 use crate::parser::expressions::expression;
 use crate::parser::input::{Expected, Parsed, Tokens, expect, identifier, list, symbol};
 use crate::syntax::{DeckDeclaration, Direction, Expression, File, LowerBounds, Medium, Name, Part, Statement};
 use crate::token::Kind;
+use crate::token::Reserved;
 use crate::token::Symbol::*;
 
 /// Passes `SAVE`, which asked that something never be overlaid, and the `ALPHA` of a file, which chose a tape's parity.

@@ -55,7 +55,10 @@ fn insertion(input: Tokens) -> Parsed<Insertion> {
 pub fn from_the_left(bit: Expression) -> Expression {
     let span = bit.span;
     let leftmost = Expression::new(ExpressionKind::Number(Number::of_bits(Word::VALUE.top().into())), span);
-    Expression::new(ExpressionKind::Chain(Box::new(leftmost), vec![Link { operator: Infix::Minus, span, operand: bit }]), span)
+    Expression::new(
+        ExpressionKind::Chain(Box::new(leftmost), vec![Link { operator: Infix::Minus, span, operand: bit }]),
+        span,
+    )
 }
 
 /// What the `[` that stands next turns out to hold.

@@ -7,11 +7,13 @@ use nom::sequence::{delimited, preceded};
 
 use super::expressions::{array_row, begins_row};
 use super::{optional_word, refuse};
-use crate::token::Reserved;
 use crate::parser::expressions::expression;
 use crate::parser::input::{Expected, Parsed, Tokens, expect, identifier, list, nested, symbol};
 use crate::parser::statements::{for_clause, statement};
-use crate::syntax::{self, StatementKind, Block, DeckStatement, Editing, Expression, FilePart, Statement, Transput, Verb};
+use crate::syntax::{
+    self, Block, DeckStatement, Editing, Expression, FilePart, Statement, StatementKind, Transput, Verb,
+};
+use crate::token::Reserved;
 use crate::token::Symbol::*;
 
 /// deck statement = transput | rewind | fill | "THRU" expression "DO" statement
@@ -105,7 +107,9 @@ pub fn list_element(input: Tokens) -> Parsed<Statement> {
     nested(input, |input| {
         let (rest, kind) = match input.next().symbol() {
             Some(For) => (for_clause, cut(list_element))
-                .map(|((variable, elements), body)| StatementKind::For(Box::new(syntax::For { variable, elements, body })))
+                .map(|((variable, elements), body)| {
+                    StatementKind::For(Box::new(syntax::For { variable, elements, body }))
+                })
                 .parse(input)?,
             Some(LeftBracket) => {
                 let close = expect(RightBracket, "Several elements after a `DO` stand in brackets: `[A[I], B[I]]`.");

@@ -69,9 +69,9 @@ pub fn model(name: &str) -> Option<Model> {
         "NTIA" => |state| state.change(|_, x| Single.integer(&x.cut())),
         "NTGD" => |state| state.change(|_, x| Double.integer(&x.rounded())),
         "SNGL" => |state| state.change(|words, _| exact::narrowed(&words)),
-        "SNGT" => {
-            |state| state.change(|words, x| if words.len() == 1 { Ok(words) } else { x.to_words_or_zero(Single, Exact::cut) })
-        }
+        "SNGT" => |state| {
+            state.change(|words, x| if words.len() == 1 { Ok(words) } else { x.to_words_or_zero(Single, Exact::cut) })
+        },
         "XTND" => |state| {
             if state.peek(0).tag() == Tag::Double {
                 Ok(())
