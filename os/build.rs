@@ -5,8 +5,17 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use b6700_microcode::Firmware;
-use b6700_microcode::source::{Disk, Files, Source};
 use b6700_object::Environment;
+use b6700_source::{Files, Source};
+
+/// The folder that Cargo runs this script in.
+struct Disk;
+
+impl Files for Disk {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        fs::read(path)
+    }
+}
 
 fn main() -> Result<(), Box<dyn Error>> {
     // These folders are also embedded as they are, which cargo would not otherwise notice.

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use b6700_microcode::source::{Files, Source};
-use b6700_microcode::{Firmware, Patch, output_file};
+use b6700_debugger::output_file;
+use b6700_microcode::{Firmware, Patch};
 use b6700_object::Object;
 use b6700_os::LoadError;
+use b6700_source::{Files, Source};
 use clap::Args;
 
 use crate::failure::{Failure, Status};

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use b6700_debugger::text::printable;
 use b6700_debugger::{Debugger, Error, ErrorKind, Finish, Programs, Request, Setup};
-use b6700_microcode::source::{Files, MAX_SOURCE_BYTES, Source};
 use b6700_object::Object;
 use b6700_os::{LoadError, Mode, System};
+use b6700_source::{Files, MAX_SOURCE_BYTES, Source};
 use b6700_tui::{RawTerminal, Screen};
 use clap::Args;
 

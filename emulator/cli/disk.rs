@@ -8,8 +8,8 @@ use std::io::{self, IsTerminal, Write};
 use std::iter::once;
 use std::path::{Path, PathBuf};
 
+use b6700_debugger::output_file;
 use b6700_host::Input;
-use b6700_microcode::output_file;
 use b6700_os::Mode;
 use b6700_os::link::{self, Message, MessageKind};
 use b6700_os::user_pack::{LEAST_KIB, MOST_KIB};

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use b6700_microcode::source::nearest;
 use b6700_os::{Example, MCP_SOURCES};
+use b6700_source::nearest;
 use clap::Args;
 use include_dir::{Dir, DirEntry, include_dir};
 

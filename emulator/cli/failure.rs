@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use b6700_microcode::source::Rejection;
 use b6700_os::LoadError;
+use b6700_source::Rejection;
 use serde::{Deserialize, Serialize};
 
 use crate::interruption;

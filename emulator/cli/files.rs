@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use b6700_microcode::output_file;
-use b6700_microcode::source::{Disk, Files};
+use b6700_debugger::Disk;
+use b6700_debugger::output_file;
+use b6700_source::Files;
 use clap::ArgMatches;
 
 use crate::failure::{Failure, Status};

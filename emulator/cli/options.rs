@@ -8,8 +8,8 @@ use b6700_host::engine::{Engine, Stepping};
 use b6700_host::{Configuration, Input, Machine};
 use b6700_microcode::layout::MEMORY_WORDS;
 use b6700_microcode::number::to_integer;
-use b6700_microcode::source::Files;
 use b6700_os::{DEFAULT_TIME_SLICE, Dialect, JobPack, MIN_MEMORY_WORDS, Mode, System};
+use b6700_source::Files;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
 

@@ -7,7 +7,7 @@ use std::fs::{File, TryLockError};
 use std::io::{self, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use b6700_microcode::output_file;
+use b6700_debugger::output_file;
 use b6700_microcode::word::Word;
 use b6700_os::user_pack::{Contents, SECTOR_BYTES, SECTOR_WORDS, Sector, label, sector, sectors_in};
 

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
+use b6700_source::{Files, Rejection, Source};
 use include_dir::{Dir, include_dir};
 
 use crate::assemble::{Names, assemble};
 use crate::layout::{MICROCODED, PROGRAM_ENTRY, SYSTEM_ENTRY};
 use crate::microword::Microword;
 use crate::operator::Operator;
-use crate::source::{Files, Rejection, Source};
 use crate::word::{Tag, Word};
 
 static SOURCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/firmware");

@@ -13,11 +13,8 @@ mod module;
 pub mod nest;
 pub mod number;
 pub mod operator;
-pub mod output_file;
 mod patch;
 pub mod port;
-pub mod source;
-pub mod stored;
 pub mod word;
 
 pub use firmware::{Firmware, Origin};

@@ -10,11 +10,12 @@
 //! | 8 for each microword | the microword as it would lie at address 0, then where its branches to the firmware are |
 //! | the rest | the source, from which [`Module::relink`] binds the firmware's routines again by name |
 
+use b6700_source::{Diagnostic, Files, Source, Span};
+
 use crate::firmware::Firmware;
 use crate::microword::{Action, MICROSTORE_WORDS, Microword, PACKED_WORDS};
 use crate::operator::Operator;
 use crate::patch::Patch;
-use crate::source::{Diagnostic, Files, Source, Span};
 use crate::word::{Field, Word};
 
 const MAGIC: &[u8; Word::CHARACTERS] = b"\0micro";

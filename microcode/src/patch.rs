@@ -7,9 +7,10 @@ use std::cell::RefCell;
 use std::io;
 use std::path::Path;
 
+use b6700_source::stored::{Format, FormatError};
+use b6700_source::{Files, Rejection, Source};
+
 use crate::firmware::Firmware;
-use crate::source::{Files, Rejection, Source};
-use crate::stored::{Format, FormatError};
 
 /// Microcode that adds operators to a firmware, or replaces them.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,9 +2,9 @@
 
 use std::io;
 
-use b6700_microcode::source::Rejection;
-use b6700_microcode::stored::FormatError;
 use b6700_object::BindError;
+use b6700_source::Rejection;
+use b6700_source::stored::FormatError;
 
 /// Each names the file at fault.
 #[derive(Debug, thiserror::Error)]

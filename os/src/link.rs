@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use b6700_microcode::source::{Files, nearest};
+use b6700_source::{Files, nearest};
 
 use crate::error::LoadError;
 use crate::job_pack::JobPack;

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use b6700_microcode::source::Files;
+use b6700_source::Files;
 use include_dir::{Dir, File, include_dir};
 
 /// The MCP's source, with `mcp.alg` at the top.

@@ -4,10 +4,10 @@ use std::io;
 use std::path::Path;
 
 use b6700_algol::Dialect;
-use b6700_microcode::source::{Files, Source, nearest};
 use b6700_microcode::word::Word;
 use b6700_microcode::{Firmware, Patch};
 use b6700_object::{Environment, Object};
+use b6700_source::{Files, Source, nearest};
 
 use crate::error::LoadError;
 use crate::shipped::{Example, PROGRAMS, WithMachines};

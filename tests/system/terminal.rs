@@ -224,8 +224,7 @@ fn a_panic_restores_the_terminal_before_it_is_reported() {
     const INSIDE: &str = "B6700_TEST_PANICS";
     if std::env::var_os(INSIDE).is_some() {
         let system = System::standard();
-        let program =
-            system.translate("in.alg", b"begin integer i; ininteger(0, i) end", &b6700_microcode::source::Disk);
+        let program = system.translate("in.alg", b"begin integer i; ininteger(0, i) end", &b6700_debugger::Disk);
         let jobs = b6700_os::JobPack::new(b6700_os::Mode::Run, 1000, vec![program.unwrap()]).unwrap();
         let (microwords, system_pack, job_pack) = (system.firmware().words(), system.pack(), jobs.words());
         let machine = Machine::new(Configuration { microwords, system_pack, job_pack, ..Configuration::default() });

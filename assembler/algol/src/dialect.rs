@@ -1,6 +1,6 @@
 //! The families of spellings, and the questions that a text may leave open about its own.
 
-use b6700_microcode::source::Span;
+use b6700_source::Span;
 
 /// A family of spellings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::EnumString, strum::VariantArray)]

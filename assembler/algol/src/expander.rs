@@ -7,8 +7,8 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use b6700_microcode::source::{Diagnostic, Files, MAX_SOURCE_BYTES, Source, Span};
 use b6700_object::Environment;
+use b6700_source::{Diagnostic, Files, MAX_SOURCE_BYTES, Source, Span};
 
 use crate::defines::{Define, Defines};
 use crate::dialect::Reading;

@@ -24,8 +24,8 @@ mod syntax;
 mod text;
 mod token;
 
-use b6700_microcode::source::{Diagnostic, Files, Rejection, Source};
 use b6700_object::{Environment, Object};
+use b6700_source::{Diagnostic, Files, Rejection, Source};
 
 pub use crate::dialect::Dialect;
 use crate::dialect::Reading;

@@ -5,8 +5,8 @@
 //! the scanner has such doubts, the program is compiled in each [`Reading`]. If just one makes a program, it is taken.
 //! If two do, the text is refused, since a guess could give a wrong answer.
 
-use b6700_microcode::source::{Diagnostic, Rejection, Span};
 use b6700_object::Object;
+use b6700_source::{Diagnostic, Rejection, Span};
 
 use crate::cards::{self, Stars};
 use crate::dialect::{Dialect, Reading};

@@ -1,7 +1,7 @@
 //! Showing what each stage of the compiler makes of a program.
 
-use b6700_microcode::source::Rejection;
 use b6700_object::Environment;
+use b6700_source::Rejection;
 use b6700_tree::{outline, with_room_for_a_tree};
 
 use crate::expander::Expanded;

@@ -9,8 +9,8 @@ mod pointers;
 
 use b6700_microcode::layout::MANTISSA;
 use b6700_microcode::operator::ValueType;
-use b6700_microcode::source::Span;
 use b6700_object::Specification;
+use b6700_source::Span;
 use b6700_tree::{Relation, as_text};
 use serde::Serialize;
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use b6700_microcode::Module;
-use b6700_microcode::source::{Diagnostic, Files, Lines, Rejection, Source, Span};
+use b6700_source::{Diagnostic, Files, Lines, Rejection, Source, Span};
 
 use crate::dialect::{Dialect, Doubts, Reading};
 use crate::syntax::MicrocodeFile;

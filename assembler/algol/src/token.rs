@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use b6700_microcode::number::MAX_INTEGER;
 use b6700_microcode::operator::ValueType;
-use b6700_microcode::source::{Diagnostic, Span};
 use b6700_microcode::word::Word;
+use b6700_source::{Diagnostic, Span};
 use serde::{Serialize, Serializer};
 
 use crate::literal::Decimal;

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use b6700_microcode::code::Couple;
 use b6700_microcode::number;
 use b6700_microcode::operator::{Inline, Operator, ValueType};
-use b6700_microcode::source::{Diagnostic, Source, Span};
 use b6700_microcode::word::Word;
 use b6700_object::spelling::Keyword;
 use b6700_object::{Builder, CellKind, Entry, Environment, Object, Operand, RoutineKind, Text};
+use b6700_source::{Diagnostic, Source, Span};
 
 use crate::Errors;
 use crate::machines::running_on;

@@ -1,9 +1,9 @@
 //! The statements of assembly. Each function parses the rule that stands above it, within one line.
 
 use b6700_microcode::operator::ValueType;
-use b6700_microcode::source::{Diagnostic, Span};
 use b6700_object::spelling::Keyword;
 use b6700_object::{CellKind, Passing, Specification};
+use b6700_source::{Diagnostic, Span};
 use nom::branch::alt;
 use nom::character::complete::one_of;
 use nom::combinator::{consumed, eof, map_opt, opt, peek};

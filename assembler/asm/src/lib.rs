@@ -13,8 +13,8 @@ mod scope;
 mod syntax;
 mod token;
 
-use b6700_microcode::source::{Diagnostic, Files, MAX_DIAGNOSTICS, Rejection, Source};
 use b6700_object::{Environment, Object};
+use b6700_source::{Diagnostic, Files, MAX_DIAGNOSTICS, Rejection, Source};
 
 /// Assembles `source` inside the blocks that `environment` describes. Included files come from `files`.
 ///

@@ -8,9 +8,9 @@ use b6700_microcode::Module;
 use b6700_microcode::code::Couple;
 use b6700_microcode::nest::{self, END_OF_CODE, GUEST_LEVEL, IpCell, MAX_INSTRUCTIONS, SET_ADDED};
 use b6700_microcode::operator::{Inline, Operator, ValueType};
-use b6700_microcode::source::{Diagnostic, Span};
 use b6700_object::spelling::Keyword;
 use b6700_object::{CellKind, Operand};
+use b6700_source::{Diagnostic, Span};
 use strum::VariantArray;
 
 use crate::Errors;

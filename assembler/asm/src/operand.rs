@@ -3,9 +3,9 @@
 use b6700_microcode::code::Couple;
 use b6700_microcode::number;
 use b6700_microcode::operator::Inline;
-use b6700_microcode::source::{Diagnostic, Span};
 use b6700_microcode::word::Word;
 use b6700_object::{Destination, Entry, EntryForm, Operand};
+use b6700_source::{Diagnostic, Span};
 
 use crate::emit::Emitter;
 use crate::scope::{Meaning, Symbol};

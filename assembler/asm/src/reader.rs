@@ -6,9 +6,9 @@
 use std::path::Path;
 
 use b6700_microcode::Module;
-use b6700_microcode::source::{Diagnostic, Files, MAX_SOURCE_BYTES, Source, Span};
 use b6700_object::RoutineKind;
 use b6700_object::spelling::Keyword;
+use b6700_source::{Diagnostic, Files, MAX_SOURCE_BYTES, Source, Span};
 
 use crate::Errors;
 use crate::grammar::Grammar;

@@ -8,9 +8,9 @@ use std::collections::hash_map::Entry as Slot;
 
 use b6700_microcode::code::Couple;
 use b6700_microcode::operator::{Operator, ValueType};
-use b6700_microcode::source::{Diagnostic, Source, Span};
 use b6700_object::spelling::Keyword;
 use b6700_object::{Builder, CellKind, EntryForm, Label, Passing, RoutineId, RoutineKind, Specification};
+use b6700_source::{Diagnostic, Source, Span};
 
 use crate::Errors;
 use crate::machines::{Machinery, running_on};

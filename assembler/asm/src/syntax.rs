@@ -2,10 +2,10 @@
 
 use b6700_microcode::Module;
 use b6700_microcode::code::Couple;
-use b6700_microcode::source::{Source, Span};
 use b6700_microcode::word::Word;
 use b6700_object::spelling::Keyword;
 use b6700_object::{CellKind, Passing, RoutineKind, Specification};
+use b6700_source::{Source, Span};
 
 /// The text of a span.
 pub fn text(sources: &[Source], span: Span) -> &str {

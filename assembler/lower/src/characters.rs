@@ -1,6 +1,6 @@
 //! Pointers, and moving characters. The destination stays on the stack from one source to the next.
 
-use b6700_microcode::source::Span;
+use b6700_source::Span;
 use b6700_tree::{CharacterTest, Cursor, Manner, Primitive, Replacement, Target, Transfer};
 
 use crate::Lowering;

@@ -7,9 +7,9 @@ use std::collections::HashMap;
 
 use b6700_microcode::code::{Couple, Position};
 use b6700_microcode::number::from_integer;
-use b6700_microcode::source::Span;
 use b6700_microcode::word::{Field, Tag, Word};
 use b6700_object::{Builder, Entry, Label, Operand};
+use b6700_source::Span;
 
 use crate::operators::Op::{self, *};
 use crate::operators::Operators;

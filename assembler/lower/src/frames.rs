@@ -8,9 +8,9 @@ use std::collections::HashMap;
 
 use b6700_microcode::code::Couple;
 use b6700_microcode::operator::ValueType;
-use b6700_microcode::source::Span;
 use b6700_microcode::word::Word;
 use b6700_object::{CellKind, Entry, Label, Operand, RoutineId, RoutineKind};
+use b6700_source::Span;
 
 use b6700_tree::Symbol;
 

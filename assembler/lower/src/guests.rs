@@ -9,9 +9,9 @@ use std::collections::HashMap;
 use b6700_microcode::code::Couple;
 use b6700_microcode::layout::{ACTUAL_KIND, ActualKind, UNASSIGNABLE};
 use b6700_microcode::nest::{self, END_OF_CODE, GUEST_LEVEL, SET_ADDED};
-use b6700_microcode::source::Span;
 use b6700_microcode::word::Word;
 use b6700_object::{CellKind, Entry, Label, Operand, RoutineId};
+use b6700_source::Span;
 use b6700_tree::{
     Block, Declaration, GuestOperand, Procedure, ProcedureKind, RunsOn, Statement, StatementKind, Symbol, deeper,
 };

@@ -29,8 +29,8 @@ mod thunks;
 use std::collections::HashMap;
 
 use b6700_microcode::code::Couple;
-use b6700_microcode::source::{Diagnostic, Source, Span};
 use b6700_object::{Builder, Environment, Export, Label, Object, RoutineId};
+use b6700_source::{Diagnostic, Source, Span};
 use b6700_tree::{Program, Symbol};
 
 use self::arrays::Array;

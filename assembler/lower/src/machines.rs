@@ -6,8 +6,8 @@
 use b6700_microcode::code::Couple;
 use b6700_microcode::nest::IpCell;
 use b6700_microcode::operator::ValueType;
-use b6700_microcode::source::Span;
 use b6700_object::{CellKind, Entry, Operand, RoutineKind};
+use b6700_source::Span;
 use b6700_tree::{Fetch, Microcode, Symbol};
 use strum::VariantArray;
 

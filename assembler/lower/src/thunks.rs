@@ -5,9 +5,9 @@
 
 use b6700_microcode::code::Couple;
 use b6700_microcode::layout::{ROUNDS, SIZE, Size, WANTS_VALUE};
-use b6700_microcode::source::Span;
 use b6700_microcode::word::Tag;
 use b6700_object::{CellKind, Entry, RoutineId, RoutineKind};
+use b6700_source::Span;
 use b6700_tree::{Adapter, Expression, Fetch, Gives, Procedure, Symbol, Thunk};
 
 use crate::code::When;

@@ -8,8 +8,8 @@ use std::rc::Rc;
 
 use b6700_microcode::code::{self, Couple};
 use b6700_microcode::operator::Inline;
-use b6700_microcode::source::{MAX_DIAGNOSTICS, Source, Span};
 use b6700_microcode::word::Word;
+use b6700_source::{MAX_DIAGNOSTICS, Source, Span};
 
 use crate::environment::{Environment, Export};
 use crate::error::{BuildError, BuildErrorKind};

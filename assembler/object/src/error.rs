@@ -2,7 +2,7 @@
 
 use b6700_microcode::code::{Couple, Position};
 use b6700_microcode::operator::Inline;
-use b6700_microcode::source::{Diagnostic, Span};
+use b6700_source::{Diagnostic, Span};
 
 use crate::link::MAX_TEXT_BYTES;
 

@@ -1,6 +1,6 @@
 //! The object file: an [`Object`] in the envelope that all stored files share.
 
-use b6700_microcode::stored::{Format, FormatError};
+use b6700_source::stored::{Format, FormatError};
 
 use crate::object::Object;
 

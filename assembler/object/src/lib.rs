@@ -18,7 +18,7 @@ mod object;
 pub mod spelling;
 mod tables;
 
-pub use b6700_microcode::stored::FormatError;
+pub use b6700_source::stored::FormatError;
 pub use bind::{BindError, Import, Shape};
 pub use builder::{Builder, Destination, Entry, EntryForm, Label, Operand, Text};
 pub use decode::{Decoded, Instruction};

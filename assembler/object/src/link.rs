@@ -7,8 +7,8 @@ use b6700_microcode::code::{self, Position};
 use b6700_microcode::layout::{
     CONTROL, FIRST_PROGRAM_SEGMENT, INLINE_OPERANDS, LABEL, LAST_CELL, LL, POSITION, SEGMENT, STACK_OPERANDS,
 };
-use b6700_microcode::source::{Lines, MAX_DIAGNOSTICS, Source, Span};
 use b6700_microcode::word::{Field, Tag, Word};
+use b6700_source::{Lines, MAX_DIAGNOSTICS, Source, Span};
 
 use crate::bind;
 use crate::builder::{Buffer, Builder, Destination, Draft, Entry, EntryForm, Hole, Label, Operand, Text};

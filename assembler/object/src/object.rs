@@ -5,8 +5,8 @@ use std::fmt;
 use b6700_microcode::code::{self, Position};
 use b6700_microcode::layout::{CONTROL, LL};
 use b6700_microcode::operator::Inline;
-use b6700_microcode::source::Source;
 use b6700_microcode::word::{Tag, Word};
+use b6700_source::Source;
 use serde::{Deserialize, Serialize};
 
 use crate::bind::Import;

@@ -1,8 +1,8 @@
 //! Programs, and what their blocks declare.
 
 use b6700_microcode::operator::ValueType;
-use b6700_microcode::source::Span;
 use b6700_object::{ExportKind, Passing, Specification};
+use b6700_source::Span;
 use serde::Serialize;
 
 use crate::{Block, Expression, Symbol};

@@ -7,8 +7,8 @@ use std::rc::Rc;
 use b6700_microcode::layout::ActualKind;
 use b6700_microcode::number::to_integer;
 use b6700_microcode::operator::ValueType;
-use b6700_microcode::source::Span;
 use b6700_microcode::word::Word;
+use b6700_source::Span;
 use serde::Serialize;
 
 use crate::{Assignment, Parameter, Primitive, Procedure, Symbol, as_number, as_text};

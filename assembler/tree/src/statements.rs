@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use b6700_microcode::source::Span;
 use b6700_microcode::word::Word;
+use b6700_source::Span;
 use serde::Serialize;
 
 use crate::{Call, Declaration, Element, Expression, OutOfRange, Primitive, Relation, Symbol, as_number};

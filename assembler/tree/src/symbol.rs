@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use b6700_microcode::code::Couple;
-use b6700_microcode::source::Span;
+use b6700_source::Span;
 use serde::{Serialize, Serializer};
 
 /// One declared thing. Its declaration and all its uses hold the same symbol, and no other is equal to it.

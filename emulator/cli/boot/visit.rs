@@ -7,7 +7,7 @@
 use b6700_debugger::{Debugger, Past, Sequel, Setup};
 use b6700_host::{Checkpoint, Input};
 use b6700_microcode::port::Unit;
-use b6700_microcode::source::Source;
+use b6700_source::Source;
 use b6700_tui::Screen;
 
 use super::teletype::Teletype;

@@ -8,7 +8,8 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use b6700_microcode::source::{Disk, Files};
+use b6700_debugger::Disk;
+use b6700_source::Files;
 
 use crate::failure::{Failure, Status};
 

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use b6700_debugger::Command;
-use b6700_microcode::source::{Files, Source};
 use b6700_os::{Example, LoadError, System};
+use b6700_source::{Files, Source};
 use clap::{Args, FromArgMatches};
 use serde::Deserialize;
 

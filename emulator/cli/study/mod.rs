@@ -7,9 +7,10 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 
 use b6700_debugger::Programs;
+use b6700_debugger::output_file;
 use b6700_debugger::study::{Follower, Observer};
+use b6700_microcode::Firmware;
 use b6700_microcode::port::Unit;
-use b6700_microcode::{Firmware, output_file};
 use b6700_os::Mode;
 use clap::Args;
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use b6700_debugger::Programs;
 use b6700_debugger::study::{EventKind, EventLog, Page, Selection, Sheet, Tabulator, Waveform};
-use b6700_microcode::source::nearest;
+use b6700_source::nearest;
 use clap::{Args, ValueEnum};
 
 use super::{Output, Subject};

@@ -3,9 +3,9 @@
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
+use b6700_debugger::Disk;
 use b6700_debugger::{Debugger, Programs, Setup};
 use b6700_host::{Configuration, Machine, Stop};
-use b6700_microcode::source::Disk;
 use b6700_os::{DEFAULT_TIME_SLICE, JobPack, Mode, System};
 
 const CYCLES: u64 = 1_000_000_000;

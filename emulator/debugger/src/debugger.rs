@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use b6700_host::Machine;
 use b6700_microcode::Firmware;
-use b6700_microcode::source::{Files, Source};
 use b6700_object::SourceLine;
+use b6700_source::{Files, Source};
 
 use crate::breakpoint::BreakpointTable;
 use crate::error::Result;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use b6700_microcode::source::{Rejection, nearest};
+use b6700_source::{Rejection, nearest};
 
 /// A command's refusal, ready to show.
 #[derive(Clone, Debug, PartialEq, Eq)]

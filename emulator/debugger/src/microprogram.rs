@@ -8,12 +8,14 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::Disk;
+use crate::output_file;
 use b6700_host::Input;
 use b6700_microcode::layout::{MICROCODED, PROGRAM_ENTRY, SYSTEM_ENTRY};
 use b6700_microcode::microword::{Action, MICROSTORE_WORDS, Microword, Register, Vector};
-use b6700_microcode::source::{Disk, Files, Rejection, Source};
 use b6700_microcode::word::{Tag, Word};
-use b6700_microcode::{Firmware, Patch, output_file};
+use b6700_microcode::{Firmware, Patch};
+use b6700_source::{Files, Rejection, Source};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};

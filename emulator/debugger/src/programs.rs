@@ -1,7 +1,7 @@
 //! The object code that a machine may be running, whose tables give names to what the debugger finds in it.
 
-use b6700_microcode::source::Source;
 use b6700_object::{Location, Object, Routine, RoutineId, RoutineKind, Row};
+use b6700_source::Source;
 
 use crate::scene::McpFacts;
 use crate::text::excerpt;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use b6700_microcode::source::Source;
+use b6700_source::Source;
 
 use crate::debugger::{Debugger, Journey, Progress, Reply, Request};
 use crate::error::{Error, ErrorKind};

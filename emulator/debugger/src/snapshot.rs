@@ -7,11 +7,11 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::output_file;
 use b6700_host::{Checkpoint, Input};
-use b6700_microcode::output_file;
 use b6700_microcode::port::Unit;
-use b6700_microcode::stored::{Flaw, Format, FormatError};
 use b6700_object::Object;
+use b6700_source::stored::{Flaw, Format, FormatError};
 use serde::{Deserialize, Serialize};
 
 use crate::breakpoint::Life;

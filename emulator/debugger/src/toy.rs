@@ -1,8 +1,9 @@
 //! A machine with a few microwords and no MCP, for unit tests that need only its clock.
 
+use crate::Disk;
 use b6700_host::{Configuration, Machine};
 use b6700_microcode::Firmware;
-use b6700_microcode::source::{Disk, Source};
+use b6700_source::Source;
 
 /// A machine at halt/load, where this microcode begins.
 pub fn machine(microcode: &str) -> (Machine, Firmware) {

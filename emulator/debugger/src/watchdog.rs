@@ -195,8 +195,8 @@ impl Scene<'_> {
 
 #[cfg(test)]
 mod tests {
+    use crate::Disk;
     use b6700_host::Input;
-    use b6700_microcode::source::Disk;
     use b6700_os::System;
 
     use super::*;

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use b6700_debugger::scene::Spot;
 use b6700_debugger::{Debugger, Group, Progress};
-use b6700_microcode::source::Source;
+use b6700_source::Source;
 use ratatui::layout::Rect;
 
 use crate::commands::parsed;

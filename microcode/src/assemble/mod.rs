@@ -11,6 +11,7 @@ mod syntax;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use b6700_source::{Diagnostic, Files, MAX_DIAGNOSTICS, MAX_SOURCE_BYTES, Rejection, Source, Span, nearest};
 use nom::Offset;
 
 use crate::code::Couple;
@@ -18,7 +19,6 @@ use crate::firmware::{Entry, Firmware, Origin};
 use crate::layout::FIRST_OPERATOR;
 use crate::microword::{Action, Bus, MICROSTORE_WORDS, Microword, Relation};
 use crate::operator::Operator;
-use crate::source::{Diagnostic, Files, MAX_DIAGNOSTICS, MAX_SOURCE_BYTES, Rejection, Source, Span, nearest};
 pub(crate) use names::Names;
 use syntax::{Heading, Line};
 

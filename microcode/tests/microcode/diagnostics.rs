@@ -2,7 +2,7 @@
 
 use b6700_microcode::Firmware;
 use b6700_microcode::microword::MICROSTORE_WORDS;
-use b6700_microcode::source::{Files, Source};
+use b6700_source::{Files, Source};
 use insta::assert_snapshot;
 
 use crate::{patched, source};

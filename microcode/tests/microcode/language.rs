@@ -1,7 +1,7 @@
 //! What each construct assembles to, however it is typed or saved.
 
-use b6700_microcode::source::Source;
 use b6700_microcode::{Firmware, Origin};
+use b6700_source::Source;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;

@@ -9,7 +9,7 @@ mod words;
 
 use b6700_microcode::Firmware;
 use b6700_microcode::microword::Microword;
-use b6700_microcode::source::{Rejection, Source};
+use b6700_source::{Rejection, Source};
 use proptest::test_runner::{Config, RngSeed};
 
 fn source(text: &str) -> Source {

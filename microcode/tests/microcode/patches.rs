@@ -2,8 +2,8 @@
 
 use b6700_microcode::layout::{PROGRAM_ENTRY, SYSTEM_ENTRY};
 use b6700_microcode::microword::{Action, MICROSTORE_WORDS};
-use b6700_microcode::source::Source;
 use b6700_microcode::{Firmware, Patch};
+use b6700_source::Source;
 
 use crate::{added, patched, source};
 

@@ -1,7 +1,7 @@
 //! The three languages.
 
 use b6700_microcode::Firmware;
-use b6700_microcode::source::Source;
+use b6700_source::Source;
 use b6700_object::{Object, disassemble, listing};
 use b6700_os::{JobPack, Mode};
 

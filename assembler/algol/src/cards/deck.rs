@@ -3,7 +3,7 @@
 //! Column 72 of a card is followed at once by column 1 of the next, so a word or a string may run across. A card that
 //! stops short of column 72 ends in a line feed here, which stands for all its trailing blanks.
 
-use b6700_microcode::source::Span;
+use b6700_source::Span;
 
 use super::alphabet::stand_in;
 

@@ -9,7 +9,7 @@ mod deck;
 pub mod formats;
 mod scanner;
 
-use b6700_microcode::source::Span;
+use b6700_source::Span;
 
 use self::deck::Deck;
 use crate::token::{Kind, Reserved, Scan, Symbol, Token};

@@ -4,8 +4,8 @@
 //! them in lower case.
 
 use b6700_microcode::operator::ValueType;
-use b6700_microcode::source::Diagnostic;
 use b6700_microcode::word::Word;
+use b6700_source::Diagnostic;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_till1};
 use nom::character::complete::{alpha1, alphanumeric0, anychar, char, digit0, digit1, multispace0, one_of, satisfy};

@@ -6,8 +6,8 @@
 use std::rc::Rc;
 
 use b6700_microcode::operator::{Operator, ValueType};
-use b6700_microcode::source::Span;
 use b6700_object::{Formal, Passing, Signature, Specification};
+use b6700_source::Span;
 use b6700_tree::{Adapter, Callee, Expression, ExpressionKind, Fetch, Gives, Parameter, Symbol, Type};
 
 use super::Checker;

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use b6700_microcode::operator::{Inline, Operator, ValueType};
-use b6700_microcode::source::Span;
 use b6700_object::Specification;
+use b6700_source::Span;
 use b6700_tree::{
     Call, Callee, ElementFetch, Expression, ExpressionKind, Fetch, Statement, StatementKind, Symbol, TaskStart, Type,
 };

@@ -11,7 +11,7 @@
 //! None of this holds in the MCP, which keeps its integers small, or in a deck, since the B5500 rounded.
 
 use b6700_microcode::number::MAX_INTEGER;
-use b6700_microcode::source::Span;
+use b6700_source::Span;
 use b6700_tree::{Expression, ExpressionKind, Fetch, Operation, Primitive, Type, deeper};
 
 use super::Checker;

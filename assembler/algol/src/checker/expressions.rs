@@ -7,9 +7,9 @@ use std::fmt::Arguments;
 
 use b6700_microcode::number::MAX_INTEGER;
 use b6700_microcode::operator::ValueType;
-use b6700_microcode::source::{Diagnostic, Span};
 use b6700_microcode::word::Word;
 use b6700_object::Specification;
+use b6700_source::{Diagnostic, Span};
 use b6700_tree::{Bits, Expression, ExpressionKind, Fetch, Primitive, Symbol, Type, deeper};
 
 use super::calls::Purpose;

@@ -2,9 +2,9 @@
 
 use b6700_microcode::nest::MAX_INSTRUCTIONS;
 use b6700_microcode::operator::ValueType;
-use b6700_microcode::source::Diagnostic;
 use b6700_microcode::word::Word;
 use b6700_object::{Formal, Specification};
+use b6700_source::Diagnostic;
 use b6700_tree::{Block, ExpressionKind, GuestOperand, Statement, StatementKind, Symbol, Type};
 
 use super::actuals::{Site, reference_to};

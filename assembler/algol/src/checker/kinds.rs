@@ -5,8 +5,8 @@
 //! `firmware/kind.mc` has the operators. The MCP's own calls are trusted.
 
 use b6700_microcode::layout::ActualKind;
-use b6700_microcode::source::Span;
 use b6700_object::Specification;
+use b6700_source::Span;
 use b6700_tree::{ArrayAccess, Callee, Expression, ExpressionKind, Primitive, Symbol, Type, deeper};
 
 use super::Checker;

@@ -35,8 +35,8 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
 
-use b6700_microcode::source::{Diagnostic, Span};
 use b6700_object::Environment;
+use b6700_source::{Diagnostic, Span};
 use b6700_tree::{Adapter, Export, Expression, ExpressionKind, Program, Symbol, Type};
 
 use self::meanings::{Frame, InstructionSet};

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use b6700_microcode::source::{Diagnostic, Span};
+use b6700_source::{Diagnostic, Span};
 use b6700_tree::{Expression, Symbol};
 
 use super::meanings::{Frame, Function, Meaning, Table};

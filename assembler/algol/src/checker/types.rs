@@ -5,8 +5,8 @@
 use std::fmt::Arguments;
 
 use b6700_microcode::operator::ValueType;
-use b6700_microcode::source::Span;
 use b6700_object::Specification;
+use b6700_source::Span;
 use b6700_tree::{Expression, Primitive, Type};
 
 use super::{Checker, erroneous};

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::iter::Enumerate;
 use std::slice::Iter;
 
-use b6700_microcode::source::{Diagnostic, Span};
+use b6700_source::{Diagnostic, Span};
 use nom::combinator::cut;
 use nom::error::{ErrorKind, ParseError};
 use nom::multi::separated_list1;

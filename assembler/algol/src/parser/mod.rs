@@ -13,7 +13,7 @@ mod pointers;
 mod recovery;
 mod statements;
 
-use b6700_microcode::source::{Diagnostic, Span};
+use b6700_source::{Diagnostic, Span};
 
 pub use self::input::Context;
 use self::input::{Parsed, Tokens, expect};

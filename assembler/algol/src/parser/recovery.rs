@@ -1,6 +1,6 @@
 //! Saying what is wrong with the syntax, and finding a place to go on from.
 
-use b6700_microcode::source::{Diagnostic, Span};
+use b6700_source::{Diagnostic, Span};
 use nom::{Err, Input};
 
 use super::input::{Context, Expected, Mismatch, Parsed, Tokens};

@@ -4,7 +4,7 @@
 //! statements there, where they would silently do nothing. Prose belongs there, so this looks only for what prose
 //! hardly ever has: an assignment, a go to, or the call of a name that is declared.
 
-use b6700_microcode::source::{Diagnostic, Span};
+use b6700_source::{Diagnostic, Span};
 
 use super::keywords::{Keyword, word};
 use super::{Percent, Scanner, signs};

@@ -10,8 +10,8 @@ mod numbers;
 mod signs;
 mod strings;
 
-use b6700_microcode::source::{Diagnostic, Span};
 use b6700_object::Environment;
+use b6700_source::{Diagnostic, Span};
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_until, take_while};
 use nom::character::complete::{anychar, char, multispace0, one_of, satisfy};

@@ -1,7 +1,7 @@
 //! The parts of the syntax tree that only a deck of Burroughs Extended ALGOL can have.
 
-use b6700_microcode::source::Span;
 use b6700_object::Specification;
+use b6700_source::Span;
 
 use serde::Serialize;
 

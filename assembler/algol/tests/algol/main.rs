@@ -11,8 +11,8 @@ mod tables;
 use std::sync::LazyLock;
 
 use b6700_microcode::Firmware;
-use b6700_microcode::source::{Files, Rejection, Source};
 use b6700_object::{Environment, Object};
+use b6700_source::{Files, Rejection, Source};
 
 static SYSTEM: LazyLock<Environment> = LazyLock::new(|| Environment::for_system(Firmware::standard().operators()));
 static PROGRAMS: LazyLock<Environment> = LazyLock::new(|| {

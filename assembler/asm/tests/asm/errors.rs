@@ -1,6 +1,6 @@
 //! What the assembler says about bad input.
 
-use b6700_microcode::source::Source;
+use b6700_source::Source;
 use proptest::prelude::*;
 
 use crate::fixture::{environment, seeded};

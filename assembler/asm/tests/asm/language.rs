@@ -1,7 +1,7 @@
 //! What each construct assembles to.
 
-use b6700_microcode::source::Source;
 use b6700_object::{Decoded, Environment, RoutineId, disassemble, listing};
+use b6700_source::Source;
 
 use crate::fixture::{couple, environment, operators};
 use crate::{assemble, assemble_in, words};

@@ -6,8 +6,8 @@ mod fixture;
 mod language;
 mod round_trip;
 
-use b6700_microcode::source::{Rejection, Source};
 use b6700_object::{Environment, Object};
+use b6700_source::{Rejection, Source};
 
 fn assemble_in(environment: &Environment, text: &str) -> Result<Object, Rejection> {
     b6700_asm::assemble(Source::decode("test.asm", text.as_bytes())?, &[], environment)

@@ -3,12 +3,12 @@
 use b6700_microcode::code::{Couple, Position};
 use b6700_microcode::number;
 use b6700_microcode::operator::{Inline, ValueType};
-use b6700_microcode::source::{Source, Span};
 use b6700_microcode::word::Word;
 use b6700_object::{
     Builder, CellKind, Destination, Entry, EntryForm, Environment, Label, Object, Operand, Passing, RoutineId,
     RoutineKind, Specification, disassemble, listing,
 };
+use b6700_source::{Source, Span};
 use proptest::prelude::*;
 
 use crate::fixture::{couple, environment, operators, seeded};

@@ -3,11 +3,11 @@
 use b6700_microcode::code::{self, Position};
 use b6700_microcode::layout::{CONTROL, INLINE_OPERANDS, LABEL, LAST_CELL, LL, SEGMENT, STACK_OPERANDS};
 use b6700_microcode::operator::Inline;
-use b6700_microcode::source::{Source, Span};
 use b6700_microcode::word::{Tag, Word};
 use b6700_object::{
     BuildErrorKind, Builder, CellKind, Entry, EntryForm, Environment, Object, Operand, RoutineId, RoutineKind,
 };
+use b6700_source::{Source, Span};
 
 use crate::fixture::{couple, environment, operators};
 

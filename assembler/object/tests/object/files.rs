@@ -1,7 +1,7 @@
 //! Object files: whole, cut short, damaged, and altered with a checksum to match.
 
-use b6700_microcode::stored::Flaw;
 use b6700_object::{Object, disassemble, listing};
+use b6700_source::stored::Flaw;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;

@@ -2,10 +2,10 @@
 
 use b6700_microcode::number;
 use b6700_microcode::operator::ValueType::{Integer, Real};
-use b6700_microcode::source::{Source, Span};
 use b6700_object::{
     ArrayPart, Builder, CellKind, Entry, Environment, Object, Operand, Passing, RoutineId, RoutineKind, Specification,
 };
+use b6700_source::{Source, Span};
 
 use crate::fixture::couple;
 

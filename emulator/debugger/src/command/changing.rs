@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use b6700_host::Input;
 use b6700_microcode::microword::Register;
-use b6700_microcode::source::{Files, Source};
+use b6700_source::{Files, Source};
 
 use super::location::is_named;
 use super::{first_word, path};

@@ -1,6 +1,6 @@
 //! The command that exports pictures.
 
-use b6700_microcode::output_file;
+use crate::output_file;
 use strum::VariantNames;
 
 use super::path;

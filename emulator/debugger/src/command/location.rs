@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use b6700_microcode::code::{Position, SYLLABLES_PER_WORD};
-use b6700_microcode::source::Source;
 use b6700_object::{Location, RoutineKind, SourceLine};
+use b6700_source::Source;
 
 use super::number;
 use crate::debugger::Debugger;

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use b6700_microcode::source::Source;
 use b6700_object::SourceLine;
+use b6700_source::Source;
 
 use super::Views;
 use crate::programs::{Place, ProgramId};

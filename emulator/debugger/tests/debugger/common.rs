@@ -3,10 +3,10 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::LazyLock;
 
+use b6700_debugger::Disk;
 use b6700_debugger::{Debugger, Programs, Setup};
 use b6700_fast::{Fast, Tuning};
 use b6700_host::{Configuration, Machine};
-use b6700_microcode::source::Disk;
 use b6700_os::{JobPack, Mode, System};
 
 pub static SYSTEM: LazyLock<System> = LazyLock::new(System::standard);

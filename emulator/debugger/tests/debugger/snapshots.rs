@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use b6700_debugger::Disk;
 use b6700_debugger::{Debugger, Programs, Setup};
 use b6700_host::{Configuration, Machine};
 use b6700_microcode::Firmware;
-use b6700_microcode::source::{Disk, Source};
+use b6700_source::Source;
 use tempfile::TempDir;
 
 use crate::common::{BROKEN_ADD, FIB, SYSTEM, Session};

@@ -5,8 +5,8 @@ use b6700_microcode::Firmware;
 use b6700_microcode::code::{Position, pack};
 use b6700_microcode::layout::{ADDRESS, FIRST_OPERATOR, LENGTH};
 use b6700_microcode::microword::{Register, Slot, Vector};
-use b6700_microcode::source::Source;
 use b6700_microcode::word::Word;
+use b6700_source::Source;
 
 /// Where the code lies. The display is all zeros, so `VALC 900` reads address 900.
 pub const CODE: u32 = 1024;

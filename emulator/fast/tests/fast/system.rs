@@ -36,9 +36,7 @@ impl Trial<'_> {
     /// Compares the engines all the way, and gives the share that ran natively.
     fn run(&self, programs: &[PathBuf]) -> f64 {
         let system = System::standard();
-        let objects = programs
-            .iter()
-            .map(|path| system.program(path, &b6700_microcode::source::Disk).unwrap_or_else(|error| panic!("{error}")));
+        let objects = programs.iter().map(|path| system.program(path, &[]).unwrap_or_else(|error| panic!("{error}")));
         let jobs = JobPack::new(Mode::Run, self.time_slice, objects.collect()).unwrap();
         let machine = Machine::new(Configuration {
             microwords: system.firmware().words(),

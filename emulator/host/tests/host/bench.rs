@@ -5,8 +5,8 @@ use b6700_microcode::Firmware;
 use b6700_microcode::code::pack;
 use b6700_microcode::layout::{ADDRESS, FIRST_OPERATOR, LENGTH};
 use b6700_microcode::microword::{Register, Slot};
-use b6700_microcode::source::Source;
 use b6700_microcode::word::Word;
+use b6700_source::Source;
 
 pub const MEMORY: usize = 4096;
 /// Where [`with_code`] puts object code, and the stack.

@@ -6,8 +6,8 @@ use b6700_microcode::code;
 use b6700_microcode::layout::*;
 use b6700_microcode::microword::{MICROSTORE_WORDS, Register};
 use b6700_microcode::port::{ProcessorPort, Unit};
-use b6700_microcode::source::Source;
 use b6700_microcode::word::{Field, Tag, Word};
+use b6700_source::Source;
 
 use crate::bench::{Bench, agree};
 use crate::model::exact::Number;

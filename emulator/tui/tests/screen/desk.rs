@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use b6700_debugger::Disk;
 use b6700_debugger::{Debugger, Programs, Setup};
 use b6700_fast::{Fast, Tuning};
 use b6700_host::{Configuration, Machine};
-use b6700_microcode::source::Disk;
 use b6700_os::{DEFAULT_TIME_SLICE, Example, JobPack, Mode, System};
 use b6700_tui::Screen;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};

@@ -7,9 +7,9 @@ mod transput;
 
 use b6700_microcode::number::MAX_INTEGER;
 use b6700_microcode::operator::ValueType;
-use b6700_microcode::source::Span;
 use b6700_microcode::word::Word;
 use b6700_object::Specification;
+use b6700_source::Span;
 use b6700_tree::{Bits, Callee, Expression, ExpressionKind, Primitive, StatementKind, Type};
 
 use super::actuals::{Passed, Site};

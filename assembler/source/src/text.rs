@@ -1,12 +1,14 @@
-//! Source text and complaints about it, for microcode, assembly and ALGOL alike.
+//! Source text, and the errors that are reported against it.
 
 use std::fmt::Write;
-use std::io::{self, Read};
-use std::ops::Range;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde::{Deserialize, Serialize};
+
+use crate::files::Files;
+use crate::span::Span;
+use crate::spelling::nearest;
 
 /// The most bytes in a source file.
 pub const MAX_SOURCE_BYTES: usize = 8 << 20;
@@ -14,46 +16,6 @@ pub const MAX_SOURCE_BYTES: usize = 8 << 20;
 pub const MAX_DIAGNOSTICS: usize = 20;
 /// How much of a line a diagnostic shows on each side of the error, in bytes.
 const CONTEXT: usize = 100;
-/// Among more names of about the right length than this, a misspelling is not sought: it would take too long.
-const MAX_CANDIDATES: usize = 5_000;
-
-/// Where source files come from: the disk, a folder built into the binary, or the part of the disk that a graded
-/// submission may see. Nothing that translates or loads a source reads a file in any other way.
-pub trait Files {
-    /// The bytes of the file at `path`.
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
-}
-
-/// The host's own file system.
-pub struct Disk;
-
-impl Files for Disk {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        if path.is_dir() {
-            return Err(io::ErrorKind::IsADirectory.into());
-        }
-        // One byte past the limit is enough to refuse a source, however long it is. An object file carries its sources,
-        // so it may be longer than any of them.
-        let is_object = path.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("obj")) && path.is_file();
-        let (most, mut bytes) = (if is_object { u64::MAX } else { MAX_SOURCE_BYTES as u64 + 1 }, Vec::new());
-        std::fs::File::open(path)?.take(most).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    }
-}
-
-impl Files for include_dir::Dir<'_> {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.get_file(path).map(|file| file.contents().to_vec()).ok_or_else(|| io::ErrorKind::NotFound.into())
-    }
-}
-
-/// Files held in memory, as pairs of path and text.
-impl<const N: usize> Files for [(&str, &str); N] {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let found = self.iter().find(|(name, _)| Path::new(name) == path);
-        found.map(|(_, text)| text.as_bytes().to_vec()).ok_or_else(|| io::ErrorKind::NotFound.into())
-    }
-}
 
 /// One file of text. Its lines end in a bare line feed, however they were saved.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -116,35 +78,6 @@ impl Lines {
     }
 }
 
-/// A stretch of text in one of a list of sources.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Span {
-    /// The index of the source in that list.
-    pub file: u16,
-    /// The offset of the first byte.
-    pub start: u32,
-    /// The offset after the last byte.
-    pub end: u32,
-}
-
-impl Span {
-    /// The bytes `range` of source number `file`.
-    pub fn new(file: u16, range: Range<usize>) -> Span {
-        Span { file, start: range.start as u32, end: range.end as u32 }
-    }
-
-    /// The offsets covered.
-    pub fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-
-    /// From the start of this span to the end of `last`, or just this span if `last` does not follow it in one file.
-    #[must_use]
-    pub fn to(self, last: Span) -> Span {
-        if last.file == self.file && last.end >= self.end { Span { end: last.end, ..self } } else { self }
-    }
-}
-
 /// One error: its cause, its place, and the facts that the user is missing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
@@ -200,18 +133,6 @@ impl Diagnostic {
         }
         out
     }
-}
-
-/// The one of `known` that `name` is most likely a misspelling of, if any is close.
-pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let (name, allowed) = (name.to_lowercase(), name.len().min(8) / 3);
-    let comparable = known.into_iter().filter(|other| other.len() <= 64 && other.len().abs_diff(name.len()) <= allowed);
-    let comparable: Vec<_> = comparable.take(MAX_CANDIDATES + 1).collect();
-    if comparable.len() > MAX_CANDIDATES {
-        return None;
-    }
-    let ranked = comparable.into_iter().map(|other| (strsim::osa_distance(&name, &other.to_lowercase()), other));
-    ranked.min().filter(|&(distance, _)| distance <= allowed).map(|(_, other)| other)
 }
 
 fn line_at(text: &str, offset: usize) -> usize {

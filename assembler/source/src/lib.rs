@@ -1,0 +1,15 @@
+//! Source files, diagnostics, and the envelope of stored files: what every translator needs, whatever its language.
+//!
+//! Start reading at [`Source`] and [`Diagnostic`]. This crate knows nothing about the machine or any language, and never
+//! opens a file: its callers pass in an implementation of [`Files`].
+
+mod files;
+mod span;
+mod spelling;
+pub mod stored;
+mod text;
+
+pub use files::Files;
+pub use span::Span;
+pub use spelling::nearest;
+pub use text::{Diagnostic, Lines, MAX_DIAGNOSTICS, MAX_SOURCE_BYTES, Rejection, Source};
