@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use b6700_debugger::output_file;
 use b6700_microcode::{Firmware, Patch};
 use b6700_object::Object;
 use b6700_os::LoadError;
@@ -12,6 +11,7 @@ use clap::Args;
 use crate::failure::{Failure, Status};
 use crate::files::{self, HostFiles};
 use crate::options::SystemOptions;
+use crate::output_file;
 
 #[derive(Args)]
 pub struct BuildArguments {

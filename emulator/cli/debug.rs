@@ -4,10 +4,10 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use b6700_debugger::text::printable;
-use b6700_debugger::{Debugger, Error, ErrorKind, Finish, Programs, Request, Setup};
-use b6700_object::Object;
-use b6700_os::{LoadError, Mode, System};
+use b6700_debugger::{Debugger, Error, ErrorKind, Finish, Request};
+use b6700_inspect::mcp_symbols::Variable;
+use b6700_os::{LoadError, Mode};
+use b6700_source::display::printable;
 use b6700_source::{Files, MAX_SOURCE_BYTES, Source};
 use b6700_tui::{RawTerminal, Screen};
 use clap::Args;
@@ -15,9 +15,9 @@ use clap::Args;
 use crate::failure::{Failure, Status};
 use crate::files::{self, HostFiles};
 use crate::keyboard::Keyboard;
-use crate::options::{Installation, MachineOptions};
+use crate::options::MachineOptions;
 use crate::pack::Access;
-use crate::run::at_terminal;
+use crate::storage::DiskStorage;
 use crate::{drive, interruption};
 
 #[derive(Args)]
@@ -72,22 +72,16 @@ pub fn debug(arguments: &Arguments) -> Result<(), Failure> {
     let options = &arguments.options;
     let console = if arguments.unprompted { Mode::UnpromptedConsole } else { Mode::Console };
     let mode = if arguments.boot || arguments.programs.is_empty() { console } else { Mode::Run };
-    let Installation { system, jobs, machine, .. } = match options.install_with(mode, &arguments.programs, Access::Copy)
-    {
-        Ok(installation) => installation,
-        Err(failure) => return options.conclude(None, Err(failure)),
-    };
-    let (firmware, programs) = (system.firmware().clone(), programs(&system, jobs.files()));
-    let mut debugger = Debugger::new(Setup { machine, firmware, programs, cycle_limit: options.max_cycles });
-    if let Some(special) = &options.system.special {
-        debugger.read_microcode_from(Arc::clone(&special.files));
-    }
+    let runner = options.start(mode, &arguments.programs, Access::Copy)?.runner;
+    let confined = options.system.confined.as_ref().map(|source| Arc::clone(&source.files));
+    let mut debugger = Debugger::new(runner, DiskStorage { confined });
     let mut screen = Screen::new();
-    let mut outcome = session(&mut debugger, &mut screen, arguments, mode);
+    let mut outcome = take_commands(&mut debugger, &mut screen, arguments, mode);
     outcome = Failure::both(outcome, keep_edits(debugger.unwritten_edits().chain(screen.draft()), options));
     // The machine has gone back and forth, so only the pack that it is left with can be kept.
-    if let Some(machine) = debugger.machine_with_files().filter(|_| options.disk.is_none() && !options.discard_files) {
-        outcome = Failure::both(outcome, drive::keep_copy(machine));
+    let has_files = debugger.runner().inspector().mcp_integer(Variable::FilesOnPack).is_some_and(|files| files > 0);
+    if has_files && options.disk.is_none() && !options.discard_files {
+        outcome = Failure::both(outcome, drive::keep_copy(debugger.runner().machine()));
     }
     options.conclude(Some(debugger.machine()), outcome)
 }
@@ -102,12 +96,12 @@ pub fn keep_edits(edits: impl IntoIterator<Item = Source>, options: &MachineOpti
     edits.into_iter().filter(|_| !options.discard_files).map(keep).fold(Ok(()), Failure::both)
 }
 
-/// The debug tables of all that is on the packs.
-pub fn programs(system: &System, files: &[(usize, Arc<Object>)]) -> Programs {
-    Programs::new(system.mcp().clone(), files.iter().map(|(position, object)| (*position, (**object).clone())))
-}
-
-fn session(debugger: &mut Debugger, screen: &mut Screen, arguments: &Arguments, mode: Mode) -> Result<(), Failure> {
+fn take_commands(
+    debugger: &mut Debugger,
+    screen: &mut Screen,
+    arguments: &Arguments,
+    mode: Mode,
+) -> Result<(), Failure> {
     let [init, script] = [&arguments.init, &arguments.script].map(|path| path.as_deref().map(read_script).transpose());
     let (init, script) = (init?, script?);
     connect_keyboard(debugger, arguments)?;
@@ -124,6 +118,13 @@ fn session(debugger: &mut Debugger, screen: &mut Screen, arguments: &Arguments, 
         // The screen shows the console and the place for itself.
         None => (Box::new(io::sink()), Box::new(io::sink())),
     };
+    // Only an MCP of the user's own can lack a name.
+    let warning =
+        arguments.options.system.os.as_ref().and_then(|_| debugger.runner().programs().mcp_symbols().warning());
+    if let Some(warning) = warning {
+        let _ = writeln!(messages, "{warning}");
+        screen.warn(&warning);
+    }
     let mut for_screen = Vec::new();
     for commands in [Some(&opening), init.as_ref(), script.as_ref()].into_iter().flatten() {
         match debugger.run_script(commands, &mut out, &mut messages).map_err(Failure::output)? {
@@ -141,7 +142,7 @@ fn show(screen: &mut Screen, debugger: &mut Debugger, requests: Vec<Request>) ->
         let message = "there is no terminal to draw on\n  Give commands with --script FILE, or --script -.";
         return Err(Failure::new(Status::Usage, message));
     }
-    requests.into_iter().for_each(|request| screen.grant(debugger, request));
+    requests.into_iter().for_each(|request| screen.handle_request(debugger, request));
     let terminal = RawTerminal::open(interruption::flag()).map_err(Failure::terminal)?;
     screen.show(debugger, &terminal).map(drop).map_err(Failure::terminal)
 }
@@ -170,27 +171,4 @@ fn connect_keyboard(debugger: &mut Debugger, arguments: &Arguments) -> Result<()
     };
     debugger.read_input_from(move || keyboard.line().ok().flatten().unwrap_or_default());
     Ok(())
-}
-
-/// A report of the MCP's failure, with the command that shows the same run under the debugger at that cycle.
-pub fn mcp_failure(report: &str, cycle: u64) -> Failure {
-    let mut words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-    let is_prompted = at_terminal() || std::env::args_os().any(|word| word == "--echo");
-    let mode = match words.next().as_deref() {
-        Some("run") => "",
-        Some("boot") if is_prompted => " --boot",
-        Some("boot") => " --boot --unprompted",
-        _ => return Failure::new(Status::Faulted, report),
-    };
-    let mut command = format!("b6700 debug{mode} --at {cycle}");
-    while let Some(word) = words.next() {
-        let is_plain = word.chars().all(|character| character.is_alphanumeric() || "-_./\\=:".contains(character));
-        match word.split_once('=').map_or((word.as_str(), false), |(name, _)| (name, true)) {
-            ("--stats" | "--max-cycles" | "--speed", false) => _ = words.next(),
-            ("--stats" | "--max-cycles" | "--speed", true) | ("--echo", _) => {}
-            _ if is_plain => command += &format!(" {word}"),
-            _ => command += &format!(" \"{word}\""),
-        }
-    }
-    Failure::new(Status::Faulted, format!("{report}\nTo see it in the debugger, given the same input:\n  {command}"))
 }

@@ -8,7 +8,6 @@ use std::io::{self, IsTerminal, Write};
 use std::iter::once;
 use std::path::{Path, PathBuf};
 
-use b6700_debugger::output_file;
 use b6700_host::Input;
 use b6700_os::Mode;
 use b6700_os::link::{self, Message, MessageKind};
@@ -16,12 +15,13 @@ use b6700_os::user_pack::{LEAST_KIB, MOST_KIB};
 use clap::{Args, Parser, Subcommand};
 
 use crate::drive::Drive;
-use crate::driver::{Driver, Pause};
 use crate::failure::{Failure, Status};
 use crate::options::MachineOptions;
 use crate::pack::{self, Access};
+use crate::progress::Progress;
 use crate::run::Streams;
-use crate::{files, pace};
+use crate::session::{Session, State};
+use crate::{files, output_file, pace};
 
 pub const EXAMPLE: &str = "Example:\n  b6700 disk new my.pack\n  b6700 disk put my.pack product.alg\n  \
                            b6700 boot --disk my.pack";
@@ -118,14 +118,12 @@ pub fn disk(arguments: &Arguments) -> Result<(), Failure> {
     };
     let give = |pack: &Path, access, orders: Orders, receive: Receiver| {
         let options = options(pack);
-        let mut installation = match options.install_with(Mode::Librarian, &[], access) {
-            Ok(installation) => installation,
-            Err(failure) => return options.conclude(None, Err(failure)),
-        };
-        let outcome = serve(Driver::new(&mut installation, None), pack, orders, receive);
-        let damage = if let Drive::Named(pack) = &installation.drive { pack.damage() } else { None };
+        let mut session = options.start(Mode::Librarian, &[], access)?;
+        let outcome = serve(&mut session, pack, orders, receive);
+        session.progress.withdraw();
+        let damage = if let Drive::Named(pack) = &session.drive { pack.damage() } else { None };
         let damage = damage.map(|damage| usage(format!("{}: {damage}", pack.display())));
-        options.conclude(Some(&installation.machine), damage.map_or(outcome, Err))
+        options.conclude(Some(session.runner.machine()), damage.map_or(outcome, Err))
     };
     let about = |order: Order| move |name: &String| Ok(order.about(name));
     let nothing: Receiver = &|_, _| Ok(());
@@ -221,29 +219,29 @@ struct Standard {
     options: MachineOptions,
 }
 
-fn serve(mut driver: Driver, path: &Path, orders: Orders, receive: Receiver) -> Result<(), Failure> {
+fn serve(session: &mut Session, path: &Path, orders: Orders, receive: Receiver) -> Result<(), Failure> {
     if io::stdout().is_terminal() {
-        driver.apply(Input::Date(pace::real_date()));
+        session.runner.supply([Input::Date(pace::real_date())]);
     }
 
-    driver.attend();
+    session.progress = Progress::on_stderr();
     let (mut streams, mut text) = (Streams::new(), Vec::new());
     loop {
-        let pause = driver.run(driver.stretch(), &mut streams);
-        for (_, bytes) in driver.messages.drain(..) {
+        let state = session.run_until(session.end_of_slice(), &mut streams);
+        for bytes in session.runner.take_requests() {
             match Message::parse(&bytes) {
                 Some(message) if message.kind == MessageKind::Text => text.extend(message.text),
                 Some(message) => receive(&message.name(), &std::mem::take(&mut text))?,
                 None => {}
             }
         }
-        match pause {
-            Ok(Pause::Going) => {}
-            Ok(Pause::Wants(unit)) => {
+        match state {
+            Ok(State::Running) => {}
+            Ok(State::NeedsInput(unit)) => {
                 let order = orders.next().transpose()?;
-                driver.apply(order.map_or(Input::EndOfInput(unit), |order| Input::Characters(unit, order)));
+                session.runner.supply([order.map_or(Input::EndOfInput(unit), |order| Input::Characters(unit, order))]);
             }
-            Ok(Pause::Idle | Pause::Done) => break Ok(()),
+            Ok(State::Idle | State::Finished) => break Ok(()),
             // The librarian has said what went wrong, but not with which pack.
             Err(failure) if failure.status == Status::Faulted && failure.message.is_empty() => {
                 break Err(usage(format!("  on the pack {}", path.display())));

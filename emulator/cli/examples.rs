@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use b6700_os::{Example, MCP_SOURCES};
+use b6700_source::display::clip;
 use b6700_source::nearest;
 use clap::Args;
 use include_dir::{Dir, DirEntry, include_dir};
@@ -100,7 +101,7 @@ fn listing(items: &[Item]) -> String {
     for alike in items.chunk_by(|one, other| one.heading == other.heading) {
         text += &format!("{}:\n", alike[0].heading);
         for Item { name, summary, .. } in alike {
-            text += &format!("  {name:width$}  {}\n", b6700_object::spelling::excerpt(summary, SUMMARY_WIDTH));
+            text += &format!("  {name:width$}  {}\n", clip(summary, SUMMARY_WIDTH));
         }
         text.push('\n');
     }

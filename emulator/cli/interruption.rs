@@ -1,6 +1,6 @@
 //! The signals that ask the process to end: Ctrl-C, SIGTERM, SIGHUP and SIGQUIT.
 //!
-//! Each only sets a flag. A command looks for it between stretches of work, writes its files and restores the terminal.
+//! Each only sets a flag. A command looks for it between slices of work, writes its files and restores the terminal.
 //! The process then dies of the signal after all, which is how a shell knows to leave a loop.
 
 use std::ffi::c_int;

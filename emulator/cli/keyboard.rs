@@ -1,11 +1,9 @@
 //! The machine's keyboard, when it is a file or a pipe.
 
 use std::cell::LazyCell;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 use std::sync::mpsc::{self, Receiver};
 
-use b6700_host::Input;
-use b6700_microcode::port::Unit;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::failure::{Failure, Status};
@@ -33,13 +31,6 @@ impl Keyboard {
         let Ok(line) = interruption::receive(&self.lines) else { return Ok(None) };
         let unreadable = |error| Failure::new(Status::Usage, format!("cannot read the input: {error}"));
         line.unwrap_or(Ok(Vec::new())).map(Some).map_err(unreadable)
-    }
-
-    /// The same, as an input for a unit.
-    pub fn input(&mut self, unit: Unit) -> Result<Option<Input>, Failure> {
-        let input =
-            |line: Vec<u8>| if line.is_empty() { Input::EndOfInput(unit) } else { Input::Characters(unit, line) };
-        Ok(self.line()?.map(input))
     }
 }
 
@@ -85,4 +76,9 @@ fn send_lines(input: impl Read, mut send: impl FnMut(Vec<u8>) -> bool) -> io::Re
 /// Input as UTF-8, whatever its byte-order mark says.
 pub fn decoded(input: impl Read) -> impl BufRead {
     BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input))
+}
+
+/// Whether a person is there, so that the machine's time should be theirs.
+pub fn at_terminal() -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal()
 }

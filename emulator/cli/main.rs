@@ -1,4 +1,7 @@
-//! The `b6700` command. Each subcommand has a module, and every way of failing is a [`Failure`].
+//! The `b6700` command: arguments, files, signals and streams, around the crates that do the work.
+//!
+//! Each subcommand has a module, and every way of failing is a [`Failure`]. Start reading at `run.rs`, and then
+//! `session.rs`. Nothing here may know a word format or drive the host by itself: that is left to `b6700-runner`.
 
 mod boot;
 mod build;
@@ -6,7 +9,6 @@ mod check;
 mod debug;
 mod disk;
 mod drive;
-mod driver;
 mod examples;
 mod failure;
 mod files;
@@ -14,10 +16,13 @@ mod interruption;
 mod keyboard;
 mod manuals;
 mod options;
+mod output_file;
 mod pace;
 mod pack;
 mod progress;
 mod run;
+mod session;
+mod storage;
 mod study;
 
 use std::process::ExitCode;

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use b6700_host::engine::{Engine, Stepping};
-use b6700_host::{Configuration, Input, Machine};
+use b6700_host::{Configuration, Machine};
+use b6700_inspect::mcp_symbols::Variable;
 use b6700_microcode::layout::MEMORY_WORDS;
-use b6700_microcode::number::to_integer;
-use b6700_os::{DEFAULT_TIME_SLICE, Dialect, JobPack, MIN_MEMORY_WORDS, Mode, System};
+use b6700_os::{DEFAULT_TIME_SLICE, Dialect, MIN_MEMORY_WORDS, Mode, System};
+use b6700_runner::{EngineKind, Runner, Settings, UserPack};
 use b6700_source::Files;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
@@ -17,9 +17,8 @@ use crate::drive::Drive;
 use crate::failure::{Failure, Status};
 use crate::files::{self, HostFiles};
 use crate::pack::{self, Access, Pack};
-
-/// Where the clock starts unless there is a terminal, so that runs repeat: 09:00 on 1 September 1975.
-const FIXED_DATE: u64 = 178_794_000;
+use crate::progress::Progress;
+use crate::session::Session;
 
 /// Levels 0 and 1.
 #[derive(Args)]
@@ -34,11 +33,11 @@ pub struct SystemOptions {
     #[arg(long, value_parser = dialects(), ignore_case = true)]
     pub dialect: Option<Dialect>,
     #[arg(skip)]
-    pub special: Option<SpecialSource>,
+    pub confined: Option<ConfinedSource>,
 }
 
 /// A program, a file of microcode or an MCP that is not to be read from the host's files at large.
-pub struct SpecialSource {
+pub struct ConfinedSource {
     pub path: PathBuf,
     pub files: Arc<dyn Files + Send + Sync>,
 }
@@ -51,15 +50,15 @@ fn dialects() -> impl TypedValueParser<Value = Dialect> {
 impl SystemOptions {
     pub fn load(&self) -> Result<System, Failure> {
         // With stderr closed the programs can still do their work.
-        let remark = |remark: &str| drop(writeln!(io::stderr(), "{remark}"));
+        let warn = |warnings: &str| drop(writeln!(io::stderr(), "{warnings}"));
         let microcode: Vec<_> = self.microcode.iter().map(|path| (path.as_path(), self.files_for(path))).collect();
         let os = self.os.as_deref().map(|folder| (folder, self.files_for(folder)));
-        Ok(System::load(&microcode, os)?.reading(self.dialect, remark))
+        Ok(System::load(&microcode, os)?.reading(self.dialect, warn))
     }
 
     fn files_for(&self, path: &Path) -> &dyn Files {
-        match &self.special {
-            Some(special) if special.path == path => &*special.files,
+        match &self.confined {
+            Some(confined) if confined.path == path => &*confined.files,
             _ => &HostFiles,
         }
     }
@@ -106,34 +105,32 @@ pub enum EngineChoice {
     Eager,
 }
 
-impl EngineChoice {
-    fn engine(self) -> Box<dyn Engine> {
-        match self {
-            #[cfg(feature = "fast")]
-            EngineChoice::Fast => Box::new(b6700_fast::Fast::default()),
-            #[cfg(feature = "fast")]
-            EngineChoice::Eager => Box::new(b6700_fast::Fast::new(b6700_fast::Tuning::EAGER)),
-            _ => Box::new(Stepping),
+impl From<EngineChoice> for EngineKind {
+    fn from(choice: EngineChoice) -> EngineKind {
+        match choice {
+            EngineChoice::Step => EngineKind::Step,
+            EngineChoice::Fast => EngineKind::Fast,
+            EngineChoice::Eager => EngineKind::Eager,
         }
     }
 }
 
-/// A machine at cycle 0, and what is on its packs.
-pub struct Installation {
-    pub system: System,
-    pub jobs: JobPack,
-    pub machine: Machine,
-    /// The file of the user's pack changes only when a driver passes on the machine's writes.
-    pub drive: Drive,
-}
-
 impl MachineOptions {
-    /// Translates the programs and builds a machine to run them. If any is refused, all the reasons are given.
-    pub fn install(&self, mode: Mode, programs: &[PathBuf]) -> Result<Installation, Failure> {
-        self.install_with(mode, programs, if self.discard_files { Access::Copy } else { Access::Write })
+    /// How a run that may save files opens the pack.
+    pub fn access(&self) -> Access {
+        if self.discard_files { Access::Copy } else { Access::Write }
     }
 
-    pub fn install_with(&self, mode: Mode, programs: &[PathBuf], access: Access) -> Result<Installation, Failure> {
+    /// Translates the programs and builds a machine to run them. If any is refused, all the reasons are given, and
+    /// `--stats` is written.
+    pub fn start(&self, mode: Mode, programs: &[PathBuf], access: Access) -> Result<Session, Failure> {
+        self.build(mode, programs, access).map_err(|failure| match self.write_stats(None, failure.status) {
+            Ok(()) => failure,
+            Err(other) => failure.and(other),
+        })
+    }
+
+    fn build(&self, mode: Mode, programs: &[PathBuf], access: Access) -> Result<Session, Failure> {
         let system = self.system.load()?;
         let (mut objects, mut failures) = (Vec::new(), Vec::new());
         for path in programs {
@@ -145,48 +142,49 @@ impl MachineOptions {
         if let Some(failure) = failures.into_iter().reduce(Failure::and) {
             return Err(failure);
         }
-        let mut jobs = JobPack::new(mode, self.time_slice, objects)?;
         let (mut pack, words) = self.disk.as_deref().map(|path| Pack::open(path, access)).transpose()?.unzip();
-        if let Some(pack) = &mut pack {
-            pack.power_left = self.power_cut;
-            jobs.note_named_pack();
-        }
-        if self.discard_files {
-            jobs.note_discarded_files();
-        }
-        let mut machine = Machine::new(Configuration {
-            microwords: system.firmware().words(),
+        pack.iter_mut().for_each(|pack| pack.power_left = self.power_cut);
+        let settings = Settings {
+            mode,
+            time_slice: self.time_slice,
             memory_words: self.memory as usize,
-            system_pack: system.pack(),
-            job_pack: jobs.words(),
-            user_pack: &words.unwrap_or_default(),
-            user_pack_words: pack.as_ref().map_or(pack::capacity_words(pack::USUAL_KIB), Pack::capacity_words),
-        });
-        machine.set_engine(self.engine.engine());
-        machine.apply(&Input::Date(FIXED_DATE));
+            engine: self.engine.into(),
+            user_pack: UserPack {
+                words: words.unwrap_or_default(),
+                capacity_words: pack.as_ref().map_or(pack::capacity_words(pack::USUAL_KIB), Pack::capacity_words),
+                is_named: pack.is_some(),
+                is_discarded: self.discard_files,
+            },
+            cycle_limit: self.max_cycles,
+        };
         let drive = match pack {
             _ if access == Access::Copy => Drive::Discarding,
             Some(pack) => Drive::Named(pack),
             None => Drive::Empty,
         };
-        Ok(Installation { system, jobs, machine, drive })
+        Ok(Session { runner: Runner::boot(system, objects, &settings)?, drive, progress: Progress::default() })
     }
 
     /// Says where the run's files have been kept, and concludes it.
-    pub fn finish(&self, installation: Installation, outcome: Result<(), Failure>) -> Result<(), Failure> {
-        let Installation { system, machine, drive, .. } = installation;
-        let files = system.address_of("filesOnPack").and_then(|address| to_integer(machine.word(address as u64)?));
-        self.conclude(Some(&machine), Failure::both(outcome, drive.close(files)))
+    pub fn finish(&self, session: Session, outcome: Result<(), Failure>) -> Result<(), Failure> {
+        let Session { runner, drive, .. } = session;
+        let files = runner.inspector().mcp_integer(Variable::FilesOnPack);
+        self.conclude(Some(runner.machine()), Failure::both(outcome, drive.close(files)))
     }
 
-    /// Writes `--stats`, if it was asked for, and passes on how the run ended. A run that never began has a machine
-    /// with nothing in it.
+    /// Writes `--stats`, if it was asked for, and passes on how the run ended.
     pub fn conclude(&self, machine: Option<&Machine>, outcome: Result<(), Failure>) -> Result<(), Failure> {
-        let Some(path) = &self.stats else { return outcome };
+        let written =
+            self.write_stats(machine, outcome.as_ref().map_or_else(|failure| failure.status, |()| Status::Done));
+        Failure::both(outcome, written)
+    }
+
+    /// A run that never began counts as a machine with nothing in it.
+    fn write_stats(&self, machine: Option<&Machine>, status: Status) -> Result<(), Failure> {
+        let Some(path) = &self.stats else { return Ok(()) };
         let empty = || Machine::new(Configuration { memory_words: 0, ..Configuration::default() });
-        let status = outcome.as_ref().map_or_else(|failure| failure.status, |()| Status::Done);
         let stats = machine.map_or_else(|| stats(&empty(), status), |machine| stats(machine, status));
-        Failure::both(outcome, files::write(path, format!("{stats:#}\n").as_bytes()))
+        files::write(path, format!("{stats:#}\n").as_bytes())
     }
 }
 

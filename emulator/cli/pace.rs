@@ -6,14 +6,15 @@
 use std::time::{Duration, Instant, SystemTime};
 
 use b6700_host::Input;
+use b6700_inspect::mcp_symbols::Variable;
 use clap::ValueEnum;
 
-use crate::driver::{Driver, Paper, Pause};
 use crate::failure::Failure;
+use crate::session::{Console, Session, State};
 
 const CYCLES_PER_SECOND: u64 = 5_000_000;
 /// How far a machine that is being paced runs between rests: 10 ms of its time.
-const PACED_STRETCH: u64 = CYCLES_PER_SECOND / 100;
+const PACED_SLICE: u64 = CYCLES_PER_SECOND / 100;
 /// A rest shorter than this is put off, and adds to the next.
 const SHORTEST_REST: Duration = Duration::from_millis(1);
 /// How much lost time is made up, so that rests which run over do not add up.
@@ -29,22 +30,19 @@ pub enum Speed {
 
 pub struct Pacer {
     speed: Speed,
-    /// The MCP's cell that says whether any task waits for a time, if such waits are to take real time.
-    first_sleeper: Option<u64>,
     at_terminal: bool,
     /// When the host's clock will have caught up with the machine's, while it is being paced.
     due: Option<Instant>,
 }
 
 impl Pacer {
-    pub fn new(driver: &mut Driver, speed: Speed, at_terminal: bool) -> Pacer {
-        let first_sleeper = driver.system.address_of("firstSleeper").filter(|_| at_terminal);
-        // Without this stop, a whole wait could pass unseen within one stretch.
-        let mut breakpoints = driver.machine.breakpoints().clone();
-        breakpoints.words.extend(first_sleeper.map(|address| address as u32));
-        driver.machine.set_breakpoints(breakpoints);
-        let pacer = Pacer { speed, first_sleeper: first_sleeper.map(|address| address as u64), at_terminal, due: None };
-        pacer.give_date(driver);
+    pub fn new(session: &mut Session, speed: Speed, at_terminal: bool) -> Pacer {
+        if at_terminal {
+            // Without this stop, a task's whole wait could pass unseen within one slice.
+            session.runner.watch_variable(Variable::FirstSleeper);
+        }
+        let pacer = Pacer { speed, at_terminal, due: None };
+        pacer.give_date(session);
         pacer
     }
 
@@ -54,32 +52,32 @@ impl Pacer {
         rest.filter(|&rest| rest >= SHORTEST_REST).unwrap_or_default()
     }
 
-    /// Runs one stretch. While any task waits for a time, all run at 5 MHz, since the cycles are the only clock there
-    /// is.
-    pub fn run(&mut self, driver: &mut Driver, paper: &mut dyn Paper) -> Result<Pause, Failure> {
-        let sleeper = self.first_sleeper.and_then(|address| driver.machine.word(address));
-        if self.speed == Speed::Full && sleeper.is_none_or(|task| task.bits() == 0) {
+    /// Runs one slice. At a terminal, while any task waits for a time, the machine runs at 5 MHz, so that the wait
+    /// takes as long as it was meant to.
+    pub fn run(&mut self, session: &mut Session, console: &mut dyn Console) -> Result<State, Failure> {
+        let sleeper = session.runner.inspector().mcp_integer(Variable::FirstSleeper).filter(|_| self.at_terminal);
+        if self.speed == Speed::Full && sleeper.is_none_or(|task| task == 0) {
             self.due = None;
-            return driver.run(driver.stretch(), paper);
+            return session.run_until(session.end_of_slice(), console);
         }
-        let (start, now) = (driver.machine.cycles(), Instant::now());
-        let pause = driver.run(PACED_STRETCH, paper);
+        let (start, now) = (session.runner.now(), Instant::now());
+        let state = session.run_until(start + PACED_SLICE, console);
         let from = self.due.map_or(now, |due| due.max(now.checked_sub(SLACK).unwrap_or(now)));
         self.due =
-            Some(from + Duration::from_nanos((driver.machine.cycles() - start) * 1_000_000_000 / CYCLES_PER_SECOND));
-        pause
+            Some(from + Duration::from_nanos((session.runner.now() - start) * 1_000_000_000 / CYCLES_PER_SECOND));
+        state
     }
 
     /// Gives the machine something that a person may have typed. Its clock stood still while it waited, so the date is
     /// put right first.
-    pub fn give(&self, driver: &mut Driver, input: Input) {
-        self.give_date(driver);
-        driver.apply(input);
+    pub fn give(&self, session: &mut Session, input: Input) {
+        self.give_date(session);
+        session.runner.supply([input]);
     }
 
-    pub fn give_date(&self, driver: &mut Driver) {
+    pub fn give_date(&self, session: &mut Session) {
         if self.at_terminal {
-            driver.apply(Input::Date(real_date().saturating_sub(driver.machine.cycles() / CYCLES_PER_SECOND)));
+            session.runner.supply([Input::Date(real_date().saturating_sub(session.runner.now() / CYCLES_PER_SECOND))]);
         }
     }
 }

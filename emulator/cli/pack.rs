@@ -7,11 +7,11 @@ use std::fs::{File, TryLockError};
 use std::io::{self, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use b6700_debugger::output_file;
 use b6700_microcode::word::Word;
 use b6700_os::user_pack::{Contents, SECTOR_BYTES, SECTOR_WORDS, Sector, label, sector, sectors_in};
 
 use crate::failure::{Failure, Status};
+use crate::output_file;
 
 /// The size of a new pack unless another is asked for, in units of 1,024 bytes.
 pub const USUAL_KIB: u32 = 64 << 10;

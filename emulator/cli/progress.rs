@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
-use b6700_debugger::text::grouped;
+use b6700_inspect::text::grouped;
 use crossterm::cursor::{RestorePosition, SavePosition};
 use crossterm::execute;
 use crossterm::style::Print;

@@ -5,15 +5,17 @@ use std::io::{self, BufWriter, IsTerminal, Stderr, Stdout, Write};
 use std::path::PathBuf;
 
 use b6700_host::Input;
+use b6700_inspect::Speaker;
 use b6700_microcode::port::Unit;
 use b6700_os::Mode;
 use clap::Args;
 
-use crate::driver::{Driver, Paper, Pause};
 use crate::failure::{Failure, Status};
-use crate::keyboard::Keyboard;
+use crate::keyboard::{Keyboard, at_terminal};
 use crate::options::MachineOptions;
 use crate::pace::{Pacer, Speed};
+use crate::progress::Progress;
+use crate::session::{Console, Session, State};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -29,46 +31,38 @@ pub struct Arguments {
 
 impl Arguments {
     /// Builds the machine, has it driven, and writes `--stats`.
-    pub fn operate(&self, mode: Mode, drive: impl FnOnce(&mut Driver) -> Result<(), Failure>) -> Result<(), Failure> {
-        match self.options.install(mode, &self.programs) {
-            Ok(mut installation) => {
-                let outcome = drive(&mut Driver::new(&mut installation, self.options.max_cycles));
-                self.options.finish(installation, outcome)
-            }
-            Err(failure) => self.options.conclude(None, Err(failure)),
-        }
+    pub fn operate(&self, mode: Mode, drive: impl FnOnce(&mut Session) -> Result<(), Failure>) -> Result<(), Failure> {
+        let mut session = self.options.start(mode, &self.programs, self.options.access())?;
+        let outcome = drive(&mut session);
+        session.progress.withdraw();
+        self.options.finish(session, outcome)
     }
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    arguments.operate(Mode::Run, |driver| from_stdin(driver, arguments.speed, false))
-}
-
-/// Whether a person is there, so that the machine's time should be theirs.
-pub fn at_terminal() -> bool {
-    io::stdin().is_terminal() && io::stdout().is_terminal()
+    arguments.operate(Mode::Run, |session| from_stdin(session, arguments.speed, false))
 }
 
 /// Runs to the end. With `echo`, each line of input is printed as the machine takes it.
-pub fn from_stdin(driver: &mut Driver, speed: Speed, echo: bool) -> Result<(), Failure> {
+pub fn from_stdin(session: &mut Session, speed: Speed, echo: bool) -> Result<(), Failure> {
     let (mut keyboard, mut streams) = (Keyboard::new(io::stdin()), Streams::new());
-    driver.attend();
-    let mut pacer = Pacer::new(driver, speed, at_terminal());
+    session.progress = Progress::on_stderr();
+    let mut pacer = Pacer::new(session, speed, at_terminal());
     loop {
         std::thread::sleep(pacer.rest());
-        match pacer.run(driver, &mut streams)? {
-            Pause::Going => {}
-            Pause::Wants(Unit::Compiler) => driver.compile(),
-            Pause::Wants(unit) => {
-                let input = driver.listen(unit, &mut keyboard)?;
+        match pacer.run(session, &mut streams)? {
+            State::Running => {}
+            State::NeedsInput(Unit::Compiler) => session.runner.answer(Unit::Compiler),
+            State::NeedsInput(_) => {
+                let input = session.read_line(&mut keyboard)?;
                 if echo {
                     let line = if let Input::Characters(_, line) = &input { line.as_slice() } else { &[] };
-                    streams.write(0, Unit::Printer, &[line.strip_suffix(b"\n").unwrap_or(line), b"\n"].concat())?;
+                    streams.write(Speaker::Program, &[line.strip_suffix(b"\n").unwrap_or(line), b"\n"].concat())?;
                 }
-                pacer.give(driver, input);
+                pacer.give(session, input);
             }
-            Pause::Idle => return Err(Failure::new(Status::Faulted, "the MCP idles, and nothing will ever wake it")),
-            Pause::Done => return Ok(()),
+            State::Idle => return Err(Failure::new(Status::Faulted, "the MCP idles, and nothing will ever wake it")),
+            State::Finished => return Ok(()),
         }
     }
 }
@@ -87,17 +81,22 @@ impl Streams {
     }
 }
 
-/// Only one stream at a time holds anything back, so they keep their order. With stderr closed the programs can still
+/// Each stream is flushed before the other is written, so they keep their order. With stderr closed the programs can still
 /// work.
-impl Paper for Streams {
-    fn write(&mut self, _: u64, unit: Unit, bytes: &[u8]) -> Result<(), Failure> {
-        if unit == Unit::Printer {
-            let _ = self.supervisor.flush();
-            return self.printer.write_all(bytes).map_err(Failure::output);
+impl Console for Streams {
+    fn write(&mut self, speaker: Speaker, bytes: &[u8]) -> Result<(), Failure> {
+        match speaker {
+            Speaker::Program => {
+                let _ = self.supervisor.flush();
+                self.printer.write_all(bytes).map_err(Failure::output)
+            }
+            Speaker::Supervisor => {
+                self.printer.flush().map_err(Failure::output)?;
+                let _ = self.supervisor.write_all(bytes);
+                Ok(())
+            }
+            Speaker::Keyboard => Ok(()),
         }
-        self.printer.flush().map_err(Failure::output)?;
-        let _ = self.supervisor.write_all(bytes);
-        Ok(())
     }
 
     fn flush(&mut self) -> Result<(), Failure> {

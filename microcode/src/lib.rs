@@ -6,6 +6,7 @@
 mod assemble;
 pub mod code;
 mod firmware;
+pub mod interrupt;
 pub mod layout;
 mod manual;
 pub mod microword;

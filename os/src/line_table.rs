@@ -6,7 +6,8 @@
 use std::collections::HashMap;
 
 use b6700_microcode::word::{Field, Word};
-use b6700_object::{Object, RoutineId, RoutineKind, spelling};
+use b6700_object::{Object, RoutineId, RoutineKind};
+use b6700_source::display::clip;
 
 /// In the word that leads to a table.
 const ROWS: Field = Field::new(47, 16);
@@ -57,7 +58,7 @@ impl<'p> LineTables<'p> {
                     .with(IS_ADAPTER, (kind == RoutineKind::Adapter || checks_index).into()),
                 Word::operand(self.text(pack, &program.sources()[file].name))
                     .with(ROUTINE_NAME, self.text(pack, &describe(program, row.routine))),
-                Word::operand(self.text(pack, &clip(line))),
+                Word::operand(self.text(pack, &shown_line(line))),
             ]);
         }
         let position = pack.len() as u64;
@@ -77,17 +78,17 @@ impl<'p> LineTables<'p> {
     }
 }
 
-fn clip(text: &str) -> String {
+fn shown_line(text: &str) -> String {
     // Bound the work first: every routine on a huge line asks for that line.
     let start: String = text.chars().take(2 * SHOWN_CHARACTERS).collect();
-    spelling::excerpt(&start.trim_end().replace('\t', " "), SHOWN_CHARACTERS)
+    clip(start.trim_end(), SHOWN_CHARACTERS)
 }
 
 /// What a traceback calls a routine. A block goes by the name of what it lies in.
 fn describe(program: &Object, routine: RoutineId) -> String {
     let mut outward = program.outward(routine).map(|id| program.routine(id));
     let named = outward.find(|one| one.kind != RoutineKind::Block).unwrap_or(program.routine(RoutineId::OUTER));
-    let name = clip(&named.name);
+    let name = shown_line(&named.name);
     match named.kind {
         RoutineKind::Thunk => format!("the parameter `{name}`"),
         kind => format!("{kind} {name}"),

@@ -8,6 +8,7 @@ use std::cell::RefCell;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use b6700_source::display::clip;
 use b6700_source::{Files, nearest};
 
 use crate::error::LoadError;
@@ -157,7 +158,7 @@ impl JobPack {
             (_, None) => {
                 let hint = nearest(&name, Example::all().map(Example::name));
                 let hint = hint.map_or("FILES and EXAMPLES list them.".into(), |near| format!("Did you mean {near}?"));
-                Ok(say(&format!("#There is no file {}. {hint}", b6700_object::spelling::excerpt(&name, 48))))
+                Ok(say(&format!("#There is no file {}. {hint}", clip(&name, 48))))
             }
         };
         answer.unwrap_or_else(|error| say(&error.to_string()))

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 use b6700_algol::Dialect;
 use b6700_microcode::word::Word;
@@ -21,12 +22,12 @@ const MCP_MAIN_FILE: &str = "mcp.alg";
 #[derive(Clone, Debug)]
 pub struct System {
     firmware: Firmware,
-    mcp: Object,
+    mcp: Arc<Object>,
     environment: Environment,
     pack: Vec<Word>,
     dialect: Option<Dialect>,
-    /// Who is told when a program could have been read in another dialect.
-    remark: fn(&str),
+    /// Is called with the compiler's warnings.
+    warn: fn(&str),
 }
 
 impl System {
@@ -63,13 +64,19 @@ impl System {
             .map_err(|error| LoadError::Unbound(name.clone(), error.into()))?;
         let pack = system_pack::lay_out(&firmware, &mcp).map_err(|why| LoadError::TooLarge(name, why))?;
         let environment = Environment::for_programs(firmware.operators(), &mcp);
-        Ok(System { firmware, mcp, environment, pack, dialect: None, remark: |_| {} })
+        Ok(System { firmware, mcp: Arc::new(mcp), environment, pack, dialect: None, warn: |_| {} })
     }
 
-    /// Reads ALGOL programs in `dialect`. With none each is read in its own, and `remark` is told of a close choice.
+    /// Reads ALGOL programs in `dialect`. With `None` the dialect of each is guessed. Warnings go to `warn`.
     #[must_use]
-    pub fn reading(self, dialect: Option<Dialect>, remark: fn(&str)) -> System {
-        System { dialect, remark, ..self }
+    pub fn reading(self, dialect: Option<Dialect>, warn: fn(&str)) -> System {
+        System { dialect, warn, ..self }
+    }
+
+    /// The same system, which drops the compiler's warnings.
+    #[must_use]
+    pub fn without_warnings(self) -> System {
+        System { warn: |_| {}, ..self }
     }
 
     /// What the microstore holds at halt/load.
@@ -78,7 +85,7 @@ impl System {
     }
 
     /// The MCP's code and debug tables. Its segments stand first in the segment table.
-    pub fn mcp(&self) -> &Object {
+    pub fn mcp(&self) -> &Arc<Object> {
         &self.mcp
     }
 
@@ -131,11 +138,18 @@ impl System {
             return Ok(b6700_asm::assemble(source, files, &self.environment)?);
         }
         let compiled = b6700_algol::compile_as(self.dialect, &source, files, &self.environment)?;
-        if let Some(remark) = &compiled.warnings {
-            (self.remark)(remark);
+        if let Some(warnings) = &compiled.warnings {
+            (self.warn)(warnings);
         }
         Ok(compiled.object)
     }
+}
+
+/// The value of each `define` of an MCP's outer block that stands for a whole number. Defines leave no trace in object
+/// code, so they are read from the sources that the object carries.
+pub fn mcp_constants(mcp: &Object) -> Vec<(String, i64)> {
+    let environment = Environment::for_system(Firmware::standard().operators());
+    b6700_algol::numeric_defines(mcp.sources(), &environment)
 }
 
 fn patch(firmware: &Firmware, path: &Path, files: &dyn Files) -> Result<Firmware, LoadError> {

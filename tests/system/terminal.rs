@@ -5,9 +5,9 @@ use std::num::NonZeroU16;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use b6700_debugger::{Debugger, Programs, Setup};
-use b6700_host::{Configuration, Machine};
+use b6700_debugger::{Debugger, NoStorage};
 use b6700_os::System;
+use b6700_runner::{Runner, Settings};
 use portable_pty::{Child, CommandBuilder, ExitStatus, MasterPty, PtySize};
 use vt100::{Color, MouseProtocolMode};
 
@@ -224,12 +224,9 @@ fn a_panic_restores_the_terminal_before_it_is_reported() {
     const INSIDE: &str = "B6700_TEST_PANICS";
     if std::env::var_os(INSIDE).is_some() {
         let system = System::standard();
-        let program = system.translate("in.alg", b"begin integer i; ininteger(0, i) end", &b6700_debugger::Disk);
-        let jobs = b6700_os::JobPack::new(b6700_os::Mode::Run, 1000, vec![program.unwrap()]).unwrap();
-        let (microwords, system_pack, job_pack) = (system.firmware().words(), system.pack(), jobs.words());
-        let machine = Machine::new(Configuration { microwords, system_pack, job_pack, ..Configuration::default() });
-        let (firmware, programs) = (system.firmware().clone(), Programs::new(system.mcp().clone(), []));
-        let mut debugger = Debugger::new(Setup { machine, firmware, programs, cycle_limit: None });
+        let program = system.translate("in.alg", b"begin integer i; ininteger(0, i) end", &[]);
+        let runner = Runner::boot(system, vec![program.unwrap()], &Settings::default()).unwrap();
+        let mut debugger = Debugger::new(runner, NoStorage);
         debugger.read_input_from(|| panic!("the keyboard is on fire"));
         b6700_tui::Screen::new()
             .show(&mut debugger, &b6700_tui::RawTerminal::open(Default::default()).unwrap())

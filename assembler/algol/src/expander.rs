@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use b6700_microcode::number::to_integer;
 use b6700_object::Environment;
 use b6700_source::{Diagnostic, Files, MAX_SOURCE_BYTES, Source, Span};
 
@@ -46,6 +47,20 @@ pub fn expand(source: &Source, files: &dyn Files, environment: &Environment, rea
     exponents::recognise(&mut tokens, defines.names());
     tokens.push(Token::new(Kind::EndOfText, tokens.last().map_or(Span::default(), |last| last.span)));
     Expanded { text, tokens: (errors.len() < limits::ERRORS).then_some(tokens), errors }
+}
+
+/// The outer block's defines that stand for a whole number, given a program's sources with the main one first.
+pub fn numeric_defines(sources: &[Source], environment: &Environment) -> Vec<(String, i64)> {
+    let Some(main) = sources.first() else { return Vec::new() };
+    let mut expander = Expander::new(&sources, environment, Reading::default(), Vec::new());
+    expander.open(main.clone(), None, false);
+    // The sources have compiled before. If they no longer do, the defines that precede the error are still right.
+    let _ = expander.run();
+    let number = |define: &Rc<Define>| match &define.text[..] {
+        [Token { kind: Kind::Number(number), .. }] => Some((define.name.to_string(), to_integer(number.word)?)),
+        _ => None,
+    };
+    expander.defines.outer.iter().filter_map(number).collect()
 }
 
 struct Expander<'a> {

@@ -30,6 +30,7 @@ use b6700_source::{Diagnostic, Files, Rejection, Source};
 pub use crate::dialect::Dialect;
 use crate::dialect::Reading;
 use crate::expander::Expanded;
+pub use crate::expander::numeric_defines;
 pub use crate::readings::Compiled;
 use crate::readings::{Attempt, Progress};
 pub use crate::stages::Stage;

@@ -4,6 +4,7 @@ use b6700_microcode::code::{self, Couple, Position};
 use b6700_microcode::layout::{CONTROL, INLINE_OPERANDS, LABEL, LAST_CELL, LL, SEGMENT, STACK_OPERANDS};
 use b6700_microcode::operator::Inline;
 use b6700_microcode::word::Word;
+use b6700_source::display::clip;
 
 use crate::builder::EntryForm;
 use crate::link::absolute;
@@ -107,7 +108,7 @@ impl Object {
             },
             Decoded::Text { pool, word } => spelling::quoted(&self.text(pool, word).unwrap_or_default()),
         };
-        spelling::excerpt(&shown, SHOWN_CHARACTERS)
+        clip(&shown, SHOWN_CHARACTERS)
     }
 
     /// `None` for a pool, or if an operand leads nowhere. The check of an object file rests on that.

@@ -7,6 +7,7 @@ use std::fmt::Write;
 
 use b6700_microcode::code::{Couple, Position};
 use b6700_microcode::operator::ValueType;
+use b6700_source::display::clip;
 
 use crate::bind::Shape;
 use crate::builder::EntryForm;
@@ -14,7 +15,7 @@ use crate::decode::{Decoded, Instruction};
 use crate::environment::{Passing, Specification};
 use crate::names::{Names, names_routine};
 use crate::object::{Location, Object, SYSTEM_LEVEL};
-use crate::spelling::{Keyword, excerpt, hexadecimal, is_name, is_operator_name, literal, quoted};
+use crate::spelling::{Keyword, hexadecimal, is_name, is_operator_name, literal, quoted};
 use crate::tables::{CellKind, Extent, RoutineId, RoutineKind, SourceLine};
 
 /// Where comments start.
@@ -95,7 +96,7 @@ impl Writer<'_> {
     fn routine(&mut self, id: RoutineId, depth: usize) {
         let (routine, scope) = (self.object.routine(id), self.names.scope(id));
         let is_renamed = routine.name != scope.name && routine.name != routine.kind.to_string();
-        let source_name = if is_renamed { excerpt(&routine.name, SOURCE_WIDTH) } else { String::new() };
+        let source_name = if is_renamed { clip(&routine.name, SOURCE_WIDTH) } else { String::new() };
         self.line(depth, &self.heading(id), &source_name);
         if id == RoutineId::OUTER {
             for (&(pool, word), name) in &self.names.texts {
@@ -311,10 +312,10 @@ impl Writer<'_> {
         let text = self.source_lines.get(file).and_then(|lines| lines.get(source.line as usize - 1)).unwrap_or(&"");
         let place = match self.object.sources().get(file) {
             Some(file) if std::mem::replace(&mut self.shown_file, source.file) != source.file => {
-                format!("{}:{}", excerpt(&file.name, SOURCE_WIDTH), source.line)
+                format!("{}:{}", clip(&file.name, SOURCE_WIDTH), source.line)
             }
             _ => source.line.to_string(),
         };
-        format!("{code:<CODE_WIDTH$} {place:>4} | {}", excerpt(text, SOURCE_WIDTH))
+        format!("{code:<CODE_WIDTH$} {place:>4} | {}", clip(text, SOURCE_WIDTH))
     }
 }

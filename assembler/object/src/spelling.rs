@@ -102,13 +102,6 @@ pub(crate) fn quoted(bytes: &[u8]) -> String {
     out + "\""
 }
 
-/// The start of a user's text, safe to put in a comment or on a screen.
-pub fn excerpt(text: &str, most: usize) -> String {
-    let mut characters = text.chars().map(|character| if character.is_control() { ' ' } else { character });
-    let kept: String = characters.by_ref().take(most).collect();
-    if characters.next().is_some() { kept + "..." } else { kept }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,6 +3,7 @@
 //! Start reading at [`Source`] and [`Diagnostic`]. This crate knows nothing about the machine or any language, and never
 //! opens a file: its callers pass in an implementation of [`Files`].
 
+pub mod display;
 mod files;
 mod span;
 mod spelling;

@@ -1,11 +1,13 @@
 //! Source text, and the errors that are reported against it.
 
 use std::fmt::Write;
+use std::io;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde::{Deserialize, Serialize};
 
+use crate::display::clip;
 use crate::files::Files;
 use crate::span::Span;
 use crate::spelling::nearest;
@@ -16,6 +18,8 @@ pub const MAX_SOURCE_BYTES: usize = 8 << 20;
 pub const MAX_DIAGNOSTICS: usize = 20;
 /// How much of a line a diagnostic shows on each side of the error, in bytes.
 const CONTEXT: usize = 100;
+/// A message may quote the user's text, which may be huge, so each of its lines is clipped to this width.
+const MESSAGE_WIDTH: usize = 400;
 
 /// One file of text. Its lines end in a bare line feed, however they were saved.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,6 +64,14 @@ impl Source {
         let refuse = |why: String| Diagnostic::new(format!("cannot include {}", path.display()), span).note(why);
         let bytes = files.read(&path).map_err(|error| refuse(error.to_string()))?;
         Source::decode(&path.to_string_lossy(), &bytes).map_err(|rejection| refuse(rejection.0.trim_end().to_owned()))
+    }
+}
+
+/// Sources that have been read before, by their names.
+impl Files for &[Source] {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let found = self.iter().find(|source| Path::new(&source.name) == path);
+        found.map(|source| source.text.clone().into_bytes()).ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 }
 
@@ -126,9 +138,10 @@ impl Diagnostic {
         let snippet = Snippet::source(&text[from..to]).line_start(line).annotation(caret);
         let picture = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
 
-        let mut out = format!("{} at {}:{line}:{column}\n", clip(&self.cause), source.name);
+        let mut out = format!("{} at {}:{line}:{column}\n", clip(&self.cause, MESSAGE_WIDTH), source.name);
         let pictured = picture.lines().filter(|row| row.trim() != "|").map(str::to_owned);
-        for row in pictured.chain(self.notes.iter().flat_map(|note| note.lines()).map(clip)) {
+        for row in pictured.chain(self.notes.iter().flat_map(|note| note.lines()).map(|line| clip(line, MESSAGE_WIDTH)))
+        {
             let _ = writeln!(out, "  {row}");
         }
         out
@@ -142,13 +155,6 @@ fn line_at(text: &str, offset: usize) -> usize {
 /// The last character boundary at or before `offset`.
 fn floor(text: &str, offset: usize) -> usize {
     (0..=offset.min(text.len())).rev().find(|&offset| text.is_char_boundary(offset)).unwrap_or(0)
-}
-
-/// A message may quote the user's text, which may be huge or hold control characters.
-fn clip(message: &str) -> String {
-    let end = floor(message, 4 * CONTEXT);
-    let clipped = message[..end].replace(char::is_control, " ");
-    if end < message.len() { clipped + "..." } else { clipped }
 }
 
 /// Why a source was refused, ready to print. It begins with the first cause and its `FILE:LINE`.

@@ -2,29 +2,24 @@
 //!
 //! It rubs out with backspaces and blanks, and so needs no escape sequences.
 
-use std::collections::VecDeque;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::time::{Duration, Instant};
 
-use b6700_debugger::Writing;
-use b6700_debugger::view::Speaker;
-use b6700_microcode::port::Unit;
+use b6700_inspect::Speaker;
+use b6700_source::display::{printable, width};
 use b6700_tui::{RawTerminal, TerminalEvent};
 use crossterm::event::Event;
 use crossterm::terminal;
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::keys::{Entry, Keys, Urgent};
-use crate::driver::Paper;
 use crate::failure::Failure;
 use crate::interruption;
+use crate::session::Console;
 
 /// How long the next key of a paste is waited for.
-const GLANCE: Duration = Duration::from_micros(200);
+const PASTE_GAP: Duration = Duration::from_micros(200);
 /// The longest that keys are gathered from a paste before the machine gets its turn.
-const GATHERING: Duration = Duration::from_millis(20);
-/// How many pieces of the console's paper are kept for the debugger to show.
-const KEPT_WRITINGS: usize = 2000;
+const LONGEST_PASTE_WAIT: Duration = Duration::from_millis(20);
 /// Of an unfinished line, no more bytes than this are remembered.
 const LONGEST_PROMPT: usize = 1000;
 
@@ -32,14 +27,15 @@ pub struct Teletype {
     out: BufWriter<Stdout>,
     terminal: RawTerminal,
     keys: Keys,
-    /// What the machine has printed of its last line, and on which unit.
+    /// What the machine has printed of its last line, and who printed it. The emulator's own remarks have no speaker.
     unfinished: Vec<u8>,
-    unit: Unit,
+    speaker: Option<Speaker>,
     /// The prompt of the line that the machine is waiting for.
     prompt: Option<Vec<u8>>,
     /// If typing is on show, how many columns of it lie before the cursor and after it.
     shown: Option<(usize, usize)>,
-    pub paper: VecDeque<Writing>,
+    /// Whether to print the lines that the machine reads, because they were typed somewhere else.
+    pub echoes_input: bool,
 }
 
 fn columns() -> usize {
@@ -57,10 +53,10 @@ impl Teletype {
             out: BufWriter::new(io::stdout()),
             keys: Keys::default(),
             unfinished: Vec::new(),
-            unit: Unit::Printer,
+            speaker: Some(Speaker::Program),
             prompt: None,
             shown: None,
-            paper: VecDeque::new(),
+            echoes_input: false,
         })
     }
 
@@ -81,24 +77,21 @@ impl Teletype {
                     self.out.write_all(b"\r\n").and_then(|()| self.out.flush()).map_err(Failure::terminal)?;
                 }
             }
-            if start.elapsed() > GATHERING {
+            if start.elapsed() > LONGEST_PASTE_WAIT {
                 break;
             }
-            timeout = GLANCE;
+            timeout = PASTE_GAP;
         }
         Ok(None)
     }
 
-    /// The machine is waiting for a line at this cycle. Shows what there is of it, or gives it if it is complete.
-    pub fn entry(&mut self, cycle: u64) -> Result<Option<Entry>, Failure> {
+    /// The machine is waiting for a line. Shows what there is of it, or gives it if it is complete.
+    pub fn entry(&mut self) -> Result<Option<Entry>, Failure> {
         self.prompt.get_or_insert_with(|| self.unfinished.clone());
         let is_current = self.shown.is_some() && !self.keys.has_more();
         let entry = self.keys.entry();
         match &entry {
-            Some(Entry::Line(line)) => {
-                self.keep(cycle, Speaker::Keyboard, format!("{line}\n").into_bytes());
-                self.end_line(line)?;
-            }
+            Some(Entry::Line(line)) => self.end_line(line)?,
             Some(Entry::End) => self.end_line("")?,
             None if is_current => {}
             None => self.show_typing().and_then(|()| self.out.flush()).map_err(Failure::terminal)?,
@@ -116,13 +109,11 @@ impl Teletype {
 
     /// Prints a line of the emulator's own.
     pub fn remark(&mut self, text: &str) -> Result<(), Failure> {
-        self.print(Unit::Attention, format!("{text}\n").as_bytes())
-            .and_then(|()| self.out.flush())
-            .map_err(Failure::terminal)
+        self.print(None, format!("{text}\n").as_bytes()).and_then(|()| self.out.flush()).map_err(Failure::terminal)
     }
 
     /// Prints a line that the machine has been given, and is no longer waiting for.
-    pub fn end_line(&mut self, text: &str) -> Result<(), Failure> {
+    fn end_line(&mut self, text: &str) -> Result<(), Failure> {
         self.hide_typing()
             .and_then(|()| write!(self.out, "{text}\r\n"))
             .and_then(|()| self.out.flush())
@@ -130,11 +121,6 @@ impl Teletype {
         self.unfinished.clear();
         self.prompt = None;
         Ok(())
-    }
-
-    fn keep(&mut self, cycle: u64, speaker: Speaker, bytes: Vec<u8>) {
-        self.paper.drain(..usize::from(self.paper.len() == KEPT_WRITINGS));
-        self.paper.push_back(Writing { cycle, speaker, bytes });
     }
 
     fn hide_typing(&mut self) -> io::Result<()> {
@@ -146,15 +132,15 @@ impl Teletype {
     fn show_typing(&mut self) -> io::Result<()> {
         self.hide_typing()?;
         if self.unfinished.is_empty() {
-            self.print(Unit::Printer, &self.prompt.clone().unwrap_or_default())?;
+            self.print(Some(Speaker::Program), &self.prompt.clone().unwrap_or_default())?;
         }
         let editor = self.keys.editor();
-        if editor.value().is_empty() {
+        if editor.text().is_empty() {
             return Ok(());
         }
-        let width = columns();
-        let room = width - 1 - String::from_utf8_lossy(&self.unfinished).width() % width;
-        let line: Vec<char> = editor.value().chars().map(|one| if one.is_control() { ' ' } else { one }).collect();
+        let columns = columns();
+        let room = columns - 1 - width(&String::from_utf8_lossy(&self.unfinished)) % columns;
+        let line: Vec<char> = editor.text().chars().map(|one| if one.is_control() { ' ' } else { one }).collect();
         let (before, after) = line.split_at(editor.cursor());
         let (count, left) = fitting(before.iter().rev(), room);
         let (more, right) = fitting(after.iter(), room - left);
@@ -163,15 +149,16 @@ impl Teletype {
         write!(self.out, "{}", backspaces(right))
     }
 
-    fn print(&mut self, unit: Unit, mut bytes: &[u8]) -> io::Result<()> {
+    fn print(&mut self, speaker: Option<Speaker>, mut bytes: &[u8]) -> io::Result<()> {
         self.hide_typing()?;
-        let (line, has_changed_unit) = (&mut self.unfinished, std::mem::replace(&mut self.unit, unit) != unit);
-        if !line.is_empty() && self.prompt.as_ref() == Some(line) && (has_changed_unit || bytes.starts_with(b"\n")) {
-            // News has come while the operator was at the prompt, which is rubbed out and will be printed again below.
-            write!(self.out, "\r{}\r", " ".repeat(String::from_utf8_lossy(line).width() % columns()))?;
+        let (line, has_changed_speaker) =
+            (&mut self.unfinished, std::mem::replace(&mut self.speaker, speaker) != speaker);
+        if !line.is_empty() && self.prompt.as_ref() == Some(line) && (has_changed_speaker || bytes.starts_with(b"\n")) {
+            // A message has come while the operator was at the prompt, which is erased and printed again below it.
+            write!(self.out, "\r{}\r", " ".repeat(width(&String::from_utf8_lossy(line)) % columns()))?;
             line.clear();
             bytes = bytes.strip_prefix(b"\n").unwrap_or(bytes);
-        } else if !line.is_empty() && has_changed_unit {
+        } else if !line.is_empty() && has_changed_speaker {
             self.out.write_all(b"\r\n")?;
             line.clear();
         }
@@ -189,25 +176,26 @@ impl Teletype {
 /// How many of these characters fit in so many columns, and how many columns they take.
 fn fitting<'a>(characters: impl Iterator<Item = &'a char>, room: usize) -> (usize, usize) {
     let totals = characters.scan(0, |total, character| {
-        *total += character.width().unwrap_or(0);
+        *total += width(character.encode_utf8(&mut [0; 4]));
         (*total <= room).then_some(*total)
     });
     totals.fold((0, 0), |(count, _), total| (count + 1, total))
 }
 
-impl Paper for Teletype {
-    fn write(&mut self, cycle: u64, unit: Unit, bytes: &[u8]) -> Result<(), Failure> {
-        self.keep(
-            cycle + 1,
-            if unit == Unit::Printer { Speaker::Program } else { Speaker::Supervisor },
-            bytes.to_vec(),
-        );
-        if unit == Unit::Supervisor && !io::stderr().is_terminal() {
-            // With stderr closed the console can still do its work.
-            let _ = io::stderr().write_all(bytes);
-            return Ok(());
+impl Console for Teletype {
+    fn write(&mut self, speaker: Speaker, bytes: &[u8]) -> Result<(), Failure> {
+        match speaker {
+            Speaker::Keyboard if self.echoes_input => {
+                self.end_line(&printable(String::from_utf8_lossy(bytes).trim_end_matches('\n')))
+            }
+            Speaker::Keyboard => Ok(()),
+            Speaker::Supervisor if !io::stderr().is_terminal() => {
+                // With stderr closed the console can still do its work.
+                let _ = io::stderr().write_all(bytes);
+                Ok(())
+            }
+            _ => self.print(Some(speaker), bytes).map_err(Failure::terminal),
         }
-        self.print(unit, bytes).map_err(Failure::terminal)
     }
 
     fn flush(&mut self) -> Result<(), Failure> {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use b6700_debugger::ReportedFault;
 use b6700_os::Mode;
+use b6700_runner::ReportedFault;
 use clap::Parser;
 use cpu_time::ProcessTime;
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::confined::Confined;
 use super::spec;
 use crate::failure::{Failure, Status};
-use crate::options::SpecialSource;
+use crate::options::ConfinedSource;
 use crate::pace::Speed;
 use crate::{debug, files, interruption, run};
 
@@ -88,19 +88,19 @@ pub fn run_case(arguments: Arguments) -> Result<(), Failure> {
     // The host may spell it in other letters than the teacher has. There is no link in it to follow.
     let own = own.canonicalize().unwrap_or(own);
     let files = Arc::new(Confined { folder: submission.with_file_name(""), own, spec_folder, handed });
-    run.options.system.special = Some(SpecialSource { path: name, files });
+    run.options.system.confined = Some(ConfinedSource { path: name, files });
 
     let (mut cycles, mut faults) = (None, None);
     let ending = match script {
         Some(script) => debug::debug(&debug::Arguments::scripted(run.programs, run.options, script)),
-        None => run.operate(Mode::Run, |driver| {
+        None => run.operate(Mode::Run, |session| {
             // Under a student's microcode or MCP the program is the teacher's, and its word can be taken.
             if kind == Kind::Program {
-                driver.watch_faults();
+                session.runner.watch_faults();
             }
-            let ending = run::from_stdin(driver, Speed::Full, false);
-            cycles = Some(driver.machine.cycles());
-            faults = driver.reported_faults().filter(|_| kind == Kind::Program);
+            let ending = run::from_stdin(session, Speed::Full, false);
+            cycles = Some(session.runner.now());
+            faults = session.runner.reported_faults().filter(|_| kind == Kind::Program).map(<[_]>::to_vec);
             ending
         }),
     };

@@ -8,10 +8,10 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use b6700_debugger::Disk;
 use b6700_source::Files;
 
 use crate::failure::{Failure, Status};
+use crate::files::Disk;
 
 pub struct Confined {
     /// The folder in which the submission lies, from which its paths count.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use b6700_debugger::text::{self, printable};
+use b6700_source::display::printable;
 use serde::Serialize;
 
 use super::confined::Submission;
@@ -69,7 +69,7 @@ pub fn csv(spec: &Spec, grades: &[Grade]) -> String {
         let points = grade.points.map(|points| points.to_string()).unwrap_or_default();
         [grade.submission.clone(), points, grade.out_of.to_string()].into_iter().chain(cases).collect()
     };
-    text::csv(std::iter::once(heading.map(str::to_owned).collect()).chain(grades.iter().map(record)))
+    b6700_study::csv(std::iter::once(heading.map(str::to_owned).collect()).chain(grades.iter().map(record)))
 }
 
 /// A name for each account, made from its submission's path. No two are the same, even where letter case is ignored.

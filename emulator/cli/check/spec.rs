@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use b6700_debugger::Command;
 use b6700_os::{Example, LoadError, System};
 use b6700_source::{Files, Source};
-use clap::{Args, FromArgMatches};
+use clap::Args;
+use clap::FromArgMatches;
 use serde::Deserialize;
 
 use crate::failure::{Failure, Status};

@@ -5,7 +5,9 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 
-use b6700_debugger::text::{grouped, printable};
+use b6700_inspect::text::grouped;
+use b6700_source::display;
+use b6700_source::display::printable;
 use serde::Serialize;
 use wait_timeout::ChildExt;
 
@@ -21,7 +23,7 @@ const OUT_OF_TIME: &str = "It used too much processor time, and was stopped.";
 /// Reals agree if they differ by less than this share.
 const TOLERANCE: f64 = 1e-8;
 const QUOTED_LINES: usize = 8;
-const QUOTED_CHARACTERS: usize = 160;
+const QUOTED_COLUMNS: usize = 160;
 
 #[derive(Serialize)]
 pub struct Verdict {
@@ -198,8 +200,7 @@ fn agree(word: &str, wanted: &str) -> bool {
 }
 
 fn clip(line: &str) -> String {
-    let kept = printable(&line.trim_end().chars().take(QUOTED_CHARACTERS).collect::<String>());
-    if line.trim_end().chars().nth(QUOTED_CHARACTERS).is_some() { kept + "..." } else { kept }
+    display::clip(&printable(line.trim_end()), QUOTED_COLUMNS)
 }
 
 /// The start of a student's text, indented, and with nothing in it that could command the grader's terminal.

@@ -5,20 +5,21 @@ pub mod trace;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use b6700_debugger::Programs;
-use b6700_debugger::output_file;
-use b6700_debugger::study::{Follower, Observer};
+use b6700_inspect::{Programs, Speaker};
 use b6700_microcode::Firmware;
 use b6700_microcode::port::Unit;
 use b6700_os::Mode;
+use b6700_study::{Observer, Tracer};
 use clap::Args;
 
-use crate::driver::{Driver, Paper, Pause};
 use crate::failure::{Failure, Status};
 use crate::keyboard::Keyboard;
 use crate::options::MachineOptions;
-use crate::{debug, files};
+use crate::progress::Progress;
+use crate::session::{Console, Session, State};
+use crate::{files, output_file};
 
 /// A document that quotes a program's output has only so much of it.
 const KEPT_OUTPUT_BYTES: usize = 1 << 20;
@@ -46,7 +47,7 @@ enum Output {
 
 /// A machine that is ready to be watched.
 struct Study<'a> {
-    driver: Driver<'a>,
+    session: Session,
     firmware: &'a Firmware,
     programs: &'a Programs,
     printout: Printout,
@@ -64,34 +65,31 @@ impl Subject {
         self.study_if(|_| Ok(()), output, work)
     }
 
-    /// The same, unless `vet` objects to the programs. Then no document is begun, and an older one stays as it is.
+    /// The same, unless `check` objects to the programs. Then no document is begun, and an older one stays as it is.
     fn study_if(
         &self,
-        vet: impl FnOnce(&Programs) -> Result<(), Failure>,
+        check: impl FnOnce(&Programs) -> Result<(), Failure>,
         output: Output,
         work: impl FnOnce(&mut Study, &mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Failure> {
         if let Err(failure) = self.refuse_misleading_name() {
             return self.options.conclude(None, Err(failure));
         }
-        let mut installation = match self.options.install(Mode::Run, &self.programs) {
-            Ok(installation) => installation,
-            Err(failure) => return self.options.conclude(None, Err(failure)),
-        };
-        let firmware = installation.system.firmware().clone();
-        let programs = debug::programs(&installation.system, installation.jobs.files());
-        if let Err(failure) = vet(&programs) {
-            return self.options.conclude(Some(&installation.machine), Err(failure));
+        let mut session = self.options.start(Mode::Run, &self.programs, self.options.access())?;
+        let (microprogram, programs) =
+            (Arc::clone(session.runner.microprogram()), Arc::clone(session.runner.programs()));
+        if let Err(failure) = check(&programs) {
+            return self.options.conclude(Some(session.runner.machine()), Err(failure));
         }
         let shown: Box<dyn Write> = match (&self.output, output) {
             (Some(_), _) => Box::new(io::stdout()),
             (None, Output::Quoted) => Box::new(io::sink()),
             (None, Output::Apart) => Box::new(io::stderr()),
         };
-        let mut driver = Driver::new(&mut installation, self.options.max_cycles);
-        driver.attend();
+        session.progress = Progress::on_stderr();
         let printout = Printout { shown, kept: Vec::new() };
-        let mut study = Study { driver, firmware: &firmware, programs: &programs, printout, outcome: Ok(()) };
+        let mut study =
+            Study { session, firmware: &microprogram.firmware, programs: &programs, printout, outcome: Ok(()) };
         let written = match &self.output {
             Some(path) => output_file::write_with(path, |file| work(&mut study, file))
                 .map_err(|error| files::unwritable(path, error)),
@@ -100,8 +98,7 @@ impl Subject {
                 work(&mut study, &mut stdout).and_then(|()| stdout.flush()).map_err(Failure::output)
             }
         };
-        let outcome = written.and({ study }.outcome);
-        self.options.finish(installation, outcome)
+        self.options.finish(study.session, written.and(study.outcome))
     }
 
     /// No document is a raster image or a PDF, so none is written under such a name.
@@ -126,31 +123,31 @@ impl Study<'_> {
     /// Runs to the end, or until the observer has seen enough. Returns the cycle.
     fn run(&mut self, observer: &mut dyn Observer) -> u64 {
         self.outcome = self.follow(observer);
-        self.driver.make_way();
+        self.session.progress.withdraw();
         if self.printout.kept.last().is_some_and(|&last| last != b'\n') && io::stderr().is_terminal() {
             // The document must not start in the middle of the program's last line.
             let _ = writeln!(io::stderr());
         }
-        self.driver.machine.cycles()
+        self.session.runner.now()
     }
 
     fn follow(&mut self, observer: &mut dyn Observer) -> Result<(), Failure> {
-        let (mut follower, mut keyboard) = (Follower::new(self.firmware, self.programs), Keyboard::new(io::stdin()));
-        let driver = &mut self.driver;
+        let (mut tracer, mut keyboard) = (Tracer::new(self.firmware, self.programs), Keyboard::new(io::stdin()));
+        let session = &mut self.session;
         while !observer.has_seen_enough() {
-            let limit = driver.limit.min(driver.machine.cycles().saturating_add(driver.stretch()));
-            let stop = follower.run_until(driver.machine, limit, observer);
-            match driver.settle(stop, &mut self.printout)? {
-                Pause::Going => {}
-                Pause::Wants(Unit::Compiler) => driver.compile(),
-                Pause::Wants(unit) => {
-                    let input = driver.listen(unit, &mut keyboard)?;
-                    driver.apply(input);
+            let run = |machine: &mut _, limit| tracer.run_until(machine, limit, observer);
+            let slice = session.runner.run_with(session.end_of_slice(), run);
+            match session.finish_slice(slice, &mut self.printout)? {
+                State::Running => {}
+                State::NeedsInput(Unit::Compiler) => session.runner.answer(Unit::Compiler),
+                State::NeedsInput(_) => {
+                    let input = session.read_line(&mut keyboard)?;
+                    session.runner.supply([input]);
                 }
-                Pause::Idle => {
+                State::Idle => {
                     return Err(Failure::new(Status::Faulted, "the MCP idles, and nothing will ever wake it"));
                 }
-                Pause::Done => break,
+                State::Finished => break,
             }
         }
         Ok(())
@@ -163,15 +160,18 @@ struct Printout {
     kept: Vec<u8>,
 }
 
-impl Paper for Printout {
-    fn write(&mut self, _: u64, unit: Unit, bytes: &[u8]) -> Result<(), Failure> {
-        if unit != Unit::Printer {
+impl Console for Printout {
+    fn write(&mut self, speaker: Speaker, bytes: &[u8]) -> Result<(), Failure> {
+        match speaker {
+            Speaker::Program => {
+                self.kept.extend(bytes.iter().take(KEPT_OUTPUT_BYTES - self.kept.len()));
+                self.shown.write_all(bytes).map_err(Failure::output)?;
+            }
             // With stderr closed the document can still be written.
-            let _ = io::stderr().write_all(bytes);
-            return Ok(());
+            Speaker::Supervisor => _ = io::stderr().write_all(bytes),
+            Speaker::Keyboard => {}
         }
-        self.kept.extend(bytes.iter().take(KEPT_OUTPUT_BYTES - self.kept.len()));
-        self.shown.write_all(bytes).map_err(Failure::output)
+        Ok(())
     }
 
     fn flush(&mut self) -> Result<(), Failure> {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use b6700_debugger::study::{Profile, Profiler};
+use b6700_study::{Profile, Profiler};
 use clap::{Args, ValueEnum};
 
 use super::{Output, Subject};

@@ -4,9 +4,9 @@ use std::convert::Infallible;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use b6700_debugger::Programs;
-use b6700_debugger::study::{EventKind, EventLog, Page, Selection, Sheet, Tabulator, Waveform};
+use b6700_inspect::Programs;
 use b6700_source::nearest;
+use b6700_study::{EventKind, EventLog, Page, Selection, TableFormat, TableRecorder, Waveform};
 use clap::{Args, ValueEnum};
 
 use super::{Output, Subject};
@@ -100,11 +100,11 @@ pub fn trace(arguments: &Arguments) -> Result<(), Failure> {
         })
     };
     match (arguments.format, arguments.events) {
-        (None | Some(Format::Text), None) => table(arguments, Sheet::Text),
-        (Some(Format::Markdown), None) => table(arguments, Sheet::Markdown),
-        (Some(Format::Csv), None) => table(arguments, Sheet::Csv),
-        (Some(Format::Json), None) => table(arguments, Sheet::Json),
-        (Some(Format::Html), None) => table(arguments, Sheet::Html),
+        (None | Some(Format::Text), None) => table(arguments, TableFormat::Text),
+        (Some(Format::Markdown), None) => table(arguments, TableFormat::Markdown),
+        (Some(Format::Csv), None) => table(arguments, TableFormat::Csv),
+        (Some(Format::Json), None) => table(arguments, TableFormat::Json),
+        (Some(Format::Html), None) => table(arguments, TableFormat::Html),
         _ if arguments.worksheet
             || arguments.lines.is_some()
             || !(arguments.procedure.is_empty() && arguments.variable.is_empty()) =>
@@ -138,23 +138,23 @@ fn count(limit: u64) -> usize {
     limit.try_into().unwrap_or(usize::MAX)
 }
 
-fn table(arguments: &Arguments, sheet: Sheet) -> Result<(), Failure> {
-    let output = if sheet == Sheet::Csv { Output::Apart } else { Output::Quoted };
-    let vet = |programs: &Programs| require_names(arguments, programs);
-    arguments.subject.study_if(vet, output, |study, out| {
-        let mut tabulator = Tabulator::new(Selection {
+fn table(arguments: &Arguments, format: TableFormat) -> Result<(), Failure> {
+    let output = if format == TableFormat::Csv { Output::Apart } else { Output::Quoted };
+    let check = |programs: &Programs| require_names(arguments, programs);
+    arguments.subject.study_if(check, output, |study, out| {
+        let mut recorder = TableRecorder::new(Selection {
             procedures: arguments.procedure.clone(),
             variables: arguments.variable.clone(),
             lines: arguments.lines.clone(),
             limit: count(arguments.limit.unwrap_or(TABLE_VALUES)),
         });
-        study.run(&mut tabulator);
-        let table = tabulator.finish(&study.printout.kept);
-        if let Some(Err(failure)) = arguments.key.as_ref().map(|key| files::write(key, table.render(sheet).as_bytes()))
+        study.run(&mut recorder);
+        let table = recorder.finish(&study.printout.kept);
+        if let Some(Err(failure)) = arguments.key.as_ref().map(|key| files::write(key, table.render(format).as_bytes()))
         {
             study.outcome = Err(failure);
         }
-        out.write_all(if arguments.worksheet { table.worksheet() } else { table }.render(sheet).as_bytes())
+        out.write_all(if arguments.worksheet { table.worksheet() } else { table }.render(format).as_bytes())
     })
 }
 

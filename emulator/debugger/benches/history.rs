@@ -3,10 +3,10 @@
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use b6700_debugger::Disk;
-use b6700_debugger::{Debugger, Programs, Setup};
-use b6700_host::{Configuration, Machine, Stop};
-use b6700_os::{DEFAULT_TIME_SLICE, JobPack, Mode, System};
+use b6700_debugger::{Debugger, NoStorage};
+use b6700_host::Stop;
+use b6700_os::System;
+use b6700_runner::{Runner, Settings};
 
 const CYCLES: u64 = 1_000_000_000;
 /// The bare machine and the debugger take turns of this length, so that both meet the same noise.
@@ -36,14 +36,10 @@ fn timed<T>(work: impl FnOnce() -> T) -> Duration {
 
 fn main() -> ExitCode {
     let system = System::standard();
-    let program = system.translate("load.alg", PROGRAM.as_bytes(), &Disk).unwrap();
-    let jobs = JobPack::new(Mode::Run, DEFAULT_TIME_SLICE, vec![program]).unwrap();
-    let (firmware, system_pack, job_pack) = (system.firmware().clone(), system.pack(), jobs.words());
-    let mut bare =
-        Machine::new(Configuration { microwords: firmware.words(), system_pack, job_pack, ..Configuration::default() });
-    let programs =
-        Programs::new(system.mcp().clone(), jobs.files().iter().map(|(at, object)| (*at, (**object).clone())));
-    let mut debugger = Debugger::new(Setup { machine: bare.clone(), firmware, programs, cycle_limit: None });
+    let program = system.translate("load.alg", PROGRAM.as_bytes(), &[]).unwrap();
+    let runner = Runner::boot(system, vec![program], &Settings::default()).unwrap();
+    let mut bare = runner.machine().clone();
+    let mut debugger = Debugger::new(runner, NoStorage);
     let mut perform =
         |line: &str| (timed(|| debugger.perform(line).unwrap()), debugger.machine().cycles(), debugger.history_bytes());
     let [.., (_, started, _)] = ["break 10", "start", "watch never"].map(&mut perform);

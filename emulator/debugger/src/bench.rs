@@ -6,19 +6,19 @@
 use std::sync::Arc;
 
 use b6700_host::{Configuration, Input, Machine};
+use b6700_inspect::text::counted;
 use b6700_microcode::code::{self, Couple, Position};
 use b6700_microcode::layout::*;
 use b6700_microcode::microword::{Register, Slot, Vector};
 use b6700_microcode::number::to_integer;
 use b6700_microcode::operator::{Inline, Operator};
 use b6700_microcode::word::{Tag, Word};
+use b6700_runner::{Microprogram, Runner};
 
 use crate::debugger::Debugger;
 use crate::error::{Error, Result};
 use crate::expression::{Evaluator, Expression, bracket_step};
-use crate::microprogram::Microprogram;
-use crate::run::Run;
-use crate::text::counted;
+use crate::run::ReversibleRun;
 
 /// The stack lies below this address. Above it are the segment table, and then the code and any rows.
 const STACK_WORDS: u64 = 1 << 13;
@@ -164,7 +164,7 @@ fn machine(
 impl Debugger {
     /// Puts an operator on the bench. `text` has its name, its inline operands, and then the stack from the bottom up.
     pub(crate) fn mount_bench(&mut self, text: &str) -> Result<()> {
-        let microprogram = Microprogram::assemble(self.workshop.layers.clone(), &*self.files)?;
+        let microprogram = Microprogram::assemble(self.microcode.layers.clone(), &*self.storage)?;
         let (items, operators) = (items(text), microprogram.firmware.operators());
         let (name, operands) =
             items.split_first().ok_or_else(|| Error::usage("`bench` needs an operator, as in `bench ADD 1 2`"))?;
@@ -176,18 +176,19 @@ impl Debugger {
             let error = Error::usage(format!("{} needs {}", operator.name, counted(needed as u64, "operand")));
             return Err(error.note(format!("It is declared as `{}`.", operator.heading())));
         }
-        let scene = self.run.scene();
-        let machine = machine(&microprogram, operator, operands, &Evaluator::new(&scene, self.selected_frame(&scene)))?;
-        let bench = Run::new(machine, Arc::new(microprogram), Arc::clone(&self.run.programs)).on_bench();
-        let displaced = std::mem::replace(&mut self.run, bench);
-        self.parked.get_or_insert(displaced);
+        let inspector = self.run.inspector();
+        let machine =
+            machine(&microprogram, operator, operands, &Evaluator::new(&inspector, self.selected_frame(&inspector)))?;
+        let bench = Runner::new(machine, microprogram, Arc::clone(self.run.programs())).on_bench();
+        let displaced = std::mem::replace(&mut self.run, ReversibleRun::new(bench));
+        self.set_aside.get_or_insert(displaced);
         self.forget_stop();
         Ok(())
     }
 
     /// Goes back to the booted machine, and says whether it had been left.
     pub(crate) fn leave_bench(&mut self) -> bool {
-        let Some(booted) = self.parked.take() else { return false };
+        let Some(booted) = self.set_aside.take() else { return false };
         self.run = booted;
         self.forget_stop();
         true

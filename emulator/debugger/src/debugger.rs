@@ -1,138 +1,55 @@
-//! The debugger as its two front ends see it: give it a line, let it move, and look.
+//! The debugger as a face sees it: give it a command, let it move, and take its views.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
 
 use b6700_host::Machine;
-use b6700_microcode::Firmware;
-use b6700_object::SourceLine;
-use b6700_source::{Files, Source};
+use b6700_inspect::text::decimal;
+use b6700_inspect::view::{Focus, RunState, Views};
+use b6700_inspect::{Frame, Inspector};
+use b6700_microcode::interrupt::Cause;
+use b6700_runner::{Ending, Runner};
+use b6700_source::Source;
+use serde::Serialize;
 
 use crate::breakpoint::BreakpointTable;
+use crate::edited_microcode::EditedMicrocode;
 use crate::error::Result;
 use crate::goal::{Direction, Goal};
 use crate::history::INTERVAL;
-use crate::microprogram::{Microprogram, OrdinaryFiles, Workshop};
-use crate::motion::{Arrival, Motion};
-use crate::programs::{Place, ProgramId, Programs};
-use crate::report::Style;
-use crate::run::Run;
-use crate::scene::{Frame, FrameId, Scene, Spot};
-use crate::view::Marks;
-
-/// What there is to debug.
-pub struct Setup {
-    /// The machine. Its history begins at the cycle where it stands.
-    pub machine: Machine,
-    /// The microcode in its microstore.
-    pub firmware: Firmware,
-    /// The MCP on its system pack, and the programs on its job pack.
-    pub programs: Programs,
-    /// The cycle beyond which it may not run.
-    pub cycle_limit: Option<u64>,
-}
-
-/// What a command has to say.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Reply {
-    /// All of it, in whole lines, as a script prints it.
-    pub text: String,
-    /// The part that a screen's panes do not show already. It may have several lines, or none.
-    pub brief: String,
-    /// What the front end must do about it.
-    pub request: Option<Request>,
-}
-
-impl<T: Into<String>> From<T> for Reply {
-    fn from(text: T) -> Reply {
-        let brief = text.into().trim_end().to_owned();
-        Reply { text: if brief.is_empty() { String::new() } else { format!("{brief}\n") }, brief, request: None }
-    }
-}
-
-/// Something that only a front end can do.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Request {
-    /// End the session.
-    Quit,
-    /// Let the user edit a file of microcode, and hand it to [`Debugger::apply_edit`].
-    Edit {
-        /// The file's name.
-        name: String,
-        /// All of it, as it was written, so it may hold control characters.
-        text: String,
-        /// The line to start at, counting from 1.
-        line: u32,
-    },
-    /// A command of [`Group::Screen`](crate::Group::Screen).
-    Screen {
-        /// Its full name.
-        command: &'static str,
-        /// The rest of the line.
-        arguments: String,
-    },
-}
+use crate::motion::{Motion, MoveEnd};
+use crate::pace::{Pace, StepSize};
+use crate::reply::Reply;
+use crate::run::ReversibleRun;
+use crate::storage::Storage;
 
 /// How far a move has got.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub enum Progress {
     /// It needs more time.
     Moving,
     /// An animated run has taken one step. Draw it, and wait for [`Pace::interval`].
-    Beat,
+    Stepped,
     /// It is over.
     Stopped(Reply),
 }
 
-/// The size of an animated run's steps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames)]
-#[strum(serialize_all = "lowercase")]
-pub enum Grain {
-    /// One microword, however many cycles it takes.
-    Microwords,
-    /// One operator.
-    Operators,
-    /// One statement.
-    Statements,
-}
-
-/// How fast `run` goes.
+/// The level at which a stop is described, which is that of the command that led to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pace {
-    /// So many steps a second.
-    Steps(u32, Grain),
-    /// As fast as it can.
-    Full,
-}
-
-impl Pace {
-    /// The time from one beat to the next.
-    pub fn interval(self) -> Duration {
-        match self {
-            Pace::Steps(rate, _) => Duration::from_secs(1) / rate.max(1),
-            Pace::Full => Duration::ZERO,
-        }
-    }
-}
-
-impl std::fmt::Display for Pace {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Pace::Steps(rate, grain) => {
-                write!(f, "{} a second", crate::text::counted((*rate).into(), grain.to_string().trim_end_matches('s')))
-            }
-            Pace::Full => f.write_str("full speed"),
-        }
-    }
+pub(crate) enum Style {
+    Microword,
+    Operator,
+    Source,
+    /// As `Source`, with the result of the function that has just been left.
+    Result,
 }
 
 /// A move, with what is to happen when it arrives.
-pub(crate) struct Journey {
+pub(crate) struct ActiveMove {
     pub motion: Motion,
     pub style: Style,
-    /// Whether each arrival at the goal is only a beat.
+    /// Whether each arrival at the goal is only one step of an animation.
     pub animated: bool,
     /// How many more stops at breakpoints to pass by.
     pub passes: u64,
@@ -140,60 +57,75 @@ pub(crate) struct Journey {
 
 /// A machine under the debugger.
 pub struct Debugger {
-    pub(crate) run: Run,
+    pub(crate) run: ReversibleRun,
     /// The booted machine, while the bench has its place.
-    pub(crate) parked: Option<Run>,
-    pub(crate) journey: Option<Journey>,
+    pub(crate) set_aside: Option<ReversibleRun>,
+    pub(crate) active_move: Option<ActiveMove>,
     pub(crate) breakpoints: BreakpointTable,
     pub(crate) bookmarks: BTreeMap<String, u64>,
-    pub(crate) workshop: Workshop,
-    /// Where microcode is read from.
-    pub(crate) files: Arc<dyn Files + Send + Sync>,
+    pub(crate) microcode: EditedMicrocode,
+    pub(crate) storage: Box<dyn Storage>,
     /// The edits that no file has, by the name of their source.
     pub(crate) edits: BTreeMap<String, Source>,
-    pub(crate) marks: Marks,
-    /// The frame in which names are looked up, if it is not the running one.
-    pub(crate) selected: Option<FrameId>,
-    pub(crate) listed: Option<(ProgramId, SourceLine)>,
-    pub(crate) examined: Option<Spot>,
-    /// The level of the tower to which source steps and backtraces keep, if `level` has chosen one.
-    pub(crate) tower_level: Option<usize>,
+    pub(crate) focus: Focus,
     pub(crate) pace: Pace,
     /// Whether `mcp on` is in force.
     pub(crate) mcp_wanted: bool,
     /// Whether a breakpoint has brought us into the MCP, and we have not left it since.
     pub(crate) mcp_visited: bool,
     /// Set from outside to end a script.
-    pub(crate) is_called_off: Arc<AtomicBool>,
+    pub(crate) is_cancelled: Arc<AtomicBool>,
 }
 
 impl Debugger {
     /// Takes charge of a machine, where it stands. The command `start` goes on to the first statement of a program.
-    pub fn new(setup: Setup) -> Debugger {
-        let Setup { machine, firmware, programs, cycle_limit } = setup;
-        let microprogram = Microprogram::of(firmware);
-        let (workshop, mcp_wanted) = (Workshop::new(&microprogram, &OrdinaryFiles), programs.code_files().is_empty());
-        let mut run = Run::new(machine, Arc::new(microprogram), Arc::new(programs));
-        run.cycle_limit = cycle_limit.unwrap_or(u64::MAX);
+    pub fn new(runner: Runner, storage: impl Storage + 'static) -> Debugger {
         Debugger {
-            run,
-            parked: None,
-            journey: None,
+            microcode: EditedMicrocode::new(runner.microprogram(), &storage),
+            mcp_wanted: runner.programs().code_files().is_empty(),
+            run: ReversibleRun::new(runner),
+            set_aside: None,
+            active_move: None,
             breakpoints: BreakpointTable::default(),
             bookmarks: BTreeMap::new(),
-            workshop,
-            files: Arc::new(OrdinaryFiles),
+            storage: Box::new(storage),
             edits: BTreeMap::new(),
-            marks: Marks::default(),
-            selected: None,
-            listed: None,
-            examined: None,
-            tower_level: None,
-            pace: Pace::Steps(4, Grain::Operators),
-            mcp_wanted,
+            focus: Focus::default(),
+            pace: Pace::Steps(4, StepSize::Operators),
             mcp_visited: false,
-            is_called_off: Arc::default(),
+            is_cancelled: Arc::default(),
         }
+    }
+
+    /// Changes to a later state of the same run, which has gone on elsewhere. Breakpoints and edits stay.
+    pub fn attach(&mut self, runner: Runner) {
+        (self.run, self.set_aside) = (ReversibleRun::new(runner), None);
+        self.forget_stop();
+        let inspector = self.run.inspector();
+        self.mcp_wanted = inspector.stacks().all(|stack| inspector.program_frame(stack.number).is_none());
+    }
+
+    /// The booted machine's runner, even while the bench is in use.
+    pub fn runner(&self) -> &Runner {
+        self.set_aside.as_ref().unwrap_or(&self.run)
+    }
+
+    /// What there is to see now.
+    pub fn views(&self) -> Views<'_> {
+        let (inspector, record) = (self.run.inspector(), self.run.record());
+        let run = RunState {
+            furthest: self.run.furthest(),
+            is_bench: self.run.is_bench(),
+            enters_mcp: self.enters_mcp(),
+            ending: self.run.ending().map(ending_text),
+            console: &record.console,
+            typed: &record.typed,
+            wants_input: self.run.wants_input(),
+            switches: &record.switches,
+            breakpoints: self.breakpoints.places().copied().collect(),
+            microcode_breakpoints: self.breakpoints.microaddresses(&inspector).collect(),
+        };
+        Views::new(inspector, run, &self.focus)
     }
 
     /// The machine as it stands.
@@ -213,7 +145,7 @@ impl Debugger {
 
     /// Types at the machine's keyboard. The characters wait until it asks for them.
     pub fn type_in(&mut self, bytes: &[u8]) {
-        self.booted_run().record.typed.extend(bytes.iter().copied().map(Some));
+        self.booted_run().type_in(bytes);
     }
 
     /// Has the keyboard call this for a line whenever nothing has been typed, where it would otherwise wait. An empty
@@ -222,24 +154,13 @@ impl Debugger {
         self.booted_run().input.reader = Some(Box::new(next_line));
     }
 
-    /// Has `load` and `reload` read microcode, and all that it includes, from these files and not from the disk.
-    pub fn read_microcode_from(&mut self, files: Arc<dyn Files + Send + Sync>) {
-        self.files = files;
-    }
-
     /// The microcode that has been edited with [`Debugger::apply_edit`], and not written to a file since.
     pub fn unwritten_edits(&self) -> impl Iterator<Item = Source> {
         self.edits.values().cloned()
     }
 
-    /// The booted machine, if its MCP counts any files on the user's pack.
-    pub fn machine_with_files(&self) -> Option<&Machine> {
-        let run = self.parked.as_ref().unwrap_or(&self.run);
-        run.scene().mcp_integer("filesOnPack").is_some_and(|files| files > 0).then(|| run.machine())
-    }
-
-    pub(crate) fn booted_run(&mut self) -> &mut Run {
-        self.parked.as_mut().unwrap_or(&mut self.run)
+    pub(crate) fn booted_run(&mut self) -> &mut ReversibleRun {
+        self.set_aside.as_mut().unwrap_or(&mut self.run)
     }
 
     /// Carries out a command to the end, moves included.
@@ -255,43 +176,43 @@ impl Debugger {
 
     /// Whether a move is under way, and wants [`Debugger::advance`] to be called.
     pub fn is_moving(&self) -> bool {
-        self.journey.is_some()
+        self.active_move.is_some()
     }
 
     /// Takes the move under way further, doing about as much work as running so many cycles.
     pub fn advance(&mut self, cycles: u64) -> Progress {
-        let Some(mut journey) = self.journey.take() else { return Progress::Stopped(Reply::default()) };
-        if journey.animated && journey.motion.goal.count == 0 {
-            self.marks.remember(&self.run.scene());
-            journey.motion = self.beat();
+        let Some(mut active_move) = self.active_move.take() else { return Progress::Stopped(Reply::default()) };
+        if active_move.animated && active_move.motion.goal.count == 0 {
+            self.focus.previous.remember(&self.run.inspector());
+            active_move.motion = self.animation_step();
         }
-        let progress = match journey.motion.advance(&mut self.run, &mut self.breakpoints, cycles) {
+        let progress = match active_move.motion.advance(&mut self.run, &mut self.breakpoints, cycles) {
             None => Progress::Moving,
-            Some(Arrival::Signs(signs)) if signs.is_empty() && journey.animated => {
-                journey.motion.goal.count = 0;
-                Progress::Beat
+            Some(MoveEnd::Events(events)) if events.is_empty() && active_move.animated => {
+                active_move.motion.goal.count = 0;
+                Progress::Stepped
             }
-            Some(Arrival::Signs(signs)) if !signs.is_empty() && journey.passes > 0 => {
-                journey.passes -= 1;
-                journey.motion = self.motion(Goal::none(), journey.motion.direction, u64::MAX);
+            Some(MoveEnd::Events(events)) if !events.is_empty() && active_move.passes > 0 => {
+                active_move.passes -= 1;
+                active_move.motion = self.motion(Goal::none(), active_move.motion.direction, u64::MAX);
                 Progress::Moving
             }
-            Some(arrival) => return Progress::Stopped(self.arrive(arrival, journey.style)),
+            Some(arrival) => return Progress::Stopped(self.arrive(arrival, active_move.style)),
         };
-        self.journey = Some(journey);
+        self.active_move = Some(active_move);
         progress
     }
 
     /// Stops the move under way, if there is one.
     pub fn interrupt(&mut self) -> Option<Reply> {
-        let Journey { mut motion, .. } = self.journey.take()?;
+        let ActiveMove { mut motion, .. } = self.active_move.take()?;
         motion.abandon(&mut self.run);
         self.complete_motion(motion);
-        Some(self.arrive(Arrival::Interrupted, Style::Source))
+        Some(self.arrive(MoveEnd::Interrupted, Style::Source))
     }
 
-    /// Takes a short move to its end, unseen.
-    pub(crate) fn complete_motion(&mut self, mut motion: Motion) -> Arrival {
+    /// Takes a short move to its end, ignoring breakpoints and reporting nothing.
+    pub(crate) fn complete_motion(&mut self, mut motion: Motion) -> MoveEnd {
         let mut none = BreakpointTable::default();
         loop {
             if let Some(arrival) = motion.advance(&mut self.run, &mut none, INTERVAL) {
@@ -305,16 +226,16 @@ impl Debugger {
         Motion::new(&mut self.run, goal, direction, cycles, enters_mcp)
     }
 
-    /// The move from one beat of an animated run to the next.
-    pub(crate) fn beat(&mut self) -> Motion {
+    /// The move from one step of an animated run to the next.
+    pub(crate) fn animation_step(&mut self) -> Motion {
         let machine = self.run.machine();
         let microword = machine.microword(machine.microaddress()).cycles().saturating_sub(machine.waited());
         let asleep = machine.next_event().filter(|_| machine.is_asleep()).map(|at| at.saturating_sub(machine.cycles()));
         let (goal, cycles) = match self.pace {
-            Pace::Steps(_, Grain::Microwords) => (Goal::none(), asleep.unwrap_or(microword.into()).max(1)),
-            Pace::Steps(_, Grain::Operators) => (Goal::operators(1), u64::MAX),
-            Pace::Steps(_, Grain::Statements) => {
-                (Goal::statements(&self.run.programs, self.enters_mcp(), 1).at_level(self.tower_level), u64::MAX)
+            Pace::Steps(_, StepSize::Microwords) => (Goal::none(), asleep.unwrap_or(microword.into()).max(1)),
+            Pace::Steps(_, StepSize::Operators) => (Goal::operators(1), u64::MAX),
+            Pace::Steps(_, StepSize::Statements) => {
+                (Goal::statements(self.run.programs(), self.enters_mcp(), 1).at_level(self.focus.tower_level), u64::MAX)
             }
             Pace::Full => (Goal::none(), u64::MAX),
         };
@@ -322,32 +243,42 @@ impl Debugger {
     }
 
     /// Starts a move. `make` comes last, since a move backward leaves the present at once.
-    pub(crate) fn set_out(&mut self, style: Style, make: impl FnOnce(&mut Debugger) -> Motion) -> &mut Journey {
-        self.marks.remember(&self.run.scene());
-        (self.selected, self.listed) = (None, None);
+    pub(crate) fn start_move(&mut self, style: Style, make: impl FnOnce(&mut Debugger) -> Motion) -> &mut ActiveMove {
+        self.focus.previous.remember(&self.run.inspector());
+        (self.focus.frame, self.focus.line) = (None, None);
         let motion = make(self);
-        self.journey.insert(Journey { motion, style, animated: false, passes: 0 })
+        self.active_move.insert(ActiveMove { motion, style, animated: false, passes: 0 })
     }
 
     /// What was chosen or marked at the last stop means nothing in another machine.
     pub(crate) fn forget_stop(&mut self) {
-        (self.selected, self.listed, self.examined, self.mcp_visited) = (None, None, None, false);
-        self.marks = Marks::default();
+        self.focus = Focus { tower_level: self.focus.tower_level, ..Focus::default() };
+        self.mcp_visited = false;
     }
 
     pub(crate) fn enters_mcp(&self) -> bool {
         self.mcp_wanted || self.mcp_visited
     }
 
-    pub(crate) fn selected_frame(&self, scene: &Scene) -> Option<Frame> {
-        self.selected.and_then(|id| scene.frame(id)).or_else(|| scene.current_frame())
+    pub(crate) fn selected_frame(&self, inspector: &Inspector) -> Option<Frame> {
+        self.focus.selected_frame(inspector)
     }
+}
 
-    /// The instruction to show: the one under way, unless an older frame has been selected.
-    pub(crate) fn selected_place(&self, scene: &Scene) -> Option<Place> {
-        match self.selected_frame(scene) {
-            Some(frame) if Some(frame) != scene.running_frame() => frame.place,
-            _ => scene.here(),
+/// Why the machine will not go on, as a sentence.
+pub(crate) fn ending_text(ending: &Ending) -> String {
+    match ending {
+        Ending::Halted(status) => match Cause::from_parameter(*status) {
+            Some(cause) => format!("The machine has halted, with no MCP to take an interrupt ({cause})."),
+            None => format!("The machine has halted with status {}.", decimal(*status)),
+        },
+        Ending::DoubleAlarm(first, second) => {
+            format!("The machine has stopped: an alarm ({second}) came while it was raising another ({first}).")
         }
+        Ending::WantsInput => "The machine is waiting for input. Type it with `input TEXT`.".to_owned(),
+        Ending::Stalled => "The machine is idle, and nothing will ever wake it.".to_owned(),
+        Ending::CycleLimit => "The cycle limit has been reached.".to_owned(),
+        Ending::McpFailed { .. } => "The MCP has failed.".to_owned(),
+        Ending::BenchDone => "The operator is done.".to_owned(),
     }
 }

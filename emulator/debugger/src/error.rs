@@ -4,9 +4,10 @@ use std::fmt;
 use std::path::Path;
 
 use b6700_source::{Rejection, nearest};
+use serde::Serialize;
 
 /// A command's refusal, ready to show.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Error {
     /// What sort of trouble it is.
     pub kind: ErrorKind,
@@ -17,7 +18,7 @@ pub struct Error {
 }
 
 /// The sorts of trouble. Each value is the exit status of a script that meets it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum ErrorKind {
     /// An `assert` did not hold.
     Assertion = 1,
@@ -43,12 +44,12 @@ impl Error {
     }
 
     pub(crate) fn file(path: &Path, why: impl fmt::Display) -> Error {
-        Error::usage(format!("{}: {why}", crate::text::printable(&path.to_string_lossy())))
+        Error::usage(format!("{}: {why}", b6700_source::display::printable(&path.to_string_lossy())))
     }
 
     /// A word that is none of those that would do.
     pub(crate) fn unknown<'a>(noun: &str, word: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
-        let error = Error::usage(format!("unknown {noun} `{}`", crate::text::excerpt(word, 60)));
+        let error = Error::usage(format!("unknown {noun} `{}`", b6700_inspect::text::excerpt(word, 60)));
         match nearest(word, known) {
             Some(near) => error.note(format!("Did you mean `{near}`?")),
             None => error,

@@ -1,18 +1,16 @@
 //! Where a move is going.
 //!
-//! A goal names the places that it wants to hear about, and is told of each passage through one in the order of
+//! A goal names the places that it wants to hear about, and is told of each visit to one in the order of
 //! travel. Since it does not care which way that is, each reverse command is its forward command over again.
 
 use std::collections::HashSet;
 
 use b6700_host::Machine;
+use b6700_inspect::{Frame, FrameId, Inspector, Place, Programs};
 use b6700_microcode::code::Position;
 use b6700_microcode::microword::{Register, Vector};
 use b6700_microcode::nest::IpCell;
 use b6700_object::Location;
-
-use crate::programs::{Place, Programs};
-use crate::scene::{Frame, FrameId, Scene};
 
 /// Which way the clock runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +21,7 @@ pub(crate) enum Direction {
 
 /// The machine has come to somewhere that a goal asked about.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Passage {
+pub(crate) struct Waypoint {
     /// `None` at a micro-address.
     place: Option<Place>,
     /// The frame of the procedure that is running. Inner blocks do not count, so that `next` goes into them.
@@ -34,12 +32,12 @@ pub(crate) struct Passage {
     is_interpreting: bool,
 }
 
-impl Passage {
-    pub fn new(machine: &Machine, programs: &Programs, place: Option<Place>) -> Passage {
+impl Waypoint {
+    pub fn new(machine: &Machine, programs: &Programs, place: Option<Place>) -> Waypoint {
         let is_interpreting = place.is_some_and(|place| programs.is_interpreting(place.scope()));
         let running = || b6700_microcode::layout::LL.of(machine.register(Register::P)) as u8;
         let level = place.map_or_else(running, |place| programs.routine(programs.body(place.scope())).level);
-        Passage {
+        Waypoint {
             place,
             body: FrameId::of(machine.register(Register::display(level)).into()),
             tower_level: 0,
@@ -48,21 +46,21 @@ impl Passage {
     }
 
     /// The same for a guest's instruction, whose frame is in no display register.
-    pub fn of_guest(scene: &Scene, place: Place) -> Option<Passage> {
-        let record = scene.fetching()?;
-        let (body, tower_level) = (scene.ip_link(record, IpCell::Program)?, scene.height(record));
-        Some(Passage {
+    pub fn of_guest(inspector: &Inspector, place: Place) -> Option<Waypoint> {
+        let record = inspector.fetching()?;
+        let (body, tower_level) = (inspector.ip_link(record, IpCell::Program)?, inspector.height(record));
+        Some(Waypoint {
             place: Some(place),
             body,
             tower_level,
-            is_interpreting: scene.programs.is_interpreting(place.scope()),
+            is_interpreting: inspector.programs.is_interpreting(place.scope()),
         })
     }
 }
 
 /// What ends a move that keeps to one frame and its callers.
 #[derive(Clone, Debug)]
-pub(crate) enum Aim {
+pub(crate) enum FrameGoal {
     /// Any statement.
     Next,
     /// A statement on a line beyond this one, or in a caller.
@@ -77,10 +75,10 @@ pub(crate) enum Aim {
 pub(crate) struct Goal {
     pub places: Vec<Place>,
     pub microaddress: Option<u16>,
-    /// How many more passages must be accepted.
+    /// How many more waypoints must be accepted.
     pub count: u64,
-    /// Without this, every passage is.
-    within: Option<(FrameId, Aim)>,
+    /// Without this, every waypoint is.
+    within: Option<(FrameId, FrameGoal)>,
     tower_level: Option<usize>,
 }
 
@@ -105,11 +103,12 @@ impl Goal {
     }
 
     /// Keeps to the procedure whose frame is `from`, and to those that are waiting for it.
-    pub fn within(scene: &Scene, from: Frame, aim: Aim, enters_mcp: bool, count: u64) -> Goal {
-        let programs = scene.programs;
-        let frames = scene.frames(from.id.stack);
+    pub fn within(inspector: &Inspector, from: Frame, frame_goal: FrameGoal, enters_mcp: bool, count: u64) -> Goal {
+        let programs = inspector.programs;
+        let frames = inspector.frames(from.id.stack);
         let chain = || frames.iter().filter(|frame| frame.id <= from.id);
-        let is_visible = |place: &Place| enters_mcp || !place.program.is_mcp() || matches!(aim, Aim::Leave);
+        let is_visible =
+            |place: &Place| enters_mcp || !place.program.is_mcp() || matches!(frame_goal, FrameGoal::Leave);
         let waiting = || chain().filter_map(|frame| frame.place).filter(is_visible);
 
         // Statements catch a go to that leaves the frame, as well as the next one in it.
@@ -126,15 +125,15 @@ impl Goal {
                 around.filter_map(|at| programs.place(program, Location { position: Position(at), ..location })),
             );
         }
-        if let Aim::Reach(targets) = &aim {
+        if let FrameGoal::Reach(targets) = &frame_goal {
             places.extend(targets);
         }
         // An interrupt is the one call that stands nowhere in the code.
-        let microaddress =
-            (matches!(aim, Aim::Leave) && scene.is_interrupt(from.scope)).then_some(Vector::NextOperator as u16);
+        let microaddress = (matches!(frame_goal, FrameGoal::Leave) && inspector.is_interrupt(from.scope))
+            .then_some(Vector::NextOperator as u16);
         let body_level = from.scope.map_or(from.level, |scope| programs.routine(programs.body(scope)).level);
-        let body = scene.static_chain(from).find(|frame| frame.level == body_level).unwrap_or(from);
-        Goal { places, microaddress, count, within: Some((body.id, aim)), tower_level: None }
+        let body = inspector.static_chain(from).find(|frame| frame.level == body_level).unwrap_or(from);
+        Goal { places, microaddress, count, within: Some((body.id, frame_goal)), tower_level: None }
     }
 
     /// Keeps to one level of the tower, if one is given.
@@ -142,38 +141,40 @@ impl Goal {
         Goal { tower_level, ..self }
     }
 
-    /// Whether a passage could matter, whatever comes before it.
-    pub fn may_accept(&self, passage: &Passage) -> bool {
+    /// Whether a waypoint could matter, whatever comes before it.
+    pub fn may_accept(&self, waypoint: &Waypoint) -> bool {
         // A move that leaves a guest may come out in a caller at any level, but passes the interpreters in between.
-        let is_elsewhere = self.tower_level.is_some_and(|level| level != passage.tower_level);
-        if is_elsewhere && (self.within.is_none() || passage.is_interpreting) {
+        let is_elsewhere = self.tower_level.is_some_and(|level| level != waypoint.tower_level);
+        if is_elsewhere && (self.within.is_none() || waypoint.is_interpreting) {
             return false;
         }
         match &self.within {
-            None | Some((_, Aim::Reach(_))) => true,
-            Some((body, _)) => passage.body.stack == body.stack && passage.body <= *body,
+            None | Some((_, FrameGoal::Reach(_))) => true,
+            Some((body, _)) => waypoint.body.stack == body.stack && waypoint.body <= *body,
         }
     }
 
-    /// Whether the move ends at this passage.
-    pub fn accept(&mut self, passage: &Passage) -> bool {
-        let accepted = self.may_accept(passage)
-            && self.within.as_mut().is_none_or(|(body, aim)| {
-                let has_left = passage.body.stack == body.stack && passage.body < *body;
-                let statement = passage.place.filter(Place::starts_statement).map(|place| place.row.source.line);
+    /// Whether the move ends at this waypoint.
+    pub fn accept(&mut self, waypoint: &Waypoint) -> bool {
+        let accepted = self.may_accept(waypoint)
+            && self.within.as_mut().is_none_or(|(body, frame_goal)| {
+                let has_left = waypoint.body.stack == body.stack && waypoint.body < *body;
+                let statement = waypoint.place.filter(Place::starts_statement).map(|place| place.row.source.line);
                 if has_left {
                     // A later call from the same statement would get a frame in the same place as the one just left.
-                    *body = passage.body;
-                    if let Aim::Beyond(..) = aim {
-                        *aim = Aim::Next;
+                    *body = waypoint.body;
+                    if let FrameGoal::Beyond(..) = frame_goal {
+                        *frame_goal = FrameGoal::Next;
                     }
                 }
-                match aim {
-                    Aim::Next => statement.is_some(),
-                    Aim::Beyond(line, Direction::Forward) => statement.is_some_and(|here| here > *line),
-                    Aim::Beyond(line, Direction::Backward) => statement.is_some_and(|here| here < *line),
-                    Aim::Reach(targets) => has_left || passage.place.is_some_and(|place| targets.contains(&place)),
-                    Aim::Leave => has_left,
+                match frame_goal {
+                    FrameGoal::Next => statement.is_some(),
+                    FrameGoal::Beyond(line, Direction::Forward) => statement.is_some_and(|here| here > *line),
+                    FrameGoal::Beyond(line, Direction::Backward) => statement.is_some_and(|here| here < *line),
+                    FrameGoal::Reach(targets) => {
+                        has_left || waypoint.place.is_some_and(|place| targets.contains(&place))
+                    }
+                    FrameGoal::Leave => has_left,
                 }
             });
         self.count = self.count.saturating_sub(accepted.into());

@@ -1,58 +1,41 @@
-//! The debugger, without a terminal. The screen and `--script` are two views of one [`Debugger`].
+//! The debugger: commands, breakpoints, and going backwards. Scripts and the screen drive the same [`Debugger`].
 //!
-//! | to learn | read |
+//! It must never know how it is drawn, and reaches files only through a [`Storage`]. It runs the machine through
+//! `b6700-runner`, and reads it through `b6700-inspect`.
+//!
+//! | to learn | start reading at |
 //! | --- | --- |
 //! | what can be asked of it | `command/table.rs` |
-//! | how it goes backwards | `run.rs`, `record.rs`, `history.rs`, `motion.rs` |
-//! | when it stops | `goal.rs`, `breakpoint.rs` |
-//! | how it reads a machine | [`scene`], `expression/` |
-//! | what it shows | [`view`] |
-//! | what it exports | [`study`], `picture/` |
-//! | how it changes a machine | `microprogram.rs`, `bench.rs`, `row_maker.rs`, `snapshot.rs` |
-//! | how it tells that the MCP has failed | `watchdog.rs` |
-//! | how it explains a fault | `fault_watch.rs`, `culprit.rs` |
+//! | how it goes backwards | `run.rs`, `history.rs`, `motion.rs` |
+//! | when it stops | `goal.rs`, `breakpoint.rs`, `binding.rs` |
+//! | how it evaluates what is typed | `expression/` |
+//! | how it changes a machine | `edited_microcode.rs`, `bench.rs`, `untouched_rows.rs`, `snapshot.rs` |
 
 mod bench;
+mod binding;
 mod breakpoint;
 mod command;
-mod culprit;
 mod debugger;
-mod disk;
+mod edited_microcode;
 mod error;
 mod expression;
-mod fault_watch;
 mod goal;
 mod history;
 mod input_file;
-mod interrupt;
-mod live;
-mod microprogram;
 mod motion;
-pub mod output_file;
-mod picture;
-mod programs;
-mod record;
+mod pace;
+mod reply;
 mod report;
-mod row_maker;
 mod run;
-pub mod scene;
 mod script;
 mod snapshot;
-pub mod study;
-pub mod text;
-#[cfg(test)]
-mod toy;
-pub mod view;
-mod watchdog;
+mod storage;
+mod untouched_rows;
 
-pub use command::{COMMANDS, Command, Group};
-pub use debugger::{Debugger, Grain, Pace, Progress, Reply, Request, Setup};
-pub use disk::Disk;
+pub use command::{COMMANDS, Command, Group, key_name};
+pub use debugger::{Debugger, Progress};
 pub use error::{Error, ErrorKind};
-pub use fault_watch::{FaultWatch, ReportedFault};
-pub use history::HISTORY_BYTES;
-pub use live::{Past, Sequel};
-pub use programs::{Place, ProgramId, Programs, Scope};
-pub use record::Writing;
+pub use pace::{Pace, StepSize};
+pub use reply::{Reply, Request};
 pub use script::Finish;
-pub use watchdog::{MCP_PATIENCE, Watchdog};
+pub use storage::{NoStorage, Storage};

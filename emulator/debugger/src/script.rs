@@ -4,16 +4,16 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use b6700_inspect::{ConsoleEntry, Speaker};
+use b6700_runner::{Ending, Output};
 use b6700_source::Source;
+use b6700_source::display::printable;
 
-use crate::debugger::{Debugger, Journey, Progress, Reply, Request};
+use crate::debugger::{ActiveMove, Debugger, Progress, Style};
 use crate::error::{Error, ErrorKind};
 use crate::goal::{Direction, Goal};
 use crate::history::INTERVAL;
-use crate::report::Style;
-use crate::run::Ending;
-use crate::text::printable;
-use crate::view::Speaker;
+use crate::reply::{Reply, Request};
 
 /// How a script ended.
 #[derive(Debug)]
@@ -48,15 +48,15 @@ impl Transcript<'_> {
 impl Debugger {
     /// Once this flag is set, a script stops its move, says where the machine is, and fails.
     pub fn stop_scripts_at(&mut self, flag: Arc<AtomicBool>) {
-        self.is_called_off = flag;
+        self.is_cancelled = flag;
     }
 
     /// Carries out each line in turn, until one fails. Replies and what programs print go to `out`, and the MCP's
     /// messages to `messages`, each once, however often its cycle is replayed.
     pub fn run_script(&mut self, script: &Source, out: &mut dyn Write, messages: &mut dyn Write) -> io::Result<Finish> {
-        self.booted_run().fresh = Some(Vec::new());
+        self.booted_run().unprinted = Some(Vec::new());
         let finish = self.run_lines(script, &mut Transcript { out, is_mid_line: false }, messages);
-        self.booted_run().fresh = None;
+        self.booted_run().unprinted = None;
         finish
     }
 
@@ -87,10 +87,10 @@ impl Debugger {
             }
             transcript.reply(&reply)?;
             let moved = self.finish_move(transcript, messages)?;
-            if self.is_called_off.load(Ordering::Relaxed) {
+            if self.is_cancelled.load(Ordering::Relaxed) {
                 return fail(Error::new(ErrorKind::Interrupted, "interrupted"));
             }
-            if moved && self.run.ending() == Some(Ending::CycleLimit) {
+            if moved && self.run.ending() == Some(&Ending::CycleLimit) {
                 return fail(Error::new(ErrorKind::CycleLimit, "cycle limit reached"));
             }
         }
@@ -100,23 +100,27 @@ impl Debugger {
     /// Says whether there was a move to finish.
     fn finish_move(&mut self, transcript: &mut Transcript, messages: &mut dyn Write) -> io::Result<bool> {
         let moved = self.is_moving();
-        if self.journey.as_ref().is_some_and(|journey| journey.animated) {
-            // Nobody is watching.
+        if self.active_move.as_ref().is_some_and(|active_move| active_move.animated) {
+            // A script draws nothing, so it has no use for the steps of an animation.
             let motion = self.motion(Goal::none(), Direction::Forward, u64::MAX);
-            self.journey = Some(Journey { motion, style: Style::Source, animated: false, passes: 0 });
+            self.active_move = Some(ActiveMove { motion, style: Style::Source, animated: false, passes: 0 });
         }
         while self.is_moving() {
-            let progress = match self.is_called_off.load(Ordering::Relaxed) {
+            let progress = match self.is_cancelled.load(Ordering::Relaxed) {
                 true => Progress::Stopped(self.interrupt().unwrap_or_default()),
                 false => self.advance(INTERVAL),
             };
-            for writing in self.run.fresh.as_mut().map(std::mem::take).unwrap_or_default() {
-                if writing.speaker == Speaker::Program {
-                    transcript.out.write_all(&writing.bytes)?;
-                    transcript.is_mid_line = writing.bytes.last() != Some(&b'\n');
-                } else {
-                    transcript.out.flush()?;
-                    messages.write_all(&writing.bytes)?;
+            for output in self.run.unprinted.as_mut().map(std::mem::take).unwrap_or_default() {
+                match output {
+                    Output::Console(ConsoleEntry { speaker: Speaker::Program, bytes, .. }) => {
+                        transcript.out.write_all(&bytes)?;
+                        transcript.is_mid_line = bytes.last() != Some(&b'\n');
+                    }
+                    Output::Console(ConsoleEntry { speaker: Speaker::Supervisor, bytes, .. }) => {
+                        transcript.out.flush()?;
+                        messages.write_all(&bytes)?;
+                    }
+                    _ => {}
                 }
             }
             if let Progress::Stopped(reply) = progress {

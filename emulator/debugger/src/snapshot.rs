@@ -3,24 +3,22 @@
 //! The past is kept as the first checkpoint and the journal, so a restored machine still steps back to halt/load.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::output_file;
 use b6700_host::{Checkpoint, Input};
+use b6700_inspect::{ProgramId, Programs};
 use b6700_microcode::port::Unit;
 use b6700_object::Object;
+use b6700_runner::{Layer, Microprogram, Record};
 use b6700_source::stored::{Flaw, Format, FormatError};
 use serde::{Deserialize, Serialize};
 
-use crate::breakpoint::Life;
+use crate::breakpoint::FrameLifetime;
 use crate::debugger::Debugger;
+use crate::edited_microcode::EditedMicrocode;
 use crate::error::{Error, Result};
 use crate::input_file::Line;
-use crate::microprogram::{Layer, Microprogram, Workshop, require_ordinary};
-use crate::programs::{ProgramId, Programs};
-use crate::record::Record;
 
 const FORMAT: Format = Format { noun: "snapshot", magic: b"B6700SNP", version: 2 };
 /// Version 1 holds a [`Snapshot`] alone. Version 2 follows it with the lines that had been taken from the input file.
@@ -70,72 +68,61 @@ impl Snapshot {
     }
 }
 
-/// A file's contents, or only its first bytes if those show that it is no snapshot.
-fn read(path: &Path) -> Result<Vec<u8>> {
-    let read = || {
-        require_ordinary(path)?;
-        let (mut file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
-        Read::by_ref(&mut file).take(FORMAT.magic.len() as u64).read_to_end(&mut bytes)?;
-        if FORMAT.recognises(&bytes) {
-            file.read_to_end(&mut bytes)?;
-        }
-        Ok(bytes)
-    };
-    read().map_err(|error: std::io::Error| Error::file(path, error))
-}
-
 impl Debugger {
+    fn read_snapshot(&self, path: &Path) -> Result<Vec<u8>> {
+        self.storage.read_stored(path, FORMAT).map_err(|error| Error::file(path, error))
+    }
+
     pub(crate) fn save(&mut self, path: &Path) -> Result<()> {
-        if !output_file::is_stream(path)
-            && path.exists()
-            && read(path).map(|old| !old.is_empty() && !FORMAT.recognises(&old))?
+        if !self.storage.is_stream(path)
+            && self.storage.exists(path)
+            && self.read_snapshot(path).map(|old| !old.is_empty() && !FORMAT.recognises(&old))?
         {
             return Err(Error::file(path, "it exists, and is not a snapshot").note("Name another file."));
         }
         let run = &mut self.run;
-        let (now, mut record) = (run.now(), run.record.clone());
+        let (now, mut record) = (run.now(), run.record().clone());
         record.truncate(now);
-        let past = run.microprograms.iter().filter(|&&(from, _)| from <= now);
+        let past = run.microprograms().iter().filter(|&&(from, _)| from <= now);
         let snapshot = Snapshot {
             origin: run.history.origin().clone(),
             record,
             microprograms: past.map(|(from, microprogram)| (*from, microprogram.layers.clone())).collect(),
-            mcp: run.programs.object(ProgramId::MCP).to_bytes(),
-            programs: run.programs.code_files().iter().map(|(at, object)| (*at, object.to_bytes())).collect(),
+            mcp: run.programs().object(ProgramId::MCP).to_bytes(),
+            programs: run.programs().code_files().iter().map(|(at, object)| (*at, object.to_bytes())).collect(),
             bookmarks: self.bookmarks.clone().into_iter().filter(|&(_, cycle)| cycle <= now).collect(),
             present: run.checkpoint(),
         };
-        output_file::write(path, &FORMAT.seal(&(snapshot, run.input.taken()))).map_err(|error| Error::file(path, error))
+        self.storage.write(path, &FORMAT.seal(&(snapshot, run.input.taken()))).map_err(|error| Error::file(path, error))
     }
 
     pub(crate) fn restore(&mut self, path: &Path) -> Result<()> {
         let damaged = |error| Error::file(path, error);
-        let (snapshot, taken) = Snapshot::open(&read(path)?).map_err(damaged)?;
+        let (snapshot, taken) = Snapshot::open(&self.read_snapshot(path)?).map_err(damaged)?;
         if !snapshot.is_in_order() {
             return Err(damaged(FORMAT.inconsistent("its cycles are out of order")));
         }
-        let object = |bytes: &[u8]| Object::from_bytes(bytes).map_err(damaged);
+        let object = |bytes: &[u8]| Object::from_bytes(bytes).map(Arc::new).map_err(damaged);
         let programs = snapshot.programs.iter().map(|(at, bytes)| Ok((*at, object(bytes)?)));
-        let programs = Programs::new(object(&snapshot.mcp)?, programs.collect::<Result<Vec<_>>>()?);
-        let assemble = |(from, layers)| match Microprogram::assemble(layers, &*self.files) {
+        let programs = Programs::new(object(&snapshot.mcp)?, &programs.collect::<Result<Vec<_>>>()?);
+        let assemble = |(from, layers)| match Microprogram::assemble(layers, &*self.storage) {
             Ok(microprogram) => Ok((from, Arc::new(microprogram))),
             Err(_) => Err(damaged(FORMAT.inconsistent("its microcode does not assemble"))),
         };
         let microprograms = snapshot.microprograms.into_iter().map(assemble).collect::<Result<Vec<_>>>()?;
 
         self.leave_bench();
-        if programs != *self.run.programs {
+        if programs != **self.run.programs() {
             self.breakpoints.all.clear();
             self.mcp_wanted = programs.code_files().is_empty();
-            self.run.programs = Arc::new(programs);
         }
-        self.run.microprograms = microprograms;
-        self.run.resume(snapshot.origin, snapshot.present, snapshot.record);
+        self.run.resume([snapshot.origin, snapshot.present], snapshot.record, microprograms, programs);
+        self.run.restart_history();
         self.run.input.resume_after(taken);
-        self.workshop = Workshop::new(self.run.microprogram(), &*self.files);
+        self.microcode = EditedMicrocode::new(self.run.microprogram(), &*self.storage);
         self.bookmarks = snapshot.bookmarks;
-        let life = Life::seen_at(self.run.now());
-        self.breakpoints.all.values_mut().for_each(|breakpoint| breakpoint.life = life);
+        let lifetime = FrameLifetime::seen_at(self.run.now());
+        self.breakpoints.all.values_mut().for_each(|breakpoint| breakpoint.lifetime = lifetime);
         self.forget_stop();
         Ok(())
     }

@@ -119,6 +119,10 @@ impl Engine for Fast {
         core.run_until(limit)
     }
 
+    fn fresh(&self) -> Box<dyn Engine> {
+        Box::new(Fast::new(self.tuning))
+    }
+
     fn statistics(&self) -> Statistics {
         let exits = Cause::VARIANTS.iter().map(|&cause| (cause.into(), self.exits[cause as usize])).collect();
         Statistics { exits, code_bytes: self.cache.code_bytes(), ..self.statistics.clone() }

@@ -102,7 +102,10 @@ pub trait Engine: Send {
     /// Runs until the clock reads `limit`, or something stops the machine sooner.
     fn run_until(&mut self, core: &mut Core, limit: u64) -> Stop;
 
-    /// What the engine has to say of its own work.
+    /// Another engine of the same kind, which has run nothing yet.
+    fn fresh(&self) -> Box<dyn Engine>;
+
+    /// How the engine has spent its time.
     fn statistics(&self) -> Statistics {
         Statistics::default()
     }
@@ -121,16 +124,16 @@ pub struct Statistics {
     pub code_bytes: usize,
 }
 
-/// The host, with an engine to run it.
+/// A machine's state, which is all in its [`Core`], and an engine to run it. The engine holds only caches.
 pub struct Machine {
     core: Core,
     engine: Box<dyn Engine>,
 }
 
-/// The copy has the stepping engine.
+/// The copy has the same state, and a new engine of the same kind.
 impl Clone for Machine {
     fn clone(&self) -> Machine {
-        Machine { core: self.core.clone(), engine: Box::new(Stepping) }
+        Machine { core: self.core.clone(), engine: self.engine.fresh() }
     }
 }
 
@@ -161,7 +164,7 @@ impl Machine {
         self.engine = engine;
     }
 
-    /// What the engine has to say of its own work.
+    /// How the engine has spent its time.
     pub fn statistics(&self) -> Statistics {
         self.engine.statistics()
     }

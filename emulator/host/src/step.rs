@@ -43,6 +43,10 @@ impl Engine for Stepping {
     fn run_until(&mut self, core: &mut Core, limit: u64) -> Stop {
         core.run_until(limit)
     }
+
+    fn fresh(&self) -> Box<dyn Engine> {
+        Box::new(Stepping)
+    }
 }
 
 impl Core {

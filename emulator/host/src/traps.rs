@@ -11,7 +11,7 @@ use b6700_microcode::microword::Slot;
 use b6700_microcode::word::Word;
 
 /// A syllable of object code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 pub struct CodeAddress {
     /// The index into the segment table.
     pub segment: u16,

@@ -2,16 +2,16 @@
 
 use std::fmt::Display;
 
-use b6700_debugger::scene::Spot;
-use b6700_debugger::text::printable;
-use b6700_debugger::{Command, Debugger, Reply, Request};
+use b6700_debugger::{Debugger, Reply, Request};
+use b6700_inspect::WordLocation;
+use b6700_source::display::printable;
 use strum::VariantArray;
 
 use crate::editor::Editor;
 use crate::layout::Layout;
 use crate::pane::{Pane, file_name, stack, word};
-use crate::port::Target;
-use crate::screen::{Exit, Mode, Screen};
+use crate::screen::{Exit, Mode, Screen, parsed};
+use crate::viewport::Target;
 
 /// The columns that one pan moves by, and the furthest that it goes.
 const PAN: usize = 8;
@@ -19,11 +19,6 @@ const MOST_PAN: usize = 1000;
 
 /// Why a command of the screen was not carried out.
 type Outcome = Result<(), String>;
-
-/// The command that a line gives, if it is sound, and its arguments.
-pub fn parsed(line: &str) -> Option<(&'static Command, &str)> {
-    Command::of_line(line).ok().flatten()
-}
 
 /// The lines that this one could become.
 pub fn completions(debugger: &Debugger, line: &str) -> Vec<String> {
@@ -52,7 +47,7 @@ fn after<T: Copy + PartialEq>(now: T, choices: &[T], places: usize) -> T {
 
 impl Screen {
     /// Gives a command, as if it had been typed after `:`.
-    pub fn obey(&mut self, debugger: &mut Debugger, line: &str) {
+    pub fn execute(&mut self, debugger: &mut Debugger, line: &str) {
         self.notice.clear();
         self.notice.title = printable(line.trim());
         let (command, arguments) = parsed(line).unzip();
@@ -61,67 +56,67 @@ impl Screen {
         let line = match (name, arguments, self.target(focused)) {
             ("help", Some(""), _) => return self.notice.help(),
             ("toggle", Some(""), Target::Place(place)) => format!("toggle {place}"),
-            ("toggle", Some(""), Target::Word(spot)) => format!("toggle {spot}"),
+            ("toggle", Some(""), Target::Word(location)) => format!("toggle {location}"),
             _ => line.to_owned(),
         };
         let was_moving = debugger.is_moving();
         let reply = match debugger.execute(&line) {
             Ok(reply) => reply,
-            Err(error) => return self.notice.complain(&error.message),
+            Err(error) => return self.notice.show_error(&error.message),
         };
         if name == "pace" {
-            self.next_beat = None;
+            self.next_step = None;
         } else if debugger.is_moving() && (!was_moving || (reply.request.is_none() && name != "input")) {
-            (self.last_move, self.next_beat, self.awaits_input) = (line, None, false);
+            (self.last_move, self.next_step, self.awaits_input) = (line, None, false);
             self.follow_machine();
         }
-        match (name, debugger.views().examined()) {
-            ("examine" | "follow", Some(detail)) if reply.text == detail.to_string() => {
-                detail.spot.into_iter().for_each(|spot| self.visit(debugger, spot));
-            }
-            ("bench" | "restore", _) => {
-                self.ports.clear();
-                self.trail.clear();
-                self.receive(debugger, reply);
-            }
-            _ => self.receive(debugger, reply),
+        if matches!(name, "bench" | "restore") {
+            self.viewports.clear();
+            self.chosen_words.clear();
         }
+        self.receive(debugger, reply);
+    }
+
+    /// Shows a warning until the next command.
+    pub fn warn(&mut self, text: &str) {
+        self.notice.show_error(text);
     }
 
     /// Shows a reply, and does what it asks.
     pub(crate) fn receive(&mut self, debugger: &mut Debugger, reply: Reply) {
         if !reply.brief.is_empty() && reply.brief != debugger.views().sentence() {
-            self.notice.say(&reply.brief);
+            self.notice.show(&reply.brief);
         }
-        reply.request.into_iter().for_each(|request| self.grant(debugger, request));
+        reply.request.into_iter().for_each(|request| self.handle_request(debugger, request));
     }
 
     /// Does what a command has asked of the front end, as one in a script that prepares the screen may.
-    pub fn grant(&mut self, debugger: &mut Debugger, request: Request) {
+    pub fn handle_request(&mut self, debugger: &mut Debugger, request: Request) {
         match (request, &self.editor) {
             (Request::Quit, None) => self.exit = Some(Exit::Quit),
             (Request::Edit { name, text, line }, None) => {
                 (self.editor, self.mode) = (Some(Editor::new(name, &text, line)), Mode::Editor)
             }
             (Request::Edit { name, .. }, Some(draft)) if draft.name == name => self.mode = Mode::Editor,
-            (Request::Quit | Request::Edit { .. }, Some(draft)) => self.notice.complain(&unapplied(draft)),
+            (Request::Quit | Request::Edit { .. }, Some(draft)) => self.notice.show_error(&unapplied(draft)),
+            (Request::Examine(location), _) => self.choose_word(debugger, location),
             (Request::Screen { command, arguments }, _) => {
-                if let Err(complaint) = self.arrange(debugger, command, &arguments) {
-                    self.notice.complain(&complaint);
+                if let Err(message) = self.screen_command(debugger, command, &arguments) {
+                    self.notice.show_error(&message);
                 }
             }
         }
     }
 
-    fn arrange(&mut self, debugger: &mut Debugger, command: &str, text: &str) -> Outcome {
-        let (pane, page) = (self.focused(), self.port(self.focused()).page());
+    fn screen_command(&mut self, debugger: &mut Debugger, command: &str, text: &str) -> Outcome {
+        let (pane, page) = (self.focused(), self.viewport(self.focused()).page());
         match command {
             "layout" => {
                 let next = after(self.layout, Layout::VARIANTS, 1);
                 let layout = if text.is_empty() { next } else { chosen("layout", text, Layout::VARIANTS)? };
                 (self.layout, self.zoomed) = (layout, false);
-                self.trail.clear();
-                self.ports.clear();
+                self.chosen_words.clear();
+                self.viewports.clear();
             }
             "zoom" if text.is_empty() => (self.focus, self.zoomed) = (Some(pane), !self.zoomed),
             "zoom" => (self.focus, self.zoomed) = (Some(chosen("pane", text, Pane::VARIANTS)?), true),
@@ -130,39 +125,39 @@ impl Screen {
             "cursor-up" => self.move_cursor(debugger, pane, -1),
             "page-down" => self.move_cursor(debugger, pane, page),
             "page-up" => self.move_cursor(debugger, pane, -page),
-            "pan-left" => self.port(pane).left = self.port(pane).left.saturating_sub(PAN),
-            "pan-right" => self.port(pane).left = (self.port(pane).left + PAN).min(MOST_PAN),
+            "pan-left" => self.viewport(pane).left = self.viewport(pane).left.saturating_sub(PAN),
+            "pan-right" => self.viewport(pane).left = (self.viewport(pane).left + PAN).min(MOST_PAN),
             "recentre" => {
-                self.trail.clear();
-                self.ports.values_mut().for_each(|port| port.reset());
+                self.chosen_words.clear();
+                self.viewports.values_mut().for_each(|viewport| viewport.reset());
             }
             "open" => self.open(debugger, pane)?,
             "retrace" => {
-                self.trail.pop();
-                match self.trail.pop() {
-                    Some(spot) => self.visit(debugger, spot),
-                    None => self.port(Pane::Stack).recentre(),
+                self.chosen_words.pop();
+                match self.chosen_words.pop() {
+                    Some(location) => self.choose_word(debugger, location),
+                    None => self.viewport(Pane::Stack).recentre(),
                 }
             }
             "run-to" => match self.target(pane) {
-                Target::Place(place) => self.obey(debugger, &format!("until {place}")),
+                Target::Place(place) => self.execute(debugger, &format!("until {place}")),
                 _ => return Err("put the cursor on a line of source or code first".to_owned()),
             },
             "change" => {
-                let word = self.word().map_or(String::new(), |spot| format!("{spot} :="));
-                self.obey(debugger, &format!("prompt set {word}"));
+                let word = self.word().map_or(String::new(), |location| format!("{location} :="));
+                self.execute(debugger, &format!("prompt set {word}"));
             }
             "prompt" => {
-                self.command_line.open("");
+                self.command_line.clear();
                 self.command_line.insert(&if text.is_empty() { String::new() } else { format!("{text} ") });
                 self.mode = Mode::CommandLine;
             }
             "keyboard" => self.mode = Mode::Keyboard,
             "pause" => match debugger.interrupt() {
                 Some(reply) => self.receive(debugger, reply),
-                None => self.obey(debugger, "run"),
+                None => self.execute(debugger, "run"),
             },
-            "faster" | "slower" => self.obey(debugger, &format!("pace {command}")),
+            "faster" | "slower" => self.execute(debugger, &format!("pace {command}")),
             "apply" => self.apply(debugger)?,
             "discard" => _ = self.editor.take().ok_or("no edit has been put aside")?,
             "leave" if self.has_console => self.exit = Some(Exit::Console),
@@ -175,10 +170,10 @@ impl Screen {
     /// A move drops every cursor but that on a chosen word, which can then be watched as it changes.
     fn follow_machine(&mut self) {
         let keeps_word = self.word().is_some();
-        self.ports
+        self.viewports
             .iter_mut()
             .filter(|(pane, _)| **pane != Pane::Stack || !keeps_word)
-            .for_each(|(_, port)| port.recentre());
+            .for_each(|(_, viewport)| viewport.recentre());
     }
 
     /// The bench brings its own layout, and takes it away again.
@@ -207,50 +202,50 @@ impl Screen {
     fn target(&self, pane: Pane) -> Target {
         match pane {
             Pane::Stack | Pane::Word => self.word().map_or(Target::Nothing, Target::Word),
-            _ => self.ports.get(&pane).map(|port| port.target()).unwrap_or_default(),
+            _ => self.viewports.get(&pane).map(|viewport| viewport.target()).unwrap_or_default(),
         }
     }
 
     fn move_cursor(&mut self, debugger: &Debugger, pane: Pane, down: isize) {
         let views = debugger.views();
-        let spot = match pane {
-            Pane::Word => self.word().map(|spot| word::neighbour(spot, down)),
+        let location = match pane {
+            Pane::Word => self.word().map(|location| word::neighbour(location, down)),
             Pane::Stack => {
-                self.port(pane).move_cursor(down);
-                self.port(pane).cursor.map(|item| stack::spot_of(&views.stack(), item))
+                self.viewport(pane).move_cursor(down);
+                self.viewport(pane).cursor.map(|item| stack::location_of(&views.stack(), item))
             }
-            Pane::Console | Pane::DataPath => return self.port(pane).scroll(down),
-            _ => return self.port(pane).move_cursor(down),
+            Pane::Console | Pane::DataPath => return self.viewport(pane).scroll(down),
+            _ => return self.viewport(pane).move_cursor(down),
         };
-        if let Some(spot) = spot.filter(|&spot| views.word(spot).is_some()) {
-            self.trail.pop();
-            self.trail.push(spot);
+        if let Some(location) = location.filter(|&location| views.word(location).is_some()) {
+            self.chosen_words.pop();
+            self.chosen_words.push(location);
         }
     }
 
     fn open(&mut self, debugger: &mut Debugger, pane: Pane) -> Outcome {
         match self.target(pane) {
-            Target::Word(spot) => self.obey(debugger, &format!("follow {spot}")),
-            Target::Choice(command) => self.obey(debugger, &command),
+            Target::Word(location) => self.execute(debugger, &format!("follow {location}")),
+            Target::Choice(command) => self.execute(debugger, &command),
             Target::Nothing if pane == Pane::Console => self.mode = Mode::Keyboard,
             Target::Nothing if pane == Pane::Stack => self.move_cursor(debugger, pane, 0),
-            Target::Place(_) if pane == Pane::Microcode => self.obey(debugger, "edit"),
+            Target::Place(_) if pane == Pane::Microcode => self.execute(debugger, "edit"),
             Target::Place(_) | Target::Nothing => return Err("there is nothing here to follow".to_owned()),
         }
         Ok(())
     }
 
     /// Chooses a word: on the stack if it is there, and otherwise in the word pane.
-    pub(crate) fn visit(&mut self, debugger: &Debugger, spot: Spot) {
-        let item = stack::item_of(&debugger.views().stack(), spot)
+    pub(crate) fn choose_word(&mut self, debugger: &Debugger, location: WordLocation) {
+        let item = stack::item_of(&debugger.views().stack(), location)
             .filter(|_| self.places.iter().any(|place| place.0 == Pane::Stack));
         match item {
-            Some(item) => self.port(Pane::Stack).place_cursor(item),
-            None => self.port(Pane::Stack).recentre(),
+            Some(item) => self.viewport(Pane::Stack).place_cursor(item),
+            None => self.viewport(Pane::Stack).recentre(),
         }
-        self.port(Pane::Word).recentre();
+        self.viewport(Pane::Word).recentre();
         self.focus = Some(if item.is_some() { Pane::Stack } else { Pane::Word });
-        self.trail.push(spot);
+        self.chosen_words.push(location);
     }
 
     /// Types at the machine's keyboard, or ends its input. If it had stopped for want of that, it goes on.
@@ -259,7 +254,7 @@ impl Screen {
         let was_moving = debugger.is_moving();
         match text {
             Some(text) => debugger.type_in(text.as_bytes()),
-            None => self.obey(debugger, "eof"),
+            None => self.execute(debugger, "eof"),
         }
         if resumes || was_moving != debugger.is_moving() {
             self.mode = Mode::Panes;
@@ -268,7 +263,7 @@ impl Screen {
                 "start" => "step".to_owned(),
                 name => name.to_owned(),
             });
-            self.obey(debugger, &again.unwrap_or_default());
+            self.execute(debugger, &again.unwrap_or_default());
         }
     }
 
@@ -280,7 +275,7 @@ impl Screen {
                 self.receive(debugger, reply);
             }
             Err(error) => {
-                editor.object(error);
+                editor.show_error(error);
                 self.mode = Mode::Editor;
             }
         }
@@ -291,7 +286,7 @@ impl Screen {
         self.mode = Mode::Panes;
         self.editor.take_if(|editor| !editor.is_changed());
         match &self.editor {
-            Some(draft) => self.notice.say(&unapplied(draft)),
+            Some(draft) => self.notice.show(&unapplied(draft)),
             None => self.notice.clear(),
         }
     }

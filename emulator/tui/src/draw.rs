@@ -1,16 +1,17 @@
 //! Drawing the whole screen: the panes, the rules between them, and whatever lies on top.
 
 use b6700_debugger::Debugger;
-use b6700_debugger::view::Views;
+use b6700_inspect::view::Views;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::text::{Line, Span};
+use ratatui::text::Line;
 
 use crate::footer;
-use crate::paint::text::{clip, indented, put, split_off};
-use crate::paint::theme::{self, CHOSEN, FAINT, PLAIN, STRONG};
+use crate::paint::rules::draw_title;
+use crate::paint::text::{indented, put, split_off};
+use crate::paint::theme::{self, FAINT, STRONG};
 use crate::paint::wires::Wires;
-use crate::pane::{Pane, Sheet, display};
+use crate::pane::{Canvas, Pane, display};
 use crate::screen::{Mode, Screen};
 
 /// The width from which the stack stays beside the editor.
@@ -57,27 +58,13 @@ impl Screen {
     fn draw_pane(&mut self, pane: Pane, place: Rect, views: &Views, buffer: &mut Buffer) {
         let (mut rule, area) = split_off(place, usize::from(place.height).saturating_sub(1));
         let (focused, word) = (self.focused() == pane && self.mode != Mode::Editor, self.word());
-        let port = self.port(pane);
-        port.rows.clear();
-        let detail = pane.draw(&mut Sheet { buffer, area, port, focused }, views, word);
+        let viewport = self.viewport(pane);
+        viewport.rows.clear();
+        let detail = pane.draw(&mut Canvas { buffer, area, viewport, focused }, views, word);
         if pane == Pane::Stack {
             put(buffer, rule, 0, &Line::styled(" Display ", STRONG));
             rule = indented(rule, display::width(rule.width).into());
         }
-        entitle(buffer, rule, &pane.title(), &detail, focused);
+        draw_title(buffer, rule, &pane.title(), &detail, focused);
     }
-}
-
-/// Writes a title on a rule.
-pub fn entitle(buffer: &mut Buffer, rule: Rect, name: &str, detail: &str, focused: bool) {
-    let title = Line::from(vec![Span::styled(format!(" {name}"), STRONG), Span::raw(detail)]);
-    let mut title = clip(&title, 0, usize::from(rule.width).saturating_sub(2));
-    title.push_span(" ");
-    put(buffer, indented(rule, 1), 0, &title.style(if focused { CHOSEN } else { PLAIN }));
-}
-
-/// Draws a rule along the top of an area, and returns what is beneath it.
-pub fn rule_off(buffer: &mut Buffer, area: Rect) -> Rect {
-    put(buffer, area, 0, &Line::styled("─".repeat(area.width.into()), FAINT));
-    split_off(area, usize::from(area.height).saturating_sub(1)).1
 }

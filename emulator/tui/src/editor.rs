@@ -1,7 +1,7 @@
-//! The microcode editor: one file, with the micro-assembler's objection beneath it.
+//! The microcode editor: one file, with the micro-assembler's rejection beneath it.
 
 use b6700_debugger::Error;
-use b6700_debugger::text::printable;
+use b6700_source::display::printable;
 use crossterm::event::{KeyCode, KeyEvent, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
@@ -9,8 +9,8 @@ use ratatui::text::Line;
 use ratatui::widgets::Widget;
 use ratatui_textarea::{CursorMove, TextArea, WrapMode};
 
-use crate::draw::{entitle, rule_off};
 use crate::keystrokes::control;
+use crate::paint::rules::{draw_rule, draw_title};
 use crate::paint::text::{fold, indented, put, split_off};
 use crate::paint::theme::{ALARM, CHOSEN, FAINT, PLAIN};
 use crate::pane::file_name;
@@ -23,7 +23,7 @@ pub struct Editor {
     original: Vec<String>,
     field: TextArea<'static>,
     /// Why the text was last refused, until it is applied again.
-    objection: Option<Error>,
+    rejection: Option<Error>,
     /// Whether to bring the cursor to the middle of the pane, once the size of that is known.
     centres: bool,
     /// Where the text was last drawn.
@@ -39,7 +39,7 @@ impl Editor {
         field.set_selection_style(CHOSEN);
         field.set_max_histories(UNDO_STEPS);
         field.set_wrap_mode(WrapMode::WordOrGlyph);
-        let mut editor = Editor { name, original, field, objection: None, centres: false, area: Rect::ZERO };
+        let mut editor = Editor { name, original, field, rejection: None, centres: false, area: Rect::ZERO };
         editor.go_to(line);
         editor
     }
@@ -66,9 +66,9 @@ impl Editor {
     }
 
     /// Shows an error, with the cursor on its line.
-    pub fn object(&mut self, error: Error) {
+    pub fn show_error(&mut self, error: Error) {
         error.line.into_iter().for_each(|line| self.go_to(line));
-        self.objection = Some(error);
+        self.rejection = Some(error);
     }
 
     pub fn key(&mut self, key: KeyEvent) {
@@ -103,18 +103,18 @@ impl Editor {
     }
 
     pub fn draw(&mut self, buffer: &mut Buffer, area: Rect) {
-        let inner = rule_off(buffer, area);
+        let inner = draw_rule(buffer, area);
         let changed = if self.is_changed() { ", changed" } else { "" };
-        entitle(buffer, area, "Editor", &format!(": {}{changed}", printable(file_name(&self.name))), true);
+        draw_title(buffer, area, "Editor", &format!(": {}{changed}", printable(file_name(&self.name))), true);
 
-        let message = self.objection.iter().flat_map(|error| error.message.lines());
+        let message = self.rejection.iter().flat_map(|error| error.message.lines());
         let rows: Vec<_> = message
             .flat_map(|line| fold(&printable(line).into(), usize::from(area.width).saturating_sub(1), 2))
             .collect();
         let share = if rows.is_empty() { 0 } else { (rows.len() + 1).min(usize::from(inner.height / 2)) };
         let (text, below) = split_off(inner, share);
-        let beneath = indented(rule_off(buffer, below), 1);
-        entitle(buffer, below, "Not applied", ": the microstore is as it was", false);
+        let beneath = indented(draw_rule(buffer, below), 1);
+        draw_title(buffer, below, "Not applied", ": the microstore is as it was", false);
         for (row, line) in rows.into_iter().enumerate() {
             put(buffer, beneath, row, &line.style(if row == 0 { ALARM } else { PLAIN }));
         }
@@ -130,7 +130,7 @@ impl Editor {
             self.field.scroll((distance.clamp(i16::MIN.into(), i16::MAX.into()) as i16, 0));
         }
         self.field.render(text, buffer);
-        let faulty = self.objection.as_ref().and_then(|error| error.line);
+        let faulty = self.rejection.as_ref().and_then(|error| error.line);
         let line_on =
             |row: u16| self.field.screen_to_data(usize::from(self.field.scroll_offset().0) + usize::from(row), 0).0 + 1;
         if let Some(row) = (0..text.height).find(|&row| Some(line_on(row) as u32) == faulty) {

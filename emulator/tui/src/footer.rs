@@ -1,17 +1,16 @@
 //! The foot of the screen: where the run stands, what the machine is doing, the last reply, and the keys.
 
-use b6700_debugger::text::{grouped, key_name};
-use b6700_debugger::view::StatusView;
-use b6700_debugger::{COMMANDS, Debugger};
+use b6700_debugger::{COMMANDS, Debugger, key_name};
+use b6700_inspect::text::grouped;
+use b6700_inspect::view::StatusView;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use crate::commands::parsed;
 use crate::paint::text::{fold, indented, put, split_off};
 use crate::paint::theme::{CHANGED, CURRENT, FAINT, KEY, PLAIN, STRONG};
 use crate::pane::Pane;
-use crate::screen::{Mode, Screen};
+use crate::screen::{Mode, Screen, parsed};
 
 /// The commands that the key bar offers, most needed first. Their keys and labels come from the table of commands.
 const STOPPED: &str = "ustep stepi step next finish continue run toggle prompt quit layout edit zoom focus keyboard";
@@ -28,10 +27,10 @@ impl Screen {
     pub(crate) fn draw_footer(&mut self, debugger: &Debugger, status: &StatusView, buffer: &mut Buffer, area: Rect) {
         let (rest, bar) = split_off(area, 1);
         let (rule, text) = split_off(rest, usize::from(rest.height).saturating_sub(1));
-        let (activity, standing) = (self.activity(debugger, status), standing(status));
+        let (activity, position) = (self.activity(debugger, status), position(status));
         put(buffer, indented(rule, 1), 0, &activity);
-        let start = usize::from(rule.width).saturating_sub(standing.width() + 1).max(activity.width() + 2);
-        put(buffer, indented(rule, start), 0, &standing);
+        let start = usize::from(rule.width).saturating_sub(position.width() + 1).max(activity.width() + 2);
+        put(buffer, indented(rule, start), 0, &position);
 
         // The sentence has both rows until something else needs the second, and a reply of two lines takes the first.
         let text = indented(text, 1);
@@ -116,7 +115,7 @@ fn button(key: &str, label: &str) -> [Span<'static>; 2] {
     [Span::styled(format!(" {key}"), KEY), Span::raw(format!(" {label} "))]
 }
 
-fn standing(status: &StatusView) -> Line<'static> {
+fn position(status: &StatusView) -> Line<'static> {
     let state = if status.control_state { "control state · " } else { "" };
     let mut line = Line::from(vec![
         Span::styled(format!(" {state}LL {} · cycle ", status.level), FAINT),

@@ -1,15 +1,14 @@
 //! Keys and the mouse. Among the panes, each becomes a line of the debugger's one table of commands.
 
-use b6700_debugger::text::key_name;
-use b6700_debugger::{COMMANDS, Debugger};
+use b6700_debugger::{COMMANDS, Debugger, key_name};
 use crossterm::event::{Event, KeyCode, KeyEvent, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
 use crate::commands::completions;
 use crate::keystrokes::{character, control};
 use crate::pane::Pane;
-use crate::port::Target;
 use crate::screen::{Mode, Screen};
+use crate::viewport::Target;
 
 /// The rows that one notch of the wheel scrolls.
 const NOTCH: isize = 3;
@@ -70,18 +69,18 @@ impl Screen {
             }
         }
         match self.mode {
-            Mode::Panes if is_escape => self.obey(debugger, if debugger.is_moving() { "pause" } else { "recentre" }),
-            Mode::Panes if key.code == KeyCode::BackTab => self.obey(debugger, "focus previous"),
+            Mode::Panes if is_escape => self.execute(debugger, if debugger.is_moving() { "pause" } else { "recentre" }),
+            Mode::Panes if key.code == KeyCode::BackTab => self.execute(debugger, "focus previous"),
             Mode::Panes => plain(key).into_iter().for_each(|key| self.press(debugger, key)),
             Mode::Editor if is_escape => self.put_editor_aside(),
             _ if is_escape => self.mode = Mode::Panes,
-            Mode::Editor if control(key) == Some('s') => self.obey(debugger, "apply"),
+            Mode::Editor if control(key) == Some('s') => self.execute(debugger, "apply"),
             Mode::Editor => self.editor.iter_mut().for_each(|editor| editor.key(key)),
             Mode::CommandLine => match key.code {
                 KeyCode::Enter => {
                     let line = self.command_line.submit();
                     self.mode = Mode::Panes;
-                    self.obey(debugger, &line);
+                    self.execute(debugger, &line);
                 }
                 KeyCode::Tab => self.command_line.complete(|line| completions(debugger, line)),
                 KeyCode::Backspace if self.command_line.text().is_empty() => self.mode = Mode::Panes,
@@ -100,11 +99,11 @@ impl Screen {
     fn press(&mut self, debugger: &mut Debugger, key: char) {
         match COMMANDS.iter().find(|command| command.key == Some(key)) {
             Some(command) if command.arguments.is_empty() || command.arguments.starts_with('[') => {
-                self.obey(debugger, command.name);
+                self.execute(debugger, command.name);
             }
-            Some(command) => self.obey(debugger, &format!("prompt {}", command.name)),
-            None if key.is_ascii_digit() => self.obey(debugger, &format!("layout {key}")),
-            None => self.notice.complain(&format!("`{}` does nothing. `?` lists the keys.", key_name(key))),
+            Some(command) => self.execute(debugger, &format!("prompt {}", command.name)),
+            None if key.is_ascii_digit() => self.execute(debugger, &format!("layout {key}")),
+            None => self.notice.show_error(&format!("`{}` does nothing. `?` lists the keys.", key_name(key))),
         }
     }
 
@@ -121,7 +120,7 @@ impl Screen {
                 self.keyboard.insert(last);
             }
             (Mode::CommandLine, _) => self.command_line.insert(lines.join(" ").trim_end()),
-            _ => self.obey(debugger, &format!("prompt {}", lines[0])),
+            _ => self.execute(debugger, &format!("prompt {}", lines[0])),
         }
     }
 
@@ -138,7 +137,7 @@ impl Screen {
             _ if self.mode == Mode::Editor => self.editor.iter_mut().for_each(|editor| editor.mouse(event)),
             (_, Some(key)) => self.press(debugger, key),
             (Some(pane), _) if is_click => self.click(debugger, pane, position),
-            (Some(pane), _) if notches != 0 => self.port(pane).scroll(notches * NOTCH),
+            (Some(pane), _) if notches != 0 => self.viewport(pane).scroll(notches * NOTCH),
             _ => {}
         }
     }
@@ -147,17 +146,17 @@ impl Screen {
     fn click(&mut self, debugger: &mut Debugger, pane: Pane, position: Position) {
         let was_focused = self.focused() == pane;
         (self.focus, self.mode) = (Some(pane), if pane == Pane::Console { Mode::Keyboard } else { Mode::Panes });
-        let Some(row) = self.port(pane).row_at(position).cloned().filter(|_| pane != Pane::Console) else { return };
-        let was_chosen = was_focused && row.item.is_some() && self.port(pane).cursor == row.item;
-        row.item.into_iter().for_each(|item| self.port(pane).place_cursor(item));
+        let Some(row) = self.viewport(pane).row_at(position).cloned().filter(|_| pane != Pane::Console) else { return };
+        let was_chosen = was_focused && row.item.is_some() && self.viewport(pane).cursor == row.item;
+        row.item.into_iter().for_each(|item| self.viewport(pane).place_cursor(item));
         match row.target {
-            Target::Place(_) if position.x < row.area.x + row.margin => self.obey(debugger, "toggle"),
-            Target::Word(_) if was_chosen => self.obey(debugger, "open"),
-            Target::Word(spot) => {
-                self.trail.pop();
-                self.visit(debugger, spot);
+            Target::Place(_) if position.x < row.area.x + row.margin => self.execute(debugger, "toggle"),
+            Target::Word(_) if was_chosen => self.execute(debugger, "open"),
+            Target::Word(location) => {
+                self.chosen_words.pop();
+                self.choose_word(debugger, location);
             }
-            Target::Choice(command) => self.obey(debugger, &command),
+            Target::Choice(command) => self.execute(debugger, &command),
             Target::Place(_) | Target::Nothing => {}
         }
     }

@@ -1,15 +1,15 @@
 //! The last reply. A short one stands under the panes, and a long one is a page that lies over them.
 
-use b6700_debugger::text::{key_name, printable};
-use b6700_debugger::{COMMANDS, Command};
+use b6700_debugger::{COMMANDS, Command, key_name};
+use b6700_source::display::{padded, printable};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget};
 
-use crate::draw::{entitle, rule_off};
-use crate::paint::text::{fitted, fold, indented, padded, put, split_off};
+use crate::paint::rules::{draw_rule, draw_title};
+use crate::paint::text::{fitted, fold, indented, put, split_off};
 use crate::paint::theme::{ALARM, FAINT, KEY, STRONG};
 
 /// The width of one key and its label in the summary of keys.
@@ -29,11 +29,11 @@ pub struct Notice {
 }
 
 impl Notice {
-    pub fn say(&mut self, text: &str) {
+    pub fn show(&mut self, text: &str) {
         self.set(text, STRONG);
     }
 
-    pub fn complain(&mut self, text: &str) {
+    pub fn show_error(&mut self, text: &str) {
         self.set(text, ALARM);
     }
 
@@ -85,12 +85,12 @@ impl Notice {
         let rows = self.folded(usize::from(area.width).saturating_sub(1));
         let area = split_off(area, rows.len() + 1).1;
         Clear.render(area, buffer);
-        let inner = indented(rule_off(buffer, area), 1);
+        let inner = indented(draw_rule(buffer, area), 1);
         (self.rows, self.overflows) = (inner.height.into(), rows.len() > inner.height.into());
         let first = first.min(rows.len().saturating_sub(self.rows));
         self.page = Some(first);
         let extent = format!(", rows {} to {} of {}", first + 1, first + self.rows, rows.len());
-        entitle(buffer, area, &self.title, if self.overflows { &extent } else { "" }, true);
+        draw_title(buffer, area, &self.title, if self.overflows { &extent } else { "" }, true);
         rows[first..].iter().take(self.rows).enumerate().for_each(|(row, line)| put(buffer, inner, row, line));
     }
 }

@@ -6,24 +6,28 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use b6700_debugger::scene::Spot;
-use b6700_debugger::{Debugger, Group, Progress};
+use b6700_debugger::{Command, Debugger, Group, Progress};
+use b6700_inspect::WordLocation;
 use b6700_source::Source;
 use ratatui::layout::Rect;
 
-use crate::commands::parsed;
 use crate::editor::Editor;
 use crate::keystrokes::Keystrokes;
 use crate::layout::Layout;
 use crate::notice::Notice;
 use crate::pane::Pane;
-use crate::port::Port;
 use crate::prompt::Prompt;
+use crate::viewport::Viewport;
 
 /// The cycles of one slice: a few milliseconds, even when every cycle must be watched.
 const SLICE: u64 = 50_000;
 /// How far an animation may fall behind and still catch up.
 const MOST_LAG: Duration = Duration::from_millis(100);
+
+/// The command that a line gives, if it is sound, and its arguments.
+pub fn parsed(line: &str) -> Option<(&'static Command, &str)> {
+    Command::of_line(line).ok().flatten()
+}
 
 /// Why the screen was left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,12 +57,12 @@ pub struct Screen {
     /// The pane that has the keys, or the first if this one is not shown.
     pub(crate) focus: Option<Pane>,
     pub(crate) zoomed: bool,
-    pub(crate) ports: BTreeMap<Pane, Port>,
+    pub(crate) viewports: BTreeMap<Pane, Viewport>,
     /// Where the panes and the keys of the key bar were last drawn.
     pub(crate) places: Vec<(Pane, Rect)>,
     pub(crate) buttons: Vec<(Rect, char)>,
     /// The chosen word, after those from which it was reached.
-    pub(crate) trail: Vec<Spot>,
+    pub(crate) chosen_words: Vec<WordLocation>,
     pub(crate) keystrokes: Keystrokes,
     pub(crate) mode: Mode,
     pub(crate) command_line: Prompt,
@@ -71,7 +75,7 @@ pub struct Screen {
     /// Whether that move stopped for want of input.
     pub(crate) awaits_input: bool,
     /// When an animation takes its next step.
-    pub(crate) next_beat: Option<Instant>,
+    pub(crate) next_step: Option<Instant>,
     pub(crate) has_console: bool,
     pub(crate) colourless: bool,
     pub(crate) exit: Option<Exit>,
@@ -89,7 +93,7 @@ impl Screen {
     }
 
     /// Draws with no colour from now on. [`Screen::show`] does this itself if `NO_COLOR` is set.
-    pub fn forgo_colour(&mut self) {
+    pub fn disable_colour(&mut self) {
         self.colourless = true;
     }
 
@@ -106,19 +110,19 @@ impl Screen {
 
     /// How long until [`Screen::work`] has something to do, if it ever will without a key.
     pub fn rest(&self, debugger: &Debugger, now: Instant) -> Option<Duration> {
-        debugger.is_moving().then(|| self.next_beat.map_or(Duration::ZERO, |due| due.saturating_duration_since(now)))
+        debugger.is_moving().then(|| self.next_step.map_or(Duration::ZERO, |due| due.saturating_duration_since(now)))
     }
 
-    /// Takes the move under way one slice further, unless an animation is between beats at the time `now`.
+    /// Takes the move under way one slice further, unless an animation is between steps at the time `now`.
     pub fn work(&mut self, debugger: &mut Debugger, now: Instant) {
         if self.rest(debugger, now) != Some(Duration::ZERO) {
             return;
         }
         match debugger.advance(SLICE) {
             Progress::Moving => {}
-            Progress::Beat => {
-                let last = self.next_beat.filter(|&due| now - due < MOST_LAG).unwrap_or(now);
-                self.next_beat = Some(last + debugger.pace().interval());
+            Progress::Stepped => {
+                let last = self.next_step.filter(|&due| now - due < MOST_LAG).unwrap_or(now);
+                self.next_step = Some(last + debugger.pace().interval());
             }
             Progress::Stopped(reply) => {
                 let is_reversing =
@@ -139,11 +143,11 @@ impl Screen {
         self.focus.filter(is_shown).or(self.places.first().map(|place| place.0)).unwrap_or(Pane::Source)
     }
 
-    pub(crate) fn port(&mut self, pane: Pane) -> &mut Port {
-        self.ports.entry(pane).or_default()
+    pub(crate) fn viewport(&mut self, pane: Pane) -> &mut Viewport {
+        self.viewports.entry(pane).or_default()
     }
 
-    pub(crate) fn word(&self) -> Option<Spot> {
-        self.trail.last().copied()
+    pub(crate) fn word(&self) -> Option<WordLocation> {
+        self.chosen_words.last().copied()
     }
 }

@@ -13,7 +13,7 @@ use crate::raw_terminal::{POLL_INTERVAL, RawTerminal, TerminalEvent, enter_full_
 use crate::screen::{Exit, Screen};
 
 /// How long the machine runs between looks at the keys.
-const STINT: Duration = Duration::from_millis(5);
+const RUN_BETWEEN_KEYS: Duration = Duration::from_millis(5);
 /// The least time between two drawings of a running machine.
 const FRAME: Duration = Duration::from_millis(33);
 
@@ -90,7 +90,7 @@ impl Screen {
                 continue;
             }
             let start = Instant::now();
-            while self.rest(debugger, Instant::now()) == Some(Duration::ZERO) && start.elapsed() < STINT {
+            while self.rest(debugger, Instant::now()) == Some(Duration::ZERO) && start.elapsed() < RUN_BETWEEN_KEYS {
                 self.work(debugger, Instant::now());
                 due = if debugger.is_moving() { due.or(Some(drawn + FRAME)) } else { Some(start) };
             }

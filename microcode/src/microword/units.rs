@@ -269,15 +269,12 @@ pub enum Vector {
 }
 
 /// Faults that the host finds by itself. The value is the cause's bit in the interrupt's first parameter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Alarm {
     /// One operator has run for too long.
-    #[strum(to_string = "loop")]
     Loop = 0,
     /// An address lies outside memory, or a syllable outside its segment.
-    #[strum(to_string = "invalid address")]
     InvalidAddress = 3,
     /// The sequencer reached an unwritten microword, or ran off either end of the micro-return stack.
-    #[strum(to_string = "unknown operator")]
     UnknownOperator = 5,
 }

@@ -2,8 +2,8 @@
 
 use std::sync::{LazyLock, Mutex};
 
-use b6700_debugger::{Command, Debugger, Programs, Setup};
-use b6700_host::Machine;
+use b6700_debugger::{Debugger, NoStorage};
+use b6700_runner::Runner;
 
 use crate::machine::{SYSTEM, debugger};
 
@@ -16,15 +16,10 @@ const PROGRAM: &str = "begin integer i; real array a[1:4, 0:1]; Boolean ok; doub
 end";
 const MOST_LINES: usize = 12;
 
-/// Commands that name files are left out, so that no file is ever written.
-fn names_a_file(line: &str) -> bool {
-    let command = Command::of_line(line).ok().flatten();
-    command.is_some_and(|(command, _)| command.arguments.contains("FILE") && command.name != "edit")
-}
 
 /// Gives each command a while to finish, and then interrupts it.
 pub fn obey(debugger: &mut Debugger, lines: &str) {
-    for line in lines.lines().filter(|line| !names_a_file(line)).take(MOST_LINES) {
+    for line in lines.lines().take(MOST_LINES) {
         let reply = debugger.execute(line).map_or_else(|error| error.message, |reply| reply.text);
         assert!(!reply.chars().any(|letter| letter.is_control() && !"\n\t".contains(letter)), "{reply:?}");
         for _ in 0..8 {
@@ -36,12 +31,11 @@ pub fn obey(debugger: &mut Debugger, lines: &str) {
 
 pub fn script(bytes: &[u8]) {
     // Booting afresh each time would leave little of the time for commands.
-    static START: LazyLock<Mutex<(Machine, Programs)>> = LazyLock::new(|| {
-        let mut debugger = debugger(SYSTEM.translate("p.alg", PROGRAM.as_bytes(), &[]).unwrap(), u64::MAX).unwrap();
+    static START: LazyLock<Mutex<Runner>> = LazyLock::new(|| {
+        let mut debugger = debugger(SYSTEM.translate("p.alg", PROGRAM.as_bytes(), &[]).unwrap(), 1_000_000).unwrap();
         debugger.perform("until sum").unwrap();
-        Mutex::new((debugger.machine().clone(), debugger.views().scene.programs.clone()))
+        Mutex::new(debugger.runner().clone())
     });
-    let (machine, programs) = START.lock().unwrap().clone();
-    let (firmware, cycle_limit) = (SYSTEM.firmware().clone(), Some(machine.cycles() + 100_000));
-    obey(&mut Debugger::new(Setup { machine, firmware, programs, cycle_limit }), &String::from_utf8_lossy(bytes));
+    let runner = START.lock().unwrap().clone();
+    obey(&mut Debugger::new(runner, NoStorage), &String::from_utf8_lossy(bytes));
 }

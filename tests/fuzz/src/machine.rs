@@ -2,11 +2,12 @@
 
 use std::sync::LazyLock;
 
-use b6700_debugger::{Debugger, Programs, Setup};
+use b6700_debugger::{Debugger, NoStorage};
 use b6700_host::{Configuration, Input, Machine, Stop};
 use b6700_microcode::word::Word;
 use b6700_object::Object;
-use b6700_os::{JobPack, MIN_MEMORY_WORDS, Mode, System};
+use b6700_os::{JobPack, MIN_MEMORY_WORDS, System};
+use b6700_runner::{Runner, Settings};
 
 pub static SYSTEM: LazyLock<System> = LazyLock::new(System::standard);
 
@@ -22,10 +23,8 @@ pub fn machine(jobs: &JobPack, user_pack: &[Word], user_pack_words: usize) -> Ma
 }
 
 pub fn debugger(program: Object, cycle_limit: u64) -> Option<Debugger> {
-    let jobs = JobPack::new(Mode::Run, 20_000, vec![program]).ok()?;
-    let files = jobs.files().iter().map(|(position, object)| (*position, Object::clone(object)));
-    let (firmware, programs) = (SYSTEM.firmware().clone(), Programs::new(SYSTEM.mcp().clone(), files));
-    Some(Debugger::new(Setup { machine: machine(&jobs, &[], 0), firmware, programs, cycle_limit: Some(cycle_limit) }))
+    let settings = Settings { time_slice: 20_000, memory_words: 2 * MIN_MEMORY_WORDS, cycle_limit: Some(cycle_limit), ..Settings::default() };
+    Some(Debugger::new(Runner::boot(SYSTEM.clone(), vec![program], &settings).ok()?, NoStorage))
 }
 
 /// Runs, giving these answers to whatever asks for input. The MCP must not fail.

@@ -1,16 +1,18 @@
 //! The commands that set and manage breakpoints and watchpoints.
 
+use b6700_inspect::Place;
+use b6700_inspect::text::{counted, excerpt, grouped, table};
+use b6700_microcode::interrupt::Cause;
 use b6700_object::Location;
+use b6700_source::display::printable;
 
 use super::location::{Line, is_named};
 use super::{first_word, number};
-use crate::breakpoint::{Breakpoint, Life, Trigger};
-use crate::debugger::{Debugger, Reply};
+use crate::breakpoint::{Breakpoint, FrameLifetime, Trigger};
+use crate::debugger::Debugger;
 use crate::error::{Error, Result};
 use crate::expression::{Evaluator, Expression};
-use crate::interrupt::Cause;
-use crate::programs::Place;
-use crate::text::{counted, excerpt, grouped, printable, table};
+use crate::reply::Reply;
 
 /// The words after `break` that say what sort of thing follows.
 pub const KINDS: [&str; 6] = ["operator", "micro", "thunk", "interrupt", "fault", "switch"];
@@ -46,8 +48,9 @@ impl Debugger {
             ("switch", "") => Ok((Trigger::Switch, "each switch to a task".to_owned())),
             ("interrupt", "") => Ok((Trigger::Interrupt(None), "any interrupt".to_owned())),
             ("interrupt", name) => {
-                let cause = Cause::all().find(|cause| cause.name.eq_ignore_ascii_case(&name.replace('_', " ")));
-                let known = || Cause::all().map(|cause| cause.name).collect::<Vec<_>>().join(", ");
+                let cause =
+                    Cause::ALL.iter().copied().find(|cause| cause.name.eq_ignore_ascii_case(&name.replace('_', " ")));
+                let known = || Cause::ALL.iter().copied().map(|cause| cause.name).collect::<Vec<_>>().join(", ");
                 let cause = cause
                     .ok_or_else(|| Error::unknown("interrupt", name, []).note(format!("They are: {}.", known())))?;
                 Ok((Trigger::Interrupt(Some(cause)), format!("the {cause} interrupt")))
@@ -62,19 +65,21 @@ impl Debugger {
     }
 
     fn watch_of(&self, variable: &str) -> Result<(Trigger, String)> {
-        let scene = self.run.scene();
-        let (path, _) = Evaluator::new(&scene, self.selected_frame(&scene)).variable(&Expression::parse(variable)?)?;
+        let inspector = self.run.inspector();
+        let (path, _) =
+            Evaluator::new(&inspector, self.selected_frame(&inspector)).variable(&Expression::parse(variable)?)?;
         Ok((Trigger::Watch(path), excerpt(variable, DESCRIPTION_WIDTH)))
     }
 
     fn line_shown(&self) -> Result<Vec<Place>> {
-        let (program, line) = self.shown_line().ok_or_else(|| Error::usage("there is no line here to stop at"))?;
-        let source = self.run.programs.object(program).sources().get(usize::from(line.file));
+        let (program, line) =
+            self.views().shown_line().ok_or_else(|| Error::usage("there is no line here to stop at"))?;
+        let source = self.run.programs().object(program).sources().get(usize::from(line.file));
         self.places(&format!("{}:{}", source.map_or("", |source| &source.name), line.line))
     }
 
     fn at(&self, places: Vec<Place>) -> (Trigger, String) {
-        let (programs, first) = (&self.run.programs, &places[0]);
+        let (programs, first) = (self.run.programs(), &places[0]);
         let more = if places.len() > 1 {
             format!(", and {}", counted(places.len() as u64 - 1, "other place"))
         } else {
@@ -85,7 +90,7 @@ impl Debugger {
     }
 
     fn thunks(&self, actual: &str) -> Result<(Trigger, String)> {
-        let programs = &self.run.programs;
+        let programs = self.run.programs();
         let squeezed = |text: &str| text.split_whitespace().collect::<String>();
         let is_wanted =
             |place: &Place| actual.is_empty() || squeezed(&programs.routine(place.scope()).name) == squeezed(actual);
@@ -99,7 +104,7 @@ impl Debugger {
     }
 
     fn uses_of(&self, name: &str) -> Result<(Trigger, String)> {
-        let (programs, operators) = (&self.run.programs, self.run.microprogram().firmware.operators());
+        let (programs, operators) = (self.run.programs(), self.run.microprogram().firmware.operators());
         let is_named = |other: &str| other.eq_ignore_ascii_case(name);
         let uses = programs.all().flat_map(|(program, object)| {
             (0..object.segments().len() as u16).flat_map(move |segment| {
@@ -115,16 +120,16 @@ impl Debugger {
     }
 
     fn in_microcode(&self, text: &str) -> Result<(Trigger, String)> {
-        let scene = self.run.scene();
+        let inspector = self.run.inspector();
         if let Some(Line { file: Some(name), line, .. }) = Line::parse(text) {
-            let source = scene.firmware.sources().iter().rfind(|source| is_named(source, name));
+            let source = inspector.firmware.sources().iter().rfind(|source| is_named(source, name));
             let source = source.ok_or_else(|| Error::unknown("microcode file", name, []))?;
             let line = (line..=source.text.lines().count() as u32)
-                .find(|&line| !scene.microwords_of_line(&source.name, line).is_empty());
+                .find(|&line| !inspector.microwords_of_line(&source.name, line).is_empty());
             let line = line.ok_or_else(|| Error::usage("there is no microword at or after that line"))?;
             return Ok((Trigger::MicroLine(source.name.clone(), line), format!("{}:{line}", printable(&source.name))));
         }
-        let labels = || scene.firmware.labels().map(|(name, _)| name);
+        let labels = || inspector.firmware.labels().map(|(name, _)| name);
         let label = labels().find(|label| label.eq_ignore_ascii_case(text));
         let label = label.ok_or_else(|| Error::unknown("microcode label", text, labels()))?;
         Ok((Trigger::MicroLabel(label.to_owned()), format!("microcode {label}")))
@@ -136,9 +141,9 @@ impl Debugger {
         condition: Condition,
         temporary: bool,
     ) -> Reply {
-        let life = Life::seen_at(self.run.now());
+        let lifetime = FrameLifetime::seen_at(self.run.now());
         let breakpoint =
-            Breakpoint { trigger, description, condition, ignore: 0, hits: 0, enabled: true, temporary, life };
+            Breakpoint { trigger, description, condition, ignore: 0, hits: 0, enabled: true, temporary, lifetime };
         let is_confined =
             matches!(breakpoint.trigger, Trigger::Every(_) | Trigger::MicroLabel(_) | Trigger::MicroLine(..));
         let note = if is_confined && !self.enters_mcp() { " It ignores the MCP until `mcp on`." } else { "" };
@@ -196,12 +201,13 @@ pub fn set_temporary(debugger: &mut Debugger, text: &str) -> Result<Reply> {
 
 pub fn toggle(debugger: &mut Debugger, text: &str) -> Result<Reply> {
     let wanted = if text.starts_with('$') { debugger.watch_of(text)? } else { debugger.trigger(text)? };
-    let scene = debugger.run.scene();
+    let inspector = debugger.run.inspector();
     let is_there = |breakpoint: &Breakpoint| match (&breakpoint.trigger, &wanted.0) {
         (Trigger::At(places), Trigger::At(others)) => places.iter().any(|place| others.contains(place)),
-        (_, Trigger::MicroLine(file, line)) => {
-            breakpoint.microaddresses(&scene).iter().any(|at| scene.microwords_of_line(file, *line).contains(at))
-        }
+        (_, Trigger::MicroLine(file, line)) => breakpoint
+            .microaddresses(&inspector)
+            .iter()
+            .any(|at| inspector.microwords_of_line(file, *line).contains(at)),
         _ => breakpoint.description == wanted.1,
     };
     let there = debugger.breakpoints.all.iter().filter(|(_, one)| one.enabled && is_there(one));

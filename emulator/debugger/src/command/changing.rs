@@ -4,18 +4,22 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use b6700_host::Input;
+use b6700_inspect::Inspector;
+use b6700_inspect::text::{counted, grouped};
 use b6700_microcode::microword::Register;
+use b6700_runner::Microprogram;
+use b6700_source::display::printable;
 use b6700_source::{Files, Source};
 
 use super::location::is_named;
 use super::{first_word, path};
-use crate::debugger::{Debugger, Reply, Request};
+use crate::debugger::{Debugger, Style};
+use crate::edited_microcode::EditedMicrocode;
 use crate::error::{Error, Result};
 use crate::expression::{Assignment, Evaluator, Expression};
-use crate::microprogram::{Microprogram, Workshop};
-use crate::report::Style;
-use crate::scene::Scene;
-use crate::text::{counted, grouped, printable};
+use crate::reply::{Reply, Request};
+use crate::report::{bench_stack, position_text};
+use crate::untouched_rows::make_row;
 
 /// Takes `everywhere` off the end.
 fn split_everywhere(text: &str) -> (&str, bool) {
@@ -26,40 +30,41 @@ fn split_everywhere(text: &str) -> (&str, bool) {
 impl Debugger {
     /// Makes changes, and gives the line that says so if they have cost the future.
     fn change(&mut self, inputs: Vec<Input>) -> String {
-        self.marks.remember(&self.run.scene());
+        self.focus.previous.remember(&self.run.inspector());
         let (lost, now) = (self.run.change(inputs), self.run.now());
         if lost == 0 {
             return String::new();
         }
         if !self.run.is_bench() {
             self.bookmarks.retain(|_, cycle| *cycle <= now);
-            self.breakpoints.all.values_mut().for_each(|breakpoint| breakpoint.life.forget_after(now));
+            self.breakpoints.all.values_mut().for_each(|breakpoint| breakpoint.lifetime.forget_after(now));
         }
         format!("\nA new future starts here. The old one, of {}, is forgotten.", counted(lost, "cycle"))
     }
 
     /// Assembles the microcode as `alter` leaves it, and puts it in the machine. On any error nothing is changed.
-    fn install(&mut self, alter: impl FnOnce(&mut Workshop, &dyn Files) -> Result<()>) -> Result<Reply> {
-        let mut workshop = self.workshop.clone();
-        alter(&mut workshop, &*self.files)?;
-        let new = Microprogram::assemble(workshop.layers.clone(), &*self.files)?;
-        workshop.adopt(&new, &*self.files);
+    fn install(&mut self, alter: impl FnOnce(&mut EditedMicrocode, &dyn Files) -> Result<()>) -> Result<Reply> {
+        let mut microcode = self.microcode.clone();
+        alter(&mut microcode, &*self.storage)?;
+        let new = Microprogram::assemble(microcode.layers.clone(), &*self.storage)?;
+        microcode.adopt(&new, &*self.storage);
         if new.layers == self.run.microprogram().layers {
-            self.workshop = workshop;
+            self.microcode = microcode;
             return Ok("The microstore holds that already.".into());
         }
         let before = self.run.now();
         self.leave_operator()?;
-        self.workshop = workshop;
+        self.microcode = microcode;
 
-        let (booted, now) = (Arc::clone(&self.run.microprograms[0].1), self.run.now());
-        let inputs = new.changes(self.run.microprogram(), &booted.firmware, self.run.scene().address_in(Register::D0));
+        let (booted, now) = (Arc::clone(&self.run.microprograms()[0].1), self.run.now());
+        let inputs =
+            new.changes(self.run.microprogram(), &booted.firmware, self.run.inspector().address_in(Register::D0));
         let mut text = describe(&new, &booted);
         if now != before {
             text += &format!("\nIt takes effect between operators, so the machine is now at cycle {}.", grouped(now));
         }
         text += &self.change(inputs);
-        self.run.microprograms.push((now, Arc::new(new)));
+        self.run.note_microprogram(new);
         Ok(text.into())
     }
 
@@ -67,8 +72,8 @@ impl Debugger {
     pub fn apply_edit(&mut self, name: &str, text: &str) -> Result<Reply> {
         self.interrupt();
         let source = Source::decode(name, text.as_bytes())?;
-        let is_changed = self.workshop.source(name) != Some(&source);
-        let reply = self.install(|workshop, _| workshop.replace(source.clone())).map_err(|error| {
+        let is_changed = self.microcode.source(name) != Some(&source);
+        let reply = self.install(|microcode, _| microcode.replace(source.clone())).map_err(|error| {
             let after_name = error.message.split_once(&format!(" at {name}:")).map(|(_, rest)| rest);
             let line = after_name.and_then(|rest| rest.split(|one: char| !one.is_ascii_digit()).next()?.parse().ok());
             Error { line, ..error }
@@ -79,13 +84,13 @@ impl Debugger {
 
     /// The changes that `left := right` makes. They begin by making any row on the way that has never been touched.
     fn assignment(&self, left: &Expression, right: &Expression) -> Result<Vec<Input>> {
-        let (firmware, programs) = (&self.run.microprogram().firmware, &self.run.programs);
+        let (firmware, programs) = (&self.run.microprogram().firmware, self.run.programs());
         let (mut inputs, mut machine) = (Vec::new(), Cow::Borrowed(self.machine()));
         loop {
-            let scene = Scene::new(&machine, firmware, programs);
-            let making = match Evaluator::new(&scene, self.selected_frame(&scene)).assignment(left, right)? {
+            let inspector = Inspector::new(&machine, firmware, programs);
+            let making = match Evaluator::new(&inspector, self.selected_frame(&inspector)).assignment(left, right)? {
                 Assignment::Ready(input) => return Ok(inputs.into_iter().chain([input]).collect()),
-                Assignment::NeedsRow { mom, owner } => scene.make_row(mom, owner)?,
+                Assignment::NeedsRow { mom, owner } => make_row(&inspector, mom, owner)?,
             };
             making.iter().for_each(|input| machine.to_mut().apply(input));
             inputs.extend(making);
@@ -97,20 +102,20 @@ impl Debugger {
         let firmware = &self.run.microprogram().firmware;
         let address = match text {
             // The dispatch is the same for every operator, so what is wanted there is the one that comes next.
-            "" if self.run.scene().is_dispatching() => {
-                self.run.scene().operator().and_then(|one| firmware.address_of(&one.name))
+            "" if self.run.inspector().is_dispatching() => {
+                self.run.inspector().operator().and_then(|one| firmware.address_of(&one.name))
             }
             "" => Some(self.machine().microaddress()),
             _ => firmware.address_of(text),
         };
         let labelled =
             address.and_then(|at| firmware.origin(at)).map(|at| (&firmware.sources()[usize::from(at.file)], at.line));
-        let files = || self.workshop.layers.iter().flat_map(|layer| &layer.sources).chain(firmware.sources());
+        let files = || self.microcode.layers.iter().flat_map(|layer| &layer.sources).chain(firmware.sources());
         let named = || files().rfind(|source| !text.is_empty() && is_named(source, text)).map(|source| (source, 1));
         let known = || firmware.labels().map(|(name, _)| name).chain(files().map(|source| source.name.as_str()));
         let (source, line) =
             labelled.or_else(named).ok_or_else(|| Error::unknown("microcode file or label", text, known()))?;
-        Ok((self.workshop.source(&source.name).unwrap_or(source).clone(), line))
+        Ok((self.microcode.source(&source.name).unwrap_or(source).clone(), line))
     }
 }
 
@@ -160,31 +165,31 @@ pub fn input(debugger: &mut Debugger, text: &str) -> Result<Reply> {
 }
 
 pub fn end_input(debugger: &mut Debugger, _: &str) -> Result<Reply> {
-    debugger.booted_run().record.typed.push_back(None);
+    debugger.booted_run().type_end();
     Ok(Reply::default())
 }
 
 pub fn load(debugger: &mut Debugger, text: &str) -> Result<Reply> {
     let (file, everywhere) = split_everywhere(text);
-    debugger.install(|workshop, files| workshop.load(path(file)?, everywhere, files))
+    debugger.install(|microcode, files| microcode.load(path(file)?, everywhere, files))
 }
 
 pub fn reload(debugger: &mut Debugger, text: &str) -> Result<Reply> {
     let ("", everywhere) = split_everywhere(text) else {
         return Err(Error::usage("`reload` names no file").note("`load FILE` does."));
     };
-    debugger.install(|workshop, files| {
-        workshop.reread(files)?;
-        workshop.layers.iter_mut().skip(1).for_each(|layer| layer.everywhere |= everywhere);
+    debugger.install(|microcode, files| {
+        microcode.reread(files)?;
+        microcode.layers.iter_mut().skip(1).for_each(|layer| layer.everywhere |= everywhere);
         Ok(())
     })
 }
 
 pub fn unload(debugger: &mut Debugger, _: &str) -> Result<Reply> {
-    let booted = debugger.booted_run().microprograms[0].1.layers.clone();
+    let booted = debugger.booted_run().microprograms()[0].1.layers.clone();
     debugger
-        .install(|workshop, _| {
-            workshop.layers = booted;
+        .install(|microcode, _| {
+            microcode.layers = booted;
             Ok(())
         })
         .inspect(|_| debugger.edits.clear())
@@ -200,7 +205,8 @@ pub fn edit(debugger: &Debugger, text: &str) -> Result<Reply> {
 pub fn write(debugger: &mut Debugger, text: &str) -> Result<Reply> {
     let (what, to) = first_word(text);
     let (source, _) = debugger.microcode_source(what)?;
-    let written = debugger.workshop.write(&source, if to.is_empty() { None } else { Some(path(to)?) })?;
+    let written =
+        debugger.microcode.write(&source, (!to.is_empty()).then(|| path(to)).transpose()?, &*debugger.storage)?;
     if debugger.edits.get(&source.name) == Some(&source) {
         debugger.edits.remove(&source.name);
     }
@@ -212,7 +218,7 @@ pub fn bench(debugger: &mut Debugger, text: &str) -> Result<Reply> {
         if !debugger.leave_bench() {
             return Err(Error::usage("nothing is on the bench"));
         }
-        let is_behind = debugger.workshop.layers != debugger.run.microprogram().layers;
+        let is_behind = debugger.microcode.layers != debugger.run.microprogram().layers;
         let remark = if is_behind { " It does not have the latest microcode until `reload`." } else { "" };
         return Ok(format!("The machine is back, at cycle {}.{remark}", grouped(debugger.run.now())).into());
     }
@@ -221,7 +227,7 @@ pub fn bench(debugger: &mut Debugger, text: &str) -> Result<Reply> {
         debugger.views(),
         Reply::from("`ustep` runs the operator by cycles, `stepi` runs all of it, and `bench off` leaves."),
     );
-    Ok(Reply { text: format!("{}\n{}{}", views.sentence(), views.bench_stack(), reply.text), ..reply })
+    Ok(Reply { text: format!("{}\n{}{}", views.sentence(), bench_stack(&views), reply.text), ..reply })
 }
 
 pub fn save(debugger: &mut Debugger, text: &str) -> Result<Reply> {
@@ -235,5 +241,5 @@ pub fn save(debugger: &mut Debugger, text: &str) -> Result<Reply> {
 pub fn restore(debugger: &mut Debugger, text: &str) -> Result<Reply> {
     debugger.restore(path(text)?)?;
     let reply = Reply::from(format!("Restored {}.", printable(text)));
-    Ok(Reply { text: reply.text + &debugger.views().whereabouts(Style::Source), ..reply })
+    Ok(Reply { text: reply.text + &position_text(&debugger.views(), Style::Source), ..reply })
 }

@@ -1,13 +1,13 @@
 //! The command that exports pictures.
 
-use crate::output_file;
+use b6700_inspect::Picture;
+use b6700_source::display::printable;
 use strum::VariantNames;
 
 use super::path;
-use crate::debugger::{Debugger, Reply};
+use crate::debugger::Debugger;
 use crate::error::{Error, Result};
-use crate::picture::Picture;
-use crate::text::printable;
+use crate::reply::Reply;
 
 pub fn picture(debugger: &mut Debugger, text: &str) -> Result<Reply> {
     let kinds = || format!("The pictures are {}.", Picture::VARIANTS.join(", "));
@@ -19,11 +19,11 @@ pub fn picture(debugger: &mut Debugger, text: &str) -> Result<Reply> {
     let (path, svg) = (path(file.trim())?, debugger.views().picture(picture));
     let is_named_well = match path.extension() {
         Some(suffix) => suffix.eq_ignore_ascii_case("svg"),
-        None => output_file::is_stream(path) || !path.exists(),
+        None => debugger.storage.is_stream(path) || !debugger.storage.exists(path),
     };
     if !is_named_well {
         return Err(Error::file(path, "a picture is drawn only as SVG").note("Name a file that ends in .svg."));
     }
-    output_file::write(path, svg.as_bytes()).map_err(|error| Error::file(path, error))?;
+    debugger.storage.write(path, svg.as_bytes()).map_err(|error| Error::file(path, error))?;
     Ok(format!("Wrote {}.", printable(&path.to_string_lossy())).into())
 }

@@ -1,13 +1,16 @@
 //! The help, the reference in the manual, and completion: three readings of the table of commands.
 
+use b6700_inspect::text::table;
+use b6700_microcode::interrupt::Cause;
+use b6700_source::display::printable;
 use strum::VariantArray;
 
-use super::{COMMANDS, Command, Group, first_word};
-use crate::debugger::{Debugger, Grain, Reply, Request};
+use super::{COMMANDS, Command, Group, first_word, key_name};
+use crate::debugger::Debugger;
 use crate::error::Result;
 use crate::expression::Evaluator;
-use crate::interrupt::Cause;
-use crate::text::{key_name, printable, table};
+use crate::pace::StepSize;
+use crate::reply::{Reply, Request};
 
 /// The most completions that are offered.
 const MAX_COMPLETIONS: usize = 100;
@@ -147,12 +150,12 @@ impl Debugger {
         fn owned<'a>(words: impl IntoIterator<Item = &'a str>) -> Vec<String> {
             words.into_iter().map(str::to_owned).collect()
         }
-        let (scene, (word, arguments)) = (self.run.scene(), first_word(before));
+        let (inspector, (word, arguments)) = (self.run.inspector(), first_word(before));
         let Ok(command) = Command::named(word) else { return Vec::new() };
-        let variables = || owned(Evaluator::new(&scene, self.selected_frame(&scene)).names());
-        let operators = || owned(scene.firmware.operators().iter().map(|operator| operator.name.as_str()));
-        let labels = || owned(scene.firmware.labels().map(|(name, _)| name));
-        let routines = scene.programs.all().flat_map(|(_, object)| object.routines());
+        let variables = || owned(Evaluator::new(&inspector, self.selected_frame(&inspector)).names());
+        let operators = || owned(inspector.firmware.operators().iter().map(|operator| operator.name.as_str()));
+        let labels = || owned(inspector.firmware.labels().map(|(name, _)| name));
+        let routines = inspector.programs.all().flat_map(|(_, object)| object.routines());
         let procedures = routines.filter(|(_, routine)| routine.kind == b6700_object::RoutineKind::Procedure);
         let procedures = owned(procedures.map(|(_, routine)| routine.name.as_str()));
         match (command.name, arguments) {
@@ -160,15 +163,15 @@ impl Debugger {
             ("break" | "tbreak", "") => [procedures, operators(), owned(super::breaking::KINDS)].concat(),
             ("break" | "tbreak", "operator") | ("bench", "") => operators(),
             ("break" | "tbreak", "micro") => labels(),
-            ("break" | "tbreak", "interrupt") => owned(Cause::all().map(|cause| cause.name)),
+            ("break" | "tbreak", "interrupt") => owned(Cause::ALL.iter().copied().map(|cause| cause.name)),
             ("edit" | "write", "") => {
-                [labels(), owned(scene.firmware.sources().iter().map(|one| one.name.as_str()))].concat()
+                [labels(), owned(inspector.firmware.sources().iter().map(|one| one.name.as_str()))].concat()
             }
             ("list" | "toggle" | "until" | "reverse-until", _) => procedures,
             ("goto", _) => owned(self.bookmarks.keys().map(String::as_str).chain(["end"])),
             ("mcp", _) => owned(["on", "off"]),
             ("pace" | "run", _) => {
-                owned(<Grain as strum::VariantNames>::VARIANTS.iter().copied().chain(["faster", "slower", "full"]))
+                owned(<StepSize as strum::VariantNames>::VARIANTS.iter().copied().chain(["faster", "slower", "full"]))
             }
             _ if ["EXPRESSION", "VARIABLE", "CONDITION"].iter().any(|kind| command.arguments.contains(kind)) => {
                 variables()

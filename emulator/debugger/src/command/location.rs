@@ -3,15 +3,16 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use b6700_inspect::text::excerpt;
+use b6700_inspect::{Place, ProgramId, Programs, Scope};
 use b6700_microcode::code::{Position, SYLLABLES_PER_WORD};
 use b6700_object::{Location, RoutineKind, SourceLine};
 use b6700_source::Source;
+use b6700_source::display::printable;
 
 use super::number;
 use crate::debugger::Debugger;
 use crate::error::{Error, Result};
-use crate::programs::{Place, ProgramId, Programs, Scope};
-use crate::text::{excerpt, printable};
 
 /// A line, as it was written.
 pub(super) struct Line<'a> {
@@ -41,37 +42,27 @@ pub(super) fn is_named(source: &Source, name: &str) -> bool {
 }
 
 impl Debugger {
-    /// The program and line that the source view shows.
-    pub(crate) fn shown_line(&self) -> Option<(ProgramId, SourceLine)> {
-        let here = || self.selected_place(&self.run.scene()).map(|place| (place.program, place.row.source));
-        let outer = || {
-            let (program, object) = self.run.programs.all().next().filter(|_| !self.run.is_bench())?;
-            Some((program, object.routine(b6700_object::RoutineId::OUTER).declared))
-        };
-        self.listed.or_else(here).or_else(outer)
-    }
-
     /// The file that a line is in. A bare number is not taken to be the MCP's just because the machine is passing
     /// through.
     pub(super) fn source_line(&self, line: &Line) -> Result<(ProgramId, SourceLine)> {
-        let programs = &self.run.programs;
+        let programs = self.run.programs();
         let files = || {
             programs
                 .all()
                 .flat_map(|(id, object)| object.sources().iter().zip(0..).map(move |(one, file)| (id, file, one)))
         };
-        let (program, file) = match (line.file, self.shown_line()) {
+        let (program, file) = match (line.file, self.views().shown_line()) {
             (Some(name), _) => {
                 let exact = files().find(|(.., source)| source.name == name);
                 let found = exact.or_else(|| files().find(|(.., source)| is_named(source, name)));
                 let known = files().filter_map(|(.., source)| Path::new(&source.name).file_name()?.to_str());
                 found.map(|(id, file, _)| (id, file)).ok_or_else(|| Error::unknown("file", name, known))?
             }
-            (None, Some((program, shown))) if !program.is_mcp() || self.enters_mcp() || self.listed.is_some() => {
+            (None, Some((program, shown))) if !program.is_mcp() || self.enters_mcp() || self.focus.line.is_some() => {
                 (program, shown.file)
             }
             (None, _) => {
-                let caller = self.run.scene().newest_program_frame().and_then(|frame| frame.place);
+                let caller = self.run.inspector().newest_program_frame().and_then(|frame| frame.place);
                 let first = || programs.all().next().map_or((ProgramId::MCP, 0), |(id, _)| (id, 0));
                 caller.map_or_else(first, |place| (place.program, place.row.source.file))
             }
@@ -81,7 +72,7 @@ impl Debugger {
 
     /// The instructions at which the machine should stop for a place.
     pub(super) fn places(&self, text: &str) -> Result<Vec<Place>> {
-        let programs = &self.run.programs;
+        let programs = self.run.programs();
         if let Some(location) = text.strip_prefix('*') {
             return self.instruction(location).map(|place| vec![place]);
         }
@@ -105,14 +96,14 @@ impl Debugger {
                 .note("`code` shows where they do.")
         };
         let parts = text.split(':').map(|part| number::<u16>(part.trim())).collect::<Result<Vec<_>>>()?;
-        let (&[segment, word, syllable], Some((program, _))) = (&parts[..], self.shown_line()) else {
+        let (&[segment, word, syllable], Some((program, _))) = (&parts[..], self.views().shown_line()) else {
             return Err(missing());
         };
         let position = usize::from(word) * SYLLABLES_PER_WORD + usize::from(syllable);
-        let instructions = self.run.programs.object(program).instructions(segment);
+        let instructions = self.run.programs().object(program).instructions(segment);
         let found = instructions.iter().find(|one| usize::from(one.position.0) == position);
         let location = found.map(|one| Location { segment, position: Position(one.position.0) });
-        location.and_then(|location| self.run.programs.place(program, location)).ok_or_else(missing)
+        location.and_then(|location| self.run.programs().place(program, location)).ok_or_else(missing)
     }
 }
 

@@ -12,10 +12,12 @@ mod table;
 
 pub use table::COMMANDS;
 
-use crate::debugger::{Debugger, Reply, Request};
+use b6700_inspect::text::excerpt;
+
+use crate::debugger::Debugger;
 use crate::error::{Error, Result};
 use crate::goal::Direction;
-use crate::text::excerpt;
+use crate::reply::{Reply, Request};
 
 /// One thing that the debugger can be asked to do.
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +36,7 @@ pub struct Command {
     pub help: &'static str,
     /// Where the help lists it.
     pub group: Group,
-    action: Action,
+    handler: Handler,
 }
 
 /// The sections of the help.
@@ -62,10 +64,11 @@ pub enum Group {
     Screen,
 }
 
+/// The function that carries out a command.
 #[derive(Clone, Copy, Debug)]
-enum Action {
+enum Handler {
     /// Changes nothing.
-    Look(fn(&Debugger, &str) -> Result<Reply>),
+    Show(fn(&Debugger, &str) -> Result<Reply>),
     Do(fn(&mut Debugger, &str) -> Result<Reply>),
     Move(fn(&mut Debugger, &str, Direction) -> Result<()>, Direction),
     /// Is handed to the front end as [`Request::Screen`].
@@ -106,8 +109,14 @@ impl Command {
 
     /// Whether it sets the machine going, so that repeating it makes sense.
     pub fn moves(&self) -> bool {
-        matches!(self.action, Action::Move(..))
+        matches!(self.handler, Handler::Move(..))
     }
+}
+
+/// What to call a key of the table of commands.
+pub fn key_name(key: char) -> String {
+    let names = [('\t', "Tab"), ('\n', "Enter"), ('\u{8}', "Bksp"), (' ', "Space")];
+    names.iter().find(|named| named.0 == key).map_or(key.to_string(), |named| named.1.to_owned())
 }
 
 const COMMENT_MARKS: [char; 2] = ['#', '%'];
@@ -155,14 +164,14 @@ impl Debugger {
     /// A move under way is interrupted first, unless the command is for the screen or the pace.
     pub fn execute(&mut self, line: &str) -> Result<Reply> {
         let Some((command, arguments)) = Command::of_line(line)? else { return Ok(Reply::default()) };
-        if !matches!(command.action, Action::Screen) && !["pace", "input"].contains(&command.name) {
+        if !matches!(command.handler, Handler::Screen) && !["pace", "input"].contains(&command.name) {
             self.interrupt();
         }
-        match command.action {
-            Action::Look(look) => look(self, arguments),
-            Action::Do(act) => act(self, arguments),
-            Action::Move(start, direction) => start(self, arguments, direction).map(|()| Reply::default()),
-            Action::Screen => {
+        match command.handler {
+            Handler::Show(show) => show(self, arguments),
+            Handler::Do(act) => act(self, arguments),
+            Handler::Move(start, direction) => start(self, arguments, direction).map(|()| Reply::default()),
+            Handler::Screen => {
                 let request = Request::Screen { command: command.name, arguments: arguments.to_owned() };
                 Ok(Reply { request: Some(request), ..Reply::default() })
             }

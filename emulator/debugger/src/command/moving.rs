@@ -1,29 +1,31 @@
 //! The commands that move through time.
 
+use b6700_inspect::Frame;
+use b6700_inspect::text::{counted, excerpt, grouped};
+use b6700_runner::is_edit;
+
 use super::{first_word, number, number_or};
-use crate::debugger::{Debugger, Grain, Pace, Reply};
+use crate::debugger::{Debugger, Style, ending_text};
 use crate::error::{Error, Result};
-use crate::goal::{Aim, Direction, Goal};
+use crate::goal::{Direction, FrameGoal, Goal};
 use crate::history::HISTORY_BYTES;
-use crate::motion::{Arrival, Motion};
-use crate::record::is_edit;
-use crate::report::Style;
-use crate::scene::Frame;
-use crate::text::{counted, excerpt, grouped};
+use crate::motion::{Motion, MoveEnd};
+use crate::pace::{Pace, StepSize};
+use crate::reply::Reply;
 
 /// The most steps a second that `run` can be asked to draw.
 const MAX_RATE: u32 = 100_000;
 /// What `pace faster` and `pace slower` go through.
 const PACES: [Pace; 10] = [
-    Pace::Steps(1, Grain::Microwords),
-    Pace::Steps(4, Grain::Microwords),
-    Pace::Steps(1, Grain::Operators),
-    Pace::Steps(4, Grain::Operators),
-    Pace::Steps(16, Grain::Operators),
-    Pace::Steps(4, Grain::Statements),
-    Pace::Steps(16, Grain::Statements),
-    Pace::Steps(100, Grain::Statements),
-    Pace::Steps(1000, Grain::Statements),
+    Pace::Steps(1, StepSize::Microwords),
+    Pace::Steps(4, StepSize::Microwords),
+    Pace::Steps(1, StepSize::Operators),
+    Pace::Steps(4, StepSize::Operators),
+    Pace::Steps(16, StepSize::Operators),
+    Pace::Steps(4, StepSize::Statements),
+    Pace::Steps(16, StepSize::Statements),
+    Pace::Steps(100, StepSize::Statements),
+    Pace::Steps(1000, StepSize::Statements),
     Pace::Full,
 ];
 
@@ -31,79 +33,84 @@ fn count(text: &str) -> Result<u64> {
     number_or(text, std::num::NonZeroU64::MIN).map(u64::from)
 }
 
-fn pursue(debugger: &mut Debugger, goal: Goal, direction: Direction, style: Style) -> Result<()> {
-    debugger.set_out(style, |debugger| debugger.motion(goal, direction, u64::MAX));
+fn move_to(debugger: &mut Debugger, goal: Goal, direction: Direction, style: Style) -> Result<()> {
+    debugger.start_move(style, |debugger| debugger.motion(goal, direction, u64::MAX));
     Ok(())
 }
 
 pub fn ustep(debugger: &mut Debugger, text: &str, direction: Direction) -> Result<()> {
     let cycles = number_or(text, 1)?;
-    debugger.set_out(Style::Microword, |debugger| debugger.motion(Goal::none(), direction, cycles));
+    debugger.start_move(Style::Microword, |debugger| debugger.motion(Goal::none(), direction, cycles));
     Ok(())
 }
 
 pub fn stepi(debugger: &mut Debugger, text: &str, direction: Direction) -> Result<()> {
-    pursue(debugger, Goal::operators(count(text)?), direction, Style::Operator)
+    move_to(debugger, Goal::operators(count(text)?), direction, Style::Operator)
 }
 
 pub fn step(debugger: &mut Debugger, text: &str, direction: Direction) -> Result<()> {
-    let goal = Goal::statements(&debugger.run.programs, debugger.enters_mcp(), count(text)?);
-    pursue(debugger, goal.at_level(debugger.tower_level), direction, Style::Source)
+    let goal = Goal::statements(debugger.run.programs(), debugger.enters_mcp(), count(text)?);
+    move_to(debugger, goal.at_level(debugger.focus.tower_level), direction, Style::Source)
 }
 
 /// The selected frame, or the program's that called it if it is the MCP's and the MCP is being skipped.
 fn stepping_frame(debugger: &Debugger) -> Option<Frame> {
-    let scene = debugger.run.scene();
-    let selected = debugger.selected_frame(&scene).filter(|frame| frame.place.is_some())?;
-    let frames = scene.frames(selected.id.stack);
+    let inspector = debugger.run.inspector();
+    let selected = debugger.selected_frame(&inspector).filter(|frame| frame.place.is_some())?;
+    let frames = inspector.frames(selected.id.stack);
     let is_visible = |frame: &Frame| frame.place.is_some_and(|place| debugger.enters_mcp() || !place.program.is_mcp());
     frames.iter().copied().find(|frame| frame.id <= selected.id && is_visible(frame))
 }
 
-fn within(debugger: &Debugger, frame: Frame, aim: Aim, count: u64) -> Goal {
-    Goal::within(&debugger.run.scene(), frame, aim, debugger.enters_mcp(), count).at_level(debugger.tower_level)
+fn within(debugger: &Debugger, frame: Frame, frame_goal: FrameGoal, count: u64) -> Goal {
+    Goal::within(&debugger.run.inspector(), frame, frame_goal, debugger.enters_mcp(), count)
+        .at_level(debugger.focus.tower_level)
 }
 
 pub fn next(debugger: &mut Debugger, text: &str, direction: Direction) -> Result<()> {
     let Some(frame) = stepping_frame(debugger) else { return step(debugger, text, direction) };
-    pursue(debugger, within(debugger, frame, Aim::Next, count(text)?), direction, Style::Source)
+    move_to(debugger, within(debugger, frame, FrameGoal::Next, count(text)?), direction, Style::Source)
 }
 
 pub fn finish(debugger: &mut Debugger, _: &str, direction: Direction) -> Result<()> {
-    let frame = debugger.selected_frame(&debugger.run.scene()).filter(|frame| frame.place.is_some() && frame.level > 1);
+    let frame =
+        debugger.selected_frame(&debugger.run.inspector()).filter(|frame| frame.place.is_some() && frame.level > 1);
     let frame = frame.ok_or_else(|| Error::usage("there is no procedure to leave"))?;
     let style = if direction == Direction::Forward { Style::Result } else { Style::Source };
-    pursue(debugger, within(debugger, frame, Aim::Leave, 1), direction, style)
+    move_to(debugger, within(debugger, frame, FrameGoal::Leave, 1), direction, style)
 }
 
 pub fn until(debugger: &mut Debugger, text: &str, direction: Direction) -> Result<()> {
     let goal = match (stepping_frame(debugger), text) {
         (None, "") => return step(debugger, text, direction),
         (None, _) => Goal::places(debugger.places(text)?, 1),
-        (Some(frame), "") => {
-            within(debugger, frame, Aim::Beyond(frame.place.map_or(0, |place| place.row.source.line), direction), 1)
-        }
-        (Some(frame), _) => within(debugger, frame, Aim::Reach(debugger.places(text)?), 1),
+        (Some(frame), "") => within(
+            debugger,
+            frame,
+            FrameGoal::Beyond(frame.place.map_or(0, |place| place.row.source.line), direction),
+            1,
+        ),
+        (Some(frame), _) => within(debugger, frame, FrameGoal::Reach(debugger.places(text)?), 1),
     };
-    pursue(debugger, goal, direction, Style::Source)
+    move_to(debugger, goal, direction, Style::Source)
 }
 
 pub fn resume(debugger: &mut Debugger, text: &str, direction: Direction) -> Result<()> {
     let passes = count(text)? - 1;
-    debugger.set_out(Style::Source, |debugger| debugger.motion(Goal::none(), direction, u64::MAX)).passes = passes;
+    debugger.start_move(Style::Source, |debugger| debugger.motion(Goal::none(), direction, u64::MAX)).passes = passes;
     Ok(())
 }
 
 pub fn run(debugger: &mut Debugger, text: &str) -> Result<Reply> {
     pace(debugger, text)?;
-    debugger.set_out(Style::Source, Debugger::beat).animated = true;
+    debugger.start_move(Style::Source, Debugger::animation_step).animated = true;
     Ok(Reply::default())
 }
 
 pub fn pace(debugger: &mut Debugger, text: &str) -> Result<Reply> {
-    // Paces of different grains are compared by a rough count of microwords.
+    // Paces with different sizes of step are compared by a rough count of microwords.
     let speed = |pace: Pace| match pace {
-        Pace::Steps(rate, grain) => u64::from(rate) * [1, 5, 40][grain as usize],
+        Pace::Steps(rate, size) => u64::from(rate) * [1, 5, 40][size as usize],
         Pace::Full => u64::MAX,
     };
     let now = debugger.pace;
@@ -112,22 +119,22 @@ pub fn pace(debugger: &mut Debugger, text: &str) -> Result<Reply> {
         ("full", "") => Pace::Full,
         ("faster", "") => PACES.into_iter().find(|&pace| speed(pace) > speed(now)).unwrap_or(now),
         ("slower", "") => PACES.into_iter().rfind(|&pace| speed(pace) < speed(now)).unwrap_or(now),
-        (rate, grain) => {
+        (rate, size) => {
             let rate = number(rate).ok().filter(|rate| (1..=MAX_RATE).contains(rate));
-            let grain = match (grain, now) {
-                ("", Pace::Steps(_, grain)) => Some(grain),
-                ("", Pace::Full) => Some(Grain::Operators),
-                _ => format!("{}s", grain.trim_end_matches('s')).parse().ok(),
+            let size = match (size, now) {
+                ("", Pace::Steps(_, size)) => Some(size),
+                ("", Pace::Full) => Some(StepSize::Operators),
+                _ => format!("{}s", size.trim_end_matches('s')).parse().ok(),
             };
             let note = format!(
                 "Give 1 to {MAX_RATE} and `microwords`, `operators` or `statements`; or `faster`, `slower` or `full`."
             );
-            let (rate, grain) = rate.zip(grain).ok_or_else(|| Error::usage("that is not a pace").note(note))?;
-            Pace::Steps(rate, grain)
+            let (rate, size) = rate.zip(size).ok_or_else(|| Error::usage("that is not a pace").note(note))?;
+            Pace::Steps(rate, size)
         }
     };
-    if let Some(journey) = debugger.journey.as_mut().filter(|journey| journey.animated) {
-        journey.motion.goal.count = 0;
+    if let Some(active_move) = debugger.active_move.as_mut().filter(|active_move| active_move.animated) {
+        active_move.motion.goal.count = 0;
     }
     Ok(format!("The pace is {}.", debugger.pace).into())
 }
@@ -144,19 +151,19 @@ pub fn goto(debugger: &mut Debugger, text: &str) -> Result<Reply> {
     if cycle < debugger.run.earliest() {
         return Err(Error::usage(format!("history begins at cycle {}", grouped(debugger.run.earliest()))));
     }
-    debugger.set_out(Style::Source, |debugger| Motion::to_cycle(&mut debugger.run, cycle));
+    debugger.start_move(Style::Source, |debugger| Motion::to_cycle(&mut debugger.run, cycle));
     Ok(Reply::default())
 }
 
 pub fn start(debugger: &mut Debugger, _: &str) -> Result<Reply> {
-    debugger.set_out(Style::Source, |debugger| {
+    debugger.start_move(Style::Source, |debugger| {
         let earliest = debugger.run.earliest();
         let rewind = Motion::to_cycle(&mut debugger.run, earliest);
-        if debugger.run.programs.code_files().is_empty() || debugger.run.is_bench() {
+        if debugger.run.programs().code_files().is_empty() || debugger.run.is_bench() {
             return rewind;
         }
         debugger.complete_motion(rewind);
-        debugger.motion(Goal::statements(&debugger.run.programs, false, 1), Direction::Forward, u64::MAX)
+        debugger.motion(Goal::statements(debugger.run.programs(), false, 1), Direction::Forward, u64::MAX)
     });
     Ok(Reply::default())
 }
@@ -217,23 +224,23 @@ impl Debugger {
         }
         let (start, applied) = (self.run.now(), self.run.applied().len());
         let mut is_out = false;
-        if !self.run.scene().is_booting() {
+        if !self.run.inspector().is_booting() {
             let back = self.motion(Goal::operators(1), Direction::Backward, u64::MAX);
             self.complete_motion(back);
-            let undone = self.run.record.journal.get(self.run.applied().len()..applied).unwrap_or_default();
+            let undone = self.run.record().journal.get(self.run.applied().len()..applied).unwrap_or_default();
             is_out = !undone.iter().any(|(_, input)| is_edit(input));
         }
         if !is_out {
             self.return_to(start);
             let on = self.motion(Goal::operators(1), Direction::Forward, u64::MAX);
-            if let Arrival::Ended(ending) = self.complete_motion(on)
+            if let MoveEnd::Ended(ending) = self.complete_motion(on)
                 && !self.machine().is_between_operators()
             {
                 self.return_to(start);
-                return Err(Error::usage("the machine never reaches the next operator").note(ending));
+                return Err(Error::usage("the machine never reaches the next operator").note(ending_text(&ending)));
             }
         }
-        self.selected = None;
+        self.focus.frame = None;
         Ok(())
     }
 

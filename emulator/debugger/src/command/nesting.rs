@@ -1,8 +1,9 @@
 //! The commands for nests of interpreters and the heap.
 
 use super::number;
-use crate::debugger::{Debugger, Reply};
+use crate::debugger::Debugger;
 use crate::error::Result;
+use crate::reply::Reply;
 
 /// How many retained frames are shown unless a number is given.
 const USUAL_FRAMES: usize = 8;
@@ -17,13 +18,13 @@ pub fn heap(debugger: &Debugger, text: &str) -> Result<Reply> {
 
 pub fn level(debugger: &mut Debugger, text: &str) -> Result<Reply> {
     if text.is_empty() || text.eq_ignore_ascii_case("all") {
-        debugger.tower_level = None;
+        debugger.focus.tower_level = None;
         return Ok("Steps and backtraces take in every level.".into());
     }
     let level = number(text)?;
-    debugger.tower_level = Some(level);
+    debugger.focus.tower_level = Some(level);
     let views = debugger.views();
-    let frame = views.scene.tower_frames(views.selected_stack()).get(level).map(|&(frame, _)| frame);
+    let frame = views.inspector.tower_frames(views.selected_stack()).get(level).map(|&(frame, _)| frame);
     let heading = format!("Steps and backtraces keep to level {level}.\n");
     let reply = frame.map_or("Nothing is running there now.".into(), |frame| debugger.select(frame));
     Ok(Reply { text: heading.clone() + &reply.text, brief: heading + &reply.brief, request: None })

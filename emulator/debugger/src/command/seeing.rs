@@ -1,17 +1,19 @@
 //! The commands that show things. None of them changes the machine.
 
+use b6700_inspect::text::{flag, table};
+use b6700_inspect::view::WordDetail;
+use b6700_inspect::{Frame, WordLocation};
 use b6700_microcode::microword::Register;
 use b6700_object::{CellKind, RoutineKind};
+use b6700_source::display::printable;
 
 use super::location::Line;
-use super::{Action, COMMANDS, Command, Group, first_word, number, number_or};
-use crate::debugger::{Debugger, Reply};
+use super::{COMMANDS, Command, Group, Handler, first_word, number, number_or};
+use crate::debugger::{Debugger, Style};
 use crate::error::{Error, ErrorKind, Result};
 use crate::expression::{Evaluator, Expression};
-use crate::report::Style;
-use crate::scene::{Frame, Spot};
-use crate::text::{flag, printable, table};
-use crate::view::WordDetail;
+use crate::reply::{Reply, Request};
+use crate::report::{bench_stack, position_text};
 
 /// How many words, frames or lines are shown unless a number is given, and the most that can be asked for.
 const USUAL_COUNT: u32 = 24;
@@ -24,15 +26,15 @@ fn count(text: &str) -> Result<u32> {
 impl Debugger {
     /// Gives `work` the expression in `text`, and an evaluator for the selected frame.
     pub(super) fn evaluate<T>(&self, text: &str, work: impl FnOnce(&Evaluator, &Expression) -> Result<T>) -> Result<T> {
-        let scene = self.run.scene();
-        work(&Evaluator::new(&scene, self.selected_frame(&scene)), &Expression::parse(text)?)
+        let inspector = self.run.inspector();
+        work(&Evaluator::new(&inspector, self.selected_frame(&inspector)), &Expression::parse(text)?)
     }
 
     pub(super) fn select(&mut self, frame: Frame) -> Reply {
-        (self.selected, self.listed) = (Some(frame.id), None);
+        (self.focus.frame, self.focus.line) = (Some(frame.id), None);
         let views = self.views();
-        let number = views.scene.frames(frame.id.stack).iter().take_while(|newer| newer.id > frame.id).count();
-        let reply = Reply::from(format!("#{number} {}", views.scene.call_text(&frame)));
+        let number = views.inspector.frames(frame.id.stack).iter().take_while(|newer| newer.id > frame.id).count();
+        let reply = Reply::from(format!("#{number} {}", views.inspector.call_text(&frame)));
         let source = views.source().filter(|_| frame.place.is_some());
         Reply {
             text: reply.text + &source.map_or(String::new(), |source| source.excerpt(source.focus..=source.focus)),
@@ -42,9 +44,9 @@ impl Debugger {
 
     /// Selects the frame whose number `choose` makes of the selected one's.
     fn select_by(&mut self, choose: impl FnOnce(usize) -> Option<usize>) -> Result<Reply> {
-        let scene = self.run.scene();
-        let selected = self.selected_frame(&scene).ok_or_else(|| Error::usage("there are no frames yet"))?;
-        let frames = scene.frames(selected.id.stack);
+        let inspector = self.run.inspector();
+        let selected = self.selected_frame(&inspector).ok_or_else(|| Error::usage("there are no frames yet"))?;
+        let frames = inspector.frames(selected.id.stack);
         let chosen =
             choose(frames.iter().take_while(|newer| newer.id > selected.id).count()).and_then(|at| frames.get(at));
         let chosen = *chosen
@@ -52,10 +54,10 @@ impl Debugger {
         Ok(self.select(chosen))
     }
 
-    fn show_word(&mut self, spot: Spot) -> Result<Reply> {
-        let detail = self.views().word(spot).ok_or_else(|| Error::usage(format!("there is no word {spot}")))?;
-        self.examined = Some(spot);
-        Ok(detail.to_string().into())
+    fn show_word(&mut self, location: WordLocation) -> Result<Reply> {
+        let detail = self.views().word(location).ok_or_else(|| Error::usage(format!("there is no word {location}")))?;
+        self.focus.word = Some(location);
+        Ok(Reply { text: detail.to_string(), brief: String::new(), request: Some(Request::Examine(location)) })
     }
 }
 
@@ -83,11 +85,11 @@ pub fn assert(debugger: &Debugger, text: &str) -> Result<Reply> {
 }
 
 pub fn locals(debugger: &Debugger, _: &str) -> Result<Reply> {
-    let scene = debugger.run.scene();
+    let inspector = debugger.run.inspector();
     let mut lines = String::new();
-    for frame in debugger.selected_frame(&scene).into_iter().flat_map(|frame| scene.static_chain(frame)) {
+    for frame in debugger.selected_frame(&inspector).into_iter().flat_map(|frame| inspector.static_chain(frame)) {
         let Some(scope) = frame.scope else { break };
-        let (evaluator, object) = (Evaluator::new(&scene, Some(frame)), scene.programs.object(scope.program));
+        let (evaluator, object) = (Evaluator::new(&inspector, Some(frame)), inspector.programs.object(scope.program));
         for cell in object.cells_declared_by(scope.routine) {
             let (name, expression) = match cell.kind {
                 CellKind::Result(_) => ("(result)".to_owned(), Expression::Couple(cell.couple)),
@@ -124,14 +126,14 @@ pub fn down(debugger: &mut Debugger, text: &str) -> Result<Reply> {
 }
 
 pub fn task(debugger: &mut Debugger, text: &str) -> Result<Reply> {
-    let (scene, stack) = (debugger.run.scene(), number(text)?);
-    let frame = scene.program_frame(stack).or_else(|| scene.frames(stack).first().copied());
+    let (inspector, stack) = (debugger.run.inspector(), number(text)?);
+    let frame = inspector.program_frame(stack).or_else(|| inspector.frames(stack).first().copied());
     let frame = frame.ok_or_else(|| Error::usage(format!("there is no stack {stack}")).note("`tasks` lists them."))?;
     Ok(debugger.select(frame))
 }
 
 pub fn list(debugger: &mut Debugger, text: &str) -> Result<Reply> {
-    debugger.listed = match Line::parse(text) {
+    debugger.focus.line = match Line::parse(text) {
         _ if text.is_empty() => None,
         Some(line) if !text.starts_with('*') => {
             let (program, line) = debugger.source_line(&line)?;
@@ -173,7 +175,7 @@ pub fn display(debugger: &Debugger, _: &str) -> Result<Reply> {
 pub fn stack(debugger: &Debugger, text: &str) -> Result<Reply> {
     let views = debugger.views();
     Ok(if debugger.run.is_bench() && text.is_empty() {
-        views.bench_stack()
+        bench_stack(&views)
     } else {
         views.stack_text(&views.stack(), count(text)?)
     }
@@ -181,21 +183,21 @@ pub fn stack(debugger: &Debugger, text: &str) -> Result<Reply> {
 }
 
 pub fn examine(debugger: &mut Debugger, text: &str) -> Result<Reply> {
-    match debugger.evaluate(text, |evaluator, expression| evaluator.spot(expression)) {
-        Ok(spot) => debugger.show_word(spot),
+    match debugger.evaluate(text, |evaluator, expression| evaluator.location(expression)) {
+        Ok(location) => debugger.show_word(location),
         Err(_) => {
             let word = debugger.evaluate(text, |evaluator, expression| evaluator.word(expression))?;
-            Ok(WordDetail::new(None, debugger.run.scene().meaning_in(word, None, None)).to_string().into())
+            Ok(WordDetail::new(None, debugger.run.inspector().meaning_in(word, None, None)).to_string().into())
         }
     }
 }
 
 pub fn follow(debugger: &mut Debugger, text: &str) -> Result<Reply> {
-    let from = match debugger.examined {
-        Some(spot) if text.is_empty() => spot,
-        _ => debugger.evaluate(text, |evaluator, expression| evaluator.spot(expression))?,
+    let from = match debugger.focus.word {
+        Some(location) if text.is_empty() => location,
+        _ => debugger.evaluate(text, |evaluator, expression| evaluator.location(expression))?,
     };
-    let to = debugger.run.scene().meaning(from).and_then(|meaning| meaning.leads_to);
+    let to = debugger.run.inspector().meaning(from).and_then(|meaning| meaning.leads_to);
     debugger.show_word(to.ok_or_else(|| Error::usage(format!("{from} leads nowhere")))?)
 }
 
@@ -207,7 +209,7 @@ pub fn dump(debugger: &Debugger, text: &str) -> Result<Reply> {
     };
     let first = u32::try_from(address).ok().filter(|&address| (address as usize) < debugger.machine().memory_words());
     let first = first.ok_or_else(|| Error::usage(format!("there is no address {address}")))?;
-    Ok(table(debugger.views().memory(Spot::Memory(first), words).iter().map(|word| word.columns())).into())
+    Ok(table(debugger.views().memory(WordLocation::Memory(first), words).iter().map(|word| word.columns())).into())
 }
 
 pub fn console(debugger: &Debugger, text: &str) -> Result<Reply> {
@@ -222,7 +224,7 @@ pub fn status(debugger: &Debugger, _: &str) -> Result<Reply> {
 pub fn info(debugger: &mut Debugger, text: &str) -> Result<Reply> {
     let (word, arguments) = first_word(text);
     let shows =
-        |one: &&Command| matches!(one.action, Action::Look(_)) && one.group != Group::Changing && one.name != "quit";
+        |one: &&Command| matches!(one.handler, Handler::Show(_)) && one.group != Group::Changing && one.name != "quit";
     let is_named =
         |one: &&Command| std::iter::once(&one.name).chain(one.abbreviations).any(|name| name.starts_with(word));
     match COMMANDS.iter().filter(shows).find(is_named) {
@@ -233,7 +235,9 @@ pub fn info(debugger: &mut Debugger, text: &str) -> Result<Reply> {
         None if ["watchpoints", "bookmarks"].iter().any(|name| name.starts_with(word)) => {
             debugger.execute("breakpoints")
         }
-        None if ["frame", "line", "source"].contains(&word) => Ok(debugger.views().whereabouts(Style::Source).into()),
+        None if ["frame", "line", "source"].contains(&word) => {
+            Ok(position_text(&debugger.views(), Style::Source).into())
+        }
         None => Err(Error::unknown("subject", word, COMMANDS.iter().filter(shows).map(|one| one.name))),
     }
 }

@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 
 use b6700_host::{CodeAddress, Input};
+use b6700_inspect::text::excerpt;
+use b6700_inspect::{Frame, Inspector, Referent, Scope, WordLocation};
 use b6700_microcode::code::Couple;
 use b6700_microcode::layout::{ADDRESS, EXPONENT, FIRST_TASK_STACK, MANTISSA};
 use b6700_microcode::microword::{Register, Slot};
@@ -14,9 +16,7 @@ use b6700_object::{Cell, CellKind, RoutineKind};
 use super::path::{Found, Root};
 use super::{Expression, Infix, Path, Prefix};
 use crate::error::{Error, Result};
-use crate::programs::Scope;
-use crate::scene::{Frame, Referent, Scene, Spot};
-use crate::text::excerpt;
+use crate::untouched_rows::set_overlaid;
 
 /// The most thunks that one evaluation may look into, and how deeply they may nest.
 const MAX_THUNKS: u32 = 1000;
@@ -67,15 +67,15 @@ impl Value {
 
 /// Evaluates in one frame.
 pub(crate) struct Evaluator<'a> {
-    pub(super) scene: &'a Scene<'a>,
+    pub(super) inspector: &'a Inspector<'a>,
     frame: Option<Frame>,
     depth: u32,
     thunks: std::rc::Rc<std::cell::Cell<u32>>,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(scene: &'a Scene<'a>, frame: Option<Frame>) -> Evaluator<'a> {
-        Evaluator { scene, frame, depth: 0, thunks: Default::default() }
+    pub fn new(inspector: &'a Inspector<'a>, frame: Option<Frame>) -> Evaluator<'a> {
+        Evaluator { inspector, frame, depth: 0, thunks: Default::default() }
     }
 
     pub fn truth(&self, expression: &Expression) -> Result<bool> {
@@ -117,9 +117,12 @@ impl<'a> Evaluator<'a> {
             Expression::Partial(operand, field) => Ok(Value::Bits(field.of(self.bits(operand)?))),
             _ => match (self.path(expression), expression) {
                 (Ok(path), _) => self.contents(&path),
-                (Err(error), Expression::Name(name)) => {
-                    self.scene.mcp_constant(name).map_or(Err(error), |number| rounded(number as f64))
-                }
+                (Err(error), Expression::Name(name)) => self
+                    .inspector
+                    .programs
+                    .mcp_symbols()
+                    .constant_named(name)
+                    .map_or(Err(error), |number| rounded(number as f64)),
                 (Err(error), Expression::Machine(name)) => self.reading(name).map(Value::Bits).ok_or(error),
                 (Err(error), _) => Err(error),
             },
@@ -141,15 +144,15 @@ impl<'a> Evaluator<'a> {
 
     fn bits_at(&self, path: &Path) -> Result<u64> {
         match path.register() {
-            Some(register) => Ok(path.field.of(self.scene.machine.register(register))),
+            Some(register) => Ok(path.field.of(self.inspector.machine.register(register))),
             None => self.contents(path).map(Value::bits),
         }
     }
 
     fn reading(&self, name: &str) -> Option<u64> {
         match name {
-            "cycle" => Some(self.scene.machine.cycles()),
-            "operators" => Some(self.scene.machine.operators()),
+            "cycle" => Some(self.inspector.machine.cycles()),
+            "operators" => Some(self.inspector.machine.operators()),
             "line" => Some(self.frame.and_then(|frame| frame.place).map_or(0, |place| place.row.source.line.into())),
             "depth" => Some(self.frame.map_or(0, |frame| frame.activation.0 as u64)),
             _ => None,
@@ -202,7 +205,7 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn contents(&self, path: &Path) -> Result<Value> {
         if let Some(register) = path.register() {
-            let bits = self.scene.machine.register(register);
+            let bits = self.inspector.machine.register(register);
             return Ok(match register {
                 _ if path.field != Field::WHOLE => Value::Bits(path.field.of(bits)),
                 Register::A | Register::B => Value::Word(bits.into()),
@@ -210,34 +213,36 @@ impl<'a> Evaluator<'a> {
                 _ => Value::Bits(bits),
             });
         }
-        let Found::Word(referent) = path.find(self.scene)? else {
+        let Found::Word(referent) = path.find(self.inspector)? else {
             return Err(Error::usage("an array needs its subscripts here"));
         };
-        let word = self.scene.fetch(referent).ok_or_else(|| Error::usage("there is no such word"))?;
+        let word = self.inspector.fetch(referent).ok_or_else(|| Error::usage("there is no such word"))?;
         match (referent, path.value_type()) {
-            (Referent::At(spot), _) if path.is_by_name() && word.tag() == Tag::Program => {
-                let (evaluator, actual) = self.thunk(spot, word)?;
+            (Referent::At(location), _) if path.is_by_name() && word.tag() == Tag::Program => {
+                let (evaluator, actual) = self.thunk(location, word)?;
                 evaluator.value(&actual)
             }
-            (Referent::At(spot), _) if word.tag() == Tag::Double && path.kind().is_some() => {
-                self.scene.double(spot).map_or(Ok(Value::Word(word)), rounded)
+            (Referent::At(location), _) if word.tag() == Tag::Double && path.kind().is_some() => {
+                self.inspector.double(location).map_or(Ok(Value::Word(word)), rounded)
             }
             (_, Some(ValueType::Boolean)) if word.tag() == Tag::Operand => Ok(Value::Truth(word.bits() & 1 == 1)),
             _ => Ok(Value::Word(word)),
         }
     }
 
-    /// The text of the thunk whose PCW is at `spot`, and an evaluator for the frame that it belongs to.
-    fn thunk(&self, spot: Spot, pcw: Word) -> Result<(Evaluator<'a>, Expression)> {
+    /// The text of the thunk whose PCW is at `location`, and an evaluator for the frame that it belongs to.
+    fn thunk(&self, location: WordLocation, pcw: Word) -> Result<(Evaluator<'a>, Expression)> {
         let unknown = || Error::usage("only running that parameter's code would give its value");
-        let routine = self.scene.programs.routine(self.scene.place(CodeAddress::of(pcw)).ok_or_else(unknown)?.scope());
+        let routine =
+            self.inspector.programs.routine(self.inspector.place(CodeAddress::of(pcw)).ok_or_else(unknown)?.scope());
         self.thunks.set(self.thunks.get() + 1);
         let is_affordable = self.depth < MAX_THUNK_DEPTH && self.thunks.get() <= MAX_THUNKS;
-        let (Spot::Memory(address), RoutineKind::Thunk, true) = (spot, routine.kind, is_affordable) else {
+        let (WordLocation::Memory(address), RoutineKind::Thunk, true) = (location, routine.kind, is_affordable) else {
             return Err(unknown());
         };
-        let frame = self.scene.frame_holding(address);
-        let evaluator = Evaluator { scene: self.scene, frame, depth: self.depth + 1, thunks: self.thunks.clone() };
+        let frame = self.inspector.frame_holding(address);
+        let evaluator =
+            Evaluator { inspector: self.inspector, frame, depth: self.depth + 1, thunks: self.thunks.clone() };
         let actual = Expression::parse(&routine.name).map_err(|_| unknown())?;
         Ok((evaluator, actual))
     }
@@ -246,7 +251,7 @@ impl<'a> Evaluator<'a> {
     pub fn path(&self, expression: &Expression) -> Result<Path> {
         let register = |name: &str| {
             Slot::named(name)
-                .map(|slot| Path { field: slot.field, ..Path::new(Root::Fixed(Spot::Register(slot.register))) })
+                .map(|slot| Path { field: slot.field, ..Path::new(Root::Fixed(WordLocation::Register(slot.register))) })
         };
         match expression {
             Expression::Name(name) => self
@@ -277,7 +282,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// `M`, `D` and `overlay` are subscripted like arrays, unless the program has declared those names.
-    fn store(&self, expression: &Expression) -> Option<fn(i64) -> Result<Spot>> {
+    fn store(&self, expression: &Expression) -> Option<fn(i64) -> Result<WordLocation>> {
         fn within(index: i64, count: usize) -> Result<u32> {
             let index = u32::try_from(index).ok().filter(|&index| (index as usize) < count);
             index.ok_or_else(|| Error::usage(format!("that subscript is outside 0:{}", count - 1)))
@@ -288,24 +293,24 @@ impl<'a> Evaluator<'a> {
             _ => return None,
         };
         match name.as_str() {
-            "M" => Some(|index| within(index, b6700_microcode::layout::MEMORY_WORDS).map(Spot::Memory)),
-            "overlay" => Some(|index| within(index, b6700_host::OVERLAY_WORDS).map(Spot::Overlay)),
-            "D" => Some(|index| within(index, 32).map(|level| Spot::Register(Register::display(level as u8)))),
+            "M" => Some(|index| within(index, b6700_microcode::layout::MEMORY_WORDS).map(WordLocation::Memory)),
+            "overlay" => Some(|index| within(index, b6700_host::OVERLAY_WORDS).map(WordLocation::Overlay)),
+            "D" => Some(|index| within(index, 32).map(|level| WordLocation::Register(Register::display(level as u8)))),
             _ => None,
         }
     }
 
     fn cell(&self, couple: Couple, kind: Option<CellKind>) -> Option<Path> {
-        let frame = self.scene.static_chain(self.frame?).find(|frame| frame.level == couple.level())?;
+        let frame = self.inspector.static_chain(self.frame?).find(|frame| frame.level == couple.level())?;
         Some(Path::new(Root::Cell { frame: frame.id, scope: frame.scope, offset: couple.offset(), kind }))
     }
 
     /// The cell that a name means in this frame's text.
     fn declaration(&self, name: &str) -> Option<&'a Cell> {
-        let programs = self.scene.programs;
+        let programs = self.inspector.programs;
         let own =
             self.frame?.scope.and_then(|Scope { program, routine }| programs.object(program).cell_named(routine, name));
-        own.or_else(|| programs.mcp.cell(name))
+        own.or_else(|| programs.mcp_symbols().cell_named(name))
     }
 
     fn declared(&self, name: &str) -> Option<Path> {
@@ -315,18 +320,18 @@ impl<'a> Evaluator<'a> {
 
     /// The names that are in reach, innermost first.
     pub fn names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        let (scene, programs) = (self.scene, self.scene.programs);
+        let (inspector, programs) = (self.inspector, self.inspector.programs);
         let scopes =
-            self.frame.into_iter().flat_map(move |frame| scene.static_chain(frame)).filter_map(|frame| frame.scope);
+            self.frame.into_iter().flat_map(move |frame| inspector.static_chain(frame)).filter_map(|frame| frame.scope);
         let cells = scopes.flat_map(move |scope| programs.object(scope.program).cells_declared_by(scope.routine));
         cells.filter(|cell| cell.kind.is_declared()).map(|cell| cell.name.as_str())
     }
 
     fn undeclared(&self, name: &str) -> Error {
-        let (scene, shown) = (self.scene, excerpt(name, 60));
-        let frames = scene.frames(self.frame.map_or(scene.running_stack().number, |frame| frame.id.stack));
-        let in_reach = |frame: &Frame| Evaluator::new(scene, Some(*frame)).declaration(name).is_some();
-        let declarers = scene.programs.all().filter(|(id, _)| !id.is_mcp()).flat_map(|(program, object)| {
+        let (inspector, shown) = (self.inspector, excerpt(name, 60));
+        let frames = inspector.frames(self.frame.map_or(inspector.running_stack().number, |frame| frame.id.stack));
+        let in_reach = |frame: &Frame| Evaluator::new(inspector, Some(*frame)).declaration(name).is_some();
+        let declarers = inspector.programs.all().filter(|(id, _)| !id.is_mcp()).flat_map(|(program, object)| {
             let declares =
                 move |&(routine, _): &(_, _)| object.cells_declared_by(routine).any(|cell| cell.name == name);
             object.routines().filter(declares).map(move |(routine, _)| Scope { program, routine })
@@ -334,9 +339,11 @@ impl<'a> Evaluator<'a> {
         let out_of_reach = Error::usage(format!("`{shown}` is not in reach of this frame"));
         match (frames.iter().position(in_reach), declarers.into_iter().next()) {
             (Some(at), _) => out_of_reach
-                .note(format!("It is in reach of {}, which `frame {at}` selects.", scene.title(&frames[at]))),
-            (None, Some(scope)) => out_of_reach
-                .note(format!("It is declared in {}, which is not active on this stack.", scene.programs.title(scope))),
+                .note(format!("It is in reach of {}, which `frame {at}` selects.", inspector.title(&frames[at]))),
+            (None, Some(scope)) => out_of_reach.note(format!(
+                "It is declared in {}, which is not active on this stack.",
+                inspector.programs.title(scope)
+            )),
             (None, None) => Error::unknown("name", name, self.names()),
         }
     }
@@ -344,12 +351,12 @@ impl<'a> Evaluator<'a> {
     /// The one word that an expression names, where it is now. A name parameter stands for its actual.
     pub fn variable(&self, expression: &Expression) -> Result<(Path, Referent)> {
         let path = self.path(expression)?;
-        let Found::Word(referent) = path.find(self.scene)? else {
+        let Found::Word(referent) = path.find(self.inspector)? else {
             return Err(Error::usage("an array needs its subscripts here"));
         };
-        match (referent, self.scene.fetch(referent)) {
-            (Referent::At(spot), Some(word)) if path.is_by_name() && word.tag() == Tag::Program => {
-                let (evaluator, actual) = self.thunk(spot, word)?;
+        match (referent, self.inspector.fetch(referent)) {
+            (Referent::At(location), Some(word)) if path.is_by_name() && word.tag() == Tag::Program => {
+                let (evaluator, actual) = self.thunk(location, word)?;
                 let (inner, referent) = evaluator.variable(&actual)?;
                 Ok((Path { field: path.field, ..inner }, referent))
             }
@@ -358,23 +365,26 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The word at which an expression starts, following nothing: a name parameter's own SIRW, or an array's heading.
-    pub fn spot(&self, expression: &Expression) -> Result<Spot> {
+    pub fn location(&self, expression: &Expression) -> Result<WordLocation> {
         let path = self.path(expression)?;
-        let spot = match path.find(self.scene) {
-            _ if path.subscripts.is_empty() => path.start(self.scene),
+        let location = match path.find(self.inspector) {
+            _ if path.subscripts.is_empty() => path.start(self.inspector),
             Ok(
-                Found::Word(Referent::At(spot)) | Found::Array(crate::scene::Array { rows: Referent::At(spot), .. }),
-            ) => Some(spot),
+                Found::Word(Referent::At(location))
+                | Found::Array(b6700_inspect::Array { rows: Referent::At(location), .. }),
+            ) => Some(location),
             Ok(_) => return Err(Error::usage("that row has not been touched yet, so it is nowhere")),
             Err(error) => return Err(error),
         };
-        spot.filter(|&spot| self.scene.read(spot).is_some()).ok_or_else(|| Error::usage("there is no such word"))
+        location
+            .filter(|&location| self.inspector.read(location).is_some())
+            .ok_or_else(|| Error::usage("there is no such word"))
     }
 
     /// The change that `left := right` makes.
     pub fn assignment(&self, left: &Expression, right: &Expression) -> Result<Assignment> {
         let (path, referent) = self.variable(left)?;
-        let is_double = self.scene.fetch(referent).is_some_and(|word| word.tag() == Tag::Double);
+        let is_double = self.inspector.fetch(referent).is_some_and(|word| word.tag() == Tag::Double);
         let bits = match path.value_type() {
             Some(_) if is_double => {
                 return Err(Error::usage("a double is two words").note("Each can be set by its couple or address."));
@@ -394,16 +404,18 @@ impl<'a> Evaluator<'a> {
             return Err(Error::usage(format!("that value does not fit in {} bits", path.field.width())));
         }
         let missing = || Error::usage("there is no such word");
-        let new = || self.scene.fetch(referent).map(|old| old.with(path.field, bits)).ok_or_else(missing);
+        let new = || self.inspector.fetch(referent).map(|old| old.with(path.field, bits)).ok_or_else(missing);
         Ok(Assignment::Ready(match referent {
-            Referent::At(Spot::Register(register)) => Input::Register(Slot { register, field: path.field }, bits),
-            Referent::At(Spot::Memory(address)) => Input::Word(address, new()?),
-            Referent::At(Spot::Overlay(position)) => self.scene.set_overlaid(position, new()?)?,
+            Referent::At(WordLocation::Register(register)) => {
+                Input::Register(Slot { register, field: path.field }, bits)
+            }
+            Referent::At(WordLocation::Memory(address)) => Input::Word(address, new()?),
+            Referent::At(WordLocation::Overlay(position)) => set_overlaid(self.inspector, position, new()?)?,
             Referent::Unmade(mom) => {
                 // A retained frame lies on no task's stack, but the frame that has reached it does.
                 let frames = path.frame_id().into_iter().chain(self.frame.map(|frame| frame.id));
                 let owner = frames.map(|frame| frame.stack).find(|&stack| stack >= FIRST_TASK_STACK);
-                let owner = owner.unwrap_or(self.scene.running_stack().number);
+                let owner = owner.unwrap_or(self.inspector.running_stack().number);
                 return Ok(Assignment::NeedsRow { mom: mom.ok_or_else(missing)?, owner });
             }
         }))

@@ -1,13 +1,12 @@
 //! Variables: what an expression names, in a form that stays true when the MCP moves things.
 
+use b6700_inspect::{Array, Frame, FrameId, Inspector, Referent, Scope, WordLocation, value_type};
 use b6700_microcode::microword::Register;
 use b6700_microcode::operator::ValueType;
 use b6700_microcode::word::{Field, Tag, Word};
 use b6700_object::{ArrayPart, CellKind, Passing, Specification};
 
 use crate::error::{Error, Result};
-use crate::programs::Scope;
-use crate::scene::{Array, Frame, FrameId, Referent, Scene, Spot, value_type};
 
 /// Where a path starts.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,7 +18,7 @@ pub(super) enum Root {
         offset: u16,
         kind: Option<CellKind>,
     },
-    Fixed(Spot),
+    Fixed(WordLocation),
 }
 
 /// A cell, word or register, with subscripts and a field.
@@ -48,7 +47,7 @@ impl Path {
     /// The register that it names, or names a field of.
     pub(super) fn register(&self) -> Option<Register> {
         match self.root {
-            Root::Fixed(Spot::Register(register)) if self.subscripts.is_empty() => Some(register),
+            Root::Fixed(WordLocation::Register(register)) if self.subscripts.is_empty() => Some(register),
             _ => None,
         }
     }
@@ -71,10 +70,12 @@ impl Path {
     }
 
     /// The cell or word that the path starts at.
-    pub(super) fn start(&self, scene: &Scene) -> Option<Spot> {
+    pub(super) fn start(&self, inspector: &Inspector) -> Option<WordLocation> {
         match self.root {
-            Root::Cell { frame, offset, .. } => Some(Spot::Memory(scene.frame_address(frame)? + u32::from(offset))),
-            Root::Fixed(spot) => Some(spot),
+            Root::Cell { frame, offset, .. } => {
+                Some(WordLocation::Memory(inspector.frame_address(frame)? + u32::from(offset)))
+            }
+            Root::Fixed(location) => Some(location),
         }
     }
 
@@ -84,32 +85,32 @@ impl Path {
     }
 
     /// The frame that it starts in, while an activation of the same routine stands in that place.
-    pub fn frame(&self, scene: &Scene) -> Option<Frame> {
+    pub fn frame(&self, inspector: &Inspector) -> Option<Frame> {
         let Root::Cell { frame, scope, .. } = self.root else { return None };
-        scene.frame(frame).filter(|frame| frame.scope == scope)
+        inspector.frame(frame).filter(|frame| frame.scope == scope)
     }
 
     /// Whether the variable exists, so that a write to its address is a write to it.
-    pub fn is_live(&self, scene: &Scene) -> bool {
-        let is_built = |frame: Frame| frame.place.is_none_or(|place| scene.programs.is_past_prologue(&place));
-        matches!(self.root, Root::Fixed(_)) || self.frame(scene).is_some_and(is_built)
+    pub fn is_live(&self, inspector: &Inspector) -> bool {
+        let is_built = |frame: Frame| frame.place.is_none_or(|place| inspector.programs.is_past_prologue(&place));
+        matches!(self.root, Root::Fixed(_)) || self.frame(inspector).is_some_and(is_built)
     }
 
     /// Where its one word is now.
-    pub fn locate(&self, scene: &Scene) -> Option<Referent> {
-        if let Ok(Found::Word(referent)) = self.find(scene) { Some(referent) } else { None }
+    pub fn locate(&self, inspector: &Inspector) -> Option<Referent> {
+        if let Ok(Found::Word(referent)) = self.find(inspector) { Some(referent) } else { None }
     }
 
-    pub(super) fn find(&self, scene: &Scene) -> Result<Found> {
+    pub(super) fn find(&self, inspector: &Inspector) -> Result<Found> {
         let unreadable = || Error::usage("that cannot be read at this moment");
-        let start = self.start(scene).filter(|&spot| scene.read(spot).is_some());
+        let start = self.start(inspector).filter(|&location| inspector.read(location).is_some());
         let start = start.ok_or_else(|| Error::usage("there is no such word"))?;
         let is_unspecified = matches!(self.kind(), Some(CellKind::Parameter(_, Specification::Unspecified)));
         let mut found = match self.kind() {
-            Some(kind) if self.is_array() || (is_unspecified && !self.subscripts.is_empty()) => {
-                Found::Array(scene.array(start, kind).ok_or_else(|| Error::usage("that array has not been made yet"))?)
-            }
-            _ if self.is_by_name() => Found::Word(scene.chase(start).ok_or_else(unreadable)?),
+            Some(kind) if self.is_array() || (is_unspecified && !self.subscripts.is_empty()) => Found::Array(
+                inspector.array(start, kind).ok_or_else(|| Error::usage("that array has not been made yet"))?,
+            ),
+            _ if self.is_by_name() => Found::Word(inspector.follow_references(start).ok_or_else(unreadable)?),
             _ => Found::Word(Referent::At(start)),
         };
         for &subscript in &self.subscripts {
@@ -117,40 +118,42 @@ impl Path {
             let array = match found {
                 Found::Array(array) => array,
                 Found::Word(rows) => {
-                    let descriptor = scene.fetch(rows).filter(|word| word.tag() == Tag::Descriptor);
+                    let descriptor = inspector.fetch(rows).filter(|word| word.tag() == Tag::Descriptor);
                     let descriptor = descriptor.ok_or_else(|| Error::usage("too many subscripts"))?;
                     Array { rows, bounds: vec![(0, Some(descriptor.get(b6700_microcode::layout::LENGTH)))] }
                 }
             };
-            let element = scene.subscript(&array, subscript).ok_or_else(|| match array.bounds[0] {
+            let element = inspector.subscript(&array, subscript).ok_or_else(|| match array.bounds[0] {
                 (low, Some(length)) => {
                     Error::usage(format!("subscript {subscript} is outside {low}:{}", low + length as i64 - 1))
                 }
                 _ => unreadable(),
             })?;
-            found = array.within(element);
+            found = Found::element_of(&array, element);
         }
         Ok(found)
     }
 
     /// A word, as the value of this variable.
-    pub fn show(&self, scene: &Scene, word: Word) -> String {
+    pub fn show(&self, inspector: &Inspector, word: Word) -> String {
         match word.tag() {
-            Tag::Operand => crate::text::operand(word, self.value_type()),
+            Tag::Operand => b6700_inspect::text::operand(word, self.value_type()),
             _ => {
-                let spot = if let Some(Referent::At(spot)) = self.locate(scene) { Some(spot) } else { None };
-                let here = spot.and_then(|spot| scene.meaning(spot)).filter(|meaning| meaning.word == word);
-                let meaning = here.unwrap_or_else(|| scene.meaning_in(word, None, self.frame(scene)));
+                let location =
+                    if let Some(Referent::At(location)) = self.locate(inspector) { Some(location) } else { None };
+                let here =
+                    location.and_then(|location| inspector.meaning(location)).filter(|meaning| meaning.word == word);
+                let meaning = here.unwrap_or_else(|| inspector.meaning_in(word, None, self.frame(inspector)));
                 if self.kind().is_some() { meaning.value } else { format!("{}: {}", meaning.kind, meaning.value) }
             }
         }
     }
 }
 
-impl Array {
-    /// What one of its elements is: a word, or an array of one dimension fewer.
-    pub(super) fn within(&self, element: Referent) -> Found {
-        match &self.bounds[1..] {
+impl Found {
+    /// One element of an array: a word, or an array of one dimension fewer.
+    pub(super) fn element_of(array: &Array, element: Referent) -> Found {
+        match &array.bounds[1..] {
             [] => Found::Word(element),
             rest => Found::Array(Array { rows: element, bounds: rest.to_vec() }),
         }

@@ -1,5 +1,8 @@
 //! What `print` says.
 
+use b6700_inspect::text::decimal;
+use b6700_inspect::view::register_text;
+use b6700_inspect::{Array, FrameId, Referent};
 use b6700_microcode::microword::Register;
 use b6700_microcode::word::{Field, Tag};
 
@@ -7,9 +10,6 @@ use super::evaluate::Value;
 use super::path::Found;
 use super::{Evaluator, Expression, Path};
 use crate::error::{Error, Result};
-use crate::scene::{Array, FrameId, Referent};
-use crate::text::decimal;
-use crate::view::register_text;
 
 /// The most elements of an array that are shown.
 const SHOWN_ELEMENTS: usize = 100;
@@ -17,21 +17,25 @@ const SHOWN_ELEMENTS: usize = 100;
 impl Evaluator<'_> {
     /// The value of an expression, with what else a reader would want to know of it.
     pub fn show(&self, expression: &Expression) -> Result<String> {
-        let scene = self.scene;
+        let inspector = self.inspector;
         let Some(path) = self.path(expression).ok().filter(|path| path.field == Field::WHOLE) else {
             return Ok(self.show_value(self.value(expression)?));
         };
         if let Some(register) = path.register() {
-            let (bits, stack) = (scene.machine.register(register), scene.running_stack().number);
+            let (bits, stack) = (inspector.machine.register(register), inspector.running_stack().number);
             return Ok(match register {
-                Register::A | Register::B => path.show(scene, bits.into()),
+                Register::A | Register::B => path.show(inspector, bits.into()),
                 _ if register > Register::D31 => register_text(register, bits),
                 _ => {
-                    format!("{}, at {}", scene.title_of(FrameId::of(bits.into()), stack), register_text(register, bits))
+                    format!(
+                        "{}, at {}",
+                        inspector.title_of(FrameId::of(bits.into()), stack),
+                        register_text(register, bits)
+                    )
                 }
             });
         }
-        match path.find(scene)? {
+        match path.find(inspector)? {
             Found::Array(array) => Ok(self.show_array(&path, &array)),
             Found::Word(_) if path.is_by_name() && path.subscripts.is_empty() => Ok(self.show_by_name(&path)),
             Found::Word(referent) => {
@@ -41,14 +45,17 @@ impl Evaluator<'_> {
     }
 
     fn show_word(&self, path: &Path, referent: Referent) -> Option<String> {
-        let double = if let Referent::At(spot) = referent { path.kind().and(self.scene.double(spot)) } else { None };
-        double.map(|value| format!("{value:?}")).or_else(|| Some(path.show(self.scene, self.scene.fetch(referent)?)))
+        let double =
+            if let Referent::At(location) = referent { path.kind().and(self.inspector.double(location)) } else { None };
+        double
+            .map(|value| format!("{value:?}"))
+            .or_else(|| Some(path.show(self.inspector, self.inspector.fetch(referent)?)))
     }
 
     fn show_value(&self, value: Value) -> String {
         match value {
             Value::Word(word) if word.tag() == Tag::Operand => decimal(word),
-            Value::Word(word) => self.scene.meaning_in(word, None, None).value,
+            Value::Word(word) => self.inspector.meaning_in(word, None, None).value,
             Value::Truth(truth) => truth.to_string(),
             Value::Wide(number) => number.to_string(),
             Value::Bits(bits) => (bits as i64).to_string(),
@@ -57,7 +64,9 @@ impl Evaluator<'_> {
 
     /// A name parameter is its actual parameter, in the frame that the actual belongs to.
     fn show_by_name(&self, path: &Path) -> String {
-        let Some(own) = path.start(self.scene).and_then(|spot| self.scene.meaning(spot)) else { return String::new() };
+        let Some(own) = path.start(self.inspector).and_then(|location| self.inspector.meaning(location)) else {
+            return String::new();
+        };
         match self.contents(path) {
             _ if own.word.tag() != Tag::Reference => own.value,
             Ok(value) => format!("{} (by name: {})", self.show_value(value), own.value),
@@ -78,12 +87,12 @@ impl Evaluator<'_> {
         let (low, length) = array.bounds[0];
         let mut shown = Vec::new();
         for subscript in low..low + length.unwrap_or(0) as i64 {
-            let Some(element) = self.scene.subscript(array, subscript).filter(|_| *budget > 0) else {
+            let Some(element) = self.inspector.subscript(array, subscript).filter(|_| *budget > 0) else {
                 shown.push("...".to_owned());
                 break;
             };
             let before = *budget;
-            shown.push(match array.within(element) {
+            shown.push(match Found::element_of(array, element) {
                 Found::Array(inner) => self.show_elements(path, &inner, budget),
                 Found::Word(referent) => self.show_word(path, referent).unwrap_or_else(|| "?".to_owned()),
             });

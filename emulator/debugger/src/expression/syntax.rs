@@ -1,5 +1,6 @@
 //! Parsing an expression. Each function is named after the rule above it.
 
+use b6700_inspect::text::excerpt;
 use b6700_microcode::code::Couple;
 use b6700_microcode::layout::FIELDS;
 use b6700_microcode::number::from_f64;
@@ -14,7 +15,6 @@ use nom::{IResult, Parser};
 
 use super::{Expression, Infix, Prefix};
 use crate::error::{Error, Result};
-use crate::text::excerpt;
 
 /// The most characters in an expression. It bounds the depth of the parser's and the evaluator's recursion.
 const MAX_CHARACTERS: usize = 400;

@@ -1,13 +1,15 @@
 //! A debugger on some ALGOL, and ways of saying what it should reply.
 
+use std::io;
 use std::ops::{Deref, DerefMut};
+use std::path::Path;
 use std::sync::LazyLock;
 
-use b6700_debugger::Disk;
-use b6700_debugger::{Debugger, Programs, Setup};
-use b6700_fast::{Fast, Tuning};
-use b6700_host::{Configuration, Machine};
-use b6700_os::{JobPack, Mode, System};
+use b6700_debugger::{Debugger, Storage};
+use b6700_os::System;
+use b6700_runner::{EngineKind, Runner, Settings};
+use b6700_source::Files;
+use b6700_source::stored::Format;
 
 pub static SYSTEM: LazyLock<System> = LazyLock::new(System::standard);
 
@@ -41,6 +43,29 @@ pub const JENSEN: &str = "begin
 end";
 
 pub const BROKEN_ADD: &str = "operator ADD (x, y -> sum)\n    \"Subtracts, by mistake.\"\n    goto SUBT\n";
+
+/// The real file system, in which the tests keep to their temporary folders.
+pub struct Disk;
+
+impl Files for Disk {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        std::fs::read(path)
+    }
+}
+
+impl Storage for Disk {
+    fn read_stored(&self, path: &Path, _: Format) -> io::Result<Vec<u8>> {
+        self.read(path)
+    }
+
+    fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        std::fs::write(path, bytes)
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        path.exists()
+    }
+}
 
 pub struct Session(Debugger);
 
@@ -77,23 +102,18 @@ impl Session {
     /// At cycle 0, with these programs as `p0.alg`, `p1.alg` and so on, in a small memory and with a short time slice.
     pub fn booting(sources: &[&str]) -> Session {
         let translate =
-            |(source, index): (&&str, u32)| SYSTEM.translate(&format!("p{index}.alg"), source.as_bytes(), &Disk);
+            |(source, index): (&&str, u32)| SYSTEM.translate(&format!("p{index}.alg"), source.as_bytes(), &[]);
         let objects = sources.iter().zip(0..).map(|one| translate(one).unwrap_or_else(|error| panic!("{error}")));
-        let jobs = JobPack::new(Mode::Run, 5000, objects.collect()).unwrap();
-        let firmware = SYSTEM.firmware().clone();
-        let mut machine = Machine::new(Configuration {
-            microwords: firmware.words(),
+        let is_eager = std::env::var("B6700_ENGINE").is_ok_and(|engine| engine == "eager");
+        let engine = if is_eager { EngineKind::Eager } else { EngineKind::Step };
+        let settings = Settings {
+            time_slice: 5000,
             memory_words: 1 << 16,
-            system_pack: SYSTEM.pack(),
-            job_pack: jobs.words(),
-            ..Configuration::default()
-        });
-        if std::env::var("B6700_ENGINE").is_ok_and(|engine| engine == "eager") {
-            machine.set_engine(Box::new(Fast::new(Tuning::EAGER)));
-        }
-        let programs =
-            Programs::new(SYSTEM.mcp().clone(), jobs.files().iter().map(|(at, object)| (*at, (**object).clone())));
-        Session(Debugger::new(Setup { machine, firmware, programs, cycle_limit: Some(1 << 28) }))
+            engine,
+            cycle_limit: Some(1 << 28),
+            ..Settings::default()
+        };
+        Session(Debugger::new(Runner::boot(SYSTEM.clone(), objects.collect(), &settings).unwrap(), Disk))
     }
 
     /// At the first statement of a program.

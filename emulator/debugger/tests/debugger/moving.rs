@@ -140,7 +140,7 @@ fn an_animated_run_beats_at_its_pace_and_heeds_breakpoints() {
     let stop = loop {
         match session.advance(1 << 20) {
             Progress::Moving => {}
-            Progress::Beat => beats.push(session.views().source().unwrap().current.unwrap()),
+            Progress::Stepped => beats.push(session.views().source().unwrap().current.unwrap()),
             Progress::Stopped(reply) => break reply,
         }
     };
@@ -148,7 +148,7 @@ fn an_animated_run_beats_at_its_pace_and_heeds_breakpoints() {
 
     session.execute("run 1 microword").unwrap();
     let before = session.cycle();
-    assert_eq!((session.advance(100), session.cycle() - before), (Progress::Beat, 3));
+    assert_eq!((session.advance(100), session.cycle() - before), (Progress::Stepped, 3));
     session.execute("pace faster").unwrap();
     assert!(session.is_moving() && session.pace().interval().as_millis() == 250);
 }

@@ -1,7 +1,7 @@
 //! `print` and the views.
 
-use b6700_debugger::scene::{FrameId, Spot};
-use b6700_debugger::view::Views;
+use b6700_inspect::view::Views;
+use b6700_inspect::{FrameId, WordLocation};
 
 use crate::common::{FIB, JENSEN, Session};
 
@@ -81,7 +81,10 @@ fn the_two_chains_differ_and_activations_are_told_apart() {
     let parent = stack.frames.iter().find(|one| Some(one.frame.id) == callee.frame.parent).unwrap();
     assert_eq!([&callee.title, &caller.title, &parent.title], ["B (5th)", "A (5th)", "A (1st)"]);
     assert_eq!([callee.in_display, caller.in_display, parent.in_display], [true, false, true]);
-    assert_eq!(display.registers[1].frame, FrameId::of(views.scene.read(Spot::Memory(callee.frame.address)).unwrap()));
+    assert_eq!(
+        display.registers[1].frame,
+        FrameId::of(views.inspector.read(WordLocation::Memory(callee.frame.address)).unwrap())
+    );
     session.says(
         "backtrace",
         "#0   B (5th)\n#1   A (5th) with k = 0, x1 = B\nStatic chain\nlevel 3  A (1st)\nlevel 2  p0\nlevel 1  MCP",

@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use b6700_debugger::Disk;
-use b6700_debugger::{Debugger, Programs, Setup};
+use b6700_debugger::Debugger;
 use b6700_host::{Configuration, Machine};
+use b6700_inspect::Programs;
 use b6700_microcode::Firmware;
+use b6700_runner::{Microprogram, Runner};
 use b6700_source::Source;
 use tempfile::TempDir;
 
-use crate::common::{BROKEN_ADD, FIB, SYSTEM, Session};
+use crate::common::{BROKEN_ADD, Disk, FIB, SYSTEM, Session};
 
 #[test]
 fn a_restored_machine_runs_on_to_the_same_digest_and_back_to_the_same_past() {
@@ -66,8 +67,8 @@ fn toy() -> Debugger {
     let firmware = Firmware::empty().patched(Source::decode("toy.mc", microcode.as_bytes()).unwrap(), &Disk).unwrap();
     let machine =
         Machine::new(Configuration { microwords: firmware.words(), memory_words: 16, ..Configuration::default() });
-    let programs = Programs::new(SYSTEM.translate("toy.alg", b"begin end", &Disk).unwrap(), []);
-    Debugger::new(Setup { machine, firmware, programs, cycle_limit: None })
+    let programs = Programs::new(SYSTEM.translate("toy.alg", b"begin end", &[]).unwrap().into(), &[]);
+    Debugger::new(Runner::new(machine, Microprogram::of(firmware), programs.into()), Disk)
 }
 
 /// The newest sample is made again by `UPDATE_SAMPLES=1`, which is right only until its version has been released.

@@ -1,6 +1,6 @@
 //! Tasks, the cactus, memory and switches.
 
-use b6700_debugger::scene::AreaKind;
+use b6700_inspect::AreaKind;
 
 use crate::common::{FIB, Session};
 

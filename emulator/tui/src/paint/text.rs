@@ -1,7 +1,7 @@
-//! Fitting text to a width. Widths are the buffer's own count of cells, which is not always Unicode's, and control
-//! characters never reach the buffer.
+//! Fitting styled text to a width. Control characters never reach the buffer.
 
-use ratatui::buffer::{Buffer, CellWidth};
+use b6700_source::display::{self, padded};
+use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span, StyledGrapheme};
@@ -16,7 +16,7 @@ fn gathered(graphemes: &[StyledGrapheme]) -> Line<'static> {
 fn fitting(graphemes: &[StyledGrapheme], width: usize) -> usize {
     let mut used = 0;
     let fits = |one: &&StyledGrapheme| {
-        used += usize::from(one.symbol.cell_width());
+        used += display::width(one.symbol);
         used <= width
     };
     graphemes.iter().take_while(fits).count()
@@ -54,12 +54,6 @@ pub fn fold(line: &Line, width: usize, hang: usize) -> Vec<Line<'static>> {
     }
 }
 
-/// Text with blanks after it, up to a width. Longer text is left whole.
-pub fn padded(text: &str, width: usize) -> String {
-    let used = Span::raw(text).styled_graphemes(Style::new()).map(|one| usize::from(one.symbol.cell_width())).sum();
-    format!("{text}{}", " ".repeat(width.saturating_sub(used)))
-}
-
 /// Text cut or padded to exactly a width.
 pub fn fitted(text: &str, width: usize) -> String {
     padded(&clip(&text.into(), 0, width).to_string(), width)
@@ -86,6 +80,8 @@ pub fn split_off(area: Rect, rows: usize) -> (Rect, Rect) {
 
 #[cfg(test)]
 mod tests {
+    use ratatui::buffer::CellWidth;
+
     use super::*;
 
     #[test]

@@ -1,16 +1,16 @@
 //! The two chains: the static one on a row, and beneath it the dynamic one, newest first.
 
-use b6700_debugger::view::Views;
+use b6700_inspect::view::Views;
 use ratatui::text::{Line, Span};
 
-use super::sheet::{Row, Sheet, marks};
+use super::canvas::{Canvas, Row, marks};
 use crate::paint::theme::{self, CURRENT, FAINT, PLAIN};
-use crate::port::Target;
+use crate::viewport::Target;
 
 /// The most frames of a dynamic chain that are listed. Those in the middle of a longer one are counted.
 const CALLS: usize = 200;
 
-pub fn draw(sheet: &mut Sheet, views: &Views) -> String {
+pub fn draw(canvas: &mut Canvas, views: &Views) -> String {
     let view = views.backtrace(CALLS);
     let chain = view.enclosing.iter().map(|(level, title)| Span::styled(title.clone(), theme::nth((*level).into())));
     let chain = chain.flat_map(|frame| [Span::styled(" in ", FAINT), frame]).skip(1);
@@ -28,6 +28,6 @@ pub fn draw(sheet: &mut Sheet, views: &Views) -> String {
         rows.push(Row { margin: margin.into(), body, item: None, target: Target::Choice(format!("frame {number}")) });
         expected = number + 1;
     }
-    sheet.list("", rows, focus);
+    canvas.list("", rows, focus);
     String::new()
 }

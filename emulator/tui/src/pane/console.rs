@@ -1,16 +1,17 @@
-//! The end of the console's paper, with whatever has been typed ahead.
+//! The last lines of the console, with whatever has been typed ahead.
 
-use b6700_debugger::view::{ConsoleLine, Speaker, Views};
+use b6700_inspect::Speaker;
+use b6700_inspect::view::{ConsoleLine, Views};
 use ratatui::text::Line;
 
-use super::sheet::{Row, Sheet};
+use super::canvas::{Canvas, Row};
 use crate::paint::text::fold;
 use crate::paint::theme::{FAINT, KEY};
 
-pub fn draw(sheet: &mut Sheet, views: &Views) -> String {
-    // The paper is read from its end, and only as far back as the window and one more page.
-    let reach = sheet.port.first.max(sheet.port.cursor.unwrap_or(0)) + 2 * sheet.height() + 3;
-    let (view, width) = (views.console(reach), sheet.width().saturating_sub(1));
+pub fn draw(canvas: &mut Canvas, views: &Views) -> String {
+    // The log is read from its end, and only as far back as the window and one more page.
+    let reach = canvas.viewport.first.max(canvas.viewport.cursor.unwrap_or(0)) + 2 * canvas.height() + 3;
+    let (view, width) = (views.console(reach), canvas.width().saturating_sub(1));
     let styled = |ConsoleLine { speaker, text }: &ConsoleLine| match speaker {
         Speaker::Program => Line::raw(text.clone()),
         Speaker::Supervisor => Line::styled(text.clone(), FAINT),
@@ -19,10 +20,10 @@ pub fn draw(sheet: &mut Sheet, views: &Views) -> String {
     let waiting =
         (!view.typed_ahead.is_empty()).then(|| Line::styled(format!("< {} (unread)", view.typed_ahead), FAINT));
     let rows: Vec<_> = view.lines.iter().map(styled).chain(waiting).flat_map(|line| fold(&line, width, 0)).collect();
-    sheet.port.upward = true;
-    let window = sheet.port.window("", rows.len(), None, sheet.height());
+    canvas.viewport.upward = true;
+    let window = canvas.viewport.window("", rows.len(), None, canvas.height());
     let row =
         |item: usize| Row { margin: " ".into(), item: Some(item), ..Row::text(rows[rows.len() - 1 - item].clone()) };
-    sheet.put_all(window.rev().map(row));
+    canvas.put_all(window.rev().map(row));
     if view.wants_input { ": input?".to_owned() } else { String::new() }
 }

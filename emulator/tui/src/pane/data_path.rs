@@ -1,11 +1,12 @@
 //! The data path as a crossbar: registers across, units down, and a mark where this microword joins the two.
 
-use b6700_debugger::view::{PathUnit, RegisterUse, Views};
+use b6700_inspect::view::{PathUnit, RegisterUse, Views};
 use b6700_microcode::microword::Register;
+use b6700_source::display::padded;
 use ratatui::text::{Line, Span};
 
-use super::sheet::{Row, Sheet};
-use crate::paint::text::{fitted, padded};
+use super::canvas::{Canvas, Row};
+use crate::paint::text::fitted;
 use crate::paint::theme::{CHANGED, CURRENT, FAINT, PLAIN, READ, STRONG, WRITTEN};
 
 /// The registers that always have a column. Any other gets one, to the right of them, while it is in use.
@@ -19,7 +20,7 @@ const UNIT_NAME: usize = 9;
 /// The width of one register in the table of values.
 const CELL: usize = 26;
 
-pub fn draw(sheet: &mut Sheet, views: &Views) -> String {
+pub fn draw(canvas: &mut Canvas, views: &Views) -> String {
     let view = views.data_path();
     let wired = WIRED.iter().filter_map(|&wanted| view.registers.iter().find(|one| one.register == wanted));
     let others = || view.registers.iter().filter(|one| !WIRED.contains(&one.register));
@@ -44,17 +45,17 @@ pub fn draw(sheet: &mut Sheet, views: &Views) -> String {
 
     // Where there is no room for every value, those that matter to this microword come first.
     let mut registers: Vec<_> = wired.chain(others()).collect();
-    let across = (sheet.width() / CELL).max(1);
-    if rows.len() + registers.len().div_ceil(across) > sheet.height() {
+    let across = (canvas.width() / CELL).max(1);
+    if rows.len() + registers.len().div_ceil(across) > canvas.height() {
         registers.sort_by_key(|one| !(one.read || one.written || one.changed));
-    } else if rows.len() + registers.len().div_ceil(across) < sheet.height() {
+    } else if rows.len() + registers.len().div_ceil(across) < canvas.height() {
         rows.push(Row::default());
     }
-    let width = sheet.width() / across;
+    let width = canvas.width() / across;
     rows.extend(
         registers.chunks(across).map(|some| Row::text(some.iter().flat_map(|one| value(one, width)).collect::<Line>())),
     );
-    sheet.list("", rows, None);
+    canvas.list("", rows, None);
     String::new()
 }
 

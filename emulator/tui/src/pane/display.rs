@@ -2,15 +2,15 @@
 //!
 //! D0 is on the bottom row, so a register keeps its place as the level changes and only the wires move.
 
-use b6700_debugger::scene::{FrameId, Spot};
-use b6700_debugger::view::DisplayView;
+use b6700_inspect::view::DisplayView;
+use b6700_inspect::{FrameId, WordLocation};
 use ratatui::text::{Line, Span};
 
-use super::sheet::{Row, Sheet};
+use super::canvas::{Canvas, Row};
 use crate::paint::text::clip;
 use crate::paint::theme::{self, ALARM, CHANGED, FAINT};
 use crate::paint::wires::Wires;
-use crate::port::Target;
+use crate::viewport::Target;
 
 /// The width from which a register that has a wire also has room for its frame's title.
 const ROOMY: usize = 16;
@@ -28,12 +28,13 @@ pub fn width(shared: u16) -> u16 {
 }
 
 /// `marks` has the row of each MSCW in the stack pane, which is level with this one and to its right.
-pub fn draw(sheet: &mut Sheet, view: &DisplayView, marks: &[(FrameId, usize)]) {
-    let (width, height) = (sheet.width(), sheet.height());
+pub fn draw(canvas: &mut Canvas, view: &DisplayView, marks: &[(FrameId, usize)]) {
+    let (width, height) = (canvas.width(), canvas.height());
     let unused = UNUSED.min(REGISTERS - view.registers.len()).min(height.saturating_sub(view.registers.len()));
     let first_row = height.saturating_sub(view.registers.len());
     for above in 0..unused {
-        sheet.put(first_row - 1 - above, Row::text(Line::styled(format!(" D{}", view.registers.len() + above), FAINT)));
+        canvas
+            .put(first_row - 1 - above, Row::text(Line::styled(format!(" D{}", view.registers.len() + above), FAINT)));
     }
     let registers = || view.registers.iter().zip(first_row..height);
     let end_of = |frame| marks.iter().find(|&&(id, _)| id == frame).map(|&(_, row)| row);
@@ -41,7 +42,7 @@ pub fn draw(sheet: &mut Sheet, view: &DisplayView, marks: &[(FrameId, usize)]) {
     let most_lanes = if width >= ROOMY + 4 { 5 } else { 4 };
     let first_lane = width.saturating_sub(most_lanes + 1);
 
-    let (mut wires, area) = (Wires::default(), sheet.area);
+    let (mut wires, area) = (Wires::default(), canvas.area);
     let point = |column: usize, row: usize| (area.x + column as u16, area.y + row as u16);
     let mut heads = Vec::new();
     for ((register, row), lane) in registers().zip(lanes(&spans)) {
@@ -64,11 +65,11 @@ pub fn draw(sheet: &mut Sheet, view: &DisplayView, marks: &[(FrameId, usize)]) {
             wires.lay(&[point(start, row), point(turn, row), point(turn, end), point(width - 1, end)], style);
             heads.push((point(width - 1, end), style));
         }
-        sheet.put(row, Row { target: Target::Word(Spot::Memory(register.address)), ..Row::text(label) });
+        canvas.put(row, Row { target: Target::Word(WordLocation::Memory(register.address)), ..Row::text(label) });
     }
-    wires.draw(sheet.buffer, area);
+    wires.draw(canvas.buffer, area);
     for (cell, style) in heads {
-        sheet.buffer[cell].set_char('▶').set_style(style);
+        canvas.buffer[cell].set_char('▶').set_style(style);
     }
 }
 

@@ -1,14 +1,14 @@
 //! The memory map: all of memory as a grid of letters, its totals, and then each area.
 
-use b6700_debugger::scene::{Area, AreaKind};
-use b6700_debugger::text::grouped;
-use b6700_debugger::view::Views;
+use b6700_inspect::text::grouped;
+use b6700_inspect::view::Views;
+use b6700_inspect::{Area, AreaKind};
 use ratatui::text::{Line, Span};
 
-use super::sheet::{Row, Sheet};
+use super::canvas::{Canvas, Row};
 use crate::paint::text::fold;
 use crate::paint::theme::{self, FAINT};
-use crate::port::Target;
+use crate::viewport::Target;
 
 /// The columns of an address in the margin, with its blanks.
 const MARGIN: usize = 9;
@@ -22,14 +22,14 @@ fn letter(kind: AreaKind) -> Span<'static> {
     }
 }
 
-pub fn draw(sheet: &mut Sheet, views: &Views) -> String {
+pub fn draw(canvas: &mut Canvas, views: &Views) -> String {
     let view = views.memory_map();
     if view.areas.is_empty() {
-        sheet.excuse("The MCP has not divided memory into areas.");
+        canvas.placeholder("The MCP has not divided memory into areas.");
         return String::new();
     }
-    let across = 1 << sheet.width().saturating_sub(MARGIN).max(1).ilog2();
-    let each = (view.words as usize).div_ceil(across << (sheet.height() / 2).clamp(1, 16).ilog2());
+    let across = 1 << canvas.width().saturating_sub(MARGIN).max(1).ilog2();
+    let each = (view.words as usize).div_ceil(across << (canvas.height() / 2).clamp(1, 16).ilog2());
     // A cell shows whatever takes the most of it, and is free only if all of it is.
     let mut cells = vec![(0, AreaKind::Free); (view.words as usize).div_ceil(each)];
     for area in view.areas.iter().filter(|area| area.kind != AreaKind::Free) {
@@ -52,7 +52,7 @@ pub fn draw(sheet: &mut Sheet, views: &Views) -> String {
     };
     let mut totals: Line = view.totals().into_iter().flat_map(total).collect();
     totals.extend((view.overlaid > 0).then(|| Span::raw(format!("overlaid\u{A0}{}", grouped(view.overlaid)))));
-    let totals = fold(&totals, sheet.width().saturating_sub(1), 0)
+    let totals = fold(&totals, canvas.width().saturating_sub(1), 0)
         .into_iter()
         .map(|body| Row { margin: " ".into(), ..Row::text(body) });
     let area = |area: &Area| {
@@ -62,7 +62,7 @@ pub fn draw(sheet: &mut Sheet, views: &Views) -> String {
         let words = format!(" {:>9} words  {}{owner}", grouped(area.words.into()), area.kind);
         at(area.start as usize, vec![letter(area.kind), Span::raw(words)].into())
     };
-    sheet.list(
+    canvas.list(
         "",
         cells.chunks(across).enumerate().map(band).chain(totals).chain(view.areas.iter().map(area)).collect(),
         None,

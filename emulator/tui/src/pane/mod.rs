@@ -1,21 +1,22 @@
-//! The panes. Each draws one view of the debugger on a [`Sheet`], and returns the rest of its title.
+//! The panes. Each draws one view of the debugger on a [`Canvas`], and returns the rest of its title.
 
 mod cactus;
 mod calls;
+mod canvas;
 mod console;
 mod data_path;
 pub mod display;
 mod memory;
 mod nest;
-mod sheet;
 mod source;
 pub mod stack;
 mod tasks;
 pub mod word;
 
-use b6700_debugger::scene::Spot;
-use b6700_debugger::view::Views;
-pub use sheet::Sheet;
+use b6700_inspect::WordLocation;
+use b6700_inspect::view::Views;
+
+pub use canvas::Canvas;
 pub use source::file_name;
 
 /// A part of the screen. `focus` and `zoom` know it by this name, in lower case with hyphens.
@@ -59,22 +60,22 @@ impl Pane {
     }
 
     /// `word` is the one that the user has chosen.
-    pub(crate) fn draw(self, sheet: &mut Sheet, views: &Views, word: Option<Spot>) -> String {
+    pub(crate) fn draw(self, canvas: &mut Canvas, views: &Views, word: Option<WordLocation>) -> String {
         match self {
-            Pane::Source => source::source(sheet, views),
-            Pane::Code => source::code(sheet, views),
-            Pane::Stack => stack::draw(sheet, views),
-            Pane::Microcode => source::microcode(sheet, views),
-            Pane::DataPath => data_path::draw(sheet, views),
-            Pane::Word => word::draw(sheet, views, word),
-            Pane::Calls => calls::draw(sheet, views),
-            Pane::Console => console::draw(sheet, views),
-            Pane::Tasks => tasks::tasks(sheet, views),
-            Pane::Cactus => cactus::draw(sheet, views),
-            Pane::Timeline => tasks::timeline(sheet, views),
-            Pane::Memory => memory::draw(sheet, views),
-            Pane::Nest => nest::nest(sheet, views),
-            Pane::Heap => nest::heap(sheet, views),
+            Pane::Source => source::source(canvas, views),
+            Pane::Code => source::code(canvas, views),
+            Pane::Stack => stack::draw(canvas, views),
+            Pane::Microcode => source::microcode(canvas, views),
+            Pane::DataPath => data_path::draw(canvas, views),
+            Pane::Word => word::draw(canvas, views, word),
+            Pane::Calls => calls::draw(canvas, views),
+            Pane::Console => console::draw(canvas, views),
+            Pane::Tasks => tasks::tasks(canvas, views),
+            Pane::Cactus => cactus::draw(canvas, views),
+            Pane::Timeline => tasks::timeline(canvas, views),
+            Pane::Memory => memory::draw(canvas, views),
+            Pane::Nest => nest::nest(canvas, views),
+            Pane::Heap => nest::heap(canvas, views),
         }
     }
 }

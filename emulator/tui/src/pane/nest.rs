@@ -1,34 +1,33 @@
 //! Nested interpreters: the tower with its ip records, and the heap of retained frames.
 
-use b6700_debugger::scene::Spot;
-use b6700_debugger::text::grouped;
-use b6700_debugger::view::{IpRecordView, RetainedView, TowerLevel, Views};
+use b6700_inspect::text::grouped;
+use b6700_inspect::view::{IpRecordView, TowerLevel, Views};
+use b6700_inspect::{RetainedView, WordLocation};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
-use unicode_width::UnicodeWidthStr;
 
-use super::sheet::{Row, Sheet, marks};
-use super::source::file_name;
+use super::canvas::{Canvas, Row, marks};
+use super::source::short_position;
 use crate::paint::text::{fitted, fold};
 use crate::paint::theme::{self, ALARM, CURRENT, FAINT, PLAIN, STRONG};
-use crate::port::Target;
+use crate::viewport::Target;
 
 /// The most ip records and retained frames that are listed. They are the newest.
 const RECORDS: usize = 100;
 
 /// The widest of some texts, within bounds that keep a column from crowding out the rest.
 fn widest<'a>(texts: impl Iterator<Item = &'a String>, least: usize, most: usize) -> usize {
-    texts.map(|text| text.width()).max().unwrap_or(0).min(most).max(least)
+    texts.map(|text| b6700_source::display::width(text)).max().unwrap_or(0).min(most).max(least)
 }
 
-fn prose(text: &str, style: Style, width: usize) -> impl Iterator<Item = Row> + use<> {
+fn paragraph(text: &str, style: Style, width: usize) -> impl Iterator<Item = Row> + use<> {
     let rows = fold(&Line::styled(text, style), width.saturating_sub(2), 2);
     rows.into_iter().map(|body| Row { margin: "  ".into(), ..Row::text(body) })
 }
 
 /// The tower from the top down, the state as Manthey writes it, and then each ip record's eps beside its links.
-pub fn nest(sheet: &mut Sheet, views: &Views) -> String {
-    let (view, width) = (views.nest(), sheet.width());
+pub fn nest(canvas: &mut Canvas, views: &Views) -> String {
+    let (view, width) = (views.nest(), canvas.width());
     let programs = widest(view.tower.iter().map(|one| &one.program), 10, width / 4);
     let instructions = widest(view.tower.iter().map(|one| &one.instruction), 16, width / 3);
     let cells = |level: &str, program: &str, counter: &str, instruction: &str| {
@@ -45,16 +44,16 @@ pub fn nest(sheet: &mut Sheet, views: &Views) -> String {
             Span::styled(name, one.level.map_or(PLAIN, theme::nth).bold()),
             Span::styled(counter, FAINT),
             Span::styled(instruction, if one.selected { CURRENT } else { PLAIN }),
-            Span::styled(file_name(&one.place).to_owned(), FAINT),
+            Span::styled(short_position(one.position.as_ref()), FAINT),
         ];
         let target = Target::Choice(format!("level {}", if one.level.is_some() { &number } else { "all" }));
         Row { margin: marks(false, one.selected).into(), body: body.into(), item: None, target }
     };
     let heading = |text: String| Row { margin: "  ".into(), ..Row::text(Line::styled(text, FAINT)) };
     let mut rows = vec![heading(cells("level", "program", "pc", "instruction").concat() + "at")];
-    rows.extend(view.tower.iter().map(level).chain(prose(&view.state, STRONG, width)));
+    rows.extend(view.tower.iter().map(level).chain(paragraph(&view.state, STRONG, width)));
     if view.well_nested == Some(false) {
-        rows.extend(prose("The eps are not successive subsets of each other.", ALARM, width));
+        rows.extend(paragraph("The eps are not successive subsets of each other.", ALARM, width));
     }
 
     let eps = (width.saturating_sub(24) / 2).clamp(12, 40);
@@ -80,25 +79,25 @@ pub fn nest(sheet: &mut Sheet, views: &Views) -> String {
         rows.push(heading(columns(["ip", "program's ep", "interpreter's ep", "static", "dynamic"]) + optable));
         rows.extend(view.records.iter().enumerate().rev().take(RECORDS).map(record));
     }
-    sheet.list("", rows, view.tower.iter().position(|one| one.selected).map(|at| at + 1));
+    canvas.list("", rows, view.tower.iter().position(|one| one.selected).map(|at| at + 1));
     if view.well_nested.is_none() { ": no guest machine".to_owned() } else { String::new() }
 }
 
-pub fn heap(sheet: &mut Sheet, views: &Views) -> String {
+pub fn heap(canvas: &mut Canvas, views: &Views) -> String {
     let view = views.heap(RECORDS);
     if view.count == 0 {
-        sheet.excuse("Nothing is retained.");
+        canvas.placeholder("Nothing is retained.");
         return String::new();
     }
     let record = |one: &RetainedView| {
         let style = theme::nth(one.frame.level.into());
-        let target = Target::Choice(format!("examine {}", Spot::Memory(one.frame.address)));
+        let target = Target::Choice(format!("examine {}", WordLocation::Memory(one.frame.address)));
         let title =
             vec![Span::styled(one.title.clone(), style.bold()), Span::styled(format!(" ↓ {}", one.parent), FAINT)];
         let cells = one.cells.iter().map(|(name, value)| Line::raw(format!("  {name} = {value}")));
         let row = |body| Row { margin: " ".into(), body, item: None, target: target.clone() };
         [title.into()].into_iter().chain(cells).map(row).collect::<Vec<_>>()
     };
-    sheet.list("", view.records.iter().flat_map(record).collect(), None);
+    canvas.list("", view.records.iter().flat_map(record).collect(), None);
     format!(": {} retained, {} words", grouped(view.count as u64), grouped(view.words))
 }

@@ -1,65 +1,67 @@
 //! The three levels of a program: its source, its code and the microcode that runs that.
 
-use b6700_debugger::view::{CodeLine, SourceView, Views};
+use b6700_inspect::SourcePosition;
+use b6700_inspect::view::{CodeLine, SourceView, Views};
+use b6700_source::display::padded;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::sheet::{Row, Sheet, marks};
+use super::canvas::{Canvas, Row, marks};
 use crate::paint::syntax::Highlighter;
-use crate::paint::text::{fold, indented, padded, put, split_off};
+use crate::paint::text::{fold, indented, put, split_off};
 use crate::paint::theme::{CURRENT, FAINT, KEY, PLAIN};
-use crate::port::Target;
+use crate::viewport::Target;
 
 /// How far above the window to look for the start of a comment.
 const LOOK_BACK: usize = 30;
 /// The width from which the code pane has room for everything.
 const ROOMY_CODE: usize = 44;
 
-pub fn source(sheet: &mut Sheet, views: &Views) -> String {
+pub fn source(canvas: &mut Canvas, views: &Views) -> String {
     let Some(view) = views.source() else {
-        sheet.excuse("The bench has no program. `bench off` goes back to the machine.");
+        canvas.placeholder("The bench has no program. `bench off` goes back to the machine.");
         return String::new();
     };
-    listing(sheet, &view, false);
+    listing(canvas, &view, false);
     format!(": {}", file_name(&view.name))
 }
 
-pub fn microcode(sheet: &mut Sheet, views: &Views) -> String {
+pub fn microcode(canvas: &mut Canvas, views: &Views) -> String {
     let view = views.microcode();
     let field = |(name, value): &(&str, String)| {
         [Span::styled(format!("{name}="), FAINT), Span::styled(format!("{value} "), KEY.not_bold())]
     };
-    let fields = fold(&view.fields.iter().flat_map(field).collect(), sheet.width().saturating_sub(2), 0);
+    let fields = fold(&view.fields.iter().flat_map(field).collect(), canvas.width().saturating_sub(2), 0);
     // The fields have a fixed share, or the source above them would move with every microword.
-    let share = (sheet.height() / 3).clamp(1, if sheet.width() < 70 { 3 } else { 2 });
-    let (above, below) = split_off(sheet.area, if view.source.is_some() { share } else { sheet.height() });
+    let share = (canvas.height() / 3).clamp(1, if canvas.width() < 70 { 3 } else { 2 });
+    let (above, below) = split_off(canvas.area, if view.source.is_some() { share } else { canvas.height() });
     let (whole, rest) = fields.split_at(fields.len().min(usize::from(below.height).saturating_sub(1)));
     let last: Line = rest.iter().flat_map(|row| row.spans.iter().cloned().chain([" ".into()])).collect();
     for (row, line) in whole.iter().chain([&last]).enumerate() {
-        put(sheet.buffer, indented(below, 2), row, line);
+        put(canvas.buffer, indented(below, 2), row, line);
     }
-    sheet.area = above;
+    canvas.area = above;
     // Every operator and statement stops at the one dispatch, so what is worth reading there is where it leads.
     if let Some((operator, source)) = views.coming_microcode() {
-        listing(sheet, &source, true);
+        listing(canvas, &source, true);
         return format!(": dispatch to {operator}, cycle {} of {}", view.cycle, view.cycles);
     }
-    view.source.iter().for_each(|source| listing(sheet, source, false));
+    view.source.iter().for_each(|source| listing(canvas, source, false));
     format!(": {}", view.heading())
 }
 
-pub fn code(sheet: &mut Sheet, views: &Views) -> String {
+pub fn code(canvas: &mut Canvas, views: &Views) -> String {
     let view = views.code();
     if view.lines.is_empty() {
-        sheet.excuse("No code is running.");
+        canvas.placeholder("No code is running.");
         return String::new();
     }
-    let is_roomy = sheet.width() >= ROOMY_CODE;
+    let is_roomy = canvas.width() >= ROOMY_CODE;
     let location =
         |line: &CodeLine| if is_roomy { line.location.to_string() } else { line.location.position.to_string() };
     let digits = view.lines.last().map_or(0, |line| location(line).len());
     let subject = format!("{} at {}", view.title, view.lines[0].location);
-    let window = sheet.port.window(&subject, view.lines.len(), view.current, sheet.height());
+    let window = canvas.viewport.window(&subject, view.lines.len(), view.current, canvas.height());
     let row = |item: usize| {
         let (line, is_current) = (&view.lines[item], view.current == Some(item));
         let mut margin = marks(line.breakpoint, is_current);
@@ -74,7 +76,7 @@ pub fn code(sheet: &mut Sheet, views: &Views) -> String {
         let target = Target::Place(format!("*{}", line.location));
         Row { margin: margin.into(), body: body.into(), item: Some(item), target }
     };
-    sheet.put_all(window.map(row));
+    canvas.put_all(window.map(row));
     if view.title.is_empty() { String::new() } else { format!(": {}", view.title) }
 }
 
@@ -83,26 +85,31 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
+/// A file without its folders, and a line of it.
+pub fn short_position(position: Option<&SourcePosition>) -> String {
+    position.map_or(String::new(), |SourcePosition { file, line }| format!("{}:{line}", file_name(file)))
+}
+
 /// Lines of a file. The current one is folded so that all of it can be read, and the others are clipped. If it
 /// `is_coming`, and not yet under way, its mark is hollow.
-fn listing(sheet: &mut Sheet, view: &SourceView, is_coming: bool) {
+fn listing(canvas: &mut Canvas, view: &SourceView, is_coming: bool) {
     let count = view.line_count() as usize;
     let digits = count.to_string().len();
-    let room = sheet.width().saturating_sub(digits + 3);
+    let room = canvas.width().saturating_sub(digits + 3);
     let folded = |line: &Line, indent: usize| fold(line, room, indent + 2);
-    let most_rows = sheet.height().div_ceil(2);
+    let most_rows = canvas.height().div_ceil(2);
     let extra = view.current.and_then(|line| view.lines(line..=line).next()).map_or(0, |(_, text)| {
-        let text = tightened(&text, room);
+        let text = compacted(&text, room);
         folded(&text.as_str().into(), indentation(&text)).len().min(most_rows).saturating_sub(1)
     });
     let focus = (view.focus as usize).saturating_sub(1).min(count.saturating_sub(1));
-    let window = sheet.port.window(&view.name, count, Some(focus), sheet.height() - extra);
+    let window = canvas.viewport.window(&view.name, count, Some(focus), canvas.height() - extra);
 
     let (mut highlighter, mut rows) = (Highlighter::for_file(&view.name), Vec::new());
     let first = window.start.saturating_sub(LOOK_BACK) + 1;
     for (number, text) in view.lines(first as u32..=(window.end + extra) as u32) {
         let (item, is_current) = (number as usize - 1, view.current == Some(number));
-        let shown = tightened(&text, room);
+        let shown = compacted(&text, room);
         let mut body = highlighter.line(&shown);
         if item < window.start {
             continue;
@@ -117,12 +124,12 @@ fn listing(sheet: &mut Sheet, view: &SourceView, is_coming: bool) {
             let column = view.column.unwrap_or(0).saturating_sub(indentation(&text) - indentation(&shown));
             emphasise(&mut body, column);
         }
-        let is_folded = is_current && sheet.port.left == 0;
+        let is_folded = is_current && canvas.viewport.left == 0;
         let parts = if is_folded { folded(&body, indentation(&shown)) } else { vec![body] };
         let margins = [margin.into()].into_iter().chain(std::iter::repeat(Line::raw(" ".repeat(digits + 3))));
         rows.extend(margins.zip(parts).take(extra + 1).map(|(margin, body)| Row { margin, body, ..row.clone() }));
     }
-    sheet.put_all(rows);
+    canvas.put_all(rows);
 }
 
 fn indentation(text: &str) -> usize {
@@ -130,7 +137,7 @@ fn indentation(text: &str) -> usize {
 }
 
 /// A line that takes less room where there is little: half its indentation, and its comment drawn in.
-fn tightened(text: &str, room: usize) -> String {
+fn compacted(text: &str, room: usize) -> String {
     const NARROW: usize = 60;
     let text = if room < NARROW { &text[indentation(text) / 2..] } else { text };
     match text.split_once("  %").filter(|(code, _)| text.chars().count() > room && !code.trim().is_empty()) {

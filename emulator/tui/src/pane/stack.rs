@@ -6,19 +6,20 @@
 //! Frames that the display points at are pinned to the foot of the pane when they are out of sight, so that every
 //! wire has an end.
 
-use b6700_debugger::scene::{FrameId, Meaning, Spot, WordKind};
-use b6700_debugger::text::grouped;
-use b6700_debugger::view::{DisplayRegister, DisplayView, FrameView, StackView, Views, WordView};
+use b6700_inspect::text::grouped;
+use b6700_inspect::view::{DisplayRegister, DisplayView, FrameView, StackView, Views, WordView};
+use b6700_inspect::{FrameId, Meaning, WordKind, WordLocation};
 use b6700_microcode::word::Word;
+use b6700_source::display::padded;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
+use super::canvas::{Canvas, Row};
 use super::display;
-use super::sheet::{Row, Sheet};
-use crate::paint::text::{fitted, indented, padded};
+use crate::paint::text::{fitted, indented};
 use crate::paint::theme::{self, CHANGED, FAINT, PLAIN, STRONG};
-use crate::port::Target;
+use crate::viewport::Target;
 
 /// The height from which a row is spent on saying how many words the pins stand for.
 const TALL: usize = 18;
@@ -39,19 +40,19 @@ impl Columns {
 
     /// A word's address, couple, name, tag, kind and value. `title` is for an MSCW, which is named after its frame.
     pub fn line(self, word: &WordView, title: Option<Span<'static>>) -> Line<'static> {
-        let Meaning { kind, couple, name, value, .. } = &word.meaning;
+        let Meaning { kind, couple, name, value, static_parent, .. } = &word.meaning;
         let ink = if word.changed { CHANGED } else { PLAIN };
         let mut spans = vec![Span::styled(word.mark(), ink)];
-        let address = match word.spot {
-            Spot::Memory(address) | Spot::Overlay(address) => address.to_string(),
-            Spot::Register(_) => String::new(),
+        let address = match word.location {
+            WordLocation::Memory(address) | WordLocation::Overlay(address) => address.to_string(),
+            WordLocation::Register(_) => String::new(),
         };
         spans.extend(self.address.then(|| Span::styled(format!("{address:>7} "), FAINT)));
-        let place = match word.spot {
-            Spot::Register(register) => Span::styled(format!("reg {}  ", register.name()), theme::KEY),
+        let place = match word.location {
+            WordLocation::Register(register) => Span::styled(format!("reg {}  ", register.name()), theme::KEY),
             _ => Span::styled(padded(&couple.map_or(String::new(), |couple| couple.to_string()), 6) + " ", FAINT),
         };
-        let name = if matches!(word.spot, Spot::Register(_)) { "" } else { name };
+        let name = if matches!(word.location, WordLocation::Register(_)) { "" } else { name };
         let name = match title {
             Some(title) => {
                 Span::styled(padded(fitted(&title.content, self.name + 10).trim_end(), self.name), title.style)
@@ -61,7 +62,10 @@ impl Columns {
         let (kind_name, value) = if self.whole_words {
             (padded(&kind.to_string(), 10), value.clone())
         } else {
-            (padded(&abbreviation(*kind), 4), value.replacen("static link to", "↓", 1))
+            (
+                padded(&abbreviation(*kind), 4),
+                static_parent.as_ref().map_or(value.clone(), |parent| format!("↓ {parent}")),
+            )
         };
         let is_control = matches!(kind, WordKind::Mscw | WordKind::Rcw | WordKind::Toscw);
         spans.extend([
@@ -86,18 +90,23 @@ fn abbreviation(kind: WordKind) -> String {
 }
 
 /// The item that a word is in the pane's window, if it is on this stack.
-pub fn item_of(view: &StackView, spot: Spot) -> Option<usize> {
-    match spot {
-        Spot::Memory(address) => {
+pub fn item_of(view: &StackView, location: WordLocation) -> Option<usize> {
+    match location {
+        WordLocation::Memory(address) => {
             address.checked_sub(view.stack.base).filter(|&at| at <= view.top).map(|at| at as usize)
         }
-        _ => view.registers.iter().rev().position(|word| word.spot == spot).map(|above| view.top as usize + 1 + above),
+        _ => view
+            .registers
+            .iter()
+            .rev()
+            .position(|word| word.location == location)
+            .map(|above| view.top as usize + 1 + above),
     }
 }
 
 /// The word that an item of the pane's window is.
-pub fn spot_of(view: &StackView, item: usize) -> Spot {
-    held(view, item).map_or(Spot::Memory(view.stack.base + item as u32), |word| word.spot)
+pub fn location_of(view: &StackView, item: usize) -> WordLocation {
+    held(view, item).map_or(WordLocation::Memory(view.stack.base + item as u32), |word| word.location)
 }
 
 /// The register that is drawn as an item, if one is.
@@ -106,27 +115,27 @@ fn held(view: &StackView, item: usize) -> Option<&WordView> {
 }
 
 /// Draws the stack, and the display to its left.
-pub fn draw(sheet: &mut Sheet, views: &Views) -> String {
-    let (whole, registers) = (sheet.area, views.display());
-    sheet.area = indented(whole, display::width(whole.width).into());
-    let (title, marks) = words(sheet, views, &registers);
-    sheet.area = Rect { width: display::width(whole.width), ..whole };
-    let left = std::mem::take(&mut sheet.port.left);
-    display::draw(sheet, &registers, &marks);
-    sheet.port.left = left;
+pub fn draw(canvas: &mut Canvas, views: &Views) -> String {
+    let (whole, registers) = (canvas.area, views.display());
+    canvas.area = indented(whole, display::width(whole.width).into());
+    let (title, marks) = words(canvas, views, &registers);
+    canvas.area = Rect { width: display::width(whole.width), ..whole };
+    let left = std::mem::take(&mut canvas.viewport.left);
+    display::draw(canvas, &registers, &marks);
+    canvas.viewport.left = left;
     title
 }
 
 /// Returns the rest of the title, and the row of each MSCW.
-fn words(sheet: &mut Sheet, views: &Views, display: &DisplayView) -> (String, Vec<(FrameId, usize)>) {
+fn words(canvas: &mut Canvas, views: &Views, display: &DisplayView) -> (String, Vec<(FrameId, usize)>) {
     let view = views.stack();
     let title = format!(" {}: {}", view.stack.number, view.title);
     if view.stack.length == 0 {
-        sheet.excuse("There is no stack until the bootstrap has made one.");
+        canvas.placeholder("There is no stack until the bootstrap has made one.");
         return (String::new(), Vec::new());
     }
-    let columns = Columns::for_width(sheet.width());
-    let height = sheet.height();
+    let columns = Columns::for_width(canvas.width());
+    let height = canvas.height();
     let pointing = display.registers.iter().filter(|register| view.stack.running && register.address != 0);
     let (own, foreign): (Vec<_>, Vec<_>) = pointing.partition(|register| register.frame.stack == view.stack.number);
     let foreign: Vec<_> = foreign.into_iter().take(height / 4).collect();
@@ -135,10 +144,10 @@ fn words(sheet: &mut Sheet, views: &Views, display: &DisplayView) -> (String, Ve
     let top = view.top as usize + view.registers.len();
     let chosen = view.frames.iter().skip(1).find(|frame| frame.selected).map(|frame| frame.top as usize);
     let count = top.max((view.top + view.popped) as usize) + 1;
-    sheet.port.upward = true;
-    let window = sheet.port.window(&title, count, Some(chosen.unwrap_or(top)), own_rows);
-    let pinned = pinned(&own, window.start, own_rows, sheet.port.cursor);
-    let has_gap = own_rows >= TALL && !pinned.is_empty() && sheet.port.cursor != Some(window.start + pinned.len());
+    canvas.viewport.upward = true;
+    let window = canvas.viewport.window(&title, count, Some(chosen.unwrap_or(top)), own_rows);
+    let pinned = pinned(&own, window.start, own_rows, canvas.viewport.cursor);
+    let has_gap = own_rows >= TALL && !pinned.is_empty() && canvas.viewport.cursor != Some(window.start + pinned.len());
     let lowest = window.start + pinned.len() + usize::from(has_gap);
 
     let mut marks = Vec::new();
@@ -161,20 +170,20 @@ fn words(sheet: &mut Sheet, views: &Views, display: &DisplayView) -> (String, Ve
         let title = frame.filter(|_| is_mark).map(|frame| Span::styled(frame.title.clone(), style.bold().not_dim()));
         marks.extend(word.frame.filter(|_| is_mark).map(|id| (id, at)));
         let (margin, body) = (Span::styled(bracket, style).into(), columns.line(word, title));
-        sheet.put(at, Row { margin, body, item: Some(item), target: Target::Word(word.spot) });
+        canvas.put(at, Row { margin, body, item: Some(item), target: Target::Word(word.location) });
     }
     if has_gap {
         let gap = format!("┄┄ {} words below ┄┄", grouped(lowest as u64));
-        sheet.put(own_rows - 1 - pinned.len(), Row::text(Line::styled(gap, FAINT)));
+        canvas.put(own_rows - 1 - pinned.len(), Row::text(Line::styled(gap, FAINT)));
     }
     for (register, at) in pinned.iter().chain(&foreign).zip(own_rows - pinned.len()..) {
-        let Some(word) = views.memory(Spot::Memory(register.address), 1).pop() else { continue };
+        let Some(word) = views.memory(WordLocation::Memory(register.address), 1).pop() else { continue };
         let style = theme::nth(register.level.into());
         let body = columns.line(&word, Some(Span::styled(register.title.clone(), style.bold())));
         marks.push((register.frame, at));
-        sheet.put(
+        canvas.put(
             at,
-            Row { margin: Span::styled("⋮", style).into(), body, item: None, target: Target::Word(word.spot) },
+            Row { margin: Span::styled("⋮", style).into(), body, item: None, target: Target::Word(word.location) },
         );
     }
     (title, marks)

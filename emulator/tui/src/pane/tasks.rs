@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use b6700_debugger::text::grouped;
-use b6700_debugger::view::{Slice, TaskView, Views};
+use b6700_inspect::text::grouped;
+use b6700_inspect::view::{TaskView, TimeSlice, Views};
+use b6700_source::display::padded;
 use ratatui::text::{Line, Span};
 
-use super::sheet::{Row, Sheet, marks};
-use super::source::file_name;
-use crate::paint::text::{fitted, padded};
+use super::canvas::{Canvas, Row, marks};
+use super::source::short_position;
+use crate::paint::text::fitted;
 use crate::paint::theme::{self, CURRENT, FAINT, PLAIN, STRONG};
-use crate::port::Target;
+use crate::viewport::Target;
 
 /// The width from which the task list has priorities and cycles.
 const ROOMY: usize = 70;
@@ -18,10 +19,10 @@ const TITLE_WIDTH: usize = 12;
 /// The most turns that the timeline covers.
 const TURNS: usize = 24;
 
-pub fn tasks(sheet: &mut Sheet, views: &Views) -> String {
-    let (view, is_roomy) = (views.tasks(), sheet.width() >= ROOMY);
+pub fn tasks(canvas: &mut Canvas, views: &Views) -> String {
+    let (view, is_roomy) = (views.tasks(), canvas.width() >= ROOMY);
     if view.tasks.is_empty() {
-        sheet.excuse("There are no tasks.");
+        canvas.placeholder(view.warning.as_deref().unwrap_or("There are no tasks."));
         return String::new();
     }
     let states = view.tasks.iter().map(|one| one.state().len() + 1).max().unwrap_or(0).max(8);
@@ -33,11 +34,11 @@ pub fn tasks(sheet: &mut Sheet, views: &Views) -> String {
         let (task, colour) = (&one.task, theme::nth(one.task.stack.into()));
         let mut margin = marks(false, one.selected);
         margin.push(Span::styled(format!("{:<3} {} ", task.stack, fitted(&one.title, TITLE_WIDTH)), colour.bold()));
-        let is_running = task.state == b6700_debugger::scene::TaskState::Active;
+        let is_running = task.state == b6700_inspect::TaskState::Active;
         let body = vec![
             Span::styled(figures(&task.priority.to_string(), &grouped(task.cycles)), FAINT),
             Span::styled(padded(&one.state(), states), if is_running { CURRENT } else { PLAIN }),
-            Span::styled(file_name(&one.place).to_owned(), FAINT),
+            Span::styled(short_position(one.position.as_ref()), FAINT),
         ];
         Row {
             margin: margin.into(),
@@ -53,25 +54,26 @@ pub fn tasks(sheet: &mut Sheet, views: &Views) -> String {
     let rows = [Row::text(Line::styled(heading, FAINT))]
         .into_iter()
         .chain(view.tasks.iter().map(row))
-        .chain(view.queues.iter().map(queue));
-    sheet.list("", rows.collect(), view.tasks.iter().position(|one| one.selected).map(|at| at + 1));
+        .chain(view.queues.iter().map(queue))
+        .chain(view.warning.iter().map(|warning| Row::text(Line::styled(format!("  {warning}"), theme::ALARM))));
+    canvas.list("", rows.collect(), view.tasks.iter().position(|one| one.selected).map(|at| at + 1));
     format!(": {}", view.tasks.len())
 }
 
 /// A row for each task with time running to the right, and beneath them the turns, newest first.
-pub fn timeline(sheet: &mut Sheet, views: &Views) -> String {
+pub fn timeline(canvas: &mut Canvas, views: &Views) -> String {
     let view = views.timeline(TURNS);
     let Some(start) = view.slices.first().map(|slice| slice.start) else {
-        sheet.excuse("No task has had a turn yet.");
+        canvas.placeholder("No task has had a turn yet.");
         return String::new();
     };
-    let label = |slice: &Slice| {
+    let label = |slice: &TimeSlice| {
         Line::styled(
             format!(" {:<3} {} ", slice.stack, fitted(&slice.title, TITLE_WIDTH)),
             theme::nth(slice.stack.into()).bold(),
         )
     };
-    let columns = sheet.width().saturating_sub(TITLE_WIDTH + 7).max(1);
+    let columns = canvas.width().saturating_sub(TITLE_WIDTH + 7).max(1);
     let cycles_each = (view.now - start).div_ceil(columns as u64).max(1);
     let column = |cycle: u64| (((cycle - start) / cycles_each) as usize).min(columns - 1);
     let mut lanes = BTreeMap::new();
@@ -80,21 +82,21 @@ pub fn timeline(sheet: &mut Sheet, views: &Views) -> String {
         busy[column(slice.start)..=column(slice.end.saturating_sub(1).max(slice.start))].fill(true);
         *latest = slice;
     }
-    let go_to = |slice: &Slice| Target::Choice(format!("goto {}", slice.start));
-    let lane = |(latest, busy): (&Slice, Vec<bool>)| {
+    let go_to = |slice: &TimeSlice| Target::Choice(format!("goto {}", slice.start));
+    let lane = |(latest, busy): (&TimeSlice, Vec<bool>)| {
         let cell = |is_busy| {
             if is_busy { Span::styled("█", theme::nth(latest.stack.into())) } else { Span::styled("·", FAINT) }
         };
         Row { margin: label(latest), body: busy.into_iter().map(cell).collect(), item: None, target: go_to(latest) }
     };
-    let turn = |slice: &Slice| {
+    let turn = |slice: &TimeSlice| {
         let body =
             Line::styled(format!("from {} for {}", grouped(slice.start), grouped(slice.end - slice.start)), FAINT);
         Row { margin: label(slice), body, item: None, target: go_to(slice) }
     };
     let axis = format!("{}now ┘", padded(&format!("└ {}", grouped(start)), columns.saturating_sub(5)));
     let axis = Row { margin: " ".repeat(TITLE_WIDTH + 6).into(), ..Row::text(Line::styled(axis, FAINT)) };
-    sheet.list(
+    canvas.list(
         "",
         lanes.into_values().map(lane).chain([axis]).chain(view.slices.iter().rev().map(turn)).collect(),
         None,

@@ -1,51 +1,52 @@
 //! One word taken apart into its fields, above the words that lie beside it.
 
-use b6700_debugger::scene::Spot;
-use b6700_debugger::view::{FieldView, Views, WordDetail};
+use b6700_inspect::WordLocation;
+use b6700_inspect::view::{FieldView, Views, WordDetail};
+use b6700_source::display::padded;
 use ratatui::text::{Line, Span};
 
-use super::sheet::{Row, Sheet};
+use super::canvas::{Canvas, Row};
 use super::stack::Columns;
-use crate::paint::text::{padded, put, split_off};
+use crate::paint::text::{put, split_off};
 use crate::paint::theme::{self, FAINT, KEY, PLAIN, STRONG};
-use crate::port::Target;
+use crate::viewport::Target;
 
 /// The window's items are addresses, and this is more than any memory or disk has.
 const ADDRESSES: usize = 1 << 30;
 
 /// The item that a word is in the pane's window.
-pub fn item_of(spot: Spot) -> usize {
-    match spot {
-        Spot::Memory(address) | Spot::Overlay(address) => address as usize,
-        Spot::Register(_) => 0,
+pub fn item_of(location: WordLocation) -> usize {
+    match location {
+        WordLocation::Memory(address) | WordLocation::Overlay(address) => address as usize,
+        WordLocation::Register(_) => 0,
     }
 }
 
 /// The word so many further on than another, or further back.
-pub fn neighbour(spot: Spot, distance: isize) -> Spot {
+pub fn neighbour(location: WordLocation, distance: isize) -> WordLocation {
     let moved = |address: u32| address.saturating_add_signed(distance as i32);
-    match spot {
-        Spot::Memory(address) => Spot::Memory(moved(address)),
-        Spot::Overlay(position) => Spot::Overlay(moved(position)),
-        Spot::Register(_) => spot,
+    match location {
+        WordLocation::Memory(address) => WordLocation::Memory(moved(address)),
+        WordLocation::Overlay(position) => WordLocation::Overlay(moved(position)),
+        WordLocation::Register(_) => location,
     }
 }
 
-pub fn draw(sheet: &mut Sheet, views: &Views, spot: Option<Spot>) -> String {
-    let Some((spot, detail)) = spot.and_then(|spot| Some((spot, views.word(spot)?))) else {
-        sheet.excuse("Choose a word in the stack, or name one with `examine`.");
+pub fn draw(canvas: &mut Canvas, views: &Views, location: Option<WordLocation>) -> String {
+    let Some((location, detail)) = location.and_then(|location| Some((location, views.word(location)?))) else {
+        canvas.placeholder("Choose a word in the stack, or name one with `examine`.");
         return String::new();
     };
     let mut lines = vec![summary(&detail)];
-    lines.extend(diagram(&detail.fields, sheet.width(), sheet.height().saturating_sub(1)));
-    lines.iter().enumerate().for_each(|(row, line)| put(sheet.buffer, sheet.area, row, line));
+    lines.extend(diagram(&detail.fields, canvas.width(), canvas.height().saturating_sub(1)));
+    lines.iter().enumerate().for_each(|(row, line)| put(canvas.buffer, canvas.area, row, line));
 
-    sheet.area = split_off(sheet.area, sheet.height().saturating_sub(lines.len() + 1)).1;
-    let (item, columns) = (item_of(spot), Columns::for_width(sheet.width().saturating_sub(8).min(70)));
-    let is_register = matches!(spot, Spot::Register(_));
-    let window = sheet.port.window("", if is_register { 0 } else { ADDRESSES }, Some(item), sheet.height());
-    let words = views.memory(neighbour(spot, window.start as isize - item as isize), window.len() as u32);
-    sheet.put_all(words.iter().zip(window).map(|(word, at)| {
+    canvas.area = split_off(canvas.area, canvas.height().saturating_sub(lines.len() + 1)).1;
+    let (item, columns) = (item_of(location), Columns::for_width(canvas.width().saturating_sub(8).min(70)));
+    let is_register = matches!(location, WordLocation::Register(_));
+    let window = canvas.viewport.window("", if is_register { 0 } else { ADDRESSES }, Some(item), canvas.height());
+    let words = views.memory(neighbour(location, window.start as isize - item as isize), window.len() as u32);
+    canvas.put_all(words.iter().zip(window).map(|(word, at)| {
         Row {
             margin: Span::styled(
                 format!("{}{at:>7}", if at == item { "▶" } else { " " }),
@@ -54,10 +55,10 @@ pub fn draw(sheet: &mut Sheet, views: &Views, spot: Option<Spot>) -> String {
             .into(),
             body: columns.line(word, None),
             item: None,
-            target: Target::Word(word.spot),
+            target: Target::Word(word.location),
         }
     }));
-    format!(": {spot}")
+    format!(": {location}")
 }
 
 fn summary(detail: &WordDetail) -> Line<'static> {
@@ -69,7 +70,7 @@ fn summary(detail: &WordDetail) -> Line<'static> {
         (meaning.kind.to_string(), KEY),
         (meaning.value.clone(), PLAIN),
     ];
-    let leads = meaning.leads_to.map(|spot| (format!(" Enter: {spot}"), FAINT));
+    let leads = meaning.leads_to.map(|location| (format!(" Enter: {location}"), FAINT));
     let parts = parts.into_iter().chain(leads).filter(|(text, _)| !text.is_empty());
     parts.map(|(text, style)| Span::styled(format!(" {text}"), style)).collect()
 }

@@ -4,27 +4,27 @@ use b6700_tui::Layout;
 use ratatui::style::{Color, Modifier};
 use strum::VariantArray;
 
-use crate::desk::Desk;
+use crate::harness::Harness;
 
-fn snapshots(desk: &mut Desk, name: &str) {
+fn snapshots(tui: &mut Harness, name: &str) {
     for (width, height) in [(80, 24), (120, 40)] {
-        desk.resize(width, height).command("recentre");
-        insta::assert_snapshot!(format!("{name}-{width}x{height}"), desk.text());
+        tui.resize(width, height).command("recentre");
+        insta::assert_snapshot!(format!("{name}-{width}x{height}"), tui.text());
     }
 }
 
 #[test]
 fn each_layout() {
-    let mut desk = Desk::on_man_or_boy();
-    desk.keys("uuuu");
+    let mut tui = Harness::on_man_or_boy();
+    tui.keys("uuuu");
     for layout in Layout::VARIANTS {
-        snapshots(desk.command(&format!("layout {layout}")), &layout.to_string());
+        snapshots(tui.command(&format!("layout {layout}")), &layout.to_string());
     }
 }
 
 #[test]
 fn a_nest_and_a_heap() {
-    let mut desk = Desk::on(
+    let mut tui = Harness::on(
         "begin include \"machines/x.alg\";
   retained closure procedure keep(n); value n; integer n;
   begin integer procedure get; get := n; keep := get end;
@@ -38,81 +38,81 @@ fn a_nest_and_a_heap() {
   outinteger(1, square(6))
 end",
     );
-    snapshots(desk.command("break 7").keys("c9"), "tower");
-    desk.click("    3 square").shows("▶    3 square").click("    2 ").shows("▶    2 ").click("n = 5").shows("MSCW");
+    snapshots(tui.command("break 7").keys("c9"), "tower");
+    tui.click("    3 square").shows("▶    3 square").click("    2 ").shows("▶    2 ").click("n = 5").shows("MSCW");
 }
 
 #[test]
 fn halt_load_and_the_bench() {
-    let mut desk = Desk::at_halt_load(&[("empty.alg", "begin end")]);
-    snapshots(&mut desk, "halt-load");
-    snapshots(desk.command("bench INDX (10 20 30) 1").keys("uuuu"), "bench");
+    let mut tui = Harness::at_halt_load(&[("empty.alg", "begin end")]);
+    snapshots(&mut tui, "halt-load");
+    snapshots(tui.command("bench INDX (10 20 30) 1").keys("uuuu"), "bench");
 }
 
 #[test]
 fn a_word_the_help_and_the_editor() {
     for (width, height) in [(80, 24), (120, 40)] {
-        let mut desk = Desk::on_man_or_boy();
-        desk.resize(width, height).command("examine [3,7]");
-        insta::assert_snapshot!(format!("word-{width}x{height}"), desk.text());
-        insta::assert_snapshot!(format!("help-{width}x{height}"), desk.keys(".?").text());
-        insta::assert_snapshot!(format!("editor-{width}x{height}"), desk.keys("\u{1B}eoops ").control('s').text());
+        let mut tui = Harness::on_man_or_boy();
+        tui.resize(width, height).command("examine [3,7]");
+        insta::assert_snapshot!(format!("word-{width}x{height}"), tui.text());
+        insta::assert_snapshot!(format!("help-{width}x{height}"), tui.keys(".?").text());
+        insta::assert_snapshot!(format!("editor-{width}x{height}"), tui.keys("\u{1B}eoops ").control('s').text());
     }
 }
 
 #[test]
 fn the_smallest_usual_terminal_names_its_panes_and_control_words() {
-    let mut desk = Desk::on_man_or_boy();
+    let mut tui = Harness::on_man_or_boy();
     for text in ["Display", "Stack", "Microcode", "MSCW", "RCW", "B (2nd)", "A (2nd)", "SUBT takes the top two"] {
-        desk.shows(text);
+        tui.shows(text);
     }
 }
 
 #[test]
 fn each_display_register_is_wired_to_its_frame_in_its_colour() {
-    let mut desk = Desk::on_man_or_boy();
+    let mut tui = Harness::on_man_or_boy();
     for height in [24, 40, 70] {
-        desk.resize(80, height).command("recentre");
+        tui.resize(80, height).command("recentre");
         for (level, title) in ["boss", "MCP", "man-or-boy", "A (2nd)", "B (2nd)"].into_iter().enumerate() {
-            let start = desk.find(&format!("D{level}"));
+            let start = tui.find(&format!("D{level}"));
             let (mut x, mut y, mut rise) = (start.0 + 2, start.1, 0);
-            while desk.buffer[(x, y)].symbol() != "▶" {
-                rise = match (desk.buffer[(x, y)].symbol(), rise) {
+            while tui.buffer[(x, y)].symbol() != "▶" {
+                rise = match (tui.buffer[(x, y)].symbol(), rise) {
                     ("─", 0) | ("╭", -1) | ("╰", 1) => 0,
                     ("╯", 0) | ("│", -1) => -1,
                     ("╮", 0) | ("│", 1) => 1,
-                    _ => panic!("the wire of D{level} breaks at {x}, {y}:\n{}", desk.text()),
+                    _ => panic!("the wire of D{level} breaks at {x}, {y}:\n{}", tui.text()),
                 };
                 (x, y) = (x + u16::from(rise == 0), y.saturating_add_signed(rise));
             }
-            assert_eq!(desk.find(&format!("[{level},0]  {title}")).1, y);
-            assert_eq!(desk.buffer[start].fg, desk.buffer[(x + 1, y)].fg);
+            assert_eq!(tui.find(&format!("[{level},0]  {title}")).1, y);
+            assert_eq!(tui.buffer[start].fg, tui.buffer[(x + 1, y)].fg);
         }
     }
 }
 
 #[test]
 fn a_step_marks_what_changed_and_moves_nothing_else() {
-    let mut desk = Desk::on("begin integer first, second;\nfirst := 41;\nsecond := 7;\noutinteger(1, first)\nend");
-    let place = desk.find("[2,2]");
-    desk.keys("s").shows("+[2,2]  first   0 opnd 41").shows(" [2,3]  second");
-    desk.keys("s").shows(" [2,2]  first").shows("+[2,3]  second  0 opnd 7");
-    assert_eq!(desk.find("[2,2]"), place);
+    let mut tui = Harness::on("begin integer first, second;\nfirst := 41;\nsecond := 7;\noutinteger(1, first)\nend");
+    let place = tui.find("[2,2]");
+    tui.keys("s").shows("+[2,2]  first   0 opnd 41").shows(" [2,3]  second");
+    tui.keys("s").shows(" [2,2]  first").shows("+[2,3]  second  0 opnd 7");
+    assert_eq!(tui.find("[2,2]"), place);
 }
 
 #[test]
 fn popped_words_stay_dimmed() {
-    let mut desk = Desk::on("begin procedure p;\nbegin integer i, j; i := 1;\nj := 4242 end;\np;\np end");
-    desk.command("break 3").keys("cf");
-    let (column, row) = desk.find("opnd 4242");
-    assert!(desk.buffer[(column + 5, row)].modifier.contains(Modifier::DIM));
-    assert!(desk.text().lines().nth(row.into()).unwrap().contains(" - "));
+    let mut tui = Harness::on("begin procedure p;\nbegin integer i, j; i := 1;\nj := 4242 end;\np;\np end");
+    tui.command("break 3").keys("cf");
+    let (column, row) = tui.find("opnd 4242");
+    assert!(tui.buffer[(column + 5, row)].modifier.contains(Modifier::DIM));
+    assert!(tui.text().lines().nth(row.into()).unwrap().contains(" - "));
 }
 
 #[test]
 fn colours_are_the_terminals_own_and_say_nothing_that_the_text_does_not() {
-    let (mut coloured, mut plain) = (Desk::on_man_or_boy(), Desk::on_man_or_boy());
-    plain.screen.forgo_colour();
+    let (mut coloured, mut plain) = (Harness::on_man_or_boy(), Harness::on_man_or_boy());
+    plain.screen.disable_colour();
     for layout in Layout::VARIANTS {
         let command = format!("layout {layout}");
         assert_eq!(coloured.command(&command).text(), plain.command(&command).text());

@@ -1,6 +1,6 @@
 //! The screen, driven by keys and the mouse and drawn into a buffer. `tests/system/terminal.rs` has a real terminal.
 
-mod desk;
+mod harness;
 mod keys;
 mod looks;
 mod sizes;

@@ -1,0 +1,291 @@
+//! Turning breakpoints into the addresses at which the host stops, and the host's stops back into events.
+//!
+//! The MCP loads programs, and moves stacks and rows, while the machine runs. So a [`Binding`] also watches every
+//! pointer that was followed in finding those addresses, and is made again when one is written.
+
+use std::collections::{HashMap, HashSet};
+
+use b6700_host::{Breakpoints, CodeAddress, Hit};
+use b6700_inspect::view::register_text;
+use b6700_inspect::{GUEST_FETCH_LABEL, INTERRUPT_LABEL, Inspector, Place, ProgramId, Referent, WordLocation};
+use b6700_microcode::layout::FIRST_PROGRAM_SEGMENT;
+use b6700_microcode::microword::{Register, Slot, Vector};
+use b6700_microcode::word::{Field, Word};
+
+use crate::breakpoint::{Breakpoint, BreakpointTable, Trigger};
+use crate::expression::Evaluator;
+use crate::goal::{Goal, Waypoint};
+use crate::run::ReversibleRun;
+
+/// Something that has happened, and may be a reason to stop.
+#[derive(Clone, Debug)]
+pub(crate) enum StopEvent {
+    Goal(Waypoint),
+    /// A breakpoint whose condition holds, with what there is to say beside its number.
+    Breakpoint(u32, String),
+    /// A watched value has changed, in the microword that ended at this cycle.
+    Changed(u32, u64, String),
+    /// The MSCW of a watched variable's frame has been written, at this cycle.
+    Rebuilt(u32, u64),
+    /// A fault, with the number of the breakpoint that asked for it, if one did.
+    Fault(Option<u32>, String),
+}
+
+/// What has asked for the host to stop somewhere.
+#[derive(Clone, Copy, Debug)]
+enum Listener {
+    Goal,
+    Breakpoint(u32),
+    /// The stop at a fault that needs no breakpoint.
+    Faults,
+}
+
+/// The breakpoints and a goal, as addresses.
+#[derive(Default)]
+pub(crate) struct Binding {
+    code: HashMap<CodeAddress, (Place, Vec<Listener>)>,
+    microcode: Vec<(u16, Listener)>,
+    /// Where the microcode fetches a guest's instruction, if any of `code` is one.
+    guest_fetches: Vec<u16>,
+    watches: Vec<(u32, WordLocation, Field)>,
+    /// The address of the frame of each watched variable.
+    frame_marks: Vec<(u32, u32)>,
+    pointers: HashSet<u32>,
+    loaded: Vec<(ProgramId, u16)>,
+    /// The bootstrap has yet to make the MCP's frame, so there is not even a pointer to watch.
+    is_booting: bool,
+    enters_mcp: bool,
+}
+
+impl Binding {
+    /// Finds the addresses, and sets the host's breakpoints to match.
+    pub fn new(run: &mut ReversibleRun, table: &BreakpointTable, goal: &Goal, enters_mcp: bool) -> Binding {
+        let inspector = run.inspector();
+        let mut binding = Binding { is_booting: inspector.is_booting(), enters_mcp, ..Binding::default() };
+        binding.listen(&inspector, goal.places.iter().copied(), Listener::Goal);
+        binding.microcode.extend(goal.microaddress.map(|address| (address, Listener::Goal)));
+        if !table.all.values().any(|one| matches!(one.trigger, Trigger::Fault)) {
+            binding.bind(&inspector, &Trigger::Fault, Listener::Faults);
+        }
+        for (number, breakpoint) in table.enabled() {
+            let listener = Listener::Breakpoint(number);
+            binding.microcode.extend(breakpoint.microaddresses(&inspector).into_iter().map(|at| (at, listener)));
+            binding.bind(&inspector, &breakpoint.trigger, listener);
+        }
+        if binding.code.values().any(|(place, _)| inspector.programs.is_guest_code(place)) {
+            binding.guest_fetches = inspector.labelled(GUEST_FETCH_LABEL).collect();
+        }
+        binding.loaded = inspector.loaded().to_vec();
+        binding.pointers.extend(inspector.take_pointers_read());
+
+        let mut traps = Breakpoints {
+            code: binding.code.keys().copied().collect(),
+            microcode: binding.microcode.iter().map(|&(address, _)| address).collect(),
+            words: binding.pointers.iter().chain(binding.frame_marks.iter().map(|(_, mscw)| mscw)).copied().collect(),
+            registers: Vec::new(),
+        };
+        traps.microcode.extend(&binding.guest_fetches);
+        traps.microcode.extend(binding.is_booting.then_some(Vector::NextOperator as u16));
+        for &(_, location, field) in &binding.watches {
+            match location {
+                WordLocation::Memory(address) => _ = traps.words.insert(address),
+                WordLocation::Register(register) => traps.registers.push(Slot { register, field }),
+                WordLocation::Overlay(_) => {}
+            }
+        }
+        run.set_breakpoints(traps);
+        binding
+    }
+
+    fn bind(&mut self, inspector: &Inspector, trigger: &Trigger, listener: Listener) {
+        let enters_mcp = self.enters_mcp;
+        match trigger {
+            Trigger::At(places) => self.listen(inspector, places.iter().copied(), listener),
+            Trigger::Every(places) => {
+                self.listen(
+                    inspector,
+                    places.iter().copied().filter(|place| enters_mcp || !place.program.is_mcp()),
+                    listener,
+                );
+            }
+            Trigger::Switch => self.listen(inspector, inspector.after_switches(), listener),
+            Trigger::Interrupt(_) | Trigger::Fault => {
+                self.microcode.extend(inspector.labelled(INTERRUPT_LABEL).map(|address| (address, listener)));
+                self.listen(
+                    inspector,
+                    inspector.failing_places().filter(|_| matches!(trigger, Trigger::Fault)),
+                    listener,
+                );
+            }
+            Trigger::Watch(path) => {
+                let Listener::Breakpoint(number) = listener else { return };
+                self.frame_marks.extend(
+                    path.frame_id().and_then(|frame| inspector.frame_address(frame)).map(|mscw| (number, mscw)),
+                );
+                if let Some(Referent::At(location)) = path.locate(inspector) {
+                    self.watches.push((number, location, path.field));
+                }
+            }
+            Trigger::MicroLabel(_) | Trigger::MicroLine(..) => {}
+        }
+    }
+
+    fn listen(&mut self, inspector: &Inspector, places: impl IntoIterator<Item = Place>, listener: Listener) {
+        for place in places {
+            for address in inspector.code_addresses(place.program, place.location) {
+                let (_, listeners) = self.code.entry(address).or_insert((place, Vec::new()));
+                // A goal may name a place twice.
+                if !matches!((listeners.last(), listener), (Some(Listener::Goal), Listener::Goal)) {
+                    listeners.push(listener);
+                }
+            }
+        }
+    }
+
+    /// Whether something may have moved.
+    pub fn is_stale(&self, hits: &[Hit]) -> bool {
+        let moves =
+            |hit: &Hit| matches!(hit, Hit::Word { address, old, new } if old != new && self.pointers.contains(address));
+        self.is_booting || hits.iter().any(moves)
+    }
+
+    /// What the host's hits mean. This depends on nothing but the machine's state, so it is the same on every replay.
+    pub fn observe(&self, run: &ReversibleRun, table: &BreakpointTable, goal: &Goal, hits: &[Hit]) -> Vec<StopEvent> {
+        let mut events = Vec::new();
+        let mut tell = |listener, place: Option<Place>| {
+            events.extend(match listener {
+                Listener::Goal => {
+                    let guests = place.filter(|place| run.programs().is_guest_code(place));
+                    let waypoint = guests.and_then(|place| Waypoint::of_guest(&self.inspector(run), place));
+                    let waypoint = waypoint.unwrap_or_else(|| Waypoint::new(run.machine(), &run.programs(), place));
+                    goal.may_accept(&waypoint).then_some(StopEvent::Goal(waypoint))
+                }
+                Listener::Faults => fault(&self.inspector(run), place).map(|cause| StopEvent::Fault(None, cause)),
+                Listener::Breakpoint(number) => self.breakpoint_event(run, number, &table.all[&number], place),
+            });
+        };
+        for hit in hits {
+            match hit {
+                Hit::Code(_) if run.inspector().is_restart() => {}
+                Hit::Code(address) => {
+                    let bound = self.code.get(address).into_iter();
+                    bound.for_each(|(place, listeners)| listeners.iter().for_each(|&one| tell(one, Some(*place))));
+                }
+                Hit::Microcode(address) => {
+                    let guest =
+                        self.guest_fetches.contains(address).then(|| run.machine().register(Register::P).into());
+                    let bound = guest.and_then(|p| self.code.get(&CodeAddress::of(p))).into_iter();
+                    bound.for_each(|(place, listeners)| listeners.iter().for_each(|&one| tell(one, Some(*place))));
+                    self.microcode.iter().filter(|(at, _)| at == address).for_each(|&(_, one)| tell(one, None));
+                }
+                Hit::Word { .. } | Hit::Register { .. } => {}
+            }
+        }
+        let is_written = |mscw| hits.iter().any(|hit| matches!(*hit, Hit::Word { address, .. } if address == mscw));
+        let rebuilt = self.frame_marks.iter().filter(|&&(_, mscw)| is_written(mscw));
+        events.extend(rebuilt.map(|&(number, _)| StopEvent::Rebuilt(number, run.now())));
+        for &(number, location, field) in &self.watches {
+            let values = |hit: &Hit| match *hit {
+                Hit::Word { address, old, new } if location == WordLocation::Memory(address) => {
+                    Some((field.of(old.bits()), field.of(new.bits())))
+                }
+                Hit::Register { slot, old, new }
+                    if (location, field) == (WordLocation::Register(slot.register), slot.field) =>
+                {
+                    Some((old, new))
+                }
+                _ => None,
+            };
+            if let Some((old, new)) = hits.iter().find_map(values).filter(|(old, new)| old != new) {
+                events.extend(change(&self.inspector(run), number, &table.all[&number], location, [old, new]));
+            }
+        }
+        events
+    }
+
+    fn inspector<'a>(&self, run: &'a ReversibleRun) -> Inspector<'a> {
+        run.inspector().with_loaded(self.loaded.clone())
+    }
+
+    fn breakpoint_event(
+        &self,
+        run: &ReversibleRun,
+        number: u32,
+        breakpoint: &Breakpoint,
+        place: Option<Place>,
+    ) -> Option<StopEvent> {
+        let inspector = self.inspector(run);
+        let in_mcp = inspector.code_address().segment < FIRST_PROGRAM_SEGMENT && !inspector.is_booting();
+        let detail = match &breakpoint.trigger {
+            Trigger::MicroLabel(_) | Trigger::MicroLine(..) if in_mcp && !self.enters_mcp => return None,
+            Trigger::Interrupt(wanted) => {
+                let cause =
+                    Some(inspector.interrupt_cause()).filter(|&cause| wanted.is_none_or(|wanted| wanted == cause))?;
+                format!("interrupt: {cause}")
+            }
+            Trigger::Switch => {
+                let stack =
+                    Some(inspector.running_stack().number).filter(|&number| number != b6700_inspect::TRUNK_STACK)?;
+                format!("switch to stack {stack}, {}", inspector.stack_title(stack))
+            }
+            Trigger::Fault => {
+                let cause = fault(&inspector, place)?;
+                return check_condition(&inspector, breakpoint)
+                    .map(|condition_error| StopEvent::Fault(Some(number), cause + &condition_error));
+            }
+            _ => breakpoint.description.clone(),
+        };
+        check_condition(&inspector, breakpoint)
+            .map(|condition_error| StopEvent::Breakpoint(number, detail + &condition_error))
+    }
+}
+
+/// The cause of the fault that the microcode is raising or, at a place in the MCP, that the MCP is.
+fn fault(inspector: &Inspector, place: Option<Place>) -> Option<String> {
+    match place {
+        Some(_) => inspector.failure(),
+        None => Some(inspector.interrupt_cause()).filter(|cause| cause.is_fault).map(|cause| cause.name.to_owned()),
+    }
+}
+
+/// `None` if the condition is false. One that cannot be evaluated stops the machine, and the text says why.
+fn check_condition(inspector: &Inspector, breakpoint: &Breakpoint) -> Option<String> {
+    let Some((_, condition)) = &breakpoint.condition else { return Some(String::new()) };
+    let own = if let Trigger::Watch(path) = &breakpoint.trigger { path.frame(inspector) } else { None };
+    let running = Evaluator::new(inspector, inspector.current_frame()).truth(condition);
+    let retry = |error| {
+        own.or(inspector.newest_program_frame())
+            .map_or(Err(error), |frame| Evaluator::new(inspector, Some(frame)).truth(condition))
+    };
+    match running.or_else(retry) {
+        Ok(check_condition) => check_condition.then(String::new),
+        Err(error) => Some(format!("\nIts condition could not be evaluated: {error}")),
+    }
+}
+
+fn change(
+    inspector: &Inspector,
+    number: u32,
+    breakpoint: &Breakpoint,
+    location: WordLocation,
+    values: [u64; 2],
+) -> Option<StopEvent> {
+    let Trigger::Watch(path) = &breakpoint.trigger else { return None };
+    if !path.is_live(inspector) {
+        return None;
+    }
+    let [old, new] = values.map(|bits| match location {
+        WordLocation::Register(register) if path.field == Field::WHOLE && register <= Register::D31 => {
+            inspector.title_of(b6700_inspect::FrameId::of(bits.into()), inspector.running_stack().number)
+        }
+        WordLocation::Register(register) if path.field == Field::WHOLE => register_text(register, bits),
+        _ if path.field == Field::WHOLE => path.show(inspector, Word::from_bits(bits)),
+        _ => bits.to_string(),
+    });
+    let condition_error = check_condition(inspector, breakpoint)?;
+    // The store is usually the last act of its statement, and then the stop is shown at the next one.
+    let writer = inspector.place(CodeAddress::of(inspector.register(Register::Start)));
+    let writer = writer.map_or(String::new(), |place| format!(", at {}", inspector.programs.file_and_line(&place)));
+    let text = format!("{} changes from {old} to {new}{writer}{condition_error}", breakpoint.description);
+    Some(StopEvent::Changed(number, inspector.machine.cycles(), text))
+}

@@ -1,0 +1,204 @@
+//! The MCP's task table, its queues, and its areas of memory.
+
+use b6700_microcode::layout::{FIRST_TASK_STACK, LENGTH};
+use b6700_microcode::port::Unit;
+use b6700_microcode::word::{Field, Tag};
+use serde::Serialize;
+
+use super::{Inspector, TRUNK_STACK};
+use crate::mcp_symbols::{Column, Constant, Variable};
+
+/// The two link words before each area. See `areas.alg`.
+const LINK_WORDS: u32 = 2;
+/// In the first of them, what the area is used for.
+pub const AREA_KIND: Field = Field::new(47, 3);
+const AREA_SIZE: Field = LENGTH;
+const AREA_OWNER: Field = Field::new(47, 8);
+
+/// Where a task is in its life.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, Serialize)]
+#[strum(serialize_all = "lowercase")]
+pub enum TaskState {
+    /// It has the processor.
+    Active,
+    /// It wants the processor.
+    Ready,
+    /// It waits for something.
+    Waiting,
+    /// It has ended, and has not been cleared away.
+    Dead,
+}
+
+/// One row of the task table.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Task {
+    /// The number of its stack.
+    pub stack: u16,
+    /// The number by which the operator knows it. The MCP's own tasks have 0.
+    pub mix_number: i64,
+    /// The stack of the task that started it.
+    pub parent: Option<u16>,
+    /// The higher runs first.
+    pub priority: i64,
+    /// Where it is in its life.
+    pub state: TaskState,
+    /// What it waits for, if it is waiting.
+    pub awaits: Option<String>,
+    /// The cycles that it had run at its last switch.
+    pub cycles: u64,
+}
+
+impl Task {
+    /// Its state, with what it waits for.
+    pub fn state_text(&self) -> String {
+        self.awaits.as_ref().map_or(self.state.to_string(), |awaited| format!("waiting for {awaited}"))
+    }
+}
+
+/// What a stretch of memory is used for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::VariantArray, Serialize)]
+#[strum(serialize_all = "lowercase")]
+pub enum AreaKind {
+    /// The trunk, the resident code, the segment table and the MCP's arrays.
+    #[strum(to_string = "MCP")]
+    Mcp,
+    /// A task's stack.
+    Stack,
+    /// Headings, dope vectors and whatever else may not move.
+    Save,
+    /// Code that can be dropped and read again.
+    Code,
+    /// Array rows that can be overlaid.
+    Rows,
+    /// On its way to or from a disk.
+    Moving,
+    /// Unused.
+    Free,
+}
+
+/// Neighbouring areas of one kind and owner, with their link words.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Area {
+    /// The first address.
+    pub start: u32,
+    /// How many words.
+    pub words: u32,
+    /// What they are used for.
+    pub kind: AreaKind,
+    /// The stack that this is, or the first stack of the job that a save area belongs to.
+    pub owner: Option<u16>,
+}
+
+impl Inspector<'_> {
+    /// The tasks that exist, in order of stack.
+    pub fn tasks(&self) -> Vec<Task> {
+        let count = self.mcp_column(Column::State).map_or(0, |column| column.len()) as u16;
+        (FIRST_TASK_STACK..count).filter_map(|stack| self.task(stack)).collect()
+    }
+
+    fn task(&self, stack: u16) -> Option<Task> {
+        let column = |name| self.mcp_element(name, stack).unwrap_or(0);
+        let states = [
+            (Constant::Active, TaskState::Active),
+            (Constant::Ready, TaskState::Ready),
+            (Constant::Waiting, TaskState::Waiting),
+            (Constant::Dead, TaskState::Dead),
+        ];
+        let code = column(Column::State);
+        let (_, state) = states.into_iter().find(|&(name, _)| self.mcp_constant(name) == Some(code))?;
+        Some(Task {
+            stack,
+            mix_number: column(Column::MixNumber),
+            parent: u16::try_from(column(Column::Parent)).ok().filter(|&parent| parent != TRUNK_STACK),
+            priority: column(Column::Priority),
+            state,
+            awaits: (state == TaskState::Waiting)
+                .then(|| self.awaited(column(Column::Reason), column(Column::Awaited))),
+            cycles: column(Column::CyclesRun).max(0) as u64,
+        })
+    }
+
+    fn awaited(&self, reason: i64, which: i64) -> String {
+        let reasons = [
+            (Constant::ForUnit, format!("the {}", unit_name(which))),
+            (Constant::ForTime, "the clock".to_owned()),
+            (Constant::ForEvent, format!("event {which}")),
+            (Constant::ForLock, format!("lock {which}")),
+            (Constant::ForPartner, "a continue".to_owned()),
+            (Constant::ForTask, format!("stack {which} to end")),
+            (Constant::ForMemory, "memory".to_owned()),
+            (Constant::ForWork, "work".to_owned()),
+            (Constant::ForMix, "a task to end".to_owned()),
+            (Constant::ForOperator, "the operator to resume it".to_owned()),
+            (Constant::ForAnswer, "the operator's answer".to_owned()),
+        ];
+        let known = reasons.into_iter().find(|&(name, _)| self.mcp_constant(name) == Some(reason));
+        known.map_or_else(|| format!("reason {reason}"), |(_, words)| words)
+    }
+
+    /// Each queue that is not empty: its name, and its tasks from first to last.
+    pub fn queues(&self) -> Vec<(String, Vec<u16>)> {
+        let constant = |name| self.mcp_constant(name).unwrap_or(-1);
+        let (last_task, heads) =
+            (constant(Constant::LastTask), self.mcp_column(Column::Next).map_or(0, |column| column.len()) as i64);
+        let name = |head: i64| match head {
+            _ if head == constant(Constant::ReadyQueue) => "ready".to_owned(),
+            _ if head == constant(Constant::DeadQueue) => "dead".to_owned(),
+            _ if head == constant(Constant::BurialQueue) => "burial".to_owned(),
+            _ if head > constant(Constant::LastQueue) - constant(Constant::EventQueues) => "event".to_owned(),
+            _ => unit_name(head - constant(Constant::BurialQueue) - 1),
+        };
+        let members = |head| {
+            let ring = std::iter::successors(self.mcp_element(Column::Next, head), |&task| {
+                self.mcp_element(Column::Next, task)
+            });
+            let mut tasks: Vec<u16> = Vec::new();
+            // A broken scheduler may have closed a ring that does not pass through its head.
+            for task in ring.take_while(|task| (FIRST_TASK_STACK.into()..=last_task).contains(task)) {
+                if tasks.contains(&(task as u16)) {
+                    break;
+                }
+                tasks.push(task as u16);
+            }
+            tasks
+        };
+        (last_task + 1..heads).map(|head| (name(head), members(head))).filter(|(_, tasks)| !tasks.is_empty()).collect()
+    }
+
+    /// All of memory, in order of address. It stops short while the MCP is changing a link.
+    pub fn areas(&self) -> Vec<Area> {
+        let bound = |name| {
+            self.mcp_integer(name).and_then(|address| u32::try_from(address).ok()).filter(|&at| at >= LINK_WORDS)
+        };
+        let Some((mut area, last)) = bound(Variable::FirstArea).zip(bound(Variable::LastArea)) else {
+            return Vec::new();
+        };
+        let stacks: Vec<_> = self.stacks().collect();
+        let mut areas = vec![Area { start: 0, words: area, kind: AreaKind::Mcp, owner: None }];
+        area += LINK_WORDS;
+        while let Some(link) = self.word(area - LINK_WORDS).filter(|link| link.tag() == Tag::Control && area < last) {
+            let is = |name| self.mcp_constant(name) == Some(link.get(AREA_KIND) as i64);
+            let owner = self.word(area - 1).map(|word| word.get(AREA_OWNER) as u16).filter(|&job| job != TRUNK_STACK);
+            let (kind, owner) = match stacks.iter().find(|stack| stack.base == area) {
+                _ if is(Constant::FreeArea) => (AreaKind::Free, None),
+                _ if is(Constant::RowArea) => (AreaKind::Rows, None),
+                _ if is(Constant::CodeArea) => (AreaKind::Code, None),
+                Some(stack) => (AreaKind::Stack, Some(stack.number)),
+                None if is(Constant::SaveArea) => (AreaKind::Save, owner),
+                None => (AreaKind::Moving, None),
+            };
+            let words = link.get(AREA_SIZE) as u32 + LINK_WORDS;
+            match areas.last_mut().filter(|before| (before.kind, before.owner) == (kind, owner)) {
+                Some(before) => before.words += words,
+                None => areas.push(Area { start: area - LINK_WORDS, words, kind, owner }),
+            }
+            area += words;
+        }
+        areas
+    }
+}
+
+fn unit_name(number: i64) -> String {
+    let unit = u64::try_from(number).ok().and_then(Unit::from_repr);
+    unit.map_or(format!("unit {number}"), |unit| <&str>::from(unit).replace('_', " "))
+}

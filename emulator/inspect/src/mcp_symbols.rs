@@ -1,0 +1,178 @@
+//! Every name of the MCP's that Rust knows, and what each stands for in one MCP.
+//!
+//! The names are looked up in the MCP's object file, so one that was built with `--os` is read as well as the shipped
+//! one. A variant's name is the MCP's, with a capital. [`McpSymbols::missing`] lists those that an MCP does not declare.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use b6700_microcode::code::{Couple, Position};
+use b6700_object::{ArrayPart, Cell, CellKind, Location, Object, RoutineId};
+use strum::{IntoStaticStr, VariantArray};
+
+/// The operator that moves the processor to another stack.
+const SWITCH_OPERATOR: &str = "MVST";
+
+/// A simple variable of the outer block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "camelCase")]
+#[expect(missing_docs, reason = "each is described where the MCP declares it")]
+pub enum Variable {
+    ArrivingSector,
+    ExitStatus,
+    FilesOnPack,
+    FirstArea,
+    FirstSleeper,
+    FreeWords,
+    HeapWords,
+    LastArea,
+    NewestRetained,
+    OverlayHand,
+    Overlays,
+    Progress,
+    TakenSectors,
+}
+
+/// An array of the outer block that counts from 0. Most are columns of the task table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "camelCase")]
+#[expect(missing_docs, reason = "each is described where the MCP declares it")]
+pub enum Column {
+    Awaited,
+    CauseOfDeath,
+    CodeFile,
+    CyclesRun,
+    Fate,
+    FirstSegment,
+    Job,
+    MixNumber,
+    Next,
+    Parent,
+    Priority,
+    Reason,
+    State,
+    UnitUser,
+}
+
+/// A `define` that stands for a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "camelCase")]
+#[expect(missing_docs, reason = "each is described where the MCP declares it")]
+pub enum Constant {
+    Active,
+    Ready,
+    Waiting,
+    Dead,
+    Finished,
+    Nobody,
+    FirstUserTask,
+    LastTask,
+    ReadyQueue,
+    DeadQueue,
+    BurialQueue,
+    EventQueues,
+    LastQueue,
+    ForUnit,
+    ForTime,
+    ForEvent,
+    ForLock,
+    ForPartner,
+    ForTask,
+    ForMemory,
+    ForWork,
+    ForMix,
+    ForOperator,
+    ForAnswer,
+    FreeArea,
+    SaveArea,
+    RowArea,
+    CodeArea,
+    LinkWords,
+    SectorWords,
+}
+
+/// A procedure of the outer block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "camelCase")]
+#[expect(missing_docs, reason = "each is described where the MCP declares it")]
+pub enum Procedure {
+    Allocate,
+    Free,
+    FreeRows,
+    MakePresent,
+    FailNoting,
+    Condemn,
+    HardwareFault,
+    Report,
+}
+
+/// The names of one MCP. The parts that take longer to find are found when they are first wanted.
+#[derive(Debug)]
+pub struct McpSymbols {
+    mcp: Arc<Object>,
+    cells: HashMap<String, Cell>,
+    constants: OnceLock<HashMap<String, i64>>,
+    after_switches: OnceLock<Vec<Location>>,
+}
+
+impl McpSymbols {
+    pub(crate) fn of(mcp: Arc<Object>) -> McpSymbols {
+        let declared = mcp.routine(RoutineId::OUTER).cells.iter().filter(|cell| cell.kind.is_declared());
+        let cells = declared.map(|cell| (cell.name.clone(), cell.clone())).collect();
+        McpSymbols { mcp, cells, constants: OnceLock::new(), after_switches: OnceLock::new() }
+    }
+
+    /// Any declaration of the outer block, by a name that the user has typed.
+    pub fn cell_named(&self, name: &str) -> Option<&Cell> {
+        self.cells.get(name)
+    }
+
+    /// The number that any `define` stands for, by a name that the user has typed.
+    pub fn constant_named(&self, name: &str) -> Option<i64> {
+        self.constants.get_or_init(|| b6700_os::mcp_constants(&self.mcp).into_iter().collect()).get(name).copied()
+    }
+
+    /// The cell that holds a variable.
+    pub fn variable(&self, variable: Variable) -> Option<Couple> {
+        Some(self.cell_named(variable.into())?.couple)
+    }
+
+    /// The cell that holds the descriptor of a column.
+    pub fn column(&self, column: Column) -> Option<Couple> {
+        let cell = self.cell_named(column.into())?;
+        matches!(cell.kind, CellKind::Array { part: ArrayPart::SaveRow { lower_bound: 0 }, .. }).then_some(cell.couple)
+    }
+
+    /// The value of a constant.
+    pub fn constant(&self, constant: Constant) -> Option<i64> {
+        self.constant_named(constant.into())
+    }
+
+    pub(crate) fn procedure(&self, procedure: Procedure) -> Option<RoutineId> {
+        self.cell_named(procedure.into())?.kind.routine()
+    }
+
+    /// The instruction after each move to another stack.
+    pub(crate) fn after_switches(&self) -> &[Location] {
+        let in_segment = |segment| {
+            let switches = self.mcp.instructions(segment).into_iter().filter(|one| one.name == Some(SWITCH_OPERATOR));
+            switches.map(move |one| Location { segment, position: Position(one.position.0 + 1) })
+        };
+        self.after_switches.get_or_init(|| (0..self.mcp.segments().len() as u16).flat_map(in_segment).collect())
+    }
+
+    /// The names above that this MCP does not declare, or declares as something else.
+    pub fn missing(&self) -> Vec<&'static str> {
+        fn unbound<T: VariantArray + Copy + Into<&'static str>, U>(find: impl Fn(T) -> Option<U>) -> Vec<&'static str> {
+            T::VARIANTS.iter().filter(|&&name| find(name).is_none()).map(|&name| name.into()).collect()
+        }
+        let (variables, columns) = (unbound(|name| self.variable(name)), unbound(|name| self.column(name)));
+        [variables, columns, unbound(|name| self.constant(name)), unbound(|name| self.procedure(name))].concat()
+    }
+
+    /// A warning that names what is missing, if anything is.
+    pub fn warning(&self) -> Option<String> {
+        let names = self.missing().iter().map(|name| format!("`{name}`")).reduce(|all, one| all + ", " + &one)?;
+        Some(format!("This MCP does not declare {names}, so what is shown of it may be wrong."))
+    }
+}

@@ -1,0 +1,92 @@
+//! The cactus: the stacks side by side, each starting above the frame that its first static link leads to.
+
+use std::collections::HashMap;
+
+use super::canvas::{Canvas, GREY, INK, LINE, MARGIN, PITCH, Stroke, colours};
+use crate::inspector::{Frame, FrameId, Inspector, TRUNK_STACK};
+use crate::text::counted;
+
+const MOST_STACKS: usize = 12;
+/// Of a deep stack, so many frames at each end are drawn, and any that another stack grows from.
+const FRAMES_AT_EACH_END: usize = 3;
+const CHARACTERS: usize = 20;
+const WIDTH: i32 = (CHARACTERS as i32 + 2) * PITCH;
+const GAP: i32 = 24;
+
+struct Column {
+    stack: u16,
+    /// Oldest first. `None` stands for frames that are left out.
+    frames: Vec<Option<Frame>>,
+    /// How many rows lie under its first.
+    height: i32,
+}
+
+pub fn draw(inspector: &Inspector) -> Canvas {
+    let running = inspector.running_stack().number;
+    let has_programs = inspector.stacks().any(|stack| inspector.is_program_stack(stack.number));
+    let is_wanted = |&number: &u16| {
+        !has_programs || number == TRUNK_STACK || number == running || inspector.is_program_stack(number)
+    };
+    let mut stacks: Vec<_> = inspector.stacks().map(|stack| stack.number).filter(is_wanted).collect();
+    let omitted = stacks.split_off(stacks.len().min(MOST_STACKS)).len();
+    let link = |stack| inspector.root_frame(stack).filter(|_| stack != TRUNK_STACK).and_then(|frame| frame.parent);
+    let joints: Vec<_> = stacks.iter().filter_map(|&stack| link(stack)).collect();
+    // A stack is placed after the one that it grows from, whose level is lower.
+    stacks.sort_by_key(|&stack| (stack != TRUNK_STACK, inspector.root_frame(stack).map(|frame| frame.level)));
+
+    let (mut columns, mut cells) = (Vec::new(), HashMap::<FrameId, (i32, i32)>::new());
+    for (&stack, index) in stacks.iter().zip(0..) {
+        let height = link(stack).and_then(|joint| cells.get(&joint)).map_or(0, |&(_, row)| row + 1);
+        let frames = shown_frames(inspector, stack, &joints);
+        cells.extend(frames.iter().zip(height..).filter_map(|(frame, row)| Some(((*frame)?.id, (index, row)))));
+        columns.push(Column { stack, frames, height });
+    }
+
+    // Each row has room above it for the links that lead into it, and each column is only as tall as it need be.
+    let rows = columns.iter().map(|column| column.height + column.frames.len() as i32).max().unwrap_or(0);
+    let corner =
+        |(index, row): (i32, i32)| (MARGIN + index * (WIDTH + GAP), MARGIN + LINE + (rows - 1 - row) * (LINE + 10));
+    let mut canvas = Canvas::default();
+    for (column, index) in columns.iter().zip(0..) {
+        if let Some(&joint) = link(column.stack).and_then(|joint| cells.get(&joint)) {
+            let ((x, y), (to_x, to_y)) = (corner((index, column.height)), corner(joint));
+            let (middle, level) = (x + WIDTH / 2, to_y + LINE / 2);
+            canvas.arrow(&[(middle, y + LINE), (middle, level), (to_x + WIDTH, level)], Stroke::Dotted, INK);
+        }
+    }
+    for (column, index) in columns.iter().zip(0..) {
+        let (x, top) = corner((index, column.height + column.frames.len() as i32 - 1));
+        let label = format!("stack {}{}", column.stack, if column.stack == running { ", running" } else { "" });
+        canvas.text((x, top - LINE), &label, CHARACTERS, INK);
+        for (frame, row) in column.frames.iter().zip(column.height..) {
+            let (x, y) = corner((index, row));
+            let (edge, tint) = frame.map_or((GREY, "#f2f2f2"), |frame| colours(frame.level));
+            canvas.rectangle((x, y), (WIDTH, LINE + 10), 0, (edge, tint));
+            let title = frame.map_or("...".to_owned(), |frame| format!("{} {}", frame.level, inspector.title(&frame)));
+            canvas.text((x + PITCH, y + 5), &title, CHARACTERS, INK);
+        }
+    }
+    let rest =
+        if omitted > 0 { format!("; not drawn: {}", counted(omitted as u64, "more stack")) } else { String::new() };
+    canvas.text(
+        (MARGIN, corner((0, -1)).1 + 6),
+        &format!("each frame has its level; dotted: static links{rest}"),
+        90,
+        GREY,
+    );
+    canvas
+}
+
+fn shown_frames(inspector: &Inspector, stack: u16, joints: &[FrameId]) -> Vec<Option<Frame>> {
+    let all = inspector.frames(stack);
+    // A waiting task has the MCP's frames at both ends. They would hide the shape of the program.
+    let newest =
+        inspector.program_frame(stack).and_then(|own| all.iter().position(|frame| frame.id == own.id)).unwrap_or(0);
+    let own: Vec<_> = all[newest..].iter().rev().skip(usize::from(stack != TRUNK_STACK)).collect();
+    let is_shown = |index: usize| {
+        index < FRAMES_AT_EACH_END || index + FRAMES_AT_EACH_END >= own.len() || joints.contains(&own[index].id)
+    };
+    let mut frames: Vec<_> = (0..own.len()).map(|index| is_shown(index).then_some(*own[index])).collect();
+    frames.dedup_by(|one, other| one.is_none() && other.is_none());
+    frames
+}

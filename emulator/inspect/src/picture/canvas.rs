@@ -1,0 +1,141 @@
+//! The few shapes that the pictures are made of. Text is of fixed pitch, so its width is known without a font.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+
+use b6700_source::display::width;
+use html_escape::encode_text;
+
+use crate::text::excerpt;
+
+/// The width of a character and the height of a line.
+pub const PITCH: i32 = 8;
+pub const LINE: i32 = 20;
+pub const MARGIN: i32 = 12;
+
+pub const INK: &str = "#222222";
+pub const GREY: &str = "#777777";
+pub const BACKGROUND: &str = "#ffffff";
+/// Okabe and Ito's colours, which people with any common colour blindness can tell apart, each with a pale tint.
+const LEVELS: [(&str, &str); 5] = [
+    ("#0072b2", "#dcedf7"),
+    ("#d55e00", "#fbe7d8"),
+    ("#009e73", "#d9f3ea"),
+    ("#aa5585", "#f7e5ef"),
+    ("#a06d00", "#fbf0d4"),
+];
+
+/// The colour and the tint of a lexical level.
+pub fn colours(level: u8) -> (&'static str, &'static str) {
+    LEVELS[usize::from(level) % LEVELS.len()]
+}
+
+pub type Point = (i32, i32);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stroke {
+    Solid,
+    /// For static links, as in Manthey's figures.
+    Dotted,
+}
+
+#[derive(Default)]
+pub struct Canvas {
+    shapes: String,
+    extent: Point,
+    /// Each step of one unit that a dotted line has taken, by its two ends in order.
+    dotted: HashSet<[Point; 2]>,
+}
+
+impl Canvas {
+    fn cover(&mut self, (x, y): Point) {
+        self.extent = (self.extent.0.max(x), self.extent.1.max(y));
+    }
+
+    pub fn rectangle(&mut self, (x, y): Point, (width, height): Point, radius: i32, (edge, fill): (&str, &str)) {
+        let _ = write!(
+            self.shapes,
+            r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" stroke="{edge}" fill="{fill}"/>"#
+        );
+        self.cover((x + width, y + height));
+    }
+
+    /// At most `most` characters of a text, in the line whose top left corner is given.
+    pub fn text(&mut self, (x, y): Point, text: &str, most: usize, colour: &str) {
+        let text = if width(text) > most { excerpt(text, most.saturating_sub(3)) } else { excerpt(text, most) };
+        if !text.is_empty() {
+            let _ = write!(
+                self.shapes,
+                r#"<text x="{x}" y="{}" fill="{colour}">{}</text>"#,
+                y + LINE - 6,
+                encode_text(&text)
+            );
+            self.cover((x + PITCH * width(&text) as i32, y + LINE));
+        }
+    }
+
+    /// A line through the points, with a head at the last. Each stretch is horizontal or vertical.
+    pub fn arrow(&mut self, points: &[Point], stroke: Stroke, colour: &str) {
+        let &[.., (from_x, from_y), (x, y)] = points else { return };
+        let (dx, dy) = ((x - from_x).signum(), (y - from_y).signum());
+        let list = |points: &[Point]| points.iter().map(|(x, y)| format!("{x},{y}")).collect::<Vec<_>>().join(" ");
+        let head = [(x, y), (x - 8 * dx - 4 * dy, y - 8 * dy - 4 * dx), (x - 8 * dx + 4 * dy, y - 8 * dy + 4 * dx)];
+        let dashes = if stroke == Stroke::Dotted { r#" stroke-dasharray="4 3""# } else { "" };
+        for line in if stroke == Stroke::Dotted { self.undotted_parts(points) } else { vec![points.to_vec()] } {
+            let _ = write!(
+                self.shapes,
+                r#"<polyline points="{}" fill="none" stroke="{colour}" stroke-width="1.5"{dashes}/>"#,
+                list(&line)
+            );
+        }
+        let _ = write!(self.shapes, r#"<polygon points="{}" fill="{colour}"/>"#, list(&head));
+        points.iter().for_each(|&point| self.cover(point));
+    }
+
+    /// The parts of a line where no dotted one runs yet. A second would fill the gaps of the first, and look solid.
+    fn undotted_parts(&mut self, points: &[Point]) -> Vec<Vec<Point>> {
+        let mut parts: Vec<Vec<Point>> = Vec::new();
+        for stretch in points.windows(2) {
+            let (mut from, mut is_straight_on) = (stretch[0], false);
+            while from != stretch[1] {
+                let to = (from.0 + (stretch[1].0 - from.0).signum(), from.1 + (stretch[1].1 - from.1).signum());
+                let is_new = self.dotted.insert([from.min(to), from.max(to)]);
+                match parts.last_mut().filter(|part| part.last() == Some(&from)) {
+                    _ if !is_new => {}
+                    Some(part) => {
+                        part.truncate(part.len() - usize::from(is_straight_on));
+                        part.push(to);
+                    }
+                    None => parts.push(vec![from, to]),
+                }
+                (from, is_straight_on) = (to, is_new);
+            }
+        }
+        parts
+    }
+
+    pub fn finish(self) -> String {
+        let (width, height) = (self.extent.0 + MARGIN, self.extent.1 + MARGIN);
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
+             font-family=\"monospace\" font-size=\"13\"><rect width=\"{width}\" height=\"{height}\" fill=\"{BACKGROUND}\"/>{}</svg>\n",
+            self.shapes
+        )
+    }
+}
+
+/// Gives each vertical stretch of line the innermost lane in which it meets no other, except one to the same end.
+#[derive(Default)]
+pub struct Lanes(Vec<(i32, i32, i32)>);
+
+impl Lanes {
+    /// The distance of the lane from the first.
+    pub fn take(&mut self, from: i32, to: i32) -> i32 {
+        let meets = |&(_, start, end): &(i32, i32, i32)| {
+            end != to && start.min(end) <= from.max(to) && from.min(to) <= start.max(end)
+        };
+        let lane = (0..).find(|&lane| !self.0.iter().any(|taken| taken.0 == lane && meets(taken))).unwrap_or(0);
+        self.0.push((lane, from, to));
+        lane * 12
+    }
+}

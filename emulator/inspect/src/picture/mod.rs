@@ -1,0 +1,46 @@
+//! Pictures of one instant, as SVG for slides. All that they show is read from the machine, as the screen's views are.
+
+mod cactus;
+mod canvas;
+mod contours;
+mod nest;
+mod stack;
+
+use crate::inspector::Inspector;
+use crate::view::Views;
+
+/// What to draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Picture {
+    /// One stack, with the display and both chains.
+    Stack,
+    /// Johnston's contour diagram of the same.
+    #[strum(serialize = "contour", to_string = "contours")]
+    Contours,
+    /// Every stack, and the static links between them.
+    Cactus,
+    /// The tower of interpreters.
+    Nest,
+}
+
+impl Views<'_> {
+    /// An SVG document. Where the picture has only one stack, it is the selected one.
+    pub fn picture(&self, picture: Picture) -> String {
+        let stack = self.stack().stack.number;
+        match picture {
+            Picture::Stack => stack::draw(&self.inspector, stack),
+            Picture::Contours => contours::draw(&self.inspector, stack),
+            Picture::Cactus => cactus::draw(&self.inspector),
+            Picture::Nest => nest::draw(self),
+        }
+        .finish()
+    }
+}
+
+impl Inspector<'_> {
+    /// A stack and its contours, as two SVG elements.
+    pub fn pictures_of(&self, stack: u16) -> String {
+        stack::draw(self, stack).finish() + &contours::draw(self, stack).finish()
+    }
+}

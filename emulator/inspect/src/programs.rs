@@ -1,0 +1,206 @@
+//! The object code that a machine may be running, whose tables give names to what is found in it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use b6700_object::{Location, Object, Routine, RoutineId, RoutineKind, Row};
+use b6700_source::Source;
+use b6700_source::display::printable;
+use serde::Serialize;
+
+use crate::mcp_symbols::{McpSymbols, Procedure};
+use crate::text::excerpt;
+
+/// The most of a thunk's text that is shown as its name.
+const NAME_WIDTH: usize = 40;
+
+/// The MCP, and the programs on the job pack.
+#[derive(Clone, Debug)]
+pub struct Programs {
+    /// The MCP is first.
+    objects: Vec<(usize, Arc<Object>)>,
+    mcp_symbols: Arc<McpSymbols>,
+}
+
+impl PartialEq for Programs {
+    fn eq(&self, other: &Programs) -> bool {
+        self.objects == other.objects
+    }
+}
+
+/// A line of a source file. Its `Display` is `FILE:LINE`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct SourcePosition {
+    /// The file's name, made printable.
+    pub file: String,
+    /// Counting from 1.
+    pub line: u32,
+}
+
+impl fmt::Display for SourcePosition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+/// The MCP, or one program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct ProgramId(usize);
+
+impl ProgramId {
+    /// The MCP.
+    pub const MCP: ProgramId = ProgramId(0);
+
+    /// Whether this is the MCP.
+    pub fn is_mcp(self) -> bool {
+        self == ProgramId::MCP
+    }
+}
+
+/// An instruction of a known program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Place {
+    /// Whose code it is.
+    pub program: ProgramId,
+    /// Where it is in that code.
+    pub location: Location,
+    /// Its routine and its line.
+    pub row: Row,
+}
+
+impl Place {
+    /// Whether a statement starts exactly here.
+    pub fn starts_statement(&self) -> bool {
+        self.row.starts_statement && self.row.position == self.location.position
+    }
+
+    /// The routine that it belongs to.
+    pub fn scope(&self) -> Scope {
+        Scope { program: self.program, routine: self.row.routine }
+    }
+}
+
+/// A routine of a known program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct Scope {
+    /// Whose routine it is.
+    pub program: ProgramId,
+    /// Which one.
+    pub routine: RoutineId,
+}
+
+impl Programs {
+    /// Each program comes with the position of its code file on the job pack.
+    pub fn new(mcp: Arc<Object>, programs: &[(usize, Arc<Object>)]) -> Programs {
+        Programs { mcp_symbols: Arc::new(McpSymbols::of(Arc::clone(&mcp))), objects: [&[(0, mcp)], programs].concat() }
+    }
+
+    /// The same MCP, with these programs on the job pack.
+    #[must_use]
+    pub fn with_code_files(&self, programs: &[(usize, Arc<Object>)]) -> Programs {
+        Programs { objects: [&self.objects[..1], programs].concat(), mcp_symbols: Arc::clone(&self.mcp_symbols) }
+    }
+
+    /// The names that the MCP declares.
+    pub fn mcp_symbols(&self) -> &McpSymbols {
+        &self.mcp_symbols
+    }
+
+    /// One of the MCP's procedures.
+    pub fn mcp_procedure(&self, procedure: Procedure) -> Option<Scope> {
+        Some(Scope { program: ProgramId::MCP, routine: self.mcp_symbols.procedure(procedure)? })
+    }
+
+    /// The programs, each with the position of its code file.
+    pub fn code_files(&self) -> &[(usize, Arc<Object>)] {
+        &self.objects[1..]
+    }
+
+    /// The MCP or a program.
+    pub fn object(&self, program: ProgramId) -> &Object {
+        &self.objects[program.0].1
+    }
+
+    /// The programs, and then the MCP, which is the order in which names are looked up.
+    pub fn all(&self) -> impl Iterator<Item = (ProgramId, &Object)> {
+        (1..self.objects.len()).chain([0]).map(|index| (ProgramId(index), &*self.objects[index].1))
+    }
+
+    /// The program whose code file is at this position on the job pack.
+    pub fn on_pack(&self, position: usize) -> Option<ProgramId> {
+        self.code_files().iter().position(|&(at, _)| at == position).map(|index| ProgramId(index + 1))
+    }
+
+    /// The instruction that covers a location.
+    pub fn place(&self, program: ProgramId, location: Location) -> Option<Place> {
+        Some(Place { program, location, row: *self.object(program).row_at(location)? })
+    }
+
+    /// The start of every statement of a program, in order of location.
+    pub fn statements(&self, program: ProgramId) -> impl Iterator<Item = Place> {
+        let object = self.object(program);
+        (0..object.segments().len() as u16).flat_map(move |segment| {
+            let rows = object.rows(segment).iter().filter(|row| row.starts_statement);
+            rows.map(move |&row| Place { program, location: Location { segment, position: row.position }, row })
+        })
+    }
+
+    /// The first instruction of every thunk of a program.
+    pub fn thunks(&self, program: ProgramId) -> impl Iterator<Item = Place> {
+        let thunks = self.object(program).routines().filter(|(_, routine)| routine.kind == RoutineKind::Thunk);
+        thunks.filter_map(move |(_, routine)| self.place(program, routine.entry()))
+    }
+
+    /// The first statement of a routine, by which time its frame is complete.
+    pub fn first_statement(&self, scope: Scope) -> Option<Place> {
+        let (entry, object) = (self.routine(scope).entry(), self.object(scope.program));
+        let rows = object.rows(entry.segment);
+        let own = rows[rows.partition_point(|row| row.position < entry.position)..].iter();
+        let row = own.take_while(|row| row.routine == scope.routine).find(|row| row.starts_statement)?;
+        self.place(scope.program, Location { position: row.position, ..entry })
+    }
+
+    /// The debug table of a routine.
+    pub fn routine(&self, scope: Scope) -> &Routine {
+        self.object(scope.program).routine(scope.routine)
+    }
+
+    /// The procedure, thunk or program whose body a routine is part of: itself, unless it is an inner block.
+    pub fn body(&self, scope: Scope) -> Scope {
+        let object = self.object(scope.program);
+        let routine = object.outward(scope.routine).find(|&id| object.routine(id).kind != RoutineKind::Block);
+        Scope { routine: routine.unwrap_or(RoutineId::OUTER), ..scope }
+    }
+
+    /// Whether a routine has finished making its frame by the time that it reaches `place`.
+    pub fn is_past_prologue(&self, place: &Place) -> bool {
+        let first = self.first_statement(place.scope()).map(|first| first.location);
+        first.is_none_or(|first| first.segment != place.location.segment || first <= place.location)
+    }
+
+    /// What a routine is called on the screen.
+    pub fn title(&self, scope: Scope) -> String {
+        let routine = self.routine(scope);
+        let name = excerpt(&routine.name, NAME_WIDTH);
+        match routine.kind {
+            RoutineKind::Program if scope.program.is_mcp() => "MCP".to_owned(),
+            RoutineKind::Block if name.is_empty() || name == "block" => {
+                format!("block at line {}", routine.declared.line)
+            }
+            RoutineKind::Thunk => format!("thunk `{name}`"),
+            RoutineKind::Adapter => format!("adapter for {name}"),
+            _ => name,
+        }
+    }
+
+    /// The file that an instruction was translated from.
+    pub fn source(&self, place: &Place) -> Option<&Source> {
+        self.object(place.program).sources().get(usize::from(place.row.source.file))
+    }
+
+    /// The file and line that an instruction was translated from.
+    pub fn file_and_line(&self, place: &Place) -> SourcePosition {
+        let file = printable(self.source(place).map_or("?", |source| &source.name));
+        SourcePosition { file, line: place.row.source.line }
+    }
+}

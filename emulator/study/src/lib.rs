@@ -1,0 +1,30 @@
+//! Studying a whole run: trace tables, event traces, profiles and the stepping page.
+//!
+//! Each is an [`Observer`], which a [`Tracer`] shows every operator and microword of the real machine. Nothing is
+//! simulated a second time, and being watched changes nothing: the run has the cycles and the digest of any other.
+//!
+//! Start reading at `tracer.rs`; `events.rs` is the shortest observer. This crate must never give the machine an input
+//! or open a file. Its caller drives the runner, and says where a document goes.
+
+mod events;
+mod html;
+mod page;
+mod profile;
+mod profiler;
+mod spreadsheet;
+mod table;
+mod table_formats;
+mod table_recorder;
+mod tracer;
+mod waveform;
+
+pub use events::{EventKind, EventLog};
+pub use page::Page;
+pub use profile::Profile;
+pub use profiler::Profiler;
+pub use spreadsheet::csv;
+pub use table::TraceTable;
+pub use table_formats::TableFormat;
+pub use table_recorder::{Selection, TableRecorder};
+pub use tracer::{Observer, Tracer};
+pub use waveform::Waveform;
