@@ -1,9 +1,8 @@
-//! The named fields of each kind of word, and the few cells that hardware must know.
+//! The named fields of each kind of word.
 //!
-//! This is the only definition of them: microcode uses these names in lower case (`T.length`), and the debugger shows
-//! them. A name that appears in several kinds of word means the same bits in each.
+//! This is the only definition of them: microcode uses these names in lower case (`T.length`), the MCP has them as
+//! defines (`d.lengthField`), and the debugger shows them. A name means the same bits in every kind of word.
 
-use crate::code::Couple;
 use crate::word::{Field, Word};
 
 macro_rules! fields {
@@ -158,16 +157,3 @@ pub const MEMORY_WORDS: usize = 1 << ADDRESS.width();
 pub const FIRST_TASK_STACK: u16 = 16;
 /// Segment indices below this one are the MCP's.
 pub const FIRST_PROGRAM_SEGMENT: u16 = 1024;
-
-/// The descriptor of the segment table.
-pub const SEGMENT_TABLE: Couple = Couple::known(0, 2);
-/// The descriptor of the trunk.
-pub const TRUNK: Couple = Couple::known(0, 3);
-/// The PCW of the MCP's outer block, which the bootstrap enters.
-pub const MCP: Couple = Couple::known(0, 4);
-/// The first operator's entry word.
-pub const FIRST_OPERATOR: Couple = Couple::known(0, 5);
-/// The descriptor of the stack vector: the MCP's first declaration.
-pub const STACK_VECTOR: Couple = Couple::known(1, 2);
-/// The PCW of the interrupt procedure: the MCP's second declaration.
-pub const INTERRUPT_PROCEDURE: Couple = Couple::known(1, 3);

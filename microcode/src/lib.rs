@@ -2,8 +2,10 @@
 //!
 //! Start with [`word`] and [`layout`] for what memory holds, [`microword`] for what one cycle can do, and the `.mc`
 //! files under `firmware/` for the operators. [`Firmware`] assembles those files.
+//!
+//! This crate must never know how a microword is carried out, or any language above microcode.
 
-mod assemble;
+pub mod cells;
 pub mod code;
 mod firmware;
 pub mod interrupt;

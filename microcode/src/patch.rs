@@ -31,7 +31,7 @@ impl Patch {
 
     /// `base` with this patch added. It reads no file.
     pub fn apply(&self, base: &Firmware) -> Result<Firmware, Rejection> {
-        base.patched(self.sources[0].clone(), &InTurn(RefCell::new(self.sources[1..].iter())))
+        base.patched(self.sources[0].clone(), &SourcesInOrder(RefCell::new(self.sources[1..].iter())))
     }
 
     /// The contents of its file.
@@ -50,9 +50,9 @@ impl Patch {
 }
 
 /// Answers each `include` with the next source. Paths are not compared, since another system may have spelt them.
-struct InTurn<'p>(RefCell<std::slice::Iter<'p, Source>>);
+struct SourcesInOrder<'p>(RefCell<std::slice::Iter<'p, Source>>);
 
-impl Files for InTurn<'_> {
+impl Files for SourcesInOrder<'_> {
     fn read(&self, _: &Path) -> io::Result<Vec<u8>> {
         let next = self.0.borrow_mut().next();
         next.map(|source| source.text.clone().into_bytes()).ok_or_else(|| io::ErrorKind::NotFound.into())

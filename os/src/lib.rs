@@ -2,6 +2,7 @@
 //!
 //! The operating system itself is ALGOL, under `mcp/`; start at `mcp/mcp.alg`. The Rust here only lays out words: a
 //! [`System`] is a firmware and an MCP on a system pack, and a [`JobPack`] holds the programs that it is to run.
+//! It must never run the machine or open a file.
 
 mod error;
 mod job_pack;

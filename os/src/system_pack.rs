@@ -7,9 +7,8 @@
 use std::path::Path;
 
 use b6700_microcode::Firmware;
-use b6700_microcode::layout::{
-    ADDRESS, ENTERED, FIRST_OPERATOR, FIRST_PROGRAM_SEGMENT, LENGTH, MCP, PRESENT, SEGMENT_TABLE, TRUNK,
-};
+use b6700_microcode::cells::{FIRST_OPERATOR, MCP, SEGMENT_TABLE, TRUNK};
+use b6700_microcode::layout::{ADDRESS, ENTERED, FIRST_PROGRAM_SEGMENT, LENGTH, PRESENT};
 use b6700_microcode::word::{Tag, Word};
 use b6700_object::Object;
 

@@ -29,6 +29,7 @@ mod pointers;
 mod signals;
 mod sittings;
 mod spellings;
+mod structure;
 mod studying;
 #[cfg(unix)]
 mod teletype;

@@ -6,8 +6,6 @@
 
 mod emit;
 mod grammar;
-mod machines;
-mod operand;
 mod reader;
 mod scope;
 mod syntax;

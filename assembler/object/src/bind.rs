@@ -1,52 +1,16 @@
-//! Imports: the outer couples that a unit uses, kept by name so that a later firmware or MCP may move them.
+//! Binding a unit to a firmware and an MCP: finding each of its imports by name, and checking its shape.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fmt;
 
 use b6700_microcode::Module;
 use b6700_microcode::code::Couple;
-use b6700_microcode::operator::{Inline, Operator, ValueType};
+use b6700_microcode::operator::Operator;
 use b6700_microcode::word::Word;
-use serde::{Deserialize, Serialize};
 
-use crate::environment::{Environment, ExportKind, Passing, Specification};
+use crate::environment::Environment;
+use crate::exports::ExportKind;
+use crate::imports::{Import, Shape};
 use crate::object::{Object, Segment};
-
-/// An operator or a level-1 cell that the code uses.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Import {
-    /// As declared.
-    pub name: String,
-    /// The couple that stands for it in the code.
-    pub couple: Couple,
-    /// What the code takes it to be.
-    pub shape: Shape,
-}
-
-/// As much of a declaration as the code that uses it depends on.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Shape {
-    /// An operator of the firmware.
-    Operator {
-        /// The operands that follow it.
-        inline: Vec<Inline>,
-        /// How many words it takes from the stack.
-        takes: usize,
-        /// How many it leaves.
-        leaves: usize,
-    },
-    /// A variable of the MCP.
-    Variable(ValueType),
-    /// An array of the MCP.
-    Array(ValueType),
-    /// A procedure of the MCP.
-    Procedure {
-        /// `None` for a proper procedure.
-        result: Option<ValueType>,
-        /// Its formal parameters.
-        formals: Vec<(Passing, Specification)>,
-    },
-}
 
 impl Shape {
     fn of_operator(operator: &Operator) -> Shape {
@@ -62,28 +26,6 @@ impl Shape {
                 result: signature.result,
                 formals: signature.formals.iter().map(|formal| (formal.passing, formal.specification)).collect(),
             },
-        }
-    }
-}
-
-impl fmt::Display for Shape {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Shape::Operator { inline, takes, leaves } => {
-                f.write_str("operator")?;
-                inline.iter().try_for_each(|kind| write!(f, " {kind}"))?;
-                write!(f, " ({takes} -> {leaves})")
-            }
-            Shape::Variable(value) => write!(f, "{value} variable"),
-            Shape::Array(element) => write!(f, "{}", Specification::Array(*element)),
-            Shape::Procedure { result, formals } => {
-                let describe = |&(passing, specification)| match passing {
-                    Passing::Value => format!("value {specification}"),
-                    Passing::Name => format!("{specification}"),
-                };
-                let formals: Vec<_> = formals.iter().map(describe).collect();
-                write!(f, "{}({})", Specification::Procedure(*result), formals.join(", "))
-            }
         }
     }
 }

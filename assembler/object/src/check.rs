@@ -5,11 +5,11 @@
 use b6700_microcode::code::{Couple, Position};
 use b6700_microcode::word::Tag;
 
-use crate::bind::Shape;
+use crate::builder::link::max_segments;
 use crate::decode::{Decoded, Instruction};
-use crate::link::{MAX_POOL_WORDS, max_segments};
-use crate::object::{Code, Location, Object, PROGRAM_LEVEL, SYSTEM_LEVEL, Segment};
-use crate::tables::{Extent, Routine, RoutineId, RoutineKind, SourceLine};
+use crate::imports::Shape;
+use crate::object::{Code, MAX_POOL_WORDS, Object, PROGRAM_LEVEL, SYSTEM_LEVEL, Segment};
+use crate::tables::{Extent, Location, Routine, RoutineId, RoutineKind, SourceLine};
 
 /// The rule that is broken, as a phrase.
 type Checked = Result<(), &'static str>;

@@ -7,10 +7,10 @@ use b6700_microcode::word::Word;
 use b6700_source::display::clip;
 
 use crate::builder::EntryForm;
-use crate::link::absolute;
-use crate::object::{Location, Object, Role, Segment};
+use crate::builder::link::absolute;
+use crate::object::{Object, Role, Segment};
 use crate::spelling;
-use crate::tables::RoutineId;
+use crate::tables::{Location, RoutineId};
 
 /// The most of an operand that [`Object::show`] gives.
 const SHOWN_CHARACTERS: usize = 60;

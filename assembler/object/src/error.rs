@@ -4,7 +4,7 @@ use b6700_microcode::code::{Couple, Position};
 use b6700_microcode::operator::Inline;
 use b6700_source::{Diagnostic, Span};
 
-use crate::link::MAX_TEXT_BYTES;
+use crate::object::MAX_TEXT_BYTES;
 
 /// A refusal, at the source position that was current when the code was emitted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -9,14 +9,14 @@ use b6700_microcode::code::{Couple, Position};
 use b6700_microcode::operator::ValueType;
 use b6700_source::display::clip;
 
-use crate::bind::Shape;
 use crate::builder::EntryForm;
 use crate::decode::{Decoded, Instruction};
-use crate::environment::{Passing, Specification};
+use crate::exports::{Passing, Specification};
+use crate::imports::Shape;
 use crate::names::{Names, names_routine};
-use crate::object::{Location, Object, SYSTEM_LEVEL};
+use crate::object::{Object, SYSTEM_LEVEL};
 use crate::spelling::{Keyword, hexadecimal, is_name, is_operator_name, literal, quoted};
-use crate::tables::{CellKind, Extent, RoutineId, RoutineKind, SourceLine};
+use crate::tables::{CellKind, Extent, Location, RoutineId, RoutineKind, SourceLine};
 
 /// Where comments start.
 const COMMENT_COLUMN: usize = 40;

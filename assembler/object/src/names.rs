@@ -7,12 +7,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use b6700_microcode::code::Couple;
 
-use crate::bind::Shape;
 use crate::builder::EntryForm;
 use crate::decode::{Decoded, Instruction};
-use crate::object::{Location, Object};
+use crate::imports::Shape;
+use crate::object::Object;
 use crate::spelling::{continues_name, is_operator_name, starts_name};
-use crate::tables::{ArrayPart, Cell, CellKind, RoutineId, RoutineKind, children};
+use crate::tables::{ArrayPart, Cell, CellKind, Location, RoutineId, RoutineKind, children};
 
 /// A name is repeated at each use, so a longer one is cut.
 const MAX_NAME_CHARACTERS: usize = 64;

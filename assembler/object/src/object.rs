@@ -1,16 +1,14 @@
 //! A translated unit: its segments, and all that a loader or a debugger needs beside them.
 
-use std::fmt;
-
-use b6700_microcode::code::{self, Position};
+use b6700_microcode::code;
 use b6700_microcode::layout::{CONTROL, LL};
 use b6700_microcode::operator::Inline;
 use b6700_microcode::word::{Tag, Word};
 use b6700_source::Source;
 use serde::{Deserialize, Serialize};
 
-use crate::bind::Import;
-use crate::environment::Export;
+use crate::exports::Export;
+use crate::imports::Import;
 use crate::tables::{Routine, RoutineId, Row};
 
 /// The level of the MCP's outer block.
@@ -142,17 +140,7 @@ impl Role {
     }
 }
 
-/// A place in a unit's code, shown as `segment:word:syllable`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Location {
-    /// Counted from the unit's first segment.
-    pub segment: u16,
-    /// The place in that segment.
-    pub position: Position,
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{}:{}", self.segment, self.position))
-    }
-}
+/// A text operand names a word of its pool in one syllable.
+pub(crate) const MAX_POOL_WORDS: usize = u16::MAX as usize;
+/// The longest string fills a pool, with its length word.
+pub(crate) const MAX_TEXT_BYTES: usize = (MAX_POOL_WORDS - 1) * Word::CHARACTERS;

@@ -1,15 +1,16 @@
 //! The debug tables: which line and routine each syllable belongs to, and what each cell of a frame is called.
 
+use std::fmt;
+
 use b6700_microcode::code::{Couple, Position};
 use b6700_microcode::operator::ValueType;
 use serde::{Deserialize, Serialize};
 
-use crate::environment::{Passing, Specification};
-use crate::object::{Location, Object};
+use crate::exports::{Passing, Specification};
 
 /// Names one routine of a unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct RoutineId(u32);
+pub struct RoutineId(pub(crate) u32);
 
 impl RoutineId {
     /// The unit's outer block.
@@ -190,7 +191,7 @@ impl CellKind {
 /// A line of one of a unit's sources.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SourceLine {
-    /// An index into [`Object::sources`].
+    /// An index into [`Object::sources`](crate::Object::sources).
     pub file: u16,
     /// Counted from 1.
     pub line: u32,
@@ -211,74 +212,6 @@ pub struct Row {
     pub starts_statement: bool,
 }
 
-impl Object {
-    /// The rows of a segment, in order of position. The first is at 0, and a pool has none.
-    pub fn rows(&self, segment: u16) -> &[Row] {
-        self.code(segment).map_or(&[], |code| &code.rows)
-    }
-
-    /// The row that covers a syllable. A return address is past its call, so ask for the syllable before it.
-    pub fn row_at(&self, location: Location) -> Option<&Row> {
-        let code =
-            self.code(location.segment).filter(|code| usize::from(location.position.0) < code.syllables.len())?;
-        code.rows[..code.rows.partition_point(|row| row.position <= location.position)].last()
-    }
-
-    /// Whether a statement starts exactly here.
-    pub fn starts_statement(&self, location: Location) -> bool {
-        self.row_at(location).is_some_and(|row| row.starts_statement && row.position == location.position)
-    }
-
-    /// Every row that comes from a line, with where it starts. A breakpoint belongs on those that start statements.
-    pub fn rows_of_line(&self, line: SourceLine) -> impl Iterator<Item = (Location, &Row)> {
-        (0..self.segments.len() as u16).flat_map(move |segment| {
-            let rows = self.rows(segment).iter().filter(move |row| row.source == line);
-            rows.map(move |row| (Location { segment, position: row.position }, row))
-        })
-    }
-
-    /// One routine.
-    ///
-    /// # Panics
-    /// It may, if the id comes from another object.
-    pub fn routine(&self, id: RoutineId) -> &Routine {
-        &self.routines[id.index()]
-    }
-
-    /// Every routine, each after the one that encloses it.
-    pub fn routines(&self) -> impl ExactSizeIterator<Item = (RoutineId, &Routine)> {
-        self.routines.iter().enumerate().map(|(index, routine)| (RoutineId::new(index), routine))
-    }
-
-    /// A routine and then those around it, as on its static chain.
-    pub fn outward(&self, from: RoutineId) -> impl Iterator<Item = RoutineId> {
-        std::iter::successors(Some(from), |&id| self.routine(id).parent)
-    }
-
-    /// The routine whose frame is at `level` of the display while `from` runs.
-    pub fn frame_at(&self, from: RoutineId, level: u8) -> Option<RoutineId> {
-        self.outward(from).find(|&id| self.routine(id).level == level)
-    }
-
-    /// The cell that a couple means to the code of `from`, if it is a named one of this unit's.
-    pub fn cell_at(&self, from: RoutineId, couple: Couple) -> Option<&Cell> {
-        self.routine(self.frame_at(from, couple.level())?).cell(couple.offset())
-    }
-
-    /// The cells whose names a routine declares: those of its frame, then its own variables.
-    pub fn cells_declared_by(&self, scope: RoutineId) -> impl Iterator<Item = &Cell> {
-        self.outward(scope).flat_map(|frame| &self.routine(frame).cells).filter(move |cell| cell.scope == scope)
-    }
-
-    /// The cell that a name means in the text of `from`. For an array it is the heading. A procedure's body shares the
-    /// frame of its parameters, so of two declarations in one routine the later hides the earlier.
-    pub fn cell_named(&self, from: RoutineId, name: &str) -> Option<&Cell> {
-        self.outward(from).find_map(|scope| {
-            self.cells_declared_by(scope).filter(|cell| cell.name == name && cell.kind.is_declared()).last()
-        })
-    }
-}
-
 /// For each routine, those directly inside it, given each one's parent.
 pub(crate) fn children(parents: impl ExactSizeIterator<Item = Option<RoutineId>>) -> Vec<Vec<RoutineId>> {
     let mut children = vec![Vec::new(); parents.len()];
@@ -288,4 +221,19 @@ pub(crate) fn children(parents: impl ExactSizeIterator<Item = Option<RoutineId>>
         }
     }
     children
+}
+
+/// A place in a unit's code, shown as `segment:word:syllable`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Location {
+    /// Counted from the unit's first segment.
+    pub segment: u16,
+    /// The place in that segment.
+    pub position: Position,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{}:{}", self.segment, self.position))
+    }
 }

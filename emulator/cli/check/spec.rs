@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use b6700_debugger::Command;
 use b6700_os::{Example, LoadError, System};
 use b6700_source::{Files, Source};
-use clap::Args;
-use clap::FromArgMatches;
+use clap::{Args, FromArgMatches};
 use serde::Deserialize;
 
 use crate::failure::{Failure, Status};

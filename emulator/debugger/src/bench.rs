@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use b6700_host::{Configuration, Input, Machine};
 use b6700_inspect::text::counted;
+use b6700_microcode::cells::INTERRUPT_PROCEDURE;
 use b6700_microcode::code::{self, Couple, Position};
 use b6700_microcode::layout::*;
 use b6700_microcode::microword::{Register, Slot, Vector};

@@ -59,7 +59,7 @@ impl Algebra<'_> {
             (Or, _) => {
                 let ((ones, mut parts), (more_ones, more)) = (self.parts(left), self.parts(right));
                 parts.extend(more);
-                let (ones, parts) = self.tidied(ones | more_ones, parts);
+                let (ones, parts) = self.simplified(ones | more_ones, parts);
                 if parts.len() <= MAX_PARTS { self.bits(ones, parts) } else { self.apply(Or, left, right) }
             }
             (Equal, _) if left == right => Value::Number(1),
@@ -123,7 +123,7 @@ impl Algebra<'_> {
             return plain;
         }
         let in_place = |part: Part| Part { shift: 0, mask: moved(part.mask, -part.shift), ..part };
-        let (ones, parts) = self.tidied(0, parts.into_iter().map(in_place).collect());
+        let (ones, parts) = self.simplified(0, parts.into_iter().map(in_place).collect());
         let unmoved = self.bits(ones, parts);
         self.apply(Equal, unmoved, Value::Number(0))
     }
@@ -148,12 +148,12 @@ impl Algebra<'_> {
             // Two shifts that overflow leave nothing under the mask, and the part is dropped.
             (part.shift, part.mask) = (part.shift.saturating_add(shift), moved(part.mask, shift) & mask);
         }
-        let (ones, parts) = self.tidied(moved(ones, shift) & mask, parts);
+        let (ones, parts) = self.simplified(moved(ones, shift) & mask, parts);
         self.bits(ones, parts)
     }
 
     /// Joins the parts that move one source alike, and drops those whose bits are all known.
-    fn tidied(&self, mut ones: u64, mut parts: Vec<Part>) -> (u64, Vec<Part>) {
+    fn simplified(&self, mut ones: u64, mut parts: Vec<Part>) -> (u64, Vec<Part>) {
         parts.sort_unstable();
         parts.dedup_by(|later, earlier| {
             let alike = (later.source, later.shift) == (earlier.source, earlier.shift);

@@ -1,10 +1,10 @@
-//! The fragments in use, and discarding those whose basis has changed.
+//! The fragments in use, and discarding those whose microcode or object code has changed.
 
 use b6700_host::engine::{Core, Processor};
 use rustc_hash::FxHashMap;
 
 use crate::emit::{Exit, FIRST_EXIT};
-use crate::fragment::{Basis, Cause, OPERATOR, slot};
+use crate::fragment::{Cause, Dependencies, OPERATOR, slot};
 use crate::native::{MAX_SITES, Native};
 use crate::profile::{Cursor, Profile, SiteId};
 use crate::recorder::Recorder;
@@ -13,13 +13,13 @@ use crate::term::{Node, evaluate};
 
 /// A fragment that is in use.
 pub struct Compiled {
-    /// The cycles that must be left for it to be entered.
+    /// Its longest path, in cycles. It is entered only if it is sure to finish before the next timer or device is due.
     pub longest: u64,
     /// How often it has been left for a reason that compiling it again might remove.
     pub misses: u64,
     /// Its microwords and its terms.
     pub size: (u64, usize),
-    basis: Basis,
+    dependencies: Dependencies,
 }
 
 /// Where native code stopped.
@@ -40,8 +40,8 @@ pub struct Cache {
     table_bytes: usize,
     /// How often each word that was relied on has changed.
     changes: FxHashMap<u32, u32>,
-    /// The values of a recipe's terms.
-    cooked: Vec<u64>,
+    /// The values of the terms from which an exit recovers the machine's state.
+    recovered: Vec<u64>,
 }
 
 impl Cache {
@@ -50,7 +50,7 @@ impl Cache {
     }
 
     /// Whether it has outgrown `most_bytes` or its table of links, or was made for another size of memory.
-    pub fn is_spent(&self, core: &Core, most_bytes: usize) -> bool {
+    pub fn must_be_cleared(&self, core: &Core, most_bytes: usize) -> bool {
         self.code_bytes() + self.table_bytes + self.profile.bytes() + self.recorder.bytes() > most_bytes
             || self.profile.sites() > MAX_SITES * 7 / 8
             || self.native.as_ref().is_some_and(|native| native.memory_words() != core.memory.size())
@@ -63,7 +63,7 @@ impl Cache {
     }
 
     pub fn fragment(&mut self, head: SiteId) -> Option<&mut Compiled> {
-        // Most sites are no head, and that is quicker to find out.
+        // No fragment begins at most sites, and the flag says so more quickly than a look-up would.
         self.profile[head].is_head.then(|| self.fragments.get_mut(&head))?
     }
 
@@ -75,7 +75,7 @@ impl Cache {
         }
         let old = self.fragments.get(&head).map(|old| old.size);
         self.discard(head);
-        self.recorder.tell(&mut self.profile);
+        self.recorder.flush_counts(&mut self.profile);
         let mut fragment = specialise(core, &mut self.profile, &self.changes, head);
         if old == Some(fragment.size()) && !std::mem::replace(&mut self.profile[head].cautious, true) {
             fragment = specialise(core, &mut self.profile, &self.changes, head);
@@ -87,16 +87,22 @@ impl Cache {
             return Some(fragment.microwords);
         }
 
-        let bytes =
-            |exit: &Exit| size_of::<Exit>() + size_of_val(&exit.writes[..]) + 2 * size_of::<Node>() * exit.recipe.len();
+        let bytes = |exit: &Exit| {
+            size_of::<Exit>() + size_of_val(&exit.writes[..]) + 2 * size_of::<Node>() * exit.recovery.len()
+        };
         self.table_bytes += self.exits[first_exit..].iter().map(bytes).sum::<usize>();
-        fragment.basis.words.iter().for_each(|&address| core.memory.rely_on(address));
-        for &site in &fragment.basis.sites {
+        fragment.dependencies.words.iter().for_each(|&address| core.memory.rely_on(address));
+        for &site in &fragment.dependencies.sites {
             (self.profile[site].copies, self.profile[site].heat) = (self.profile[site].copies + 1, 0);
         }
         self.fragments.insert(
             head,
-            Compiled { longest: fragment.longest, misses: 0, size: fragment.size(), basis: fragment.basis },
+            Compiled {
+                longest: fragment.longest,
+                misses: 0,
+                size: fragment.size(),
+                dependencies: fragment.dependencies,
+            },
         );
         Some(fragment.microwords)
     }
@@ -108,48 +114,49 @@ impl Cache {
         };
         native.unlink(head);
         self.profile[head].generation += 1;
-        compiled.basis.sites.iter().for_each(|&site| self.profile[site].copies -= 1);
-        compiled.basis.sites
+        compiled.dependencies.sites.iter().for_each(|&site| self.profile[site].copies -= 1);
+        compiled.dependencies.sites
     }
 
-    /// Discards every fragment whose basis is `stale`, and gives the sites that they covered.
-    pub fn discard_where(&mut self, stale: impl Fn(&Basis) -> bool) -> Vec<SiteId> {
-        let heads: Vec<_> = self.fragments.iter().filter(|(_, one)| stale(&one.basis)).map(|(&head, _)| head).collect();
+    /// Discards every fragment whose dependencies are `stale`, and gives the sites that they covered.
+    pub fn discard_where(&mut self, stale: impl Fn(&Dependencies) -> bool) -> Vec<SiteId> {
+        let heads: Vec<_> =
+            self.fragments.iter().filter(|(_, one)| stale(&one.dependencies)).map(|(&head, _)| head).collect();
         heads.into_iter().flat_map(|head| self.discard(head)).collect()
     }
 
     /// Discards what was made from these words of memory and of the microstore.
     pub fn invalidate(&mut self, words: &[u32], microaddresses: &[u16]) {
         words.iter().for_each(|&address| *self.changes.entry(address).or_default() += 1);
-        self.discard_where(|basis| words.iter().any(|address| basis.words.contains(address)));
-        // New microcode asks other questions, so the old answers would only mislead.
-        for site in
-            self.discard_where(|basis| microaddresses.iter().any(|address| basis.microaddresses.contains(address)))
-        {
+        self.discard_where(|dependencies| words.iter().any(|address| dependencies.words.contains(address)));
+        // New microcode makes other tests, so the profile of the old would only mislead.
+        for site in self.discard_where(|dependencies| {
+            microaddresses.iter().any(|address| dependencies.microaddresses.contains(address))
+        }) {
             self.profile.forget(site);
         }
     }
 
-    /// Runs native code from a site that has some, with no microword ending after `horizon`.
-    pub fn run(&mut self, core: &mut Core, head: SiteId, horizon: u64) -> Outcome {
+    /// Runs native code from a site that has some, with no microword ending after `deadline`.
+    pub fn run(&mut self, core: &mut Core, head: SiteId, deadline: u64) -> Outcome {
         let native = self.native.as_mut().expect("a fragment has been compiled");
         let processor = &mut core.processor;
         let registers = &mut processor.registers.as_flattened_mut()[..slot::BEGAN];
         native.slots()[..slot::BEGAN].copy_from_slice(registers);
-        native.slots()[slot::BEGAN] = horizon.wrapping_sub(processor.began);
+        native.slots()[slot::BEGAN] = deadline.wrapping_sub(processor.began);
 
-        let number = native.run(head, &mut core.memory, horizon - processor.clock);
+        let number = native.run(head, &mut core.memory, deadline - processor.clock);
         let slots = native.slots();
         let exit = number.checked_sub(FIRST_EXIT).map(|index| &self.exits[index as usize]);
         if let Some(exit) = exit {
-            self.cooked.clear();
-            for node in &exit.recipe {
-                self.cooked.push(node.evaluate(slots, &self.cooked));
+            self.recovered.clear();
+            for node in &exit.recovery {
+                self.recovered.push(node.evaluate(slots, &self.recovered));
             }
-            exit.writes.iter().for_each(|&(slot, value)| slots[slot] = evaluate(value, &self.cooked));
+            exit.writes.iter().for_each(|&(slot, value)| slots[slot] = evaluate(value, &self.recovered));
         }
         registers.copy_from_slice(&slots[..slot::BEGAN]);
-        settle_clock(processor, slots, horizon);
+        settle_clock(processor, slots, deadline);
         match exit {
             Some(&Exit { head, cause, resumption, .. }) => {
                 (processor.microaddress, processor.returns) = (resumption.microaddress, resumption.returns);
@@ -164,8 +171,8 @@ impl Cache {
     }
 }
 
-fn settle_clock(processor: &mut Processor, slots: &[u64], horizon: u64) {
-    processor.clock = horizon - slots[slot::COUNTER] % OPERATOR;
-    processor.began = horizon.wrapping_sub(slots[slot::BEGAN] % OPERATOR);
+fn settle_clock(processor: &mut Processor, slots: &[u64], deadline: u64) {
+    processor.clock = deadline - slots[slot::COUNTER] % OPERATOR;
+    processor.began = deadline.wrapping_sub(slots[slot::BEGAN] % OPERATOR);
     processor.operators = processor.operators.wrapping_add(slots[slot::COUNTER] / OPERATOR);
 }

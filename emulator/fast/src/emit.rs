@@ -1,7 +1,7 @@
 //! Translating a fragment into Cranelift's instructions.
 //!
 //! A term is computed where it is first needed, so what only an exit wants is never computed by native code at all. The
-//! exit saves the few values that it depends on, and leaves a recipe for the rest.
+//! exit saves the few values that it depends on, and lists the terms from which the engine recovers the rest.
 
 use b6700_host::engine::Primitive;
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -26,7 +26,7 @@ pub struct Exit {
     pub cause: Cause,
     pub resumption: Resumption,
     /// Terms over the slots of the context, each after its inputs.
-    pub recipe: Vec<Node>,
+    pub recovery: Vec<Node>,
     /// The slots that are out of date.
     pub writes: Vec<(usize, Value)>,
 }
@@ -57,7 +57,7 @@ struct Emitter<'a, 'b> {
     needed: Vec<bool>,
     context: ir::Value,
     words: ir::Value,
-    /// Where the fragment stops for want of time.
+    /// Where the fragment goes if too few cycles are left to run it.
     late: ir::Block,
     blocks: Vec<ir::Block>,
     scopes: Vec<Scope>,
@@ -444,7 +444,7 @@ impl Emitter<'_, '_> {
             return block;
         }
         let state = &self.fragment.snapshots[snapshot.0];
-        let mut cookery = Cookery::default();
+        let mut building = RecoveryBuilder::default();
         let unchanged = |slot: usize, term| self.fragment.terms[term] == Node::Slot(slot as u16);
         let changed = state
             .registers
@@ -452,32 +452,38 @@ impl Emitter<'_, '_> {
             .enumerate()
             .filter(|(slot, value)| !value.term().is_some_and(|term| unchanged(*slot, term)));
         let mut cook =
-            |value: Value| value.term().map_or(value, |term| Value::Term(self.ingredient(term, &mut cookery)));
+            |value: Value| value.term().map_or(value, |term| Value::Term(self.recovery_term(term, &mut building)));
         let writes = changed.map(|(slot, &value)| (slot, cook(value))).collect();
 
         let block = self.builder.create_block();
-        self.stubs.push(Stub { block, saved: cookery.saved, number: FIRST_EXIT + self.exits.len() as u64 });
-        self.exits.push(Exit { head: self.head, cause, resumption: state.resumption, recipe: cookery.recipe, writes });
+        self.stubs.push(Stub { block, saved: building.saved, number: FIRST_EXIT + self.exits.len() as u64 });
+        self.exits.push(Exit {
+            head: self.head,
+            cause,
+            resumption: state.resumption,
+            recovery: building.recovery,
+            writes,
+        });
         self.scopes[self.current.0].exits.push((snapshot, cause, block));
         block
     }
 
-    /// Adds a term to a recipe, and gives its number there.
-    fn ingredient(&self, term: Term, cookery: &mut Cookery) -> Term {
-        if let Some(&known) = cookery.known.get(&term) {
+    /// Adds a term to an exit's list, and gives its number there.
+    fn recovery_term(&self, term: Term, building: &mut RecoveryBuilder) -> Term {
+        if let Some(&known) = building.known.get(&term) {
             return known;
         }
         let node = &self.fragment.terms[term];
         let is_cheap = self.fragment.terms.is_free(term) || matches!(node, Node::Offset(..));
         let node = match self.inherited(|scope| scope.values.get(&term).copied()).filter(|_| !is_cheap) {
             Some(value) => {
-                cookery.saved.push(value);
-                Node::Slot((slot::SAVED + cookery.saved.len() - 1) as u16)
+                building.saved.push(value);
+                Node::Slot((slot::SAVED + building.saved.len() - 1) as u16)
             }
-            None => node.map(|input| self.ingredient(input, cookery)),
+            None => node.map(|input| self.recovery_term(input, building)),
         };
-        cookery.recipe.push(node);
-        *cookery.known.entry(term).or_insert(Term(cookery.recipe.len() as u32 - 1))
+        building.recovery.push(node);
+        *building.known.entry(term).or_insert(Term(building.recovery.len() as u32 - 1))
     }
 
     fn stubs(&mut self) -> Result<(), TooLarge> {
@@ -506,10 +512,10 @@ impl Emitter<'_, '_> {
 /// A value, and whether the test holds when that is non-zero.
 type Test = (ir::Value, bool);
 
-/// An exit's recipe while it is being written.
+/// An exit's list of terms, while it is being made.
 #[derive(Default)]
-struct Cookery {
-    recipe: Vec<Node>,
+struct RecoveryBuilder {
+    recovery: Vec<Node>,
     known: FxHashMap<Term, Term>,
     saved: Vec<ir::Value>,
 }

@@ -21,15 +21,15 @@ use crate::site::{self, Site};
 /// What recording a cycle and compiling a microword cost, in stepped cycles.
 const RECORDING_COST: i64 = 3;
 const COMPILING_COST: i64 = 800;
-/// What a stepped cycle earns. A program that has run for a while is likely to go on, so it is more than it took.
-const EARNING: i64 = 2;
+/// The credit that a stepped cycle earns. It is more than one, since a program that has run for long is likely to go on.
+const CREDIT_PER_CYCLE: i64 = 2;
 /// Native code earns no credit beyond this, so a long run cannot pay for much waste later.
 const MAX_CREDIT: i64 = 100_000_000;
 /// This close to an event, it is not worth looking for native code.
-const NEAR: u64 = 16;
-/// After the driver's stop or a failed guard, stepping finds its way back to native code. For this many sites, that is
-/// no reason to compile them.
-const WAY_BACK: u32 = 128;
+const NEAR_EVENT_CYCLES: u64 = 16;
+/// After a stop or a failed guard, the engine steps until it meets native code again. So many sites on the way do not
+/// count as hot, since they are stepped only by accident.
+const GRACE_SITES: u32 = 128;
 /// A fragment that has been compiled this often is taken to fail for good, and what follows it is compiled instead.
 const MAX_RETRIES: u32 = 4;
 /// The longest stretch that is stepped, for want of credit, without looking for native code.
@@ -56,7 +56,7 @@ impl Tuning {
 
 impl Default for Tuning {
     fn default() -> Tuning {
-        Tuning { credit: -3_000_000 * EARNING, heat: 60, most_bytes: MOST_BYTES, invalidates: true }
+        Tuning { credit: -3_000_000 * CREDIT_PER_CYCLE, heat: 60, most_bytes: MOST_BYTES, invalidates: true }
     }
 }
 
@@ -66,9 +66,9 @@ pub struct Fast {
     cache: Cache,
     credit: i64,
     /// How many times running native code has been looked for in vain, while there was no credit.
-    fruitless: u64,
-    /// How many more sites to pass without heating them.
-    way_back: u32,
+    failed_searches: u64,
+    /// How many more sites to pass without counting them as hot.
+    grace_sites: u32,
     /// The last operator that was recorded, and the frame that it ran in.
     previous: Option<(SiteId, u64)>,
     /// The breakpoints that the fragments allow for.
@@ -101,7 +101,7 @@ impl Engine for Fast {
         if !core.breakpoints().registers.is_empty() {
             return core.run_until(limit);
         }
-        self.honour_breakpoints(core);
+        self.update_breakpoints(core);
         self.previous = None;
         let dispatches = core.microstore.decoded(core.processor.microaddress).dispatches();
         let mut next = if dispatches { Next::Arrive } else { Next::Step(None) };
@@ -136,8 +136,8 @@ impl Fast {
             tuning,
             cache: Cache::default(),
             credit: tuning.credit,
-            fruitless: 0,
-            way_back: 0,
+            failed_searches: 0,
+            grace_sites: 0,
             previous: None,
             breakpoints: Breakpoints::default(),
             unavailable: false,
@@ -148,12 +148,15 @@ impl Fast {
 
     /// Discards the fragments that would run past a new breakpoint. One that stops at an old one is merely slow, and is
     /// compiled again if that happens often.
-    fn honour_breakpoints(&mut self, core: &Core) {
+    fn update_breakpoints(&mut self, core: &Core) {
         let (new, old) = (core.breakpoints(), &self.breakpoints);
         if new != old {
-            self.cache.discard_where(|basis| {
-                new.code.difference(&old.code).any(|code| basis.code.contains(code))
-                    || new.microcode.difference(&old.microcode).any(|address| basis.microaddresses.contains(address))
+            self.cache.discard_where(|dependencies| {
+                new.code.difference(&old.code).any(|code| dependencies.code.contains(code))
+                    || new
+                        .microcode
+                        .difference(&old.microcode)
+                        .any(|address| dependencies.microaddresses.contains(address))
             });
             self.breakpoints = new.clone();
         }
@@ -168,15 +171,15 @@ impl Fast {
                 self.cache.invalidate(&words, &microaddresses);
             }
         }
-        if self.cache.is_spent(core, self.tuning.most_bytes) {
+        if self.cache.must_be_cleared(core, self.tuning.most_bytes) {
             self.cache.clear(core);
             self.previous = None;
         }
     }
 
     fn arrive(&mut self, core: &mut Core, limit: u64) -> Result<Next, Stop> {
-        let horizon = core.horizon(limit);
-        if horizon.saturating_sub(core.processor.clock) < NEAR || core.processor.alarm.is_some() {
+        let deadline = core.deadline(limit);
+        if deadline.saturating_sub(core.processor.clock) < NEAR_EVENT_CYCLES || core.processor.alarm.is_some() {
             self.previous = None;
             return Ok(Next::Step(None));
         }
@@ -199,7 +202,7 @@ impl Fast {
         if self.warm(core, id, linked) {
             self.compile(core, id);
         }
-        // Even after compiling, one more step keeps the way open if the fragment could not be made.
+        // Step once even after compiling, so that the machine advances if the fragment could not be made.
         Ok(Next::Step(Some(self.cache.profile[id].root)))
     }
 
@@ -209,15 +212,15 @@ impl Fast {
         self.note_operator(core, id);
         let record = &mut self.cache.profile[id];
         let visited = std::mem::replace(&mut record.visited, true);
-        if let Some(fewer) = self.way_back.checked_sub(1) {
-            self.way_back = fewer;
+        if let Some(fewer) = self.grace_sites.checked_sub(1) {
+            self.grace_sites = fewer;
             return false;
         }
         // A loop is best compiled from its head, and an exit costs more than a step.
         record.heat = record.heat.saturating_add(if linked { 3 } else { 1 + u32::from(record.heads_loop) });
         // Fragments that begin just anywhere would overlap, so the middle of a statement is a last resort.
-        let is_apt = record.heads_loop || record.is_head || (record.site.clean && record.site.top().is_none());
-        let reluctance = if linked || is_apt { 1 + u32::from(record.copies > 0 && !linked) } else { 4 };
+        let is_good_start = record.heads_loop || record.is_head || (record.site.clean && record.site.top().is_none());
+        let reluctance = if linked || is_good_start { 1 + u32::from(record.copies > 0 && !linked) } else { 4 };
         visited && record.heat > self.tuning.heat.saturating_mul(reluctance << record.generation.min(16))
     }
 
@@ -243,20 +246,21 @@ impl Fast {
     }
 
     fn run(&mut self, core: &mut Core, id: SiteId, longest: u64, limit: u64) -> Result<Next, Stop> {
-        let (start, event) = (core.processor.clock, core.horizon(limit));
+        let (start, event) = (core.processor.clock, core.deadline(limit));
         // Native code has no loop alarm. It is left before the operator now under way, or any later, could raise one.
         let dispatches = core.microstore.decoded(core.processor.microaddress).dispatches();
-        let horizon = event.min(if dispatches { start.saturating_add(LOOP_CYCLES) } else { core.processor.patience() });
+        let deadline =
+            event.min(if dispatches { start.saturating_add(LOOP_CYCLES) } else { core.processor.loop_deadline() });
         self.previous = None;
-        if horizon.saturating_sub(start) < longest {
-            self.way_back = if horizon == limit { WAY_BACK } else { 0 };
-            return coast(core, horizon);
+        if deadline.saturating_sub(start) < longest {
+            self.grace_sites = if deadline == limit { GRACE_SITES } else { 0 };
+            return step_unrecorded(core, deadline);
         }
 
-        let outcome = self.cache.run(core, id, horizon);
+        let outcome = self.cache.run(core, id, deadline);
         self.statistics.native_cycles += core.processor.clock - start;
         self.credit += ((core.processor.clock - start) as i64).min((MAX_CREDIT - self.credit).max(0));
-        (self.fruitless, self.way_back) = (0, 0);
+        (self.failed_searches, self.grace_sites) = (0, 0);
         let (cause, next) = match outcome {
             Outcome::Site(id) if self.cache.fragment(id).is_some() => (Cause::Deadline, Next::Linked(id)),
             Outcome::Site(id) => (Cause::Uncompiled, Next::Linked(id)),
@@ -272,9 +276,9 @@ impl Fast {
             return None;
         }
         let generation = self.cache.profile[head].generation;
-        self.way_back = if generation < MAX_RETRIES { WAY_BACK } else { 0 };
+        self.grace_sites = if generation < MAX_RETRIES { GRACE_SITES } else { 0 };
         if let Some(fragment) = self.cache.fragment(head) {
-            // Most marks go with the first write, but a guard that was widened may be failing for a word never written.
+            // A word's mark is usually cleared by the first write to it. A widened guard may fail on one that is never written.
             fragment.misses += u64::from(cause != Cause::MarkedWord || self.exits[cause as usize].is_multiple_of(16));
             // The larger it is, the more it costs to compile again.
             if fragment.misses > (u64::from(self.tuning.heat) * fragment.size.0.max(300) / 200) << generation.min(20) {
@@ -291,13 +295,16 @@ impl Fast {
 
     /// Steps at full speed for a while, and for longer each time that no native code has turned up.
     fn earn(&mut self, core: &mut Core, limit: u64) -> Result<Next, Stop> {
-        let (start, stride) = (core.processor.clock, self.fruitless.saturating_sub(64).min(MAX_STRIDE));
-        self.fruitless += 1 + self.fruitless / 64;
-        self.fruitless = self.fruitless.min(2 * MAX_STRIDE);
+        let (start, stride) = (core.processor.clock, self.failed_searches.saturating_sub(64).min(MAX_STRIDE));
+        self.failed_searches += 1 + self.failed_searches / 64;
+        self.failed_searches = self.failed_searches.min(2 * MAX_STRIDE);
         self.previous = None;
-        let next =
-            if stride == 0 { Ok(Next::Step(None)) } else { coast(core, limit.min(start.saturating_add(stride))) };
-        self.credit += ((core.processor.clock - start).min(MAX_STRIDE) as i64 + 4) * EARNING;
+        let next = if stride == 0 {
+            Ok(Next::Step(None))
+        } else {
+            step_unrecorded(core, limit.min(start.saturating_add(stride)))
+        };
+        self.credit += ((core.processor.clock - start).min(MAX_STRIDE) as i64 + 4) * CREDIT_PER_CYCLE;
         next
     }
 
@@ -307,19 +314,21 @@ impl Fast {
         if cursor.is_some() {
             let start = core.processor.clock;
             self.cache.recorder.begin(cursor);
-            let result = core.sprint(limit, |core, word| self.record(core, word));
+            let result = core.run_plain_microwords(limit, |core, word| self.record(core, word));
             self.cache.recorder.abandon(&mut self.cache.profile);
             self.credit -= (core.processor.clock - start) as i64 * RECORDING_COST;
             arrived = result?;
         }
         while !arrived {
-            // A device's microword is often the only one to be stepped, and a sprint would be set up for nothing.
+            // A device's microword is often the only one to be stepped, and is not worth entering the inner loop for.
             let is_plain = core.microstore.decoded(core.processor.microaddress).is_plain();
-            arrived = (is_plain && core.sprint(limit, |core, word| pass(core, word, |core| word.run(core)))?) || {
-                let (address, depth) = (core.processor.microaddress, depth(core));
-                core.step(limit)?;
-                is_at_site(core, core.microstore.decoded(address), core.processor.microaddress, depth)
-            };
+            arrived = (is_plain
+                && core.run_plain_microwords(limit, |core, word| pass(core, word, |core| word.run(core)))?)
+                || {
+                    let (address, depth) = (core.processor.microaddress, depth(core));
+                    core.step(limit)?;
+                    is_at_site(core, core.microstore.decoded(address), core.processor.microaddress, depth)
+                };
         }
         Ok(Next::Arrive)
     }
@@ -339,7 +348,7 @@ impl Fast {
         core.processor.microaddress = microaddress;
         let sites = self.cache.profile.sites();
         let id = self.cache.recorder.arrive(&mut self.cache.profile, Site::of(core));
-        // What is new takes room, which `arrive` keeps an eye on.
+        // A new site makes the cache larger, so go back to `arrive`, which checks its size.
         let is_new = self.cache.profile.sites() > sites;
         let through = !is_new && self.cache.fragment(id).is_none() && !self.warm(core, id, false);
         self.cache.recorder.begin(through.then_some(self.cache.profile[id].root));
@@ -367,8 +376,8 @@ fn pass(
     Ok(if is_at_site(core, word, next, depth) { ControlFlow::Break(next) } else { ControlFlow::Continue(next) })
 }
 
-/// Steps to a cycle without recording, since where a stretch like this begins and ends is an accident.
-fn coast(core: &mut Core, cycle: u64) -> Result<Next, Stop> {
+/// Steps to a cycle without recording. These steps begin and end at arbitrary places, which would distort the profile.
+fn step_unrecorded(core: &mut Core, cycle: u64) -> Result<Next, Stop> {
     match core.run_until(cycle) {
         Stop::Reached => Ok(Next::Step(None)),
         stop => Err(stop),

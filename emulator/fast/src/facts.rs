@@ -1,6 +1,6 @@
 //! What is known of terms on one path: some of their bits, and their range.
 //!
-//! A test that has been passed is a fact from then on, which is how a second look at a tag comes to cost nothing.
+//! A test that has been passed is a fact from then on, so a second test of the same tag is compiled to nothing.
 
 use b6700_host::engine::Primitive;
 use rustc_hash::FxHashMap;
@@ -38,7 +38,7 @@ impl Known {
         }
     }
 
-    /// Lets the range and the bits each say what they can of the other.
+    /// Narrows the range by the known bits, and the bits by the range.
     fn tightened(mut self) -> Known {
         let sign = 1 << 63;
         self.least = self.least.max((self.ones | sign & !self.zeros) as i64);

@@ -148,16 +148,16 @@ pub struct Fragment {
     pub snapshots: Vec<Snapshot>,
     /// Checks that are made on entry, and not again when the fragment goes on to its own site.
     pub preconditions: Vec<Check>,
-    /// The cycles that must be left for it to be entered.
+    /// Its longest path, in cycles.
     pub longest: u64,
     /// How many microwords were specialised to make it.
     pub microwords: u64,
-    pub basis: Basis,
+    pub dependencies: Dependencies,
 }
 
 /// What a fragment was made from. It is wrong if one of these changes or gains a breakpoint.
 #[derive(Default)]
-pub struct Basis {
+pub struct Dependencies {
     pub sites: Vec<SiteId>,
     pub words: FxHashSet<u32>,
     pub microaddresses: FxHashSet<u16>,

@@ -31,7 +31,7 @@ impl Symbols<'_, '_> {
 
     /// Makes a check by tightening an earlier guard, if `absorb` can, or else with a guard of its own.
     fn require(&mut self, check: Check, reach: Reach, mut absorb: impl FnMut(&mut Check) -> bool) {
-        let (blocks, anywhere) = (&mut self.shop.fragment.blocks, reach == Reach::Fragment && !self.shop.cautious);
+        let (blocks, anywhere) = (&mut self.shared.fragment.blocks, reach == Reach::Fragment && !self.shared.cautious);
         let mut earlier = self.path.guards.iter().rev().filter(|&&(block, _)| anywhere || block == self.path.block);
         let absorbed = earlier.any(|&(block, index)| match &mut blocks[block.0].steps[index] {
             Step::Guard(check, _) => absorb(check),
@@ -65,7 +65,7 @@ impl Symbols<'_, '_> {
     fn demand(&mut self, term: Term, wanted: Known) {
         let before = self.of(Value::Term(term));
         let after = before.and(wanted);
-        match self.shop.fragment.terms[term].clone() {
+        match self.shared.fragment.terms[term].clone() {
             _ if after == before => return,
             Node::Offset(base, offset)
                 if before.and(after.just_range()).implies(after) && after.plus(offset.wrapping_neg()) != Known::ANY =>
@@ -91,7 +91,7 @@ impl Symbols<'_, '_> {
 
     /// Guards the answer to a question.
     pub(crate) fn expect(&mut self, term: Term, answer: u64) {
-        let (terms, holds) = (&self.shop.fragment.terms, answer == 1);
+        let (terms, holds) = (&self.shared.fragment.terms, answer == 1);
         let (min, max) = (i128::from(i64::MIN), i128::from(i64::MAX));
         let signed = |number: u64| i128::from(number as i64);
         match terms[term] {
@@ -131,7 +131,7 @@ impl Symbols<'_, '_> {
 
     /// Every dispatch asks whether S is under LOSR, and one guard can answer them all if no sum overflows.
     fn require_under(&mut self, value: Value, limit: Term) -> bool {
-        let (Some(base), offset) = self.shop.fragment.terms.split(value) else { return false };
+        let (Some(base), offset) = self.shared.fragment.terms.split(value) else { return false };
         let Ok(offset) = i32::try_from(offset as i64).map(i64::from) else { return false };
         let possible = self.fit(base, Known::between(0, i32::MAX), Reach::Fragment);
         if possible {
@@ -148,7 +148,7 @@ impl Symbols<'_, '_> {
 
     /// Makes sure that an address lies in memory, if it can.
     pub(crate) fn require_inside(&mut self, (base, offset): Address) -> bool {
-        let (size, offset) = (self.shop.core.memory.size() as i64, offset as i64);
+        let (size, offset) = (self.shared.core.memory.size() as i64, offset as i64);
         match base {
             Some(base) if size > 0 => self.fit(base, Known::between(-offset, size - 1 - offset), Reach::Fragment),
             _ => (0..size).contains(&offset),

@@ -1,11 +1,14 @@
 //! The fast engine: the microcode, specialised to the object code that it is running, and compiled with Cranelift.
 //!
-//! It knows micro-operations and no operator. It runs the host's one definition of a microword twice over: on integers,
+//! It must never know an operator, only micro-operations. It runs the host's one definition of a microword twice over: on integers,
 //! to record which way the microcode goes at each place in the code, and then on symbols, along just those ways.
 //! Whatever depends only on the code folds away, and what is left is compiled. Any other way leads back to stepping.
 //!
-//! The profile is only ever advice. Native code checks all that it assumes, so it reaches the same state as the
-//! stepping engine at every stop.
+//! A *site* is a place in the microcode together with a place in the object code. A *fragment* is the native code that
+//! begins at one site. A *guard* is a check in a fragment, which leaves native code if it fails.
+//!
+//! The profile only guides what is compiled. Native code checks all that it assumes, so it reaches the same state as
+//! the stepping engine at every stop.
 //!
 //! | module | job |
 //! | --- | --- |

@@ -22,7 +22,7 @@ pub const MAX_SITES: usize = 1 << 16;
 const PAGE_BYTES: usize = 4096;
 
 /// Calls the fragment at the last address with the context, memory and the counter.
-type Gateway = unsafe extern "C" fn(*mut u64, *mut u64, u64, u64) -> u64;
+type Trampoline = unsafe extern "C" fn(*mut u64, *mut u64, u64, u64) -> u64;
 
 pub struct Native {
     /// `None` only while it is being dropped.
@@ -32,7 +32,7 @@ pub struct Native {
     context: Vec<u64>,
     /// The size of memory that the code's checks assume.
     memory_words: usize,
-    gateway: u64,
+    trampoline: u64,
     /// The code that stands in for a fragment that does not exist.
     unlinked: u64,
     bytes: usize,
@@ -66,14 +66,14 @@ impl Native {
             scratch: FunctionBuilderContext::new(),
             context: vec![0; slot::LINKS + MAX_SITES],
             memory_words,
-            gateway: 0,
+            trampoline: 0,
             unlinked: 0,
             bytes: 0,
         };
         native.unlinked = native.define_simple(CallConv::Tail, |builder, [context, _, counter, site]| {
             stop_at_site(builder, context, counter, site);
         })?;
-        native.gateway = native.define_simple(convention, |builder, arguments| {
+        native.trampoline = native.define_simple(convention, |builder, arguments| {
             let signature = builder.import_signature(signature(CallConv::Tail));
             let call = builder.ins().call_indirect(signature, arguments[3], &arguments);
             let result = builder.inst_results(call)[0];
@@ -164,8 +164,8 @@ impl Native {
         // `install` has filled each link that a fragment follows. Fragments touch the context at fixed places within
         // it, and memory and its marks only at addresses that `Symbols::locate` has checked against `memory_words`.
         unsafe {
-            let gateway = std::mem::transmute::<*const u8, Gateway>(self.gateway as *const u8);
-            gateway(self.context.as_mut_ptr(), words.as_mut_ptr(), counter, code)
+            let trampoline = std::mem::transmute::<*const u8, Trampoline>(self.trampoline as *const u8);
+            trampoline(self.context.as_mut_ptr(), words.as_mut_ptr(), counter, code)
         }
     }
 }

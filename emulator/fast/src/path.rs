@@ -30,13 +30,13 @@ pub struct Cell {
     address: Address,
     value: Value,
     /// The stores since then that might have been to the same word.
-    doubts: Vec<Address>,
+    possible_aliases: Vec<Address>,
 }
 
 impl Cell {
     fn doubt(&mut self, store: Address) {
-        if !self.doubts.contains(&store) {
-            self.doubts.push(store);
+        if !self.possible_aliases.contains(&store) {
+            self.possible_aliases.push(store);
         }
     }
 }
@@ -54,7 +54,7 @@ pub struct Path {
     pub cells: Vec<Cell>,
     /// The guards that a later check can be folded into.
     pub guards: Vec<Place>,
-    /// What a guard falls back on, and whether any has yet.
+    /// The state to which a failed guard goes back, and whether any guard uses it yet.
     pub snapshot: SnapshotId,
     pub snapshot_used: bool,
     /// The most cycles that it can have taken.
@@ -62,7 +62,7 @@ pub struct Path {
     /// How likely it is.
     pub weight: f32,
     /// The sites that it has passed.
-    pub trail: Vec<SiteId>,
+    pub sites_passed: Vec<SiteId>,
     /// The answers that its next microword has been given already.
     pub answered: Vec<u64>,
 }
@@ -73,7 +73,7 @@ impl Path {
         self.facts.join(&other.facts);
         self.cells.retain_mut(|cell| {
             let same = other.cells.iter().find(|also| (also.address, also.value) == (cell.address, cell.value));
-            same.map(|also| also.doubts.iter().for_each(|&store| cell.doubt(store))).is_some()
+            same.map(|also| also.possible_aliases.iter().for_each(|&store| cell.doubt(store))).is_some()
         });
         self.guards.retain(|place| other.guards.contains(place));
         self.cycles = self.cycles.max(other.cycles);
@@ -82,7 +82,7 @@ impl Path {
 }
 
 /// What all the paths of a fragment share.
-pub struct Workshop<'a> {
+pub struct FragmentBuilder<'a> {
     pub core: &'a Core,
     pub profile: &'a mut Profile,
     /// How often each word that was once folded has changed.
@@ -96,7 +96,7 @@ pub struct Workshop<'a> {
     pub defined: u32,
 }
 
-impl Workshop<'_> {
+impl FragmentBuilder<'_> {
     /// A new term, which a load or a block's parameter will define.
     pub fn define(&mut self) -> Term {
         self.defined += 1;
@@ -126,7 +126,7 @@ impl Workshop<'_> {
 
 /// One microword on its way along one path.
 pub struct Symbols<'a, 'b> {
-    pub shop: &'a mut Workshop<'b>,
+    pub shared: &'a mut FragmentBuilder<'b>,
     pub path: &'a mut Path,
     /// The registers and the sequencer as they will be. The path's own change only when the microword is over.
     registers: Registers,
@@ -134,14 +134,14 @@ pub struct Symbols<'a, 'b> {
     answers: Vec<u64>,
     /// Held back until the microword's last guard, since an exit must find memory as its snapshot left it.
     store: Option<(Address, Value)>,
-    /// The microword has asked a question that has never been answered, so whatever follows is thrown away.
+    /// The microword has made a test that the profile has never seen, so the rest of it is thrown away.
     pub lost: bool,
 }
 
 impl<'a, 'b> Symbols<'a, 'b> {
-    pub fn new(shop: &'a mut Workshop<'b>, path: &'a mut Path, cycles: u64) -> Symbols<'a, 'b> {
+    pub fn new(shared: &'a mut FragmentBuilder<'b>, path: &'a mut Path, cycles: u64) -> Symbols<'a, 'b> {
         let (registers, at) = (path.registers, path.at);
-        let mut symbols = Symbols { shop, path, registers, at, answers: Vec::new(), store: None, lost: false };
+        let mut symbols = Symbols { shared, path, registers, at, answers: Vec::new(), store: None, lost: false };
         symbols.count(cycles.wrapping_neg());
         symbols
     }
@@ -168,11 +168,11 @@ impl<'a, 'b> Symbols<'a, 'b> {
     }
 
     pub(crate) fn algebra(&mut self) -> Algebra<'_> {
-        Algebra { terms: &mut self.shop.fragment.terms, facts: &mut self.path.facts }
+        Algebra { terms: &mut self.shared.fragment.terms, facts: &mut self.path.facts }
     }
 
     pub(crate) fn of(&self, value: Value) -> Known {
-        self.path.facts.of(&self.shop.fragment.terms, value)
+        self.path.facts.of(&self.shared.fragment.terms, value)
     }
 
     pub(crate) fn range(&self, (base, offset): Address) -> Known {
@@ -180,7 +180,7 @@ impl<'a, 'b> Symbols<'a, 'b> {
     }
 
     pub(crate) fn learn(&mut self, term: Term, known: Known) {
-        self.path.facts.learn(&self.shop.fragment.terms, Value::Term(term), known);
+        self.path.facts.learn(&self.shared.fragment.terms, Value::Term(term), known);
     }
 
     fn count(&mut self, amount: u64) {
@@ -189,15 +189,15 @@ impl<'a, 'b> Symbols<'a, 'b> {
     }
 
     pub(crate) fn step(&mut self, step: Step) -> Place {
-        let steps = &mut self.shop.fragment.blocks[self.path.block.0].steps;
+        let steps = &mut self.shared.fragment.blocks[self.path.block.0].steps;
         steps.push(step);
         (self.path.block, steps.len() - 1)
     }
 
     /// Makes sure that an address lies in memory.
     fn locate(&mut self, address: Value) -> Result<Address, Alarm> {
-        let (address, size) = (self.algebra().settled(address), self.shop.core.memory.size() as i64);
-        let (base, offset) = match self.shop.fragment.terms.split(address) {
+        let (address, size) = (self.algebra().settled(address), self.shared.core.memory.size() as i64);
+        let (base, offset) = match self.shared.fragment.terms.split(address) {
             (Some(_), offset) if (offset as i64).unsigned_abs() > size as u64 => (address.term(), 0),
             split => split,
         };
@@ -209,35 +209,35 @@ impl<'a, 'b> Symbols<'a, 'b> {
         if self.path.cells.len() == MAX_CELLS {
             self.path.cells.remove(0);
         }
-        self.path.cells.push(Cell { address, value, doubts: Vec::new() });
+        self.path.cells.push(Cell { address, value, possible_aliases: Vec::new() });
     }
 
     /// Makes sure that no store has touched a cell, where that needs only the registers: the stack against a frame,
     /// say.
-    fn dispel(&mut self, cell: &Cell) -> bool {
-        let is_free = |address: &Address| address.0.is_none_or(|base| self.shop.fragment.terms.is_free(base));
-        let can = !self.shop.cautious && is_free(&cell.address) && cell.doubts.iter().all(is_free);
-        cell.doubts.iter().all(|&store| can && self.require_apart(cell.address, store))
+    fn rule_out_aliases(&mut self, cell: &Cell) -> bool {
+        let is_free = |address: &Address| address.0.is_none_or(|base| self.shared.fragment.terms.is_free(base));
+        let can = !self.shared.cautious && is_free(&cell.address) && cell.possible_aliases.iter().all(is_free);
+        cell.possible_aliases.iter().all(|&store| can && self.require_apart(cell.address, store))
     }
 
     /// A word as a constant, on which the fragment then relies; unless it has proved changeable.
     fn fold(&mut self, address: u64) -> Option<Value> {
-        let (word, address) = (self.shop.core.memory.read(address).ok()?, address as u32);
-        self.shop.changes.get(&address).is_none_or(|&count| count < MAX_CHANGES).then(|| {
-            self.shop.fragment.basis.words.insert(address);
+        let (word, address) = (self.shared.core.memory.read(address).ok()?, address as u32);
+        self.shared.changes.get(&address).is_none_or(|&count| count < MAX_CHANGES).then(|| {
+            self.shared.fragment.dependencies.words.insert(address);
             Value::Number(word)
         })
     }
 
     /// The answers worth compiling for, likeliest first, each with its share.
     fn likely(&self, term: Term) -> Vec<(u64, f32)> {
-        let (known, profile) = (self.of(Value::Term(term)), &*self.shop.profile);
+        let (known, profile) = (self.of(Value::Term(term)), &*self.shared.profile);
         let mut answers: Vec<_> = self.at.cursor.into_iter().flat_map(|cursor| profile.answers(cursor)).collect();
         answers.retain(|&(answer, _)| !known.and(Known::exactly(answer)).is_empty());
         answers.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         let total: f32 = answers.iter().map(|&(_, count)| count as f32).sum();
         let best = answers.first().map_or(0, |&(_, count)| count);
-        // What happened once or twice, long ago, is most likely the start of the program.
+        // An answer that was seen only once or twice most likely belongs to the program's start-up.
         answers.retain(|&(_, count)| count > 2 || count >= best / 16);
         answers.into_iter().map(|(answer, count)| (answer, count as f32 / total)).collect()
     }
@@ -251,14 +251,14 @@ impl<'a, 'b> Symbols<'a, 'b> {
             return Some(answer);
         }
 
-        let (from, weight, fragment) = (self.path.block, self.path.weight, &mut self.shop.fragment);
+        let (from, weight, fragment) = (self.path.block, self.path.weight, &mut self.shared.fragment);
         let mut cases = Vec::new();
         for &(other, share) in &likely {
             let block = fragment.block(Some(from), share < RARE);
             cases.push((other, block));
             if other != answer {
                 let answered = self.answers.iter().copied().chain([other]).collect();
-                self.shop.forks.push(Path { block, weight: weight * share, answered, ..self.path.clone() });
+                self.shared.forks.push(Path { block, weight: weight * share, answered, ..self.path.clone() });
             }
         }
         (self.path.block, self.path.weight) = (cases[0].1, weight * share);
@@ -275,7 +275,7 @@ impl<'a, 'b> Symbols<'a, 'b> {
     }
 
     fn follow(&mut self, answer: u64) -> Option<Cursor> {
-        self.shop.profile.follow(self.at.cursor?, answer)
+        self.shared.profile.follow(self.at.cursor?, answer)
     }
 }
 
@@ -314,14 +314,14 @@ impl Domain for Symbols<'_, '_> {
             self.lost = true;
             return 0;
         };
-        self.path.facts.learn(&self.shop.fragment.terms, value, Known::exactly(answer));
+        self.path.facts.learn(&self.shared.fragment.terms, value, Known::exactly(answer));
         self.answers.push(answer);
         self.at.cursor = self.follow(answer);
         answer
     }
 
     fn steady(&mut self, condition: Value) -> Value {
-        let passed = self.at.cursor.and_then(|cursor| self.shop.profile.pass(cursor, None));
+        let passed = self.at.cursor.and_then(|cursor| self.shared.profile.pass(cursor, None));
         self.at.cursor = passed.map(|(cursor, _)| cursor);
         match (self.algebra().settled(condition), passed) {
             (Value::Term(term), Some((_, Some(always)))) if !self.lost => {
@@ -348,24 +348,24 @@ impl Domain for Symbols<'_, '_> {
     fn load(&mut self, address: Value) -> Result<Value, Alarm> {
         let address = self.locate(address)?;
         if let (None, fixed) = address
-            && is_structure(self.shop.core.memory.read(fixed)?)
+            && is_structure(self.shared.core.memory.read(fixed)?)
             && let Some(word) = self.fold(fixed)
         {
             return Ok(word);
         }
         let seen = self.path.cells.iter().find(|cell| cell.address == address).cloned();
-        if let Some(cell) = seen.as_ref().filter(|cell| self.dispel(cell)) {
+        if let Some(cell) = seen.as_ref().filter(|cell| self.rule_out_aliases(cell)) {
             self.remember(address, cell.value);
             return Ok(cell.value);
         }
-        let term = self.shop.define();
+        let term = self.shared.define();
         self.step(Step::Load(term, address));
         self.learn(term, Known::bits(!Word::STORED.mask(), 0));
 
         // Only operands are overwritten through another name. Checking that any other word is still there is cheaper
         // than finding out about it afresh.
         let mut value = Value::Term(term);
-        if let Some(cell) = seen.filter(|cell| Word::TAG.of(self.of(cell.value).ones) != 0 && !self.shop.cautious)
+        if let Some(cell) = seen.filter(|cell| Word::TAG.of(self.of(cell.value).ones) != 0 && !self.shared.cautious)
             && let Value::Term(same) = self.compute(Primitive::Equal, value, cell.value)
         {
             self.guard(Check::Equals(same, 1));
@@ -399,7 +399,7 @@ impl Domain for Symbols<'_, '_> {
     }
 
     fn pending(&mut self) -> Value {
-        Value::Number(self.shop.pending.into())
+        Value::Number(self.shared.pending.into())
     }
 
     fn dispatched(&mut self, operator: bool) {

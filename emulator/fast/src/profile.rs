@@ -48,7 +48,7 @@ pub struct Record {
     pub visited: bool,
     /// Grows each time that it is stepped through, until compiling is worth while.
     pub heat: u32,
-    /// Object code branches back to it.
+    /// Object code branches back to it, so it begins a loop.
     pub heads_loop: bool,
     /// It has been reached from more than one site.
     pub joins: bool,
@@ -166,8 +166,8 @@ impl Profile {
         Some((cursor, values.is_power_of_two().then_some(*values == 2)))
     }
 
-    /// Puts a way into a tree, and gives its end.
-    pub fn lay(&mut self, start: Cursor, observations: &[Observation]) -> Option<Cursor> {
+    /// Puts a route into a tree, and gives its end.
+    pub fn insert_route(&mut self, start: Cursor, observations: &[Observation]) -> Option<Cursor> {
         observations.iter().try_fold(start, |cursor, &observation| match observation {
             Observation::Answer(answer) => self.follow(cursor, answer),
             Observation::Steady(seen) => self.pass(cursor, Some(seen)).map(|(cursor, _)| cursor),

@@ -1,8 +1,8 @@
-//! Recording the way that stepping takes from one site to the next.
+//! Recording the route that stepping takes from one site to the next.
 //!
 //! Walking a site's tree at every answer would take several times as long as the stepping itself. So the answers are
-//! only written down and hashed, and a way that has been taken before costs one look-up. Its count reaches the tree
-//! when a fragment is about to be made.
+//! only written down and hashed, and a route that has been taken before costs one look-up. Its count reaches the
+//! tree when a fragment is about to be made.
 
 use std::collections::hash_map::Entry;
 
@@ -15,26 +15,26 @@ use crate::site::Site;
 /// An odd number with its bits well mixed: 2^64 over the golden ratio.
 const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
 
-/// A way that has been taken.
-struct Way {
+/// A route that has been taken.
+struct Route {
     /// The place of its last answer in the tree.
     end: Cursor,
-    /// How often it has been taken since the tree last heard of it.
-    untold: u32,
+    /// How often it has been taken since its count was last added to the tree.
+    unflushed: u32,
     /// Where it led last time.
     site: Option<SiteId>,
 }
 
 #[derive(Default)]
 pub struct Recorder {
-    /// Where the way now being taken began, if it is being recorded.
+    /// Where the route now being taken began, if it is being recorded.
     start: Option<Cursor>,
     observations: Vec<Observation>,
-    /// Of the start and the observations. Two ways with one hash would only make the advice a little worse.
+    /// Of the start and the observations. Two routes with one hash would only make the profile less exact.
     hash: u64,
-    ways: FxHashMap<u64, Way>,
-    /// The ways that have an untold count.
-    untold: Vec<u64>,
+    routes: FxHashMap<u64, Route>,
+    /// The routes whose counts have yet to be added to the tree.
+    unflushed: Vec<u64>,
 }
 
 /// A machine whose answers are being recorded.
@@ -59,50 +59,50 @@ impl Integers for Recorded<'_> {
 
 impl Recorder {
     pub fn bytes(&self) -> usize {
-        self.ways.capacity() * size_of::<(u64, Way)>()
+        self.routes.capacity() * size_of::<(u64, Route)>()
     }
 
-    /// Begins a way, which is recorded if it has a place in a tree.
+    /// Begins a route, which is recorded if it has a place in a tree.
     #[inline]
     pub fn begin(&mut self, start: Option<Cursor>) {
         self.observations.clear();
         (self.start, self.hash) = (start, start.map_or(0, Cursor::number).wrapping_mul(MIXER));
     }
 
-    /// Ends a way that has come to no site.
+    /// Ends a route that has come to no site.
     pub fn abandon(&mut self, profile: &mut Profile) {
         self.count(profile);
     }
 
-    /// Ends a way at a site.
+    /// Ends a route at a site.
     #[inline]
     pub fn arrive(&mut self, profile: &mut Profile, site: Site) -> SiteId {
-        let Some(way) = self.count(profile) else { return profile.intern(site) };
-        let same = way.site.filter(|&id| profile[id].site == site);
-        *way.site.insert(same.unwrap_or_else(|| profile.intern(site)))
+        let Some(route) = self.count(profile) else { return profile.intern(site) };
+        let same = route.site.filter(|&id| profile[id].site == site);
+        *route.site.insert(same.unwrap_or_else(|| profile.intern(site)))
     }
 
     #[inline]
-    fn count(&mut self, profile: &mut Profile) -> Option<&mut Way> {
+    fn count(&mut self, profile: &mut Profile) -> Option<&mut Route> {
         let start = self.start.take()?;
-        let way = match self.ways.entry(self.hash) {
+        let route = match self.routes.entry(self.hash) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
-                new.insert(Way { end: profile.lay(start, &self.observations)?, untold: 0, site: None })
+                new.insert(Route { end: profile.insert_route(start, &self.observations)?, unflushed: 0, site: None })
             }
         };
-        if way.untold == 0 {
-            self.untold.push(self.hash);
+        if route.unflushed == 0 {
+            self.unflushed.push(self.hash);
         }
-        way.untold = way.untold.saturating_add(1);
-        Some(way)
+        route.unflushed = route.unflushed.saturating_add(1);
+        Some(route)
     }
 
     /// Brings the counts in the trees up to date.
-    pub fn tell(&mut self, profile: &mut Profile) {
-        for hash in self.untold.drain(..) {
-            let way = self.ways.get_mut(&hash).expect("no way is dropped alone");
-            profile.count(way.end, std::mem::take(&mut way.untold));
+    pub fn flush_counts(&mut self, profile: &mut Profile) {
+        for hash in self.unflushed.drain(..) {
+            let route = self.routes.get_mut(&hash).expect("no way is dropped alone");
+            profile.count(route.end, std::mem::take(&mut route.unflushed));
         }
     }
 }

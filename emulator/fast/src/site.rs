@@ -100,7 +100,7 @@ pub fn advance<D: Domain>(domain: &mut D, word: &Decoded) -> Result<u16, Alarm> 
 /// Whether a microword has come to a site, given the next and whether that is as deep in micro-calls.
 #[inline]
 pub fn is_reached(word: &Decoded, next: &Decoded, same_depth: bool) -> bool {
-    // How the display must be updated depends on who asks, which a site would forget.
+    // Updating the display depends on the caller, so a site there would merge paths that have to stay apart.
     let is_far = || next.address - word.address > FAR && !word.dispatches() && !word.may_write(Register::D2);
     (same_depth && (next.address <= word.address || is_far())) || next.dispatches()
 }

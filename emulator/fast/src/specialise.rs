@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::facts::{Facts, Known};
 use crate::fragment::{BlockId, Cause, Ending, Fragment, Resumption, slot};
-use crate::path::{Path, RARE, Symbols, Workshop};
+use crate::path::{FragmentBuilder, Path, RARE, Symbols};
 use crate::profile::{Profile, SiteId};
 use crate::site::{self, Site};
 use crate::term::Value;
@@ -27,21 +27,21 @@ const MAX_PASSES: usize = 3;
 pub fn specialise(core: &Core, profile: &mut Profile, changes: &FxHashMap<u32, u32>, head: SiteId) -> Fragment {
     let (pending, cautious) = (profile[head].site.pending, profile[head].cautious);
     let (fragment, forks) = (Fragment::default(), Vec::new());
-    let shop = Workshop { core, profile, changes, fragment, pending, cautious, forks, defined: 0 };
-    let mut specialiser = Specialiser { shop, head, waiting: Vec::new() };
+    let shared = FragmentBuilder { core, profile, changes, fragment, pending, cautious, forks, defined: 0 };
+    let mut specialiser = Specialiser { shared, head, waiting: Vec::new() };
 
     let first = specialiser.entry();
-    specialiser.shop.profile[head].is_head = true;
+    specialiser.shared.profile[head].is_head = true;
     specialiser.pass(head, first);
     while let Some((id, paths)) = specialiser.next() {
-        if specialiser.takes_in(id, &paths) {
+        if specialiser.includes(id, &paths) {
             let path = specialiser.join(paths);
             specialiser.pass(id, path);
         } else {
             paths.into_iter().for_each(|path| specialiser.link(id, &path));
         }
     }
-    let mut fragment = specialiser.shop.fragment;
+    let mut fragment = specialiser.shared.fragment;
     if !cautious {
         fragment.hoist(head, core.memory.size());
     }
@@ -49,7 +49,7 @@ pub fn specialise(core: &Core, profile: &mut Profile, changes: &FxHashMap<u32, u
 }
 
 struct Specialiser<'a> {
-    shop: Workshop<'a>,
+    shared: FragmentBuilder<'a>,
     head: SiteId,
     /// Paths that have come to a site.
     waiting: Vec<(SiteId, Path)>,
@@ -57,11 +57,11 @@ struct Specialiser<'a> {
 
 impl Specialiser<'_> {
     fn entry(&mut self) -> Path {
-        let (site, shop) = (self.shop.profile[self.head].site, &mut self.shop);
-        let (block, counter) = (shop.fragment.block(None, false), shop.define());
-        shop.fragment.blocks[block.0].parameters.push(counter);
+        let (site, shared) = (self.shared.profile[self.head].site, &mut self.shared);
+        let (block, counter) = (shared.fragment.block(None, false), shared.define());
+        shared.fragment.blocks[block.0].parameters.push(counter);
 
-        let mut registers = std::array::from_fn(|slot| shop.slot(slot));
+        let mut registers = std::array::from_fn(|slot| shared.slot(slot));
         site.constants().for_each(|(register, number)| registers[register as usize] = Value::Number(number));
         registers[usize::from(Processor::ONES)] = Value::Number(u64::MAX);
         registers[slot::COUNTER] = Value::Term(counter);
@@ -73,25 +73,25 @@ impl Specialiser<'_> {
             facts: Facts::default(),
             cells: Vec::new(),
             guards: Vec::new(),
-            snapshot: shop.snapshot(registers, at),
+            snapshot: shared.snapshot(registers, at),
             snapshot_used: false,
             cycles: 0,
             weight: 1.0,
-            trail: Vec::new(),
+            sites_passed: Vec::new(),
             answered: Vec::new(),
         }
     }
 
-    /// The next site to go on from, with the paths that meet there. Taking the one that is furthest behind gives the
-    /// others a chance to be caught up with.
+    /// The next site to go on from, with the paths that meet there. The one that is furthest behind is taken first,
+    /// so that its path may still join the others.
     fn next(&mut self) -> Option<(SiteId, Vec<Path>)> {
-        let code = |id: SiteId| CodeAddress::of(self.shop.profile[id].site.place().into());
+        let code = |id: SiteId| CodeAddress::of(self.shared.profile[id].site.place().into());
         let order = |&&(id, _): &&(SiteId, Path)| {
-            (self.shop.dispatches(id), code(id).segment == code(self.head).segment, code(id))
+            (self.shared.dispatches(id), code(id).segment == code(self.head).segment, code(id))
         };
         // A truth value that is a constant on each path is about to be branched on, so those paths stay apart.
         let kind = |(id, path): &(SiteId, Path)| {
-            let top = self.shop.profile[*id].site.top().filter(|_| self.shop.dispatches(*id));
+            let top = self.shared.profile[*id].site.top().filter(|_| self.shared.dispatches(*id));
             let truth = top.and_then(|top| path.registers[top as usize].number()).filter(|&number| number <= 1);
             (*id, path.registers[Register::S as usize], truth)
         };
@@ -100,19 +100,19 @@ impl Specialiser<'_> {
     }
 
     /// Whether the fragment goes on through a site, or leaves it to another.
-    fn takes_in(&self, id: SiteId, paths: &[Path]) -> bool {
-        let (record, size) = (&self.shop.profile[id], self.shop.fragment.microwords);
-        let passes = paths.iter().map(|path| path.trail.iter().filter(|&&passed| passed == id).count()).max();
+    fn includes(&self, id: SiteId, paths: &[Path]) -> bool {
+        let (record, size) = (&self.shared.profile[id], self.shared.fragment.microwords);
+        let passes = paths.iter().map(|path| path.sites_passed.iter().filter(|&&passed| passed == id).count()).max();
         let weight: f32 = paths.iter().map(|path| path.weight).sum();
         if id == self.head || !record.visited || passes >= Some(MAX_PASSES) || size > MAX_MICROWORDS / 2 {
             return false;
         }
-        if !self.shop.dispatches(id) {
+        if !self.shared.dispatches(id) {
             return true;
         }
         // Fragments that end where others begin are not compiled twice over, so a path ends between statements if it
         // can.
-        let room = if self.shop.profile[self.head].heads_loop { LOOP_MICROWORDS } else { ENOUGH_MICROWORDS };
+        let room = if self.shared.profile[self.head].heads_loop { LOOP_MICROWORDS } else { ENOUGH_MICROWORDS };
         let is_shared = (record.joins && record.copies >= MAX_COPIES) || (record.is_head && size > room / 4);
         let is_enough = record.site.top().is_none() && (weight < RARE || size > room);
         !(record.heads_loop || is_shared || is_enough)
@@ -122,28 +122,28 @@ impl Specialiser<'_> {
         if paths.len() == 1 {
             return paths.remove(0);
         }
-        let shop = &mut self.shop;
-        let fragment = &shop.fragment;
+        let shared = &mut self.shared;
+        let fragment = &shared.fragment;
         let common =
             |&block: &BlockId| paths.iter().all(|path| fragment.dominators(path.block).any(|one| one == block));
         let dominator = fragment.dominators(paths[0].block).find(common);
 
         let mut joined = paths[0].clone();
         paths[1..].iter().for_each(|path| joined.join(path));
-        joined.block = shop.fragment.block(dominator, false);
+        joined.block = shared.fragment.block(dominator, false);
         let differs = |&slot: &usize| paths.iter().any(|path| path.registers[slot] != paths[0].registers[slot]);
         let differing: Vec<_> = (0..slot::TRACKED).filter(differs).collect();
         for &slot in &differing {
-            let parameter = shop.define();
+            let parameter = shared.define();
             let known =
-                paths.iter().map(|path| path.facts.of(&shop.fragment.terms, path.registers[slot])).reduce(Known::or);
+                paths.iter().map(|path| path.facts.of(&shared.fragment.terms, path.registers[slot])).reduce(Known::or);
             joined.facts.note(parameter, known.unwrap_or(Known::ANY));
             joined.registers[slot] = Value::Term(parameter);
-            shop.fragment.blocks[joined.block.0].parameters.push(parameter);
+            shared.fragment.blocks[joined.block.0].parameters.push(parameter);
         }
         for path in &paths {
             let values = differing.iter().map(|&slot| path.registers[slot]).collect();
-            shop.fragment.end(path.block, Ending::Jump(joined.block, values));
+            shared.fragment.end(path.block, Ending::Jump(joined.block, values));
         }
         if paths.iter().any(|path| path.snapshot != joined.snapshot) {
             self.take_snapshot(&mut joined);
@@ -152,26 +152,26 @@ impl Specialiser<'_> {
     }
 
     fn take_snapshot(&mut self, path: &mut Path) {
-        (path.snapshot, path.snapshot_used) = (self.shop.snapshot(path.registers, path.at), false);
+        (path.snapshot, path.snapshot_used) = (self.shared.snapshot(path.registers, path.at), false);
     }
 
     /// Follows every likely way from a site to the next.
     fn pass(&mut self, id: SiteId, mut path: Path) {
-        // Between operators there is least to save.
-        if !path.snapshot_used && self.shop.dispatches(id) {
+        // A snapshot between operators is the cheapest, since the fewest registers are live there.
+        if !path.snapshot_used && self.shared.dispatches(id) {
             self.take_snapshot(&mut path);
         }
-        path.trail.push(id);
-        path.at.cursor = Some(self.shop.profile[id].root);
-        self.shop.fragment.basis.sites.push(id);
-        self.shop.forks.push(path);
-        while let Some(mut path) = self.shop.forks.pop() {
+        path.sites_passed.push(id);
+        path.at.cursor = Some(self.shared.profile[id].root);
+        self.shared.fragment.dependencies.sites.push(id);
+        self.shared.forks.push(path);
+        while let Some(mut path) = self.shared.forks.pop() {
             match self.follow(&mut path) {
                 Ok(next) => self.waiting.push((next, path)),
                 Err(cause) => {
                     self.reach(&path);
-                    let snapshot = self.shop.snapshot(path.registers, path.at);
-                    self.shop.fragment.end(path.block, Ending::Exit(snapshot, cause));
+                    let snapshot = self.shared.snapshot(path.registers, path.at);
+                    self.shared.fragment.end(path.block, Ending::Exit(snapshot, cause));
                 }
             }
         }
@@ -179,19 +179,19 @@ impl Specialiser<'_> {
 
     /// Runs microwords as far as the next site, or up to one that must be left to stepping.
     fn follow(&mut self, path: &mut Path) -> Result<SiteId, Cause> {
-        let core = self.shop.core;
+        let core = self.shared.core;
         loop {
             let (word, depth) = (core.microstore.decoded(path.at.microaddress), path.at.returns.addresses().len());
-            self.shop.fragment.basis.microaddresses.insert(path.at.microaddress);
-            self.shop.fragment.microwords += 1;
+            self.shared.fragment.dependencies.microaddresses.insert(path.at.microaddress);
+            self.shared.fragment.microwords += 1;
             if !word.is_plain() {
                 return Err(Cause::Device);
             }
-            if self.shop.fragment.microwords > MAX_MICROWORDS {
+            if self.shared.fragment.microwords > MAX_MICROWORDS {
                 return Err(Cause::Guard);
             }
 
-            let mut symbols = Symbols::new(&mut self.shop, path, word.cycles());
+            let mut symbols = Symbols::new(&mut self.shared, path, word.cycles());
             let next = match site::advance(&mut symbols, word) {
                 _ if symbols.lost => return Err(Cause::Guard),
                 Ok(next) => next,
@@ -205,8 +205,8 @@ impl Specialiser<'_> {
             }
             let stored = symbols.commit(next);
             path.cycles += word.cycles();
-            self.shop.fragment.basis.microaddresses.insert(next);
-            self.shop.fragment.basis.code.extend(code);
+            self.shared.fragment.dependencies.microaddresses.insert(next);
+            self.shared.fragment.dependencies.code.extend(code);
 
             let arrived =
                 site::is_reached(word, core.microstore.decoded(next), path.at.returns.addresses().len() == depth);
@@ -216,7 +216,7 @@ impl Specialiser<'_> {
             }
             if arrived {
                 let number = |register: Register| path.registers[register as usize].number();
-                return Ok(self.shop.profile.intern(Site::new(next, path.at.returns, self.shop.pending, number)));
+                return Ok(self.shared.profile.intern(Site::new(next, path.at.returns, self.shared.pending, number)));
             }
         }
     }
@@ -224,20 +224,20 @@ impl Specialiser<'_> {
     /// Notes where a path ends. The time must also allow for one microword more, so that stepping gets through a
     /// dispatch.
     fn reach(&mut self, path: &Path) {
-        let cycles = path.cycles + self.shop.core.microstore.decoded(path.at.microaddress).cycles();
-        self.shop.fragment.longest = self.shop.fragment.longest.max(cycles);
+        let cycles = path.cycles + self.shared.core.microstore.decoded(path.at.microaddress).cycles();
+        self.shared.fragment.longest = self.shared.fragment.longest.max(cycles);
     }
 
     fn link(&mut self, id: SiteId, path: &Path) {
         self.reach(path);
-        self.shop.profile[id].is_head |= path.weight >= RARE;
+        self.shared.profile[id].is_head |= path.weight >= RARE;
         let mut unwanted: Vec<_> =
-            self.shop.profile[id].site.constants().map(|(register, _)| register as usize).collect();
-        if self.shop.dispatches(id) {
+            self.shared.profile[id].site.constants().map(|(register, _)| register as usize).collect();
+        if self.shared.dispatches(id) {
             unwanted.extend([Register::Start as usize, slot::BEGAN]);
         }
         let wanted = (0..=slot::BEGAN).filter(|slot| !unwanted.contains(slot)).map(|slot| (slot, path.registers[slot]));
-        let writes = wanted.filter(|&(slot, value)| value != self.shop.slot(slot)).collect();
-        self.shop.fragment.end(path.block, Ending::Link(id, writes, path.registers[slot::COUNTER]));
+        let writes = wanted.filter(|&(slot, value)| value != self.shared.slot(slot)).collect();
+        self.shared.fragment.end(path.block, Ending::Link(id, writes, path.registers[slot::COUNTER]));
     }
 }

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::Core;
 use crate::devices::Devices;
 use crate::microstore::Microstore;
 use crate::pages::Pages;
 use crate::processor::Processor;
-use crate::step::Core;
 
 /// A machine's state, with its packs and its pending I/O. Successive checkpoints share every page that is unchanged.
 #[derive(Clone, Debug, Serialize, Deserialize)]

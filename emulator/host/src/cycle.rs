@@ -8,10 +8,10 @@ use b6700_microcode::layout::{
     ADDRESS, CONTROL, FIRST_PROGRAM_SEGMENT, LENGTH, LEVEL, MICROCODED, OFFSET, PIR, POSITION, PROGRAM_ENTRY, PSR,
     SEGMENT, SYSTEM_ENTRY,
 };
-use b6700_microcode::microword::{Alarm, Alu, Bus, MICROSTORE_WORDS, Register, Slot, Vector};
+use b6700_microcode::microword::{Alarm, Alu, Bus, Register, Slot, Vector};
 use b6700_microcode::word::{Field, Tag, Word};
 
-use crate::decode::{Access, Comparison, Decoded, Gate, Jump, NOWHERE, Shape, Tap};
+use crate::decode::{Access, Comparison, Decoded, Destination, Jump, NOWHERE, Shape, Source, microaddress};
 use crate::domain::Domain;
 use crate::domain::Primitive::{self, *};
 use crate::processor::Processor;
@@ -39,7 +39,7 @@ pub(crate) fn execute_shaped<D: Domain>(domain: &mut D, word: &Decoded, shape: S
         return path.dispatch();
     }
     path.transfer(word, shape)?;
-    // Two calls make this a branch, which the host's processor predicts. Choosing a jump would make it wait.
+    // Two calls compile to a branch, which the real processor can predict. One call on a chosen jump would stall it.
     Ok(if path.test(word) { path.sequence(word, &word.then) } else { path.sequence(word, &word.otherwise) })
 }
 
@@ -200,7 +200,7 @@ impl<D: Domain> DataPath<'_, D> {
         }
     }
 
-    /// Out of line, so that the handlers share it. They keep only the three commonest functions to themselves.
+    /// Out of line, so that the handlers share one copy. Only the three commonest functions are inlined in each.
     #[inline(never)]
     fn shared_function(domain: &mut D, alu: Alu, left: D::Value, right: D::Value) -> D::Value {
         Self::apart(domain).function(alu, left, right)
@@ -333,7 +333,7 @@ impl<D: Domain> DataPath<'_, D> {
         Self::apart(domain).done()
     }
 
-    /// Nothing dead outlives an operator, so native code need not compute what nobody reads.
+    /// Ends an operator, and zeroes the registers that hold nothing. Native code then need not compute their last values.
     #[inline(always)]
     fn done(&mut self) -> u16 {
         let zero = self.domain.constant(0);
@@ -359,26 +359,26 @@ impl<D: Domain> DataPath<'_, D> {
     }
 
     #[inline(always)]
-    fn cut(&mut self, tap: Tap) -> D::Value {
-        let whole = self.domain.register(self.index(tap.register));
-        let shifted = self.with(ShiftRight, whole, tap.shift.into());
-        self.with(And, shifted, tap.mask)
+    fn cut(&mut self, source: Source) -> D::Value {
+        let whole = self.domain.register(self.index(source.register));
+        let shifted = self.with(ShiftRight, whole, source.shift.into());
+        self.with(And, shifted, source.mask)
     }
 
     /// The source of a transfer.
     #[inline(always)]
-    fn read(&mut self, tap: Tap) -> D::Value {
-        self.cut(if self.direct { Tap { shift: 0, ..tap } } else { tap })
+    fn read(&mut self, source: Source) -> D::Value {
+        self.cut(if self.direct { Source { shift: 0, ..source } } else { source })
     }
 
     #[inline(always)]
-    fn write(&mut self, gate: Gate, value: Option<D::Value>) {
-        let (Some(value), index) = (value, self.index(gate.register)) else { return };
+    fn write(&mut self, destination: Destination, value: Option<D::Value>) {
+        let (Some(value), index) = (value, self.index(destination.register)) else { return };
         if self.direct {
             return self.domain.set_register(index, value);
         }
-        let (old, shifted) = (self.domain.register(index), self.with(ShiftLeft, value, gate.shift.into()));
-        let (kept, new) = (self.with(And, old, !gate.place), self.with(And, shifted, gate.place));
+        let (old, shifted) = (self.domain.register(index), self.with(ShiftLeft, value, destination.shift.into()));
+        let (kept, new) = (self.with(And, old, !destination.place), self.with(And, shifted, destination.place));
         let whole = self.domain.compute(Or, kept, new);
         self.domain.set_register(index, whole);
     }
@@ -411,9 +411,4 @@ impl<D: Domain> DataPath<'_, D> {
         let condition = self.with(comparison, value, number);
         self.domain.holds(condition)
     }
-}
-
-/// Micro-addresses wrap round.
-pub(crate) const fn microaddress(number: u64) -> u16 {
-    (number % MICROSTORE_WORDS as u64) as u16
 }

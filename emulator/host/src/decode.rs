@@ -4,45 +4,46 @@ use b6700_microcode::microword::{
     Action, Alarm, Alu, Bus, Count, Flag, MICROSTORE_WORDS, Microword, Operand, Register, Relation, Slot,
 };
 
-use crate::cycle::microaddress;
-use crate::integers::{Handler, handler};
-use crate::step::Core;
+use crate::Core;
 
 /// Where the sequencer goes when it runs off either end of the micro-return stack. It lies just past the microstore,
 /// so it is never written, and raises the alarm.
 pub(crate) const NOWHERE: u16 = MICROSTORE_WORDS as u16;
 
-/// A source, decoded: the bits `register >> shift & mask`. A constant has no register, and is cut from all ones.
+/// Runs a microword.
+pub(crate) type Handler = fn(&mut Core, &Decoded) -> Result<u16, Alarm>;
+
+/// A source, decoded: the bits `register >> shift & mask`. A constant has no register, and masks a word of all ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Tap {
+pub(crate) struct Source {
     pub(crate) mask: u64,
     pub(crate) register: Option<Register>,
     pub(crate) shift: u8,
 }
 
-impl From<Operand> for Tap {
-    fn from(operand: Operand) -> Tap {
+impl From<Operand> for Source {
+    fn from(operand: Operand) -> Source {
         match operand.slot() {
             Some(Slot { register, field }) => {
-                Tap { mask: field.mask(), register: Some(register), shift: field.shift() }
+                Source { mask: field.mask(), register: Some(register), shift: field.shift() }
             }
-            None => Tap { mask: operand.value().unwrap_or(0), register: None, shift: 0 },
+            None => Source { mask: operand.value().unwrap_or(0), register: None, shift: 0 },
         }
     }
 }
 
 /// A destination, decoded: the bits `place` of a register, which take `value << shift`. A constant has no such bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Gate {
+pub(crate) struct Destination {
     pub(crate) place: u64,
     pub(crate) register: Option<Register>,
     pub(crate) shift: u8,
 }
 
-impl From<Operand> for Gate {
-    fn from(operand: Operand) -> Gate {
-        let Tap { mask, register, shift } = operand.into();
-        Gate { place: register.map_or(0, |_| mask << shift), register, shift }
+impl From<Operand> for Destination {
+    fn from(operand: Operand) -> Destination {
+        let Source { mask, register, shift } = operand.into();
+        Destination { place: register.map_or(0, |_| mask << shift), register, shift }
     }
 }
 
@@ -95,10 +96,12 @@ impl Shape {
 
         let compared = [word.tested, word.against].into_iter().filter_map(Operand::slot);
         let selects = word.reads().chain(word.writes()).chain(compared).any(|slot| slot.register == Register::Selected);
-        let gates =
+        let destinations_used =
             [(computes, word.result), (moves > 0, word.to1), (moves > 1, word.to2), (word.bus.delivers(), word.data)];
         let cuts = word.reads().any(|slot| slot.field.shift() != 0)
-            || gates.into_iter().any(|(used, operand)| used && Gate::from(operand).place != u64::MAX);
+            || destinations_used
+                .into_iter()
+                .any(|(used, operand)| used && Destination::from(operand).place != u64::MAX);
         Shape {
             traps,
             bus: if traps { Bus::Idle } else { word.bus },
@@ -121,8 +124,9 @@ pub struct Decoded {
     /// Where it is stored.
     pub address: u16,
     pub(crate) cycles: u8,
-    /// Its cycles if it is plain, and otherwise more than a sprint ever has, so that one test settles both.
-    pub(crate) price: u64,
+    /// Its cycles if it is plain, and otherwise the largest number. One comparison with the cycles that are left then
+    /// tells the inner loop whether it may run the microword.
+    pub(crate) plain_cycles: u64,
     pub(crate) shape: Shape,
     pub(crate) alu: Alu,
     pub(crate) test: Option<Comparison>,
@@ -133,23 +137,24 @@ pub struct Decoded {
     pub(crate) then: Jump,
     pub(crate) otherwise: Jump,
     pub(crate) following: u16,
-    pub(crate) tested: Tap,
-    pub(crate) against: Tap,
-    pub(crate) left: Tap,
-    pub(crate) right: Tap,
-    pub(crate) result: Gate,
-    pub(crate) from: [Tap; 2],
-    pub(crate) to: [Gate; 2],
-    pub(crate) base: Tap,
-    pub(crate) offset: Tap,
-    pub(crate) data: Tap,
-    pub(crate) delivery: Gate,
-    pub(crate) select: Tap,
+    pub(crate) tested: Source,
+    pub(crate) against: Source,
+    pub(crate) left: Source,
+    pub(crate) right: Source,
+    pub(crate) result: Destination,
+    pub(crate) from: [Source; 2],
+    pub(crate) to: [Destination; 2],
+    pub(crate) base: Source,
+    pub(crate) offset: Source,
+    pub(crate) data: Source,
+    pub(crate) delivery: Destination,
+    pub(crate) select: Source,
     destinations: u64,
 }
 
 impl Decoded {
-    pub(crate) fn new(word: Microword, address: u16) -> Decoded {
+    /// `handler` chooses the code that runs a microword of a given shape.
+    pub(crate) fn new(word: Microword, address: u16, handler: fn(Shape) -> Handler) -> Decoded {
         let at = |distance: i16| microaddress(u64::from(address.wrapping_add_signed(distance)));
         let jump = |action| match action {
             Action::Trap => Jump::To(NOWHERE),
@@ -179,7 +184,7 @@ impl Decoded {
             handler: handler(shape),
             address,
             cycles: word.cycles(),
-            price: if is_plain { word.cycles().into() } else { u64::MAX },
+            plain_cycles: if is_plain { word.cycles().into() } else { u64::MAX },
             shape,
             alu: word.alu,
             test,
@@ -194,8 +199,8 @@ impl Decoded {
             left: word.left.into(),
             right: word.right.into(),
             result: word.result.into(),
-            from: [word.from1, word.from2].map(Tap::from),
-            to: [word.to1, word.to2].map(Gate::from),
+            from: [word.from1, word.from2].map(Source::from),
+            to: [word.to1, word.to2].map(Destination::from),
             base: word.base.into(),
             offset: word.offset.into(),
             data: word.data.into(),
@@ -227,11 +232,16 @@ impl Decoded {
 
     /// Whether it keeps to registers and memory, leaving devices and the microstore alone.
     pub fn is_plain(&self) -> bool {
-        self.price != u64::MAX
+        self.plain_cycles != u64::MAX
     }
 
     /// Whether the arithmetic unit or a bus may deliver to this register.
     pub fn may_write(&self, register: Register) -> bool {
         self.destinations >> register as u8 & 1 == 1
     }
+}
+
+/// Micro-addresses wrap round.
+pub(crate) const fn microaddress(number: u64) -> u16 {
+    (number % MICROSTORE_WORDS as u64) as u16
 }

@@ -82,7 +82,7 @@ pub trait Domain {
     fn holds(&mut self, condition: Self::Value) -> bool;
     /// The number that a value is, where what happens next depends on it.
     fn known(&mut self, value: Self::Value) -> u64;
-    /// The same, as a value. A field as narrow as a tag is better known outright than by what it is not.
+    /// The same, as a value. For a field as narrow as a tag, learning its value once settles every later test of it.
     #[inline(always)]
     fn classified(&mut self, value: Self::Value) -> Self::Value {
         let number = self.known(value);

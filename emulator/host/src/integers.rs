@@ -5,17 +5,17 @@ use b6700_microcode::port::ProcessorPort;
 use b6700_microcode::word::Word;
 use strum::VariantArray;
 
+use crate::Core;
 use crate::cycle::{execute, execute_shaped};
-use crate::decode::{Access, Decoded, Shape};
+use crate::decode::{Access, Decoded, Handler, Shape};
 use crate::domain::{Domain, Primitive};
 use crate::processor::{End, ReturnStack};
-use crate::step::Core;
 
 /// The real registers and memory, which make a [`Domain`].
 pub trait Integers {
     /// The machine.
     fn core(&mut self) -> &mut Core;
-    /// Hears of each question that a microword asks, in order.
+    /// Is called, in order, with each value on which the course of a microword depends.
     fn observe(&mut self, observation: Observation);
 }
 
@@ -37,9 +37,6 @@ pub enum Observation {
     /// The condition given to [`Domain::steady`].
     Steady(bool),
 }
-
-/// Runs a microword.
-pub(crate) type Handler = fn(&mut Core, &Decoded) -> Result<u16, Alarm>;
 
 /// The handler that has code for just the units of this shape. Each is the one definition of a microword, compiled with
 /// the shape as a constant.

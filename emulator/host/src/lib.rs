@@ -1,15 +1,17 @@
 //! The host: registers, memory, a sequencer and devices, which run microcode one cycle at a time.
 //!
-//! It knows no operator, no terminal and no file. A driver builds a [`Machine`], calls [`Machine::run_until`], takes
+//! It must never know an operator, a terminal or a file. A driver builds a [`Machine`], calls [`Machine::run_until`], takes
 //! its [`Output`] and answers with [`Input`]. The same inputs at the same cycles give the same run.
 //!
-//! To see what a microword means, read [`engine::execute`]. To see how time passes, read `step.rs`.
+//! Start reading at [`engine::execute`] for what a microword means, and at `step.rs` for how time passes.
 
+mod breakpoints;
 mod checkpoint;
 mod cycle;
 mod decode;
 mod devices;
 mod domain;
+pub mod engine;
 mod integers;
 mod machine;
 mod memory;
@@ -17,23 +19,36 @@ mod microstore;
 mod pages;
 mod processor;
 mod step;
-mod traps;
+mod stop;
 
+use std::collections::BTreeSet;
+
+use crate::breakpoints::BreakpointFilter;
+use crate::devices::Devices;
+use crate::memory::Memory;
+use crate::microstore::Microstore;
+use crate::processor::Processor;
+
+pub use breakpoints::{Breakpoints, CodeAddress, Hit};
 pub use checkpoint::Checkpoint;
 pub use devices::{DEVICE_LATENCY, OVERLAY_WORDS, Output, Written};
-pub use machine::{Configuration, Input, Machine, Stop};
+pub use machine::{Configuration, Input, Machine};
 pub use processor::{LOOP_CYCLES, RETURN_DEPTH};
-pub use traps::{Breakpoints, CodeAddress, Hit};
+pub use stop::Stop;
 
-/// What another engine needs in order to run the same machine. Drivers need none of it.
-pub mod engine {
-    pub use crate::cycle::execute;
-    pub use crate::decode::Decoded;
-    pub use crate::domain::{Domain, Primitive};
-    pub use crate::integers::{Integers, Observation};
-    pub use crate::machine::{Engine, Statistics};
-    pub use crate::memory::Memory;
-    pub use crate::microstore::Microstore;
-    pub use crate::processor::{Processor, ReturnStack};
-    pub use crate::step::{Core, Stepping};
+/// A machine's whole state, apart from the engine that runs it.
+#[derive(Clone, Debug)]
+pub struct Core {
+    /// The registers and the sequencer.
+    pub processor: Processor,
+    /// Main memory.
+    pub memory: Memory,
+    /// The microstore.
+    pub microstore: Microstore,
+    /// The micro-addresses that have changed, until an engine takes them.
+    pub rewritten: BTreeSet<u16>,
+    breakpoints: Breakpoints,
+    filter: BreakpointFilter,
+    devices: Devices,
+    output: Vec<Output>,
 }

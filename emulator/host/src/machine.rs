@@ -6,13 +6,15 @@ use b6700_microcode::port::Unit;
 use b6700_microcode::word::Word;
 use serde::{Deserialize, Serialize};
 
+use crate::Core;
+use crate::breakpoints::{BreakpointFilter, Breakpoints};
 use crate::checkpoint::Checkpoint;
 use crate::devices::{Devices, OVERLAY_WORDS, Output};
+use crate::engine::{Engine, Statistics, Stepping};
 use crate::memory::Memory;
 use crate::pages::Pages;
 use crate::processor::Processor;
-use crate::step::{Core, Stepping};
-use crate::traps::{Breakpoints, Sieve};
+use crate::stop::Stop;
 
 /// What a machine is built from. The default has all of memory, an empty microstore and no packs.
 #[derive(Clone, Copy, Debug)]
@@ -44,32 +46,6 @@ impl Default for Configuration<'_> {
     }
 }
 
-/// Why [`Machine::run_until`] returned.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Stop {
-    /// The clock reads the cycle that was asked for.
-    Reached,
-    /// The halt port has been written. The machine runs no further.
-    Halted {
-        /// What was written.
-        status: Word,
-    },
-    /// A read is due, and nothing is queued. The clock stands still until [`Input::Characters`],
-    /// [`Input::EndOfInput`] or [`Input::NotYet`] answers it.
-    NeedsInput(Unit),
-    /// The machine is asleep with no event ahead. The clock stands still until an [`Input`] wakes it.
-    Idle,
-    /// A second alarm came before the next dispatch. The machine runs no further.
-    DoubleAlarm {
-        /// The alarm that was being handled.
-        first: Alarm,
-        /// The one that its handling raised.
-        second: Alarm,
-    },
-    /// These breakpoints have been reached.
-    Break(Vec<crate::Hit>),
-}
-
 /// A change from outside. The same inputs, applied at the same cycles in the same order, repeat a run exactly.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Input {
@@ -95,33 +71,6 @@ pub enum Input {
     Lengthen(Unit, Vec<Word>),
     /// Writes the word at a position on a disk, if there is one.
     DiskWord(Unit, u32, Word),
-}
-
-/// A way of running a machine. Every engine reaches the same state at every cycle.
-pub trait Engine: Send {
-    /// Runs until the clock reads `limit`, or something stops the machine sooner.
-    fn run_until(&mut self, core: &mut Core, limit: u64) -> Stop;
-
-    /// Another engine of the same kind, which has run nothing yet.
-    fn fresh(&self) -> Box<dyn Engine>;
-
-    /// How the engine has spent its time.
-    fn statistics(&self) -> Statistics {
-        Statistics::default()
-    }
-}
-
-/// How an engine that compiles has spent its time.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Statistics {
-    /// The cycles that were run by native code.
-    pub native_cycles: u64,
-    /// How often native code was left, by cause.
-    pub exits: Vec<(&'static str, u64)>,
-    /// The time spent compiling.
-    pub compiling: std::time::Duration,
-    /// The bytes of native code that are held now.
-    pub code_bytes: usize,
 }
 
 /// A machine's state, which is all in its [`Core`], and an engine to run it. The engine holds only caches.
@@ -152,7 +101,7 @@ impl Machine {
             microstore: configuration.microwords.to_vec().into(),
             rewritten: Default::default(),
             breakpoints: Breakpoints::default(),
-            sieve: Sieve::new(&Breakpoints::default()),
+            filter: BreakpointFilter::new(&Breakpoints::default()),
             devices,
             output: Vec::new(),
         };
@@ -315,7 +264,7 @@ impl Machine {
         let core = &mut self.core;
         core.breakpoints.words.iter().for_each(|&address| core.memory.watch(address, false));
         breakpoints.words.iter().for_each(|&address| core.memory.watch(address, true));
-        core.sieve = Sieve::new(&breakpoints);
+        core.filter = BreakpointFilter::new(&breakpoints);
         std::mem::replace(&mut core.breakpoints, breakpoints)
     }
 

@@ -10,8 +10,8 @@ use b6700_microcode::microword::Alarm;
 use b6700_microcode::word::Word;
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::breakpoints::Hit;
 use crate::pages::{self, PAGE_WORDS, Pages};
-use crate::traps::Hit;
 
 /// The word's page has not been written since the last checkpoint.
 const CLEAN: u8 = 1;

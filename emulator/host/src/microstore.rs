@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::decode::Decoded;
+use crate::integers::handler;
 
 /// The microwords up to the last that has been written. Checkpoints share them until one changes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -47,7 +48,7 @@ impl Microstore {
         let (words, decoded) = (Arc::make_mut(&mut self.words), Arc::make_mut(&mut self.decoded));
         words.resize(words.len().max(index + 1), Microword::default());
         decoded.resize(words.len(), self.unwritten);
-        (words[index], decoded[index]) = (word, Decoded::new(word, address));
+        (words[index], decoded[index]) = (word, Decoded::new(word, address, handler));
         self.hash.take();
         true
     }
@@ -67,8 +68,8 @@ impl Microstore {
 impl From<Vec<Microword>> for Microstore {
     fn from(mut words: Vec<Microword>) -> Microstore {
         words.truncate(MICROSTORE_WORDS);
-        let decoded = words.iter().zip(0..).map(|(&word, address)| Decoded::new(word, address)).collect();
-        let unwritten = Decoded::new(Microword::default(), 0);
+        let decoded = words.iter().zip(0..).map(|(&word, address)| Decoded::new(word, address, handler)).collect();
+        let unwritten = Decoded::new(Microword::default(), 0, handler);
         Microstore { words: Arc::new(words), decoded: Arc::new(decoded), unwritten, hash: OnceLock::new() }
     }
 }

@@ -109,7 +109,7 @@ impl Processor {
     }
 
     /// The last cycle on which a microword of this operator can end without the loop alarm.
-    pub fn patience(&self) -> u64 {
+    pub fn loop_deadline(&self) -> u64 {
         self.began.saturating_add(LOOP_CYCLES)
     }
 

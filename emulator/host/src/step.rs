@@ -1,60 +1,28 @@
 //! The stepping engine: how time passes.
 //!
 //! A microword of n cycles waits for n - 1 and does everything on the last. [`Core::step`] is the whole rule, with
-//! stops in mid-word, devices, sleep, the loop alarm and breakpoints. [`Core::sprint`] is the same rule for the long
-//! stretches in which none of those can happen.
+//! stops in mid-word, devices, sleep, the loop alarm and breakpoints. [`Core::run_plain_microwords`] is the same
+//! rule for the long stretches in which none of those can happen.
 
-use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use b6700_microcode::layout::CONTROL;
 use b6700_microcode::microword::{Alarm, Bus, Microword, Register, Slot};
 
+use crate::Core;
+use crate::breakpoints::{Breakpoints, CodeAddress, Hit};
 use crate::decode::Decoded;
-use crate::devices::{Devices, Output};
-use crate::machine::{Engine, Stop};
-use crate::memory::Memory;
-use crate::microstore::Microstore;
-use crate::processor::{End, Processor};
-use crate::traps::{Breakpoints, CodeAddress, Hit, Sieve};
-
-/// A machine without its engine.
-#[derive(Clone, Debug)]
-pub struct Core {
-    /// The registers and the sequencer.
-    pub processor: Processor,
-    /// Main memory.
-    pub memory: Memory,
-    /// The microstore.
-    pub microstore: Microstore,
-    /// The micro-addresses that have changed, until an engine takes them.
-    pub rewritten: BTreeSet<u16>,
-    pub(crate) breakpoints: Breakpoints,
-    pub(crate) sieve: Sieve,
-    pub(crate) devices: Devices,
-    pub(crate) output: Vec<Output>,
-}
-
-/// The engine that runs one microword at a time.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Stepping;
-
-impl Engine for Stepping {
-    fn run_until(&mut self, core: &mut Core, limit: u64) -> Stop {
-        core.run_until(limit)
-    }
-
-    fn fresh(&self) -> Box<dyn Engine> {
-        Box::new(Stepping)
-    }
-}
+use crate::processor::End;
+use crate::stop::Stop;
 
 impl Core {
     /// Steps until the clock reads `limit`, or something stops the machine sooner.
     pub fn run_until(&mut self, limit: u64) -> Stop {
         loop {
-            let sprint = |core: &mut Core| core.sprint(limit, |core, word| word.run(core).map(ControlFlow::Continue));
-            if let Err(stop) = self.step(limit).and_then(|()| sprint(self)) {
+            let run_plain = |core: &mut Core| {
+                core.run_plain_microwords(limit, |core, word| word.run(core).map(ControlFlow::Continue))
+            };
+            if let Err(stop) = self.step(limit).and_then(|()| run_plain(self)) {
                 return stop;
             }
         }
@@ -67,7 +35,7 @@ impl Core {
 
     /// The last cycle on which a plain microword may end with no need for [`Core::step`], or 0 if there is none.
     #[inline]
-    pub fn horizon(&self, limit: u64) -> u64 {
+    pub fn deadline(&self, limit: u64) -> u64 {
         if self.processor.waited != 0 || self.processor.end.is_some() {
             return 0;
         }
@@ -80,46 +48,50 @@ impl Core {
         self.devices.controller.pending
     }
 
-    /// Has `execute` carry out plain microwords, up to the horizon. It gives the address of the next, and may break off
+    /// Has `execute` carry out plain microwords, up to the deadline. It gives the address of the next, and may break off
     /// there, in which case the result is `true`.
-    pub fn sprint(
+    pub fn run_plain_microwords(
         &mut self,
         limit: u64,
         execute: impl FnMut(&mut Core, &Decoded) -> Result<ControlFlow<u16, u16>, Alarm>,
     ) -> Result<bool, Stop> {
-        if self.breakpoints.is_empty() { self.lap::<false>(limit, execute) } else { self.lap::<true>(limit, execute) }
+        if self.breakpoints.is_empty() {
+            self.inner_loop::<false>(limit, execute)
+        } else {
+            self.inner_loop::<true>(limit, execute)
+        }
     }
 
     #[inline(never)]
-    fn lap<const OBSERVING: bool>(
+    fn inner_loop<const OBSERVING: bool>(
         &mut self,
         limit: u64,
         mut execute: impl FnMut(&mut Core, &Decoded) -> Result<ControlFlow<u16, u16>, Alarm>,
     ) -> Result<bool, Stop> {
-        let (table, horizon) = (self.microstore.table(), self.horizon(limit).min(self.processor.patience()));
+        let (table, deadline) = (self.microstore.table(), self.deadline(limit).min(self.processor.loop_deadline()));
         let watched = if OBSERVING { self.watched_registers() } else { Vec::new() };
-        let (mut left, mut next) = (horizon.saturating_sub(self.processor.clock), self.processor.microaddress);
+        let (mut left, mut next) = (deadline.saturating_sub(self.processor.clock), self.processor.microaddress);
         let (table, mut broken_off) = (table.as_slice(), false);
         while let Some(word) = table.get(usize::from(next)).filter(|_| !broken_off) {
-            let Some(rest) = left.checked_sub(word.price) else { break };
+            let Some(rest) = left.checked_sub(word.plain_cycles) else { break };
             left = rest;
-            self.processor.clock += word.price;
+            self.processor.clock += word.plain_cycles;
             match execute(self, word) {
                 Ok(ControlFlow::Continue(address)) => next = address,
                 Ok(ControlFlow::Break(address)) => (next, broken_off) = (address, true),
                 Err(alarm) => {
                     self.processor.microaddress = next;
                     self.processor.raise(alarm);
-                    return self.arrive(&watched).map(|()| false);
+                    return self.check_breakpoints(&watched).map(|()| false);
                 }
             }
             if OBSERVING
-                && (self.sieve.may_stop(next, self.processor.get(Register::P as u8))
+                && (self.filter.may_stop(next, self.processor.get(Register::P as u8))
                     || !self.memory.hits.is_empty()
                     || watched.iter().any(|&(slot, old)| self.slot(slot) != old))
             {
                 self.processor.microaddress = next;
-                self.arrive(&watched)?;
+                self.check_breakpoints(&watched)?;
             }
         }
         self.processor.microaddress = next;
@@ -152,12 +124,12 @@ impl Core {
         self.processor.waited = 0;
 
         let watched = self.watched_registers();
-        let looping = self.processor.clock > self.processor.patience() && !word.dispatches();
+        let looping = self.processor.clock > self.processor.loop_deadline() && !word.dispatches();
         match if looping { Err(Alarm::Loop) } else { word.run(self) } {
             Ok(next) => self.processor.microaddress = next,
             Err(alarm) => self.processor.raise(alarm),
         }
-        if self.breakpoints.is_empty() { self.ended() } else { self.arrive(&watched) }
+        if self.breakpoints.is_empty() { self.ended() } else { self.check_breakpoints(&watched) }
     }
 
     fn ended(&self) -> Result<(), Stop> {
@@ -187,7 +159,7 @@ impl Core {
     }
 
     /// Stops at whatever the last microword has brought us to.
-    fn arrive(&mut self, before: &[(Slot, u64)]) -> Result<(), Stop> {
+    fn check_breakpoints(&mut self, before: &[(Slot, u64)]) -> Result<(), Stop> {
         let changed = before.iter().filter(|&&(slot, old)| self.slot(slot) != old);
         let mut hits: Vec<_> = changed.map(|&(slot, old)| Hit::Register { slot, old, new: self.slot(slot) }).collect();
         let microaddress = self.processor.microaddress;

@@ -127,7 +127,7 @@ impl Programs {
     }
 
     /// The program whose code file is at this position on the job pack.
-    pub fn on_pack(&self, position: usize) -> Option<ProgramId> {
+    pub(crate) fn on_pack(&self, position: usize) -> Option<ProgramId> {
         self.code_files().iter().position(|&(at, _)| at == position).map(|index| ProgramId(index + 1))
     }
 

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use b6700_host::{Breakpoints, CodeAddress, Hit, Machine, Stop};
 use b6700_inspect::{FrameId, Inspector, Place, ProgramId, Programs, Scope};
 use b6700_microcode::Firmware;
+use b6700_microcode::cells::FIRST_OPERATOR;
 use b6700_microcode::code::Couple;
-use b6700_microcode::layout::{CONTROL, FIRST_OPERATOR, FIRST_PROGRAM_SEGMENT};
+use b6700_microcode::layout::{CONTROL, FIRST_PROGRAM_SEGMENT};
 use b6700_microcode::microword::{Register, Slot};
 use b6700_microcode::operator::Operator;
 

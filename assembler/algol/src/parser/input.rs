@@ -10,7 +10,6 @@ use nom::error::{ErrorKind, ParseError};
 use nom::multi::separated_list1;
 use nom::{Err, IResult, Input, Needed, Parser};
 
-use super::recovery;
 use crate::limits;
 use crate::syntax::Name;
 use crate::text::Text;
@@ -26,7 +25,7 @@ pub struct Context<'t> {
     /// Whether the words of the system dialect are recognised.
     pub(super) system: bool,
     depth: Cell<usize>,
-    errors: RefCell<Vec<Diagnostic>>,
+    pub(super) errors: RefCell<Vec<Diagnostic>>,
     intact: Cell<bool>,
 }
 
@@ -50,14 +49,6 @@ impl<'t> Context<'t> {
     /// Notes that declarations or labels may be missing from the tree, or may stand in the wrong block.
     pub(super) fn damage(&self) {
         self.intact.set(false);
-    }
-
-    /// Reports the mismatch that ended the parse.
-    pub(super) fn abandon(&self, mismatch: Err<Mismatch>) {
-        self.damage();
-        if let Err::Error(mismatch) | Err::Failure(mismatch) = mismatch {
-            self.errors.borrow_mut().extend(recovery::explain(&mismatch));
-        }
     }
 
     /// Hands over the errors, and says whether the tree is fit to check.

@@ -144,3 +144,13 @@ fn misaligned(context: &Context, pairs: &[(Span, Span)], from: Span) -> Option<S
     let (begin, end) = (text.place(begin, from), text.place(end, from));
     Some(format!("The `begin` at {begin} looks unclosed: the `end` that it takes, at {end}, is indented less."))
 }
+
+impl Context<'_> {
+    /// Reports the mismatch that ended the parse.
+    pub(super) fn abandon(&self, mismatch: Err<Mismatch>) {
+        self.damage();
+        if let Err::Error(mismatch) | Err::Failure(mismatch) = mismatch {
+            self.errors.borrow_mut().extend(explain(&mismatch));
+        }
+    }
+}

@@ -125,17 +125,15 @@ fn thunks_share_their_procedures_segment_while_they_fit() {
 }
 
 #[test]
-fn a_prologue_written_last_runs_first_and_counts_in_the_size() {
+fn the_size_of_a_routine_is_that_of_its_latest_segment() {
     let object = build(|code| {
         fill(code, 2);
-        code.select_prologue(RoutineId::OUTER);
-        code.emit("ZERO", &[]);
-        assert_eq!(code.size(RoutineId::OUTER), 3);
+        assert_eq!(code.size(RoutineId::OUTER), 2);
         code.continue_in_new_segment();
         code.emit("EXIT", &[]);
         assert_eq!(code.size(RoutineId::OUTER), 1);
     });
-    assert_eq!([syllables(&object, 0), syllables(&object, 1)], [&[6, 7, 7][..], &[12]]);
+    assert_eq!([syllables(&object, 0), syllables(&object, 1)], [&[7, 7][..], &[12]]);
 }
 
 #[test]

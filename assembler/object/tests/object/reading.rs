@@ -1,7 +1,7 @@
 //! What a debugger and a reader learn from an object: lines, names, instructions and listings.
 
 use b6700_microcode::code::Position;
-use b6700_object::{Location, Object, RoutineId, SourceLine, disassemble, listing};
+use b6700_object::{Location, Object, RoutineId, disassemble, listing};
 
 use crate::fixture::{couple, environment};
 use crate::sample::sample;
@@ -23,17 +23,6 @@ fn a_syllable_leads_to_its_line_and_routine() {
     assert_eq!(at(16), Some((6, "sample", false)), "the caller's line outlasts a thunk generated inside it");
     assert_eq!(at(34), Some((7, "k + 1", false)));
     assert_eq!(at(37), None);
-}
-
-#[test]
-fn a_line_leads_to_each_of_its_statements() {
-    let object = sample(&environment());
-    let text = &object.sources()[0].text;
-    let found: Vec<_> = object
-        .rows_of_line(SourceLine { file: 0, line: 4 })
-        .map(|(location, row)| (location.to_string(), &text[row.offset as usize..][..4]))
-        .collect();
-    assert_eq!(found, [("1:0:0".to_owned(), "call"), ("1:1:2".to_owned(), "f :=")]);
 }
 
 #[test]

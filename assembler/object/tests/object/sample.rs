@@ -33,12 +33,17 @@ pub fn sample(environment: &Environment) -> Object {
     let outer = RoutineId::OUTER;
     let mut code = Builder::new("sample", span("begin"), environment);
     let f = code.routine(outer, RoutineKind::Procedure, "f", span("real procedure")).unwrap();
+    let thunk = code.routine(outer, RoutineKind::Thunk, "k +\n    1", span("k +")).unwrap();
     let done = code.named_label("done");
+
+    code.emit("ZERO", &[]);
+    for entry in [Entry::routine(f), Entry::routine(thunk), Entry::label(done, 8)] {
+        code.emit("MPCW", &[Operand::Entry(entry)]);
+    }
 
     code.statement(span("f(k +"));
     code.emit("MKST", &[]);
     code.emit("NAMC", &cell(2, 5));
-    let thunk = code.routine(outer, RoutineKind::Thunk, "k +\n    1", span("k +")).unwrap();
     let caller = code.select(thunk);
     code.emit("VALC", &cell(2, 2));
     code.at(span("1);"));
@@ -65,12 +70,6 @@ pub fn sample(environment: &Environment) -> Object {
     code.emit("LT48", &[Operand::Literal(number::from_f64(0.5).unwrap())]);
     code.emit("NAMC", &cell(3, 3));
     ["STOD", "RETN"].iter().for_each(|name| code.emit(name, &[]));
-
-    code.select_prologue(outer);
-    code.emit("ZERO", &[]);
-    for entry in [Entry::routine(f), Entry::routine(thunk), Entry::label(done, 8)] {
-        code.emit("MPCW", &[Operand::Entry(entry)]);
-    }
 
     let array = |part| CellKind::Array { part, element: Real, dimensions: 1 };
     for (scope, level, offset, name, kind) in [

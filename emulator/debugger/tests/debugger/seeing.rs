@@ -196,3 +196,20 @@ fn a_wrecked_machine_can_still_be_looked_at() {
         }
     }
 }
+
+#[test]
+fn views_are_serialised_with_their_fields() {
+    let mut session = Session::on(FIB);
+    session.run("break 6; continue");
+    let views = session.views();
+    let all = serde_json::json!({
+        "stack": views.stack(), "words": views.top_words(&views.stack(), 8), "display": views.display(),
+        "calls": views.backtrace(8), "source": views.source(), "code": views.code(), "status": views.status(),
+        "microcode": views.microcode(), "path": views.data_path(), "console": views.console(8), "nest": views.nest(),
+        "tasks": views.tasks(), "cactus": views.cactus(), "memory": views.memory_map(), "turns": views.timeline(8),
+        "heap": views.heap(8), "word": views.word(WordLocation::Memory(1)),
+    });
+    assert_eq!(all["stack"]["frames"][0]["title"], "fib");
+    assert_eq!(all["source"]["current"], 6);
+    assert_eq!(all["tasks"]["tasks"][2]["position"], serde_json::json!({ "file": "p0.alg", "line": 6 }));
+}

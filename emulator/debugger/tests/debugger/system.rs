@@ -113,3 +113,8 @@ fn a_guest_stays_at_the_jump_that_has_set_its_counter_or_says_that_it_has_jumped
         .says("continue; nest", "1 f ... jump ... twice p0.alg:7")
         .says("stepi; nest", "1 f ... after jump: put ... p0.alg:9");
 }
+
+#[test]
+fn the_shipped_mcp_declares_every_name_that_is_looked_for() {
+    assert_eq!(Session::booting(&[]).runner().programs().mcp_symbols().missing(), [""; 0]);
+}

@@ -2,8 +2,9 @@
 
 use b6700_host::{Configuration, Input, Machine, Stop};
 use b6700_microcode::Firmware;
+use b6700_microcode::cells::FIRST_OPERATOR;
 use b6700_microcode::code::pack;
-use b6700_microcode::layout::{ADDRESS, FIRST_OPERATOR, LENGTH};
+use b6700_microcode::layout::{ADDRESS, LENGTH};
 use b6700_microcode::microword::{Register, Slot};
 use b6700_microcode::word::Word;
 use b6700_source::Source;

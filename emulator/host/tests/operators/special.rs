@@ -1,12 +1,12 @@
 //! What one random operator cannot show: halt/load, interrupts from outside, devices, and the published vectors.
 
 use b6700_host::{Configuration, Input, Machine, Stop};
-use b6700_microcode::Firmware;
-use b6700_microcode::code;
+use b6700_microcode::cells::INTERRUPT_PROCEDURE;
 use b6700_microcode::layout::*;
 use b6700_microcode::microword::{MICROSTORE_WORDS, Register};
 use b6700_microcode::port::{ProcessorPort, Unit};
 use b6700_microcode::word::{Field, Tag, Word};
+use b6700_microcode::{Firmware, code};
 use b6700_source::Source;
 
 use crate::bench::{Bench, agree};

@@ -1,5 +1,6 @@
 //! The machine as a programmer sees it between operators: all of the stack is in memory.
 
+use b6700_microcode::cells::STACK_VECTOR;
 use b6700_microcode::code::{self, Position};
 use b6700_microcode::layout::*;
 use b6700_microcode::word::{Field, Tag, Word};

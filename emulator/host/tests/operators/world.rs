@@ -1,6 +1,7 @@
 //! A random machine that is in good order: two stacks of frames, rows in every condition, and segments of code.
 
 use b6700_microcode::Firmware;
+use b6700_microcode::cells::{FIRST_OPERATOR, INTERRUPT_PROCEDURE, STACK_VECTOR};
 use b6700_microcode::code::{Couple, Position};
 use b6700_microcode::layout::*;
 use b6700_microcode::number::{MAX_INTEGER, compose, from_integer};

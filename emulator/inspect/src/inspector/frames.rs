@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use b6700_host::CodeAddress;
+use b6700_microcode::cells::{INTERRUPT_PROCEDURE, STACK_VECTOR};
 use b6700_microcode::code::{Couple, Position};
 use b6700_microcode::layout::{
-    ADDRESS, DF, DISPLACEMENT, ENTERED, FIRST_TASK_STACK, INTERRUPT_PROCEDURE, LENGTH, LL, PRESENT, STACK,
-    STACK_VECTOR, WANTS_VALUE,
+    ADDRESS, DF, DISPLACEMENT, ENTERED, FIRST_TASK_STACK, LENGTH, LL, PRESENT, STACK, WANTS_VALUE,
 };
 use b6700_microcode::microword::Register;
 use b6700_microcode::word::{Tag, Word};
@@ -174,7 +174,7 @@ impl Inspector<'_> {
     }
 
     /// The address of the cell that a couple means to the code of a frame.
-    pub fn cell_address(&self, from: Frame, couple: Couple) -> Option<u32> {
+    pub(crate) fn cell_address(&self, from: Frame, couple: Couple) -> Option<u32> {
         let frame = self.static_chain(from).find(|frame| frame.level == couple.level())?;
         Some(frame.address + u32::from(couple.offset()))
     }

@@ -164,7 +164,7 @@ impl Inspector<'_> {
     }
 
     /// The frame of the procedure that a task was started on. Beneath it the MCP puts one with nothing in it.
-    pub fn root_frame(&self, stack: u16) -> Option<Frame> {
+    pub(crate) fn root_frame(&self, stack: u16) -> Option<Frame> {
         self.frames(stack).iter().rev().nth(1).copied()
     }
 

@@ -130,7 +130,7 @@ impl<'a> Inspector<'a> {
     }
 
     /// Those of A and B that hold items of the running stack, top first, each with the flag that says so.
-    pub fn held_registers(&self) -> impl Iterator<Item = (Register, Slot)> {
+    pub(crate) fn held_registers(&self) -> impl Iterator<Item = (Register, Slot)> {
         let both = [(Register::A, Slot::AROF), (Register::B, Slot::BROF)];
         both.into_iter().filter(|&(_, full)| self.machine.slot(full) != 0)
     }

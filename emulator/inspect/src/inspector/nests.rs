@@ -49,7 +49,7 @@ impl Inspector<'_> {
     }
 
     /// The word in a cell of a record.
-    pub fn ip(&self, record: IpRecord, cell: IpCell) -> Word {
+    pub(crate) fn ip(&self, record: IpRecord, cell: IpCell) -> Word {
         self.word(record.0 + u32::from(cell.offset())).unwrap_or_default()
     }
 
@@ -85,7 +85,7 @@ impl Inspector<'_> {
     }
 
     /// The record that runs a frame's code, unless the boss machine does.
-    pub fn record_running(&self, frame: &Frame) -> Option<IpRecord> {
+    pub(crate) fn record_running(&self, frame: &Frame) -> Option<IpRecord> {
         let frames = self.frames(frame.id.stack);
         self.ip_record(frames.get(frames.partition_point(|newer| newer.id > frame.id).checked_sub(1)?)?)
     }
@@ -114,7 +114,7 @@ impl Inspector<'_> {
     }
 
     /// The guest's instruction that is under way, or else the one that is next.
-    pub fn guest_address(&self, record: IpRecord) -> CodeAddress {
+    pub(crate) fn guest_address(&self, record: IpRecord) -> CodeAddress {
         if self.fetching() == Some(record) {
             return CodeAddress::of(self.register(Register::P));
         }
@@ -151,7 +151,7 @@ impl Inspector<'_> {
 
     /// The name of the instruction that has moved a guest's counter, if [`Inspector::guest_address`] cannot tell where that
     /// instruction stands, and so gives the next.
-    pub fn untraced_jump(&self, record: IpRecord) -> Option<String> {
+    pub(crate) fn untraced_jump(&self, record: IpRecord) -> Option<String> {
         let entry = self.ip(record, IpCell::Instruction);
         let is_lost = entry.tag() == Tag::Reference && !self.is_reading_guest() && self.last_fetched(record).is_none();
         is_lost.then(|| self.actual(entry))
@@ -168,7 +168,7 @@ impl Inspector<'_> {
     }
 
     /// What a couple of a guest's code is called, as its interpreter declares it.
-    pub fn instruction_name(&self, record: IpRecord, couple: Couple) -> Option<String> {
+    pub(crate) fn instruction_name(&self, record: IpRecord, couple: Couple) -> Option<String> {
         match couple {
             nest::END_OF_CODE => Some("(end of code)".to_owned()),
             nest::SET_ADDED => Some("(added instructions)".to_owned()),
@@ -178,7 +178,7 @@ impl Inspector<'_> {
     }
 
     /// The instruction at a place, with its operands. `record` is the one that runs it, if it is a guest's.
-    pub fn instruction_text(&self, place: &Place, record: Option<IpRecord>) -> Option<String> {
+    pub(crate) fn instruction_text(&self, place: &Place, record: Option<IpRecord>) -> Option<String> {
         let (object, Location { segment, position }) = (self.programs.object(place.program), place.location);
         let instruction = object.instructions(segment).into_iter().rfind(|one| one.position <= position)?;
         let guests = record.and_then(|record| self.instruction_name(record, instruction.operator));
@@ -189,7 +189,7 @@ impl Inspector<'_> {
     }
 
     /// Whether a record's instructions are microcode, so that its guest runs on the host.
-    pub fn is_microcoded(&self, record: IpRecord) -> bool {
+    pub(crate) fn is_microcoded(&self, record: IpRecord) -> bool {
         let entry = self
             .optable(record)
             .next()

@@ -50,7 +50,7 @@ pub struct Task {
 
 impl Task {
     /// Its state, with what it waits for.
-    pub fn state_text(&self) -> String {
+    pub(crate) fn state_text(&self) -> String {
         self.awaits.as_ref().map_or(self.state.to_string(), |awaited| format!("waiting for {awaited}"))
     }
 }

@@ -1,6 +1,7 @@
 //! What a word means: its kind, its value in plain words, its fields, and where it leads.
 
 use b6700_host::CodeAddress;
+use b6700_microcode::cells::{MCP, SEGMENT_TABLE, TRUNK};
 use b6700_microcode::code::{self, Couple};
 use b6700_microcode::layout::{self, *};
 use b6700_microcode::microword::Register;
@@ -177,7 +178,7 @@ impl Inspector<'_> {
     }
 
     /// The name of a cell of a frame.
-    pub fn cell_name(&self, frame: &Frame, offset: u32) -> Option<String> {
+    pub(crate) fn cell_name(&self, frame: &Frame, offset: u32) -> Option<String> {
         if frame.level == 0 {
             return Some(match Couple::new(0, offset.try_into().ok()?)? {
                 SEGMENT_TABLE => "segment table".to_owned(),
@@ -271,7 +272,7 @@ impl Inspector<'_> {
     }
 
     /// The variable, procedure or thunk that an SIRW names.
-    pub fn actual(&self, sirw: Word) -> String {
+    pub(crate) fn actual(&self, sirw: Word) -> String {
         let offset = sirw.get(OFFSET) as u32;
         let named = self.frame(FrameId::of(sirw)).and_then(|frame| {
             let name = self.cell_name(&frame, offset).filter(|name| !name.is_empty());

@@ -1,4 +1,4 @@
-//! What is drawn. The snapshots hold cycles and addresses, so they change with the firmware and the MCP.
+//! What is drawn. Cycle counts and addresses are masked, so that a change to the MCP changes no snapshot.
 
 use b6700_tui::Layout;
 use ratatui::style::{Color, Modifier};
@@ -6,10 +6,27 @@ use strum::VariantArray;
 
 use crate::harness::Harness;
 
+/// The screen, with `#` for each digit of a large number, an address or a couple of the MCP's.
+fn masked(tui: &Harness) -> String {
+    let characters: Vec<char> = tui.text().chars().collect();
+    let in_figure = |character: &char| matches!(character, '0'..='9' | 'A'..='F' | ',');
+    let mut text = String::new();
+    for run in characters.chunk_by(|one, other| in_figure(one) == in_figure(other)) {
+        let (figure, digits) = (String::from_iter(run), run.iter().filter(|one| one.is_ascii_digit()).count());
+        let is_bits = figure.chars().all(|one| "01".contains(one));
+        let varies = match text.ends_with('[') && figure.contains(',') {
+            true => figure.starts_with("1,") && digits > 2,
+            false => !is_bits && (digits > 4 || (digits == 4 && figure.trim_end_matches(',').contains(','))),
+        };
+        text += &if varies { figure.replace(|one| one != ',', "#") } else { figure };
+    }
+    text
+}
+
 fn snapshots(tui: &mut Harness, name: &str) {
     for (width, height) in [(80, 24), (120, 40)] {
         tui.resize(width, height).command("recentre");
-        insta::assert_snapshot!(format!("{name}-{width}x{height}"), tui.text());
+        insta::assert_snapshot!(format!("{name}-{width}x{height}"), masked(tui));
     }
 }
 
@@ -17,8 +34,25 @@ fn snapshots(tui: &mut Harness, name: &str) {
 fn each_layout() {
     let mut tui = Harness::on_man_or_boy();
     tui.keys("uuuu");
-    for layout in Layout::VARIANTS {
+    for layout in Layout::VARIANTS.iter().filter(|layout| ![Layout::Tasks, Layout::Memory].contains(layout)) {
         snapshots(tui.command(&format!("layout {layout}")), &layout.to_string());
+    }
+}
+
+/// These panes draw the MCP's own timing and memory to scale, which no mask could keep still.
+#[test]
+fn the_layouts_of_tasks_and_of_memory() {
+    let mut tui = Harness::on_man_or_boy();
+    for (width, height) in [(80, 24), (120, 40)] {
+        tui.resize(width, height).command("layout tasks");
+        for text in ["Tasks: 3", "▶19  man-or-boy", "active", "burial queue ← 17", "cycles a column", "█", "now ┘"]
+        {
+            tui.shows(text);
+        }
+        tui.command("layout memory");
+        for text in ["words a letter", "0 MMMMMMMM", "words  MCP", "words  stack 19", "save of stack 16", "free"] {
+            tui.shows(text);
+        }
     }
 }
 
@@ -54,9 +88,9 @@ fn a_word_the_help_and_the_editor() {
     for (width, height) in [(80, 24), (120, 40)] {
         let mut tui = Harness::on_man_or_boy();
         tui.resize(width, height).command("examine [3,7]");
-        insta::assert_snapshot!(format!("word-{width}x{height}"), tui.text());
-        insta::assert_snapshot!(format!("help-{width}x{height}"), tui.keys(".?").text());
-        insta::assert_snapshot!(format!("editor-{width}x{height}"), tui.keys("\u{1B}eoops ").control('s').text());
+        insta::assert_snapshot!(format!("word-{width}x{height}"), masked(&tui));
+        insta::assert_snapshot!(format!("help-{width}x{height}"), masked(tui.keys(".?")));
+        insta::assert_snapshot!(format!("editor-{width}x{height}"), masked(tui.keys("\u{1B}eoops ").control('s')));
     }
 }
 

@@ -1,5 +1,6 @@
 //! Branches, entry and exit, interrupts, and the display that all but the first must keep true.
 
+use b6700_microcode::cells::INTERRUPT_PROCEDURE;
 use b6700_microcode::code::Position;
 use b6700_microcode::layout::*;
 use b6700_microcode::word::{Tag, Word};

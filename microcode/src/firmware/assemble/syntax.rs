@@ -139,7 +139,7 @@ fn keyword<'a>(word: &'static str) -> impl Rule<'a, &'a str> {
     verify(name, move |found: &str| found.eq_ignore_ascii_case(word))
 }
 
-/// Every run assembles the firmware, and every alternative begins by trying this, so it looks at bytes.
+/// This works on bytes for speed: every run assembles the firmware, and nearly every rule begins with a name.
 fn name(input: &str) -> Parsed<'_, &str> {
     let start = &input[input.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()..];
     if !start.bytes().next().is_some_and(|byte| byte.is_ascii_alphabetic()) {

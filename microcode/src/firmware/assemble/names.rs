@@ -6,7 +6,9 @@ use strum::VariantArray;
 
 use super::Mistake;
 use super::syntax::{Atom, FieldName, Term};
+use crate::cells;
 use crate::code::Couple;
+use crate::interrupt::{Cause, Class};
 use crate::layout::{self, Size};
 use crate::microword::{Register, Slot};
 use crate::nest::{self, IpCell};
@@ -30,7 +32,7 @@ pub enum Meaning {
 }
 
 impl Names {
-    /// What the host fixes, so that the firmware need not say it again.
+    /// The names that Rust defines, so that the firmware need not define them again.
     pub fn predefined() -> Names {
         fn variants<T: VariantArray + Copy + Into<&'static str>>(value: fn(T) -> u64) -> Vec<(&'static str, u64)> {
             T::VARIANTS.iter().map(|&variant| (variant.into(), value(variant))).collect()
@@ -50,16 +52,33 @@ impl Names {
                 ("first_instruction", Couple::FIRST_CELL.into()),
                 ("first_task_stack", layout::FIRST_TASK_STACK.into()),
                 ("first_program_segment", layout::FIRST_PROGRAM_SEGMENT.into()),
-                ("segment_table_cell", layout::SEGMENT_TABLE.offset().into()),
-                ("trunk_cell", layout::TRUNK.offset().into()),
-                ("mcp_cell", layout::MCP.offset().into()),
-                ("stack_vector_cell", layout::STACK_VECTOR.offset().into()),
-                ("interrupt_cell", layout::INTERRUPT_PROCEDURE.offset().into()),
+                ("segment_table_cell", cells::SEGMENT_TABLE.offset().into()),
+                ("trunk_cell", cells::TRUNK.offset().into()),
+                ("mcp_cell", cells::MCP.offset().into()),
+                ("stack_vector_cell", cells::STACK_VECTOR.offset().into()),
+                ("interrupt_cell", cells::INTERRUPT_PROCEDURE.offset().into()),
             ],
         ];
+        // A cause is a constant for setting a whole first parameter, and a field for setting one bit of it.
+        let causes = Cause::ALL
+            .iter()
+            .map(|cause| (format!("{}_cause", cause.name.replace(' ', "_")), Field::new(cause.bit, 1)));
+        let classes =
+            Class::VARIANTS.iter().map(|&class| (format!("{}_class", <&str>::from(class)), Field::new(class as u8, 1)));
+        let masks = causes.clone().map(|(name, field)| (name, field.put(0, 1)));
         Names {
-            constants: constants.concat().into_iter().map(|(name, value)| (name.to_owned(), value)).collect(),
-            fields: layout::FIELDS.iter().map(|&(name, field)| (name.to_ascii_lowercase(), field)).collect(),
+            constants: constants
+                .concat()
+                .into_iter()
+                .map(|(name, value)| (name.to_owned(), value))
+                .chain(masks)
+                .collect(),
+            fields: layout::FIELDS
+                .iter()
+                .map(|&(name, field)| (name.to_ascii_lowercase(), field))
+                .chain(causes)
+                .chain(classes)
+                .collect(),
         }
     }
 

@@ -48,34 +48,37 @@ impl Breakpoints {
 
 /// A quick test that lets through every code and microcode breakpoint, and little else.
 #[derive(Clone, Debug)]
-pub(crate) struct Sieve {
-    microcode: Box<[bool; Sieve::SIZE]>,
-    code: Box<[bool; Sieve::SIZE]>,
+pub(crate) struct BreakpointFilter {
+    microcode: Box<[bool; BreakpointFilter::SIZE]>,
+    code: Box<[bool; BreakpointFilter::SIZE]>,
 }
 
-impl Sieve {
+impl BreakpointFilter {
     const SIZE: usize = 1 << 13;
 
-    pub fn new(breakpoints: &Breakpoints) -> Sieve {
-        let mut sieve = Sieve { microcode: Box::new([false; Sieve::SIZE]), code: Box::new([false; Sieve::SIZE]) };
+    pub fn new(breakpoints: &Breakpoints) -> BreakpointFilter {
+        let mut filter = BreakpointFilter {
+            microcode: Box::new([false; BreakpointFilter::SIZE]),
+            code: Box::new([false; BreakpointFilter::SIZE]),
+        };
         for &address in &breakpoints.microcode {
-            sieve.microcode[usize::from(address) % Sieve::SIZE] = true;
+            filter.microcode[usize::from(address) % BreakpointFilter::SIZE] = true;
         }
         for CodeAddress { segment, position } in &breakpoints.code {
-            sieve.code[Sieve::hole(POSITION.put((*segment).into(), position.syllable().into()))] = true;
+            filter.code[BreakpointFilter::bucket(POSITION.put((*segment).into(), position.syllable().into()))] = true;
         }
-        sieve
+        filter
     }
 
     #[inline(always)]
-    fn hole(p: u64) -> usize {
+    fn bucket(p: u64) -> usize {
         let place = p & POSITION.put(SEGMENT.mask(), u64::MAX);
-        (place.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - Sieve::SIZE.ilog2())) as usize
+        (place.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - BreakpointFilter::SIZE.ilog2())) as usize
     }
 
     #[inline(always)]
     pub fn may_stop(&self, microaddress: u16, p: u64) -> bool {
-        self.microcode[usize::from(microaddress) % Sieve::SIZE] | self.code[Sieve::hole(p)]
+        self.microcode[usize::from(microaddress) % BreakpointFilter::SIZE] | self.code[BreakpointFilter::bucket(p)]
     }
 }
 

@@ -13,17 +13,13 @@ use b6700_source::{Lines, MAX_DIAGNOSTICS, Source, Span};
 use crate::bind;
 use crate::builder::{Buffer, Builder, Destination, Draft, Entry, EntryForm, Hole, Label, Operand, Text};
 use crate::error::{BuildError, BuildErrorKind};
-use crate::object::{Code, Location, Object, SYSTEM_LEVEL, Segment};
-use crate::tables::{Extent, NamedLabel, Routine, RoutineId, Row, SourceLine, children};
+use crate::object::{Code, Object, SYSTEM_LEVEL, Segment};
+use crate::tables::{Extent, Location, NamedLabel, Routine, RoutineId, Row, SourceLine, children};
 
 /// A program's share of the segment table.
 const MAX_PROGRAM_SEGMENTS: usize = 15_000;
-/// A text operand names a word of its pool in one syllable.
-pub(crate) const MAX_POOL_WORDS: usize = u16::MAX as usize;
 /// A pool is read into memory whole, so only a single long string makes one larger than this.
 const USUAL_POOL_WORDS: usize = 2048;
-/// The longest string fills a pool, with its length word.
-pub(crate) const MAX_TEXT_BYTES: usize = (MAX_POOL_WORDS - 1) * Word::CHARACTERS;
 
 /// The most segments in a unit at this level.
 pub(crate) fn max_segments(level: u8) -> usize {
@@ -84,25 +80,25 @@ impl Plan {
         let draft = &builder.drafts[routine.index()];
         let mut own = None;
         let open = if draft.kind.has_own_segment() { &mut own } else { open };
-        self.add_stretch(builder, routine, &[Draft::PROLOGUE, Draft::BODY], open)?;
-        for continuation in Draft::BODY + 1..draft.buffers.len() {
+        self.add_buffer(builder, routine, 0, open)?;
+        for continuation in 1..draft.buffers.len() {
             *open = None;
-            self.add_stretch(builder, routine, &[continuation], open)?;
+            self.add_buffer(builder, routine, continuation, open)?;
         }
         children[routine.index()].iter().try_for_each(|&child| self.add_tree(builder, children, child, open))
     }
 
-    /// Places buffers that must lie end to end.
-    fn add_stretch(
+    /// Places one of a routine's buffers, in the open segment if there is room.
+    fn add_buffer(
         &mut self,
         builder: &Builder,
         routine: RoutineId,
-        buffers: &[usize],
+        buffer: usize,
         open: &mut Option<usize>,
     ) -> Result<(), BuildError> {
         let draft = &builder.drafts[routine.index()];
         let refuse = |kind| Err(BuildError { kind, span: draft.declared });
-        let size = buffers.iter().map(|&buffer| draft.buffers[buffer].syllables.len()).sum();
+        let size = draft.buffers[buffer].syllables.len();
         if size == 0 {
             return refuse(BuildErrorKind::EmptyRoutine);
         }
@@ -121,11 +117,9 @@ impl Plan {
 
         let (segment, planned) = (index as u16, &mut self.segments[index]);
         let start = Position(planned.size as u16);
-        for &buffer in buffers {
-            self.starts[routine.index()].push(Location { segment, position: Position(planned.size as u16) });
-            planned.buffers.push((routine, buffer));
-            planned.size += draft.buffers[buffer].syllables.len();
-        }
+        self.starts[routine.index()].push(Location { segment, position: start });
+        planned.buffers.push((routine, buffer));
+        planned.size += size;
         self.extents[routine.index()].push(Extent { segment, start, end: Position(planned.size as u16) });
         Ok(())
     }
@@ -195,14 +189,14 @@ impl Linker<'_> {
     }
 
     fn locate(&self, label: Label) -> Result<(RoutineId, Location), BuildErrorKind> {
-        let spot = self.builder.labels[label.0].ok_or(BuildErrorKind::UnplacedLabel)?;
-        let start = self.plan.starts[spot.routine.index()][spot.buffer];
-        Ok((spot.routine, Location { position: Position(start.position.0 + spot.offset as u16), ..start }))
+        let placed = self.builder.labels[label.0].ok_or(BuildErrorKind::UnplacedLabel)?;
+        let start = self.plan.starts[placed.routine.index()][placed.buffer];
+        Ok((placed.routine, Location { position: Position(start.position.0 + placed.offset as u16), ..start }))
     }
 
     fn pcw(&self, entry: Entry, holder: u16) -> Result<Word, BuildErrorKind> {
         let (routine, to) = match entry.to {
-            Destination::Routine(routine) => (routine, self.plan.starts[routine.index()][Draft::PROLOGUE]),
+            Destination::Routine(routine) => (routine, self.plan.starts[routine.index()][0]),
             Destination::Label(label) => self.locate(label)?,
         };
         let word = Word::new(Tag::Program, 0)

@@ -13,14 +13,15 @@ use std::ops::Range;
 
 use b6700_source::{Diagnostic, Files, MAX_DIAGNOSTICS, MAX_SOURCE_BYTES, Rejection, Source, Span, nearest};
 use nom::Offset;
+use syntax::{Heading, Line};
 
+use crate::cells::FIRST_OPERATOR;
 use crate::code::Couple;
 use crate::firmware::{Entry, Firmware, Origin};
-use crate::layout::FIRST_OPERATOR;
 use crate::microword::{Action, Bus, MICROSTORE_WORDS, Microword, Relation};
 use crate::operator::Operator;
+
 pub(crate) use names::Names;
-use syntax::{Heading, Line};
 
 /// How many times one assembly may include a file.
 const MAX_INCLUDES: usize = 100;

@@ -1,12 +1,14 @@
 //! An assembled microprogram: the microstore's contents, the operators that it exports, and its debug tables.
 
+mod assemble;
+
 use std::path::Path;
 use std::sync::LazyLock;
 
 use b6700_source::{Files, Rejection, Source};
 use include_dir::{Dir, include_dir};
 
-use crate::assemble::{Names, assemble};
+use self::assemble::{Names, assemble};
 use crate::layout::{MICROCODED, PROGRAM_ENTRY, SYSTEM_ENTRY};
 use crate::microword::Microword;
 use crate::operator::Operator;

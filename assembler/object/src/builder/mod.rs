@@ -1,7 +1,9 @@
 //! The one encoder, through which the assembler and the compiler both emit.
 //!
 //! Code is collected routine by routine, with holes where an operand names a label, a routine or a string. Nothing has
-//! an address until [`Builder::finish`] hands it all to [`crate::link`].
+//! an address until [`Builder::finish`] hands it all to [`link`].
+
+pub(crate) mod link;
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -11,10 +13,10 @@ use b6700_microcode::operator::Inline;
 use b6700_microcode::word::Word;
 use b6700_source::{MAX_DIAGNOSTICS, Source, Span};
 
-use crate::environment::{Environment, Export};
+use crate::environment::Environment;
 use crate::error::{BuildError, BuildErrorKind};
-use crate::link::{self, MAX_TEXT_BYTES};
-use crate::object::{Object, Role};
+use crate::exports::Export;
+use crate::object::{MAX_TEXT_BYTES, Object, Role};
 use crate::tables::{Cell, CellKind, RoutineId, RoutineKind};
 
 /// A thunk's name is a whole expression, so it is cut to this many characters.
@@ -152,25 +154,22 @@ pub(crate) struct Draft {
     pub parent: Option<RoutineId>,
     pub declared: Span,
     pub cells: Vec<Cell>,
-    /// The prologue, the body, then each continuation.
+    /// One for each segment that its code is in.
     pub buffers: Vec<Buffer>,
     span: Span,
     starts_statement: bool,
 }
 
 impl Draft {
-    pub const PROLOGUE: usize = 0;
-    pub const BODY: usize = 1;
-
     fn new(name: String, kind: RoutineKind, level: u8, parent: Option<RoutineId>, declared: Span) -> Draft {
-        let buffers = vec![Buffer::default(), Buffer::default()];
+        let buffers = vec![Buffer::default()];
         Draft { name, kind, level, parent, declared, cells: vec![], buffers, span: declared, starts_statement: false }
     }
 }
 
 /// Where a label stands.
 #[derive(Clone, Copy)]
-pub(crate) struct Spot {
+pub(crate) struct LabelPosition {
     pub routine: RoutineId,
     pub buffer: usize,
     pub offset: usize,
@@ -183,14 +182,13 @@ pub(crate) struct Spot {
 pub struct Builder<'e> {
     pub(crate) environment: &'e Environment,
     pub(crate) drafts: Vec<Draft>,
-    pub(crate) labels: Vec<Option<Spot>>,
+    pub(crate) labels: Vec<Option<LabelPosition>>,
     pub(crate) label_names: Vec<(Label, String)>,
     pub(crate) texts: Vec<Rc<[u8]>>,
     pub(crate) exports: Vec<Export>,
     pub(crate) errors: Vec<BuildError>,
     known_texts: HashMap<Rc<[u8]>, Text>,
     current: RoutineId,
-    in_prologue: bool,
 }
 
 impl<'e> Builder<'e> {
@@ -206,7 +204,6 @@ impl<'e> Builder<'e> {
             errors: Vec::new(),
             known_texts: HashMap::new(),
             current: RoutineId::OUTER,
-            in_prologue: false,
         }
     }
 
@@ -245,34 +242,18 @@ impl<'e> Builder<'e> {
     /// Sends instructions to the end of `routine`, and returns the routine that was current. Each routine remembers its
     /// own source position, so a thunk can be generated in the middle of a statement.
     pub fn select(&mut self, routine: RoutineId) -> RoutineId {
-        self.in_prologue = false;
         std::mem::replace(&mut self.current, routine)
     }
 
-    /// As [`Builder::select`], but instructions go to the end of the routine's prologue, which runs before all that
-    /// was emitted otherwise. So a frame can be pushed by code that is written last, when its size is known. The
-    /// source position goes back to the routine's declaration.
-    pub fn select_prologue(&mut self, routine: RoutineId) -> RoutineId {
-        let previous = self.select(routine);
-        self.in_prologue = true;
-        let draft = self.draft();
-        (draft.span, draft.starts_statement) = (draft.declared, false);
-        previous
-    }
-
-    /// The syllables in the routine's latest segment so far, with the prologue if that is its first. The most is
+    /// The syllables in the routine's latest segment so far. The most is
     /// [`Position::LIMIT`](code::Position::LIMIT). Other routines do not count, since they move out to make room.
     pub fn size(&self, routine: RoutineId) -> usize {
-        match self.drafts[routine.index()].buffers.as_slice() {
-            [prologue, body] => prologue.syllables.len() + body.syllables.len(),
-            buffers => buffers.last().map_or(0, |last| last.syllables.len()),
-        }
+        self.drafts[routine.index()].buffers.last().map_or(0, |last| last.syllables.len())
     }
 
     /// Puts what follows in the current routine into a new segment. Control does not fall through, and a
     /// [`Operand::Target`] cannot cross: branch by [`Entry::branch`].
     pub fn continue_in_new_segment(&mut self) {
-        self.in_prologue = false;
         self.draft().buffers.push(Buffer::default());
     }
 
@@ -302,8 +283,9 @@ impl<'e> Builder<'e> {
 
     /// Puts `label` before the current routine's next instruction.
     pub fn place(&mut self, label: Label) {
-        let spot = Spot { routine: self.current, buffer: self.buffer_index(), offset: self.buffer().syllables.len() };
-        if self.labels[label.0].replace(spot).is_some() {
+        let placed =
+            LabelPosition { routine: self.current, buffer: self.buffer_index(), offset: self.buffer().syllables.len() };
+        if self.labels[label.0].replace(placed).is_some() {
             self.refuse(BuildErrorKind::LabelPlacedTwice);
         }
     }
@@ -398,7 +380,7 @@ impl<'e> Builder<'e> {
     }
 
     fn buffer_index(&self) -> usize {
-        if self.in_prologue { Draft::PROLOGUE } else { self.drafts[self.current.index()].buffers.len() - 1 }
+        self.drafts[self.current.index()].buffers.len() - 1
     }
 
     fn buffer(&mut self) -> &mut Buffer {

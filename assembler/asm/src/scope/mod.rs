@@ -3,6 +3,8 @@
 //! A name is known throughout its block, so all are declared before any instruction is emitted. Cells, labels, routines
 //! and constants share one name space. Instruction procedures are also in a second, with the firmware's operators.
 
+pub mod machines;
+
 use std::collections::HashMap;
 use std::collections::hash_map::Entry as Slot;
 
@@ -13,7 +15,7 @@ use b6700_object::{Builder, CellKind, EntryForm, Label, Passing, RoutineId, Rout
 use b6700_source::{Diagnostic, Source, Span};
 
 use crate::Errors;
-use crate::machines::{Machinery, running_on};
+use crate::scope::machines::{Machinery, running_on};
 use crate::syntax::{Block, Cell, Item, Literal, Place, text};
 
 /// What a name stands for.

@@ -1,5 +1,8 @@
 //! Handing each block's code to the builder: its prologue, its instructions, and the return at its `end`.
 
+mod machines;
+mod operand;
+
 use std::collections::HashMap;
 
 use b6700_microcode::code::Couple;
@@ -11,8 +14,8 @@ use b6700_object::{Builder, CellKind, Entry, Environment, Object, Operand, Routi
 use b6700_source::{Diagnostic, Source, Span};
 
 use crate::Errors;
-use crate::machines::running_on;
-use crate::operand::{Value, describe};
+use crate::emit::operand::{Value, describe};
+use crate::scope::machines::running_on;
 use crate::scope::{Meaning, Pushed, Scopes, Symbol};
 use crate::syntax::{self, Block, Cell, Instruction, Item, text};
 

@@ -1,0 +1,16 @@
+//! The few cells of levels 0 and 1 that the hardware must know.
+
+use crate::code::Couple;
+
+/// The descriptor of the segment table.
+pub const SEGMENT_TABLE: Couple = Couple::known(0, 2);
+/// The descriptor of the trunk.
+pub const TRUNK: Couple = Couple::known(0, 3);
+/// The PCW of the MCP's outer block, which the bootstrap enters.
+pub const MCP: Couple = Couple::known(0, 4);
+/// The first operator's entry word.
+pub const FIRST_OPERATOR: Couple = Couple::known(0, 5);
+/// The descriptor of the stack vector: the MCP's first declaration.
+pub const STACK_VECTOR: Couple = Couple::known(1, 2);
+/// The PCW of the interrupt procedure: the MCP's second declaration.
+pub const INTERRUPT_PROCEDURE: Couple = Couple::known(1, 3);
