@@ -60,3 +60,13 @@ fn microcode_that_loops_is_a_fault_of_the_program() {
     let folder = Folder::with(&[("spin.mc", spin), ("test.alg", "begin\n  SPIN\nend")]);
     assert!(folder.b6700(&["run", "test.alg", "--microcode", "spin.mc"]).failed(1).starts_with("loop at test.alg:2\n"));
 }
+
+#[test]
+fn the_debugger_says_which_of_the_names_that_it_reads_an_mcp_lacks() {
+    let folder = Folder::new();
+    folder.copy("os/mcp", "mcp");
+    folder.edit("mcp/kernel/hardware.alg", "integer progress;", "integer steps; define progress = steps #;");
+    let outcome = folder.b6700_given(&["debug", "man-or-boy", "--os", "mcp", "--script", "-"], "tasks");
+    let warning = "This MCP does not declare `progress`";
+    assert!(outcome.stderr.contains(warning) && outcome.stdout.contains(warning), "{outcome}");
+}

@@ -40,13 +40,13 @@ macro_rules! microword {
             /// The number of bits in a microword.
             pub const WIDTH: usize = 0 $(+ <$kind>::WIDTH)+;
 
-            fn to_bits(self) -> BitVec<u64, Msb0> {
+            fn to_bits(self) -> BitVec<u32, Msb0> {
                 let mut bits = BitVec::with_capacity(PACKED_WORDS * WORD_BITS);
                 $(append(&mut bits, self.$name.encode().into(), <$kind>::WIDTH);)+
                 bits
             }
 
-            fn from_bits(mut bits: &BitSlice<u64, Msb0>) -> Option<Microword> {
+            fn from_bits(mut bits: &BitSlice<u32, Msb0>) -> Option<Microword> {
                 Some(Microword { $($name: take(&mut bits)?,)+ })
             }
 
@@ -104,13 +104,13 @@ microword! {
     otherwise: Action,
 }
 
-fn append(bits: &mut BitVec<u64, Msb0>, value: u64, width: usize) {
+fn append(bits: &mut BitVec<u32, Msb0>, value: u64, width: usize) {
     let start = bits.len();
     bits.resize(start + width, false);
     bits[start..].store_be(value);
 }
 
-fn take<T: Encoded>(bits: &mut &BitSlice<u64, Msb0>) -> Option<T> {
+fn take<T: Encoded>(bits: &mut &BitSlice<u32, Msb0>) -> Option<T> {
     let (field, rest) = bits.split_at(T::WIDTH);
     *bits = rest;
     T::decode(field.load_be())

@@ -19,7 +19,7 @@ const WORKER: &str = "begin
 end";
 
 const SLOWER_ADD: &str = "operator ADD (x, y -> sum)\n    \"Negates, and subtracts.\"\n    if FULL != both call fill_ab
-    A.event := A.event xor 1; goto SUBT\n";
+    A.sign := A.sign xor 1; goto SUBT\n";
 
 #[test]
 fn random_travel_across_interrupts_input_and_patches_always_meets_the_same_states() {

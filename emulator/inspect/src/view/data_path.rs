@@ -166,8 +166,9 @@ impl Views<'_> {
                 (!moved.is_empty()).then(|| moved.join("; "))
             }
             PathUnit::Test => {
-                let event = ["", "=", "!=", "<", "<=", ">", ">="][word.test as usize];
-                (word.test != Relation::Always).then(|| format!("{} {event} {}", show(word.tested), show(word.against)))
+                let relation = ["", "=", "!=", "<", "<=", ">", ">="][word.test as usize];
+                (word.test != Relation::Always)
+                    .then(|| format!("{} {relation} {}", show(word.tested), show(word.against)))
             }
             PathUnit::Next if word.bus == Bus::Dispatch => Some("the operator's microcode".to_owned()),
             PathUnit::Next if word.test == Relation::Always => Some(self.action(word.then)),
