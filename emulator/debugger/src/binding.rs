@@ -157,7 +157,7 @@ impl Binding {
                 Listener::Goal => {
                     let guests = place.filter(|place| run.programs().is_guest_code(place));
                     let waypoint = guests.and_then(|place| Waypoint::of_guest(&self.inspector(run), place));
-                    let waypoint = waypoint.unwrap_or_else(|| Waypoint::new(run.machine(), &run.programs(), place));
+                    let waypoint = waypoint.unwrap_or_else(|| Waypoint::new(run.machine(), run.programs(), place));
                     goal.may_accept(&waypoint).then_some(StopEvent::Goal(waypoint))
                 }
                 Listener::Faults => fault(&self.inspector(run), place).map(|cause| StopEvent::Fault(None, cause)),
