@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 
 use b6700_host::Machine;
 use b6700_inspect::text::{excerpt, operand, ordinal};
-use b6700_inspect::{FrameId, Inspector, Scope, WordLocation, value_type};
+use b6700_inspect::{FrameId, Inspector, Scope, WordKind, WordLocation, value_type};
 use b6700_microcode::layout::{ADDRESS, CONTROL, FIRST_TASK_STACK, LENGTH, PAGE_WORDS, PAGED, PRESENT};
 use b6700_microcode::microword::{Bus, Operand, Register, Slot};
 use b6700_microcode::number::to_integer;
@@ -162,12 +162,12 @@ impl TableRecorder {
             return operand(word, value_type(cell.kind));
         }
         let Some(meaning) = inspector.meaning(WordLocation::Memory(address)) else { return String::new() };
-        let target = self.live.get(&FrameId::of(word)).filter(|_| word.tag() == Tag::Reference);
-        match (meaning.value.rsplit_once(" in "), target, meaning.leads_to) {
-            (Some((name, _)), Some((_, traced)), Some(WordLocation::Memory(at))) => {
-                format!("^{at} ({name} in {})", traced.title)
+        let target = self.live.get(&FrameId::of(word)).filter(|_| meaning.kind == WordKind::Sirw);
+        match (target, meaning.leads_to) {
+            (Some((_, traced)), Some(WordLocation::Memory(at))) => {
+                format!("^{at} ({} in {})", inspector.actual(word), traced.title)
             }
-            (.., Some(WordLocation::Memory(at))) if is_array(cell) => {
+            (_, Some(WordLocation::Memory(at))) if is_array(cell) => {
                 format!("^{at} ({})", self.array_at(inspector, at))
             }
             _ => meaning.value,

@@ -272,7 +272,7 @@ impl Inspector<'_> {
     }
 
     /// The variable, procedure or thunk that an SIRW names.
-    pub(crate) fn actual(&self, sirw: Word) -> String {
+    pub fn actual(&self, sirw: Word) -> String {
         let offset = sirw.get(OFFSET) as u32;
         let named = self.frame(FrameId::of(sirw)).and_then(|frame| {
             let name = self.cell_name(&frame, offset).filter(|name| !name.is_empty());

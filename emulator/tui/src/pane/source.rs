@@ -140,7 +140,10 @@ fn indentation(text: &str) -> usize {
 fn compacted(text: &str, room: usize) -> String {
     const NARROW: usize = 60;
     let text = if room < NARROW { &text[indentation(text) / 2..] } else { text };
-    match text.split_once("  %").filter(|(code, _)| text.chars().count() > room && !code.trim().is_empty()) {
+    match text
+        .split_once("  %")
+        .filter(|(code, _)| b6700_source::display::width(text) > room && !code.trim().is_empty())
+    {
         Some((code, comment)) => format!("{}  %{comment}", code.trim_end()),
         None => text.to_owned(),
     }
