@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use b6700_debugger::output_file;
 use b6700_microcode::{Firmware, Patch};
 use b6700_object::Object;
-use b6700_os::LoadError;
+use b6700_os::{LoadError, Stage};
 use b6700_source::{Files, Source};
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::failure::{Failure, Status};
 use crate::files::{self, HostFiles};
@@ -23,6 +24,10 @@ pub struct BuildArguments {
     /// Print the source beside its code; then a file is written only with -o
     #[arg(long)]
     listing: bool,
+    /// Print what one stage of the compiler makes of the program, and write no file
+    #[arg(long, value_name = "STAGE", conflicts_with_all = ["listing", "output"])]
+    #[arg(value_parser = PossibleValuesParser::new(Stage::NAMES).try_map(|name| name.parse::<Stage>()))]
+    emit: Option<Stage>,
     #[command(flatten)]
     system: SystemOptions,
 }
@@ -35,7 +40,17 @@ pub struct DisArguments {
 
 pub fn build(arguments: &BuildArguments) -> Result<(), Failure> {
     let source = &arguments.source;
-    let (bytes, listing, suffix) = if source.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("mc")) {
+    let has_suffix = |suffix| source.extension().is_some_and(|own| own.eq_ignore_ascii_case(suffix));
+    if let Some(stage) = arguments.emit {
+        if ["mc", "mco", "asm", "obj"].into_iter().any(has_suffix) {
+            return Err(Failure::new(
+                Status::Usage,
+                "--emit shows the compiler's stages, and this is not for the compiler",
+            ));
+        }
+        return files::print(&arguments.system.load()?.stage(stage, source, &HostFiles)?);
+    }
+    let (bytes, listing, suffix) = if has_suffix("mc") {
         let text = HostFiles.read(source).map_err(|error| unreadable(source, error))?;
         let patch = Patch::build(Source::decode(&source.to_string_lossy(), &text)?, &HostFiles)?;
         let standard = Firmware::standard();

@@ -8,12 +8,13 @@ mod job_pack;
 mod line_table;
 pub mod link;
 mod manual;
+mod retranslation;
 mod shipped;
 mod system;
 mod system_pack;
 pub mod user_pack;
 
-pub use b6700_algol::Dialect;
+pub use b6700_algol::{Dialect, Stage};
 
 pub use error::LoadError;
 pub use job_pack::{DEFAULT_TIME_SLICE, JobPack, Mode};

@@ -3,13 +3,14 @@
 use std::io;
 use std::path::Path;
 
-use b6700_algol::Dialect;
+use b6700_algol::{Dialect, Stage};
 use b6700_microcode::word::Word;
 use b6700_microcode::{Firmware, Patch};
-use b6700_object::{Environment, Object};
+use b6700_object::{BindError, Environment, Object};
 use b6700_source::{Files, Source, nearest};
 
 use crate::error::LoadError;
+use crate::retranslation::retranslate;
 use crate::shipped::{Example, PROGRAMS, WithMachines};
 use crate::system_pack;
 
@@ -114,6 +115,16 @@ impl System {
         }
     }
 
+    /// What the compiler has made of the program at `path`, or of the example of that name, after one of its stages.
+    pub fn stage(&self, stage: Stage, path: &Path, files: &dyn Files) -> Result<String, LoadError> {
+        let (path, files): (_, &dyn Files) = match Example::named(&path.to_string_lossy()) {
+            Some(example) if files.read(path).is_err() => (example.path(), &PROGRAMS),
+            _ => (path, files),
+        };
+        let source = Source::decode(&path.to_string_lossy(), &read(path, files)?)?;
+        Ok(b6700_algol::show(stage, self.dialect, &source, &WithMachines(files), &self.environment)?)
+    }
+
     pub(crate) fn example(&self, example: Example) -> Result<Object, LoadError> {
         self.translate(&example.path().to_string_lossy(), example.text().as_bytes(), &PROGRAMS)
     }
@@ -123,8 +134,12 @@ impl System {
         let path = Path::new(name);
         if has_suffix(path, "obj") || Object::FORMAT.recognises(bytes) {
             let mut object = Object::from_bytes(bytes).map_err(|error| LoadError::Damaged(name.to_owned(), error))?;
-            object.bind(&self.environment).map_err(|error| LoadError::Unbound(name.to_owned(), error.into()))?;
-            return Ok(object);
+            return match object.bind(&self.environment) {
+                Ok(()) => Ok(object),
+                Err(error @ BindError::WrongLevel { .. }) => Err(error),
+                Err(error) => retranslate(&object, &self.environment).ok_or(error),
+            }
+            .map_err(|error| LoadError::Unbound(name.to_owned(), error.into()));
         }
         let (source, files) = (Source::decode(name, bytes)?, &WithMachines(files));
         if has_suffix(path, "asm") {

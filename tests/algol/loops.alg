@@ -23,7 +23,7 @@ begin
 enough:
   j := -2; for i := 5 step j until 1 do note(i); noted(531);
 
-  n := 0; for i := 549755813885 step 1 until 549755813887 do n := n + 1; is(n, 3);
+  n := 0; for i := 549755813884 step 1 until 549755813886 do n := n + 1; is(n, 3); is(i, maxint);
   n := 0; byName(i, i, 16); is(n, 5);
   n := 0; j := 1; byName(a[j], 1, 3); is(n, 3); is(a[1], 4);
 

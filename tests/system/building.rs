@@ -51,3 +51,60 @@ fn the_assembly_in_the_manual_prints_what_it_says() {
     let printed = Folder::with(&[("example.asm", example)]).b6700(&["run", "example.asm"]).ok();
     assert!(after.trim_start().starts_with(&format!("This prints `{}`", printed.trim())), "{printed}");
 }
+
+#[test]
+fn each_stage_of_the_compiler_can_be_printed() {
+    let program =
+        "begin integer i; real array a[1:3];\n  for i := 1 step 1 until 3 do a[i] := i / 2;\n  outreal(1, a[2])\nend";
+    let folder = Folder::with(&[("p.alg", program), ("wrong.alg", "begin x := 1 end")]);
+    let stages = ["tokens", "syntax", "tree"].map(|stage| folder.b6700(&["build", "p.alg", "--emit", stage]).ok());
+    // The MCP's cells move whenever it grows.
+    let (before, after) = stages[2].split_once("outreal[1,").unwrap();
+    let tree = format!("{before}outreal[1,n{}", after.trim_start_matches(char::is_numeric));
+    insta::assert_snapshot!([&stages[0], &stages[1], &tree].map(String::as_str).join("\n"));
+
+    assert!(folder.b6700(&["build", "wrong.alg", "--emit", "syntax"]).ok().contains("Assignment"));
+    assert!(folder.b6700(&["build", "wrong.alg", "--emit", "tree"]).failed(3).starts_with("undeclared identifier"));
+    assert!(folder.b6700(&["build", "man-or-boy", "--emit", "tree"]).ok().contains("Thunk"));
+    assert_eq!(folder.names(), ["p.alg", "wrong.alg"]);
+}
+
+#[test]
+fn assembly_that_would_use_up_a_variable_is_refused_at_its_line() {
+    let build = |code: &str| {
+        let text = format!("program p\n integer n = 3\n procedure q; end\n procedure f; ONE; RETN; end\n {code}\nend");
+        Folder::with(&[("p.asm", &text)]).b6700(&["build", "p.asm"])
+    };
+    for wrong in [
+        "VALC n; MULT; NAMC n; STOD",
+        "MKST; NAMC q; ENTR; VALC n; MULT",
+        "MKST; NAMC outinteger; ONE; ONE; ENTR; ONE; MULT",
+        "ONE; again: VALC n; BRTR again; MULT",
+    ] {
+        let refusal = build(wrong).failed(3);
+        assert!(refusal.starts_with("too few operands on the stack at p.asm:5"), "{refusal}");
+        assert!(refusal.contains("`MULT` takes 2 from the stack, and only 1 has been pushed."), "{refusal}");
+    }
+    build("MKST; NAMC f; ENTR; VALC n; MULT; DLET").ok();
+    build("again: ONE; VALC n; BRTR again; MULT").ok();
+}
+
+#[test]
+fn a_guests_listing_names_its_instructions() {
+    let listing = Folder::new().b6700(&["build", "p2", "--listing"]).ok();
+    let named = |name| {
+        listing
+            .lines()
+            .any(|line| line.trim_start().starts_with("[31,") && line.split('|').next().unwrap().contains(name))
+    };
+    assert!(named("  take") && named("  call1") && named("(end of code)"), "{listing}");
+}
+
+/// They were built by the first release from the sources that they carry, and use names that the MCP no longer has.
+#[test]
+fn object_files_of_the_first_version_still_run() {
+    for object in crate::common::files_in("tests/objects", "obj") {
+        let printed = Folder::new().b6700(&["run", object.to_str().unwrap()]).ok();
+        assert_eq!(printed, crate::common::text_of(object.with_extension("out")), "{}", object.display());
+    }
+}

@@ -42,6 +42,14 @@ impl Outcome {
         self.stdout
     }
 
+    /// The output of a command that must have succeeded, perhaps with warnings from the compiler.
+    #[track_caller]
+    pub fn ok_with_warnings(self) -> String {
+        let is_warning = |line: &str| line.starts_with("warning: ") || line.starts_with("  ") || line.is_empty();
+        assert!(self.status == 0 && self.stderr.lines().all(is_warning), "{self}");
+        self.stdout
+    }
+
     /// The message of a command that must have ended with this status.
     #[track_caller]
     pub fn failed(self, status: i32) -> String {

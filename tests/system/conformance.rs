@@ -26,8 +26,8 @@ pub fn agree(got: &str, wanted: &str) -> bool {
 }
 
 fn all_print_their_answers(options: &[&str]) {
-    for program in programs() {
-        let got = run_case(&Folder::new(), &program, &program, options).ok();
+    for program in [programs(), files_in("tests/conformance/field", "alg")].concat() {
+        let got = run_case(&Folder::new(), &program, &program, options).ok_with_warnings();
         assert!(agree(&got, &text_of(program.with_extension("out"))), "{}:\n{got}", program.display());
     }
 }
@@ -47,9 +47,9 @@ fn programs_run_all_together_and_their_lines_stay_whole() {
     let cases: Vec<_> = programs().into_iter().filter(|program| !program.with_extension("in").exists()).collect();
     let mut arguments = vec!["run", "--time-slice", "2000", "--memory", "131072"];
     arguments.extend(cases.iter().map(|case| case.to_str().unwrap()));
-    let together = Folder::new().b6700(&arguments).ok();
+    let together = Folder::new().b6700(&arguments).ok_with_warnings();
 
-    let apart: Vec<_> = cases.iter().map(|case| run_case(&Folder::new(), case, case, &[]).ok()).collect();
+    let apart: Vec<_> = cases.iter().map(|case| run_case(&Folder::new(), case, case, &[]).ok_with_warnings()).collect();
     let (mut got, mut wanted): (Vec<_>, Vec<_>) =
         (together.lines().collect(), apart.iter().flat_map(|output| output.lines()).collect());
     assert_ne!(got, wanted, "the programs took turns");
@@ -77,7 +77,7 @@ fn wrong_programs_are_refused_or_fault_at_their_line() {
 fn programs_survive_build_dis_build() {
     for program in programs() {
         let folder = Folder::new();
-        folder.b6700(&["build", program.to_str().unwrap(), "-o", "first.obj"]).ok();
+        folder.b6700(&["build", program.to_str().unwrap(), "-o", "first.obj"]).ok_with_warnings();
         folder.write("again.asm", folder.b6700(&["dis", "first.obj"]).ok());
         folder.b6700(&["build", "again.asm"]).ok();
 

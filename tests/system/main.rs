@@ -11,6 +11,7 @@ mod docs;
 mod extending;
 mod fair_grading;
 mod grading;
+mod integers;
 #[cfg(unix)]
 mod interrupting;
 mod kept_files;
@@ -24,6 +25,7 @@ mod numbers;
 #[cfg(unix)]
 mod output_files;
 mod packs;
+mod parameters;
 mod pointers;
 #[cfg(unix)]
 mod signals;

@@ -69,15 +69,43 @@ fn a_long_row_is_paged_and_an_element_passed_by_name_follows_its_page_to_disk() 
 }
 
 #[test]
-fn the_greedy_job_is_ended_when_another_finds_memory_full() {
-    let hoarder = "begin procedure hoard(n); value n; integer n;
-      begin array a[1:500, 1:1]; a[1, 1] := 1; if freememory > 1048576 + 8000 then hoard(n + 1) else delay(100) end;
-      hoard(0) end";
-    let modest = "begin delay(10); begin array a[1:6000, 1:1]; a[1, 1] := 1; outstring(1, \"served\") end end";
-    let folder = Folder::with(&[("hoarder.alg", hoarder), ("modest.alg", modest)]);
-    let outcome = folder.b6700(&["run", "hoarder.alg", "modest.alg", "--memory", "65536"]);
+fn a_job_that_finds_memory_full_waits_for_the_greedy_one_or_else_has_it_ended() {
+    let run = |then: &str| {
+        let hoarder = format!(
+            "begin event never; procedure hoard(n); value n; integer n;
+             begin array a[1:500, 1:1]; a[1, 1] := 1; if freememory > 1048576 + 8000 then hoard(n + 1) else {then} end;
+             hoard(0) end"
+        );
+        let modest = "begin delay(10); begin array a[1:6000, 1:1]; a[1, 1] := 1; outstring(1, \"served\") end end";
+        let folder = Folder::with(&[("hoarder.alg", &hoarder), ("modest.alg", modest)]);
+        folder.b6700(&["run", "hoarder.alg", "modest.alg", "--memory", "65536"])
+    };
+    assert_eq!(run("delay(100)").ok(), "served");
+    let outcome = run("wait(never)");
     assert_eq!(outcome.stdout, "served");
     assert!(outcome.failed(1).starts_with("out of memory at hoarder.alg:2"));
+}
+
+#[test]
+fn jobs_that_do_not_all_fit_take_turns() {
+    let printed = Folder::new().b6700(&[&["run"][..], &["man-or-boy"; 150]].concat()).ok();
+    assert_eq!(printed.matches("-67 \n").count(), 150);
+}
+
+#[test]
+fn a_long_live_list_is_collected_and_one_that_outgrows_the_heap_ends_alone() {
+    let run = |cells: &str| {
+        let program = format!(
+            "begin closure list; integer i;
+               retained closure procedure cons(rest); value rest; closure rest; begin procedure p; ; cons := p end;
+               for i := 1 step 1 until {cells} do list := cons(list);
+               collect; outstring(1, \"done\") end"
+        );
+        Folder::with(&[("list.alg", &program)]).b6700(&["run", "list.alg", "man-or-boy"])
+    };
+    assert!(run("44000").ok().contains("done"));
+    let outgrown = run("maxint");
+    assert!(outgrown.stdout.ends_with("-67 \n") && outgrown.failed(1).starts_with("out of memory at list.alg"));
 }
 
 #[test]

@@ -76,19 +76,36 @@ fn exact_answers_come_out_exactly() {
       if 1 + epsilon = 1 or 1 + epsilon / 2 != 1 then fault(\"epsilon\", epsilon);
       outreal(1, maxreal); outreal(1, minreal); outinteger(1, maxint); outreal(1, 4 * arctan(1)); outreal(1, exp(-1000))
     end";
-    assert_eq!(run_algol(program, &[], "").ok(), "4.3135914667e68 8.758115402e-47 549755813887 3.1415926536 0 ");
+    assert_eq!(run_algol(program, &[], "").ok(), "4.31359146674e68 8.758115402e-47 549755813887 3.1415926536 0 ");
 }
 
 #[test]
-fn outreal_prints_eleven_correct_digits() {
+fn outreal_prints_the_fewest_digits_that_read_back_as_the_same_number() {
     let samples = [samples(1e-46, 4e68), samples(-1e4, 1e4), samples(1e-6, 1e12)].concat();
     for (&x, line) in samples.iter().zip(for_each(&samples, "outreal(1, x)")) {
-        let wanted: f64 = format!("{:.10e}", to_f64(x)).parse().unwrap();
-        let got: f64 = line.trim().parse().unwrap();
-        // The host rounds a tie to even, and the MCP away from zero.
-        let tie = (got + wanted) / 2.0 == to_f64(x);
-        assert!(got == wanted || tie, "{got} for {}", to_f64(x));
+        let reads_back = |text: &str| from_f64(text.parse().unwrap()).map(to_f64) == Some(to_f64(x));
+        let fewest = (1..).find(|digits| reads_back(&format!("{:.*e}", digits - 1, to_f64(x)))).unwrap();
+        let digits = line.trim().split('e').next().unwrap().replace(['-', '.'], "");
+        assert!(reads_back(line.trim()) && digits.trim_matches('0').len() <= fewest, "{line} for {}", to_f64(x));
     }
+}
+
+#[test]
+fn every_price_prints_as_it_was_read() {
+    let prices: String = (1..10_000).map(|cents| format!("{} ", f64::from(cents) / 100.0)).collect();
+    let echo = "begin real x; while not endoffile(0) do begin inreal(0, x); outreal(1, x) end end";
+    assert_eq!(run_algol(echo, &[], &prices).ok(), prices);
+    assert_eq!(run_algol("begin outreal(1, 8.32) end", &[], "").ok(), "8.32 ");
+}
+
+#[test]
+fn a_result_is_zero_only_if_it_is_too_small_for_a_word() {
+    let program = "begin real x; double d; x := 1e-30; d := 1@@-20000;
+      outreal(1, x * x); outreal(1, x / 1e30); outreal(1, x ^ 5); outreal(1, 1e30 ^ (-5)); outreal(1, d * d);
+      outreal(1, exp(-106.02) / minreal) end";
+    let printed = run_algol(program, &[], "").ok();
+    let ratio: f64 = printed.strip_prefix("0 0 0 0 0 ").unwrap().trim().parse().unwrap();
+    assert!((ratio - (-106.02f64).exp() / 8f64.powi(-51)).abs() < 1e-8, "{ratio}");
 }
 
 #[test]

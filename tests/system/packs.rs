@@ -276,9 +276,46 @@ fn misuse_of_files_is_a_fault_of_the_program() {
     }
     let holder = "begin integer f; f := createfile(\"a\"); delay(2) end";
     let folder = Folder::with(&[("holder.alg", holder), ("other.alg", "begin delay(1); outinteger(3, 1) end")]);
-    assert!(
-        folder.b6700(&["run", "holder.alg", "other.alg"]).failed(1).starts_with("use of a channel that is not open")
+    let said = folder.b6700(&["run", "holder.alg", "other.alg", "--discard-files"]).failed(1);
+    assert!(said.starts_with("output to a channel that is not open"), "{said}");
+}
+
+#[test]
+fn a_channel_outlives_the_procedure_that_opened_it_and_never_leads_to_another_file() {
+    let program = "begin integer f, g, n;
+        integer procedure made(name); string name; made := createfile(name);
+        integer procedure opened(name); string name; opened := openfile(name);
+        f := made(\"first\"); g := made(\"second\");
+        outinteger(f, 1); outinteger(g, 2); outinteger(f, 3); closefile(f); closefile(g);
+        for g := opened(\"first\"), opened(\"second\") do
+          while not endoffile(g) do begin ininteger(g, n); outinteger(1, n) end;
+        g := createfile(\"third\");
+        outinteger(f, 4) end";
+    let outcome = run_algol(program, &["--discard-files"], "");
+    assert_eq!(outcome.stdout, "1 3 2 ");
+    assert!(outcome.failed(1).starts_with("output to a channel that is not open"));
+}
+
+#[test]
+fn a_file_of_numbers_is_read_to_its_end_however_it_was_saved() {
+    let sum = "sum := 0; while not endoffile(f) do begin ininteger(f, n); sum := sum + n end; outinteger(1, sum)";
+    let folder = Folder::with(&[
+        ("file.alg", &format!("begin integer f, n, sum; f := openfile(\"data\"); {sum} end")),
+        ("input.alg", &format!("begin integer f, n, sum; {sum} end")),
+    ]);
+    for data in ["1 2\n3", "1\r\n2\r\n3\r\n", "1 2 3  \t\n", "1\n2\n3\n\n\n", "\u{feff}1 2 3 \n"] {
+        folder.write("data", data);
+        folder.b6700(&["disk", "new", "p", "--force"]).ok();
+        folder.b6700(&["disk", "put", "p", "data"]).ok();
+        assert_eq!(folder.b6700(&["run", "file.alg", "--disk", "p"]).ok(), "6 ", "{data:?}");
+        assert_eq!(folder.b6700_given(&["run", "input.alg"], data).ok(), "6 ", "{data:?}");
+    }
+    let own = format!(
+        "begin integer f, n, sum; f := createfile(\"own\");
+         for n := 1, 2, 3 do begin outinteger(f, n); newline(f) end;
+         closefile(f); f := openfile(\"own\"); {sum} end"
     );
+    assert_eq!(run_algol(&own, &["--discard-files"], "").ok(), "6 ");
 }
 
 /// The workload replaces a file, lengthens the directory, changes a file in place, removes one, and reuses its blocks.

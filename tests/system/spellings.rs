@@ -137,7 +137,7 @@ fn a_product_never_becomes_a_power_unannounced() {
     assert_eq!(run("begin integer i; i ← 2 * 3; outinteger(1, i ↑ 2) end").ok(), "36 ");
     assert_eq!(run("BEGIN INTEGER I; I ← 2 * 3 × 5; OUTINTEGER(1, I) END").ok(), "40 ");
     let doubtful = run("BEGIN INTEGER I; I ← 2 * 3; OUTINTEGER(1, I) END");
-    assert!(doubtful.stdout == "6 " && doubtful.stderr.starts_with("ambiguous `*` at test.alg:1"), "{doubtful}");
+    assert!(doubtful.failed(3).starts_with("ambiguous `*` at test.alg:1"));
     for slip in ["BEGIN INTEGER SUM; SUM := 2 * 3; OUTINTEGER(1, Sum) END", "BEGIN OUTINTEGER(1, 2 * MAX(1, 3)) END"] {
         let message = run(slip).failed(3);
         assert!(message.starts_with("undeclared identifier") && message.contains("--dialect burroughs"), "{message}");
@@ -158,10 +158,10 @@ fn a_percent_sign_is_read_in_the_way_that_makes_a_program() {
     assert_eq!(run_algol(&program("a := 7 % days"), &[], "").ok(), "7 ");
 
     let either = program("a := 7 % b");
-    let outcome = run_algol(&either, &[], "");
-    assert_eq!((outcome.status, outcome.stdout.as_str()), (0, "3 "));
-    assert!(outcome.stderr.starts_with("ambiguous `%` at test.alg:2:8"), "{outcome}");
-    assert!(outcome.stderr.contains("read as `div`. For a comment, use `--dialect plain`"), "{outcome}");
+    let refusal = run_algol(&either, &[], "").failed(3);
+    assert!(refusal.starts_with("ambiguous `%` at test.alg:2:8") && refusal.contains("`--dialect plain`"), "{refusal}");
+    let with_and = "begin integer total, count; count := 2; if true & true then\ntotal := total + 6  % count\nend";
+    assert!(run_algol(with_and, &[], "").failed(3).starts_with("ambiguous `%`"));
     assert_eq!(run_algol(&either, &["--dialect", "plain"], "").ok(), "7 ");
     assert_eq!(run_algol(&either, &["--dialect", "marst"], "").ok(), "3 ");
 
@@ -194,15 +194,40 @@ fn what_is_wrong_in_every_dialect_is_refused() {
     for (text, cause) in [
         ("begin real x) and also: (y; x := y end", "expected `;` or `end`"),
         ("begin begin end end; outinteger(1, 1) end", "text after the end of the program"),
+        ("begin outinteger(1, 1) end; outinteger(1, 2)", "statement after the end of the program"),
+        ("begin real e1; e1 := 1; outreal(1, e1 + e2) end", "undeclared identifier"),
         ("'BEGIN' 'INTEGRE' i; 'END'", "unknown keyword"),
         ("begin outstring(1, `a `b') end", "string without an end"),
         ("begin outstring(1, \"\\xff\") end", "string that is not text"),
         ("begin real x; x := 2.5#x end", "expected `;` or `end`"),
         ("procedure p; begin end;", "empty program"),
+        (&"word ".repeat(990_000), "too many words in a row"),
     ] {
         let message = run_algol(text, &[], "").failed(3);
         assert!(message.starts_with(cause), "{text}\n{message}");
     }
+}
+
+#[test]
+fn what_is_legal_but_surely_a_slip_gets_a_warning() {
+    for (statement, cause, printed) in [
+        ("begin x := 1 end x := 2", "warning: statement in the comment after `end` at test.alg:1:32", "1 "),
+        ("x := 1e-100", "warning: number too small at test.alg:1:20", "0 "),
+    ] {
+        let outcome = run_algol(&format!("begin real x; {statement}; outreal(1, x) end"), &[], "");
+        assert!(outcome.stderr.starts_with(cause), "{outcome}");
+        assert_eq!(outcome.ok_with_warnings(), printed);
+    }
+}
+
+#[test]
+fn hints_fit_the_mistake_and_quote_what_was_typed() {
+    let refusals = [
+        "begin integer n\n  n := 1 end",
+        "begin integer procedure f(n); integer n; return n; f(1) end",
+        "begin integer n; n := 1 + ! end",
+    ];
+    insta::assert_snapshot!(refusals.map(|text| run_algol(text, &[], "").failed(3)).join("\n"));
 }
 
 #[test]
@@ -229,7 +254,7 @@ fn other_systems_procedures_read_and_write() {
         "-.123e+ 4 +.10e+0 +.0e+0 ",
         &format!("{first} {}", first * 16807 % 2_147_483_647),
     ];
-    assert_eq!(run_algol(text, &[], "1 2.5").ok(), lines.join("\n"));
+    assert_eq!(run_algol(text, &[], "1 2.5").ok_with_warnings(), lines.join("\n"));
 }
 
 #[test]

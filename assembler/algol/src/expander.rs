@@ -15,7 +15,7 @@ use crate::dialect::Reading;
 use crate::scanner::scan;
 use crate::syntax::MicrocodeFile;
 use crate::text::Text;
-use crate::token::{Kind, Scan, Symbol, Token};
+use crate::token::{Kind, Scan, Symbol, Token, WordsInARow};
 use crate::{cards, exponents, limits};
 
 /// A whole program, ready for the parser.
@@ -45,7 +45,8 @@ pub fn expand(source: &Source, files: &dyn Files, environment: &Environment, rea
     }
     exponents::recognise(&mut tokens, defines.names());
     tokens.push(Token::new(Kind::EndOfText, tokens.last().map_or(Span::default(), |last| last.span)));
-    Expanded { text, tokens: (errors.len() < limits::ERRORS).then_some(tokens), errors }
+    let is_whole = errors.len() < limits::ERRORS && errors.iter().all(|error| error.cause != WordsInARow::TOO_MANY);
+    Expanded { text, tokens: is_whole.then_some(tokens), errors }
 }
 
 struct Expander<'a> {

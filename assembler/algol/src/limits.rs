@@ -30,3 +30,5 @@ pub const CARD_STRING: usize = 1_000;
 pub const ERRORS: usize = 100;
 /// The most words in an identifier that is written with spaces.
 pub const WORDS_IN_A_NAME: usize = 16;
+/// The most identifiers with nothing between them. Text with more is no program however it is read.
+pub const WORDS_IN_A_ROW: usize = 10_000;

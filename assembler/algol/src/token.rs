@@ -9,6 +9,8 @@ use b6700_microcode::word::Word;
 use b6700_source::{Diagnostic, Span};
 use serde::{Serialize, Serializer};
 
+use crate::limits;
+
 use crate::literal::Decimal;
 
 /// One basic symbol, identifier, number or string.
@@ -308,5 +310,30 @@ impl Token {
         };
         let typed = typed.split_whitespace().collect::<Vec<_>>().join(" ");
         if self.expansion.is_some() { format!("`{word}` in the text of `{typed}`") } else { format!("`{typed}`") }
+    }
+}
+
+/// Counts the identifiers with which a growing list of tokens ends, so that a scanner can give up on prose early.
+#[derive(Default)]
+pub struct WordsInARow {
+    seen: usize,
+    count: usize,
+}
+
+impl WordsInARow {
+    /// The cause that is given when there are too many.
+    pub const TOO_MANY: &str = "too many words in a row";
+
+    /// The complaint, if the tokens that have been added since the last call pass the limit.
+    pub fn check(&mut self, tokens: &[Token]) -> Option<Diagnostic> {
+        for token in &tokens[self.seen.min(tokens.len())..] {
+            self.count = if token.identifier().is_some() { self.count + 1 } else { 0 };
+        }
+        self.seen = tokens.len();
+        (self.count > limits::WORDS_IN_A_ROW).then(|| {
+            let note =
+                format!("More than {} follow with no sign between them. Is this a program?", limits::WORDS_IN_A_ROW);
+            Diagnostic::new(WordsInARow::TOO_MANY, tokens[tokens.len().saturating_sub(self.count)].span).note(note)
+        })
     }
 }

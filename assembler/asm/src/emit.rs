@@ -7,7 +7,7 @@ use b6700_microcode::number;
 use b6700_microcode::operator::{Inline, Operator, ValueType};
 use b6700_microcode::word::Word;
 use b6700_object::spelling::Keyword;
-use b6700_object::{Builder, CellKind, Entry, Environment, Object, Operand, RoutineKind, Text};
+use b6700_object::{Builder, CellKind, Entry, Environment, Object, Operand, Text};
 use b6700_source::{Diagnostic, Source, Span};
 
 use crate::Errors;
@@ -57,7 +57,7 @@ pub struct Emitter<'a, 'e> {
 
 /// What decides the kinds of an instruction's operands.
 #[derive(Clone, Copy)]
-enum Shape<'e> {
+pub enum Shape<'e> {
     Firmware(&'e Operator),
     /// The instruction procedure with this block, whose operands are one syllable each.
     Procedure(usize),
@@ -84,10 +84,9 @@ impl<'a, 'e: 'a> Emitter<'a, 'e> {
             self.item(item).unwrap_or_else(|error| errors.report(error));
         }
         if !block.bare {
-            let has_result =
-                matches!(block.heading.kind(), RoutineKind::Thunk | RoutineKind::Adapter | RoutineKind::Switch);
+            self.check_depths(errors);
             self.builder.statement(block.end);
-            self.builder.emit(if has_result { "RETN" } else { "EXIT" }, &[]);
+            self.builder.emit(if block.ends_with_result() { "RETN" } else { "EXIT" }, &[]);
         }
     }
 
@@ -227,7 +226,7 @@ impl<'a, 'e: 'a> Emitter<'a, 'e> {
         Ok(())
     }
 
-    fn operator(&self, instruction: &Instruction) -> Result<(Couple, Shape<'a>), Diagnostic> {
+    pub fn operator(&self, instruction: &Instruction) -> Result<(Couple, Shape<'a>), Diagnostic> {
         if let Some(couple) = instruction.couple {
             return Ok((couple, self.environment.operator_at(couple).map_or(Shape::Unknown, Shape::Firmware)));
         }

@@ -1,9 +1,11 @@
 //! The assembler: block-structured text to an [`Object`].
 //!
 //! `grammar` parses one statement, `reader` gathers the statements of all files into blocks, `scope` declares each
-//! block's names and allots its cells, and `emit` hands the instructions to the builder. Blocks are kept in a flat
+//! block's names and allots its cells, `depth` counts operands, and `emit` hands the instructions to the builder.
+//! Blocks are kept in a flat
 //! list and no pass recurses over them, so no depth of nesting can overflow the stack.
 
+mod depth;
 mod emit;
 mod grammar;
 mod machines;

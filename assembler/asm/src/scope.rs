@@ -73,6 +73,7 @@ pub struct Scope<'a> {
     /// The highest offset in the frame that has a name.
     pub last_cell: u16,
     pub machinery: Machinery<'a>,
+    pub may_give_result: bool,
     next_cell: u16,
     pub symbols: HashMap<&'a str, Symbol<'a>>,
     /// The blocks of its instruction procedures, by their names in capitals.
@@ -198,6 +199,7 @@ impl<'a> Declarer<'a, '_, '_> {
             pushed: Vec::new(),
             last_cell: Couple::FIRST_CELL - 1,
             machinery: Machinery::default(),
+            may_give_result: block.may_give_result(self.known.sources),
             next_cell: Couple::FIRST_CELL,
             symbols: HashMap::new(),
             operators: HashMap::new(),

@@ -33,6 +33,22 @@ pub struct Block {
     pub end: Span,
 }
 
+impl Block {
+    /// Whether the assembler ends it with RETN.
+    pub fn ends_with_result(&self) -> bool {
+        matches!(self.heading.kind(), RoutineKind::Thunk | RoutineKind::Adapter | RoutineKind::Switch)
+    }
+
+    /// Whether a call of it may leave a result. A raw couple may be a RETN, and so may a guest's instruction.
+    pub fn may_give_result(&self, sources: &[Source]) -> bool {
+        let returns =
+            |one: &Instruction| one.couple.is_some() || text(sources, one.operator).eq_ignore_ascii_case("RETN");
+        self.ends_with_result()
+            || self.heading.machine.is_some()
+            || self.items.iter().any(|item| matches!(item, Item::Instruction(instruction) if returns(instruction)))
+    }
+}
+
 pub struct Heading {
     pub keyword: Keyword,
     pub span: Span,

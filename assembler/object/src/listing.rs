@@ -6,6 +6,7 @@
 use std::fmt::Write;
 
 use b6700_microcode::code::{Couple, Position};
+use b6700_microcode::nest::{END_OF_CODE, GUEST_LEVEL, SET_ADDED};
 use b6700_microcode::operator::ValueType;
 
 use crate::bind::Shape;
@@ -15,7 +16,7 @@ use crate::environment::{Passing, Specification};
 use crate::names::{Names, names_routine};
 use crate::object::{Location, Object, SYSTEM_LEVEL};
 use crate::spelling::{Keyword, excerpt, hexadecimal, is_name, is_operator_name, literal, quoted};
-use crate::tables::{CellKind, Extent, RoutineId, RoutineKind, SourceLine};
+use crate::tables::{CellKind, Extent, RoutineId, RoutineKind, Row, SourceLine};
 
 /// Where comments start.
 const COMMENT_COLUMN: usize = 40;
@@ -288,6 +289,17 @@ impl Writer<'_> {
         hidden_in.fold(name.to_owned(), |path, id| format!("{}.{path}", self.names.scope(id).name))
     }
 
+    /// Which instruction a guest's couple runs depends on its machine, so the name is that which its statement begins with.
+    fn guest_instruction_name(&self, couple: Couple, line: SourceLine, offset: u32) -> &str {
+        let file = self.object.sources().get(usize::from(line.file));
+        let statement = file.and_then(|file| file.text.get(offset as usize..)).unwrap_or_default();
+        match couple {
+            END_OF_CODE => "(end of code)",
+            SET_ADDED => "(added instructions)",
+            _ => statement.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default(),
+        }
+    }
+
     /// The instruction's position and syllables, and its source line unless that was the last one shown.
     fn comment(&mut self, segment: u16, instruction: &Instruction) -> String {
         let location = Location { segment, position: instruction.position };
@@ -303,7 +315,10 @@ impl Writer<'_> {
                 _ => syllables.iter().map(|syllable| format!(" {syllable:04X}")).collect(),
             };
         }
-        let Some(source) = self.object.row_at(location).map(|row| row.source) else { return code };
+        let Some(&Row { source, offset, .. }) = self.object.row_at(location) else { return code };
+        if instruction.operator.level() == GUEST_LEVEL {
+            code = format!("{code}  {}", self.guest_instruction_name(instruction.operator, source, offset));
+        }
         if self.shown_line.replace(source) == Some(source) {
             return code;
         }

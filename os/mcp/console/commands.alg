@@ -55,7 +55,7 @@ comment Print a heading of the help. It is never true, so that it can stand in t
 Boolean procedure heading(text); string text;
   if purpose = helping then
   begin
-    write(text); write("\n")
+    tell(text); tell("\n")
   end heading;
 
 comment Do with one command of the list what the purpose asks, and say whether it is to be obeyed;
@@ -77,8 +77,8 @@ begin
   end;
   if purpose = helping or purpose = explaining and matched then
   begin
-    write("  "); write(names); printBlanks(15 - count); write(usage); printBlanks(19 - stringLength(usage));
-    write(description); write("\n")
+    tell("  "); tell(names); printBlanks(15 - count); tell(usage); printBlanks(19 - stringLength(usage));
+    tell(description); tell("\n")
   end;
   if matched and purpose = explaining then go to nextCommand;
   is := matched
@@ -148,16 +148,16 @@ begin
   slips := if wordEnd - wordStart > 4 then 3 else 2;
   nearestStart := -1;
   consider;
-  write("#There is no command "); printWord; write(". ");
+  tell("#There is no command "); printWord; tell(". ");
   if nearestStart < 0 then complain("HELP lists them.");
-  write("Did you mean "); printSpelling(nearest, nearestStart); complain("?")
+  tell("Did you mean "); printSpelling(nearest, nearestStart); complain("?")
 end unknown;
 
 comment What follows the command is not what it takes;
 procedure misused;
 begin
-  write("#Type it as: "); printSpelling(spellings, 0);
-  if stringLength(operands) > 0 then write(" ");
+  tell("#Type it as: "); printSpelling(spellings, 0);
+  if stringLength(operands) > 0 then tell(" ");
   complain(operands)
 end misused;
 
@@ -172,7 +172,7 @@ procedure help;
   begin
     purpose := helping;
     consider;
-    write("At a terminal, Ctrl-C ends the foreground job and Ctrl-T enters the debugger.\n")
+    tell("At a terminal, Ctrl-C ends the foreground job and Ctrl-T enters the debugger.\n")
   end help;
 
 comment A line that begins with a number belongs to the work file, if there is one. After a question mark it never does;

@@ -111,8 +111,8 @@ begin
   integer k;
   for k := 1 step 1 until packJobs do
   begin
-    write(if k = 1 then "On hand: " else ", "); putPackText(printer, nameOf(packJob(k)));
-    if k = packJobs then write(".\n")
+    tell(if k = 1 then "On hand: " else ", "); putPackText(printer, nameOf(packJob(k)));
+    if k = packJobs then tell(".\n")
   end
 end printOnHand;
 
@@ -142,7 +142,7 @@ begin
   named := wordTyped;
   requireEnd;
   file := program(named);
-  write("#"); putPackText(printer, nameOf(file)); write(" compiles with no errors.\n")
+  tell("#"); putPackText(printer, nameOf(file)); tell(" compiles with no errors.\n")
 end compileProgram;
 
 procedure listExamples;

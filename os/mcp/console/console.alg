@@ -36,7 +36,7 @@ begin
   comment End the line of a reply, and the command with it;
   procedure complain(text); string text;
   begin
-    write(text); write("\n");
+    tell(text); tell("\n");
     go to nextCommand
   end complain;
 
@@ -51,17 +51,17 @@ begin
   procedure greet;
   begin
     printVersion;
-    write("Halt/load complete, "); printCount(memorySize, " word"); write(" of memory.\n");
-    if filesAreDiscarded then write("The files that you save will not be kept, because of --discard-files.\n")
-    else if not packIsKept then write("Your files will go on a new pack. To use one that you have, see --disk.\n");
+    tell("Halt/load complete, "); printCount(memorySize, " word"); tell(" of memory.\n");
+    if filesAreDiscarded then tell("The files that you save will not be kept, because of --discard-files.\n")
+    else if not packIsKept then tell("Your files will go on a new pack. To use one that you have, see --disk.\n");
     if packIsKept then
     begin
       mountPack;
-      write("Your pack has "); printRoom;
-      if packDamaged then write("It is damaged, and nothing can be saved on it. See `b6700 disk check`.\n")
+      tell("Your pack has "); printRoom;
+      if packDamaged then tell("It is damaged, and nothing can be saved on it. See `b6700 disk check`.\n")
     end;
     printOnHand;
-    write("Type HELP for the commands, RUN man-or-boy for an example, or BYE to shut down.\n");
+    tell("Type HELP for the commands, RUN man-or-boy for an example, or BYE to shut down.\n");
     if packIsKept then recoverWorkFile
   end greet;
 
@@ -74,7 +74,7 @@ nextCommand:
   keepWorkFile;
   commands := commands + 1;
   breakWanted := false;
-  if prompting then write("> ");
+  if prompting then tell("> ");
   if not lineTyped then
   begin
     if inputEnded then leave(false)

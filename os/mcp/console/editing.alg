@@ -58,9 +58,9 @@ end takeLines;
 procedure printText(n); value n; integer n;
 begin
   integer k;
-  printInteger(n); write(" ");
+  printInteger(n); tell(" ");
   for k := 0 step 1 until textLength - 1 do put(printer, text[k]);
-  write("\n")
+  tell("\n")
 end printText;
 
 procedure listLines;
@@ -86,7 +86,7 @@ begin
   requireEnd;
   for i := lastLine step -1 until firstLine do deleteLine(i);
   logState := logIsStale;
-  write("#"); printCount(lastLine - firstLine + 1, " line"); write(" deleted.\n")
+  tell("#"); printCount(lastLine - firstLine + 1, " line"); tell(" deleted.\n")
 end deleteLines;
 
 comment Take the first number, or leave 0 for it, and the step;
@@ -109,17 +109,17 @@ begin
   integer n, stride;
   takeNumbering(n, stride);
   if n = 0 then n := if lines = 0 then stride else numberOf(lines) + stride;
-  write("#Type the lines. End with one that has only a full stop.\n");
+  tell("#Type the lines. End with one that has only a full stop.\n");
   while true do
   begin
     if n > lastLineNumber then complain("#The numbers have run out. RESEQ with a smaller step makes room.");
     if linesBefore(n + 1) > linesBefore(n) then
     begin
-      write("#SEQ has stopped, since there is a line "); printInteger(n); complain(" already.")
+      tell("#SEQ has stopped, since there is a line "); printInteger(n); complain(" already.")
     end;
     if prompting then
     begin
-      printInteger(n); write(" ")
+      printInteger(n); tell(" ")
     end;
     if (if lineTyped then lineEnd = 1 and line[0] = decimalPoint else true) then go to nextCommand;
     storeRestOfLine(n);
@@ -142,7 +142,7 @@ begin
     complain("#The last number would be past 999999. Take a smaller step.");
   renumber(n, stride);
   unsaved := unsaved or lines > 0; logState := logIsStale;
-  write("#"); printCount(lines, " line"); write(" renumbered.\n")
+  tell("#"); printCount(lines, " line"); tell(" renumbered.\n")
 end resequence;
 
 comment The character after the lines' numbers is the one that marks off the old text and the new;

@@ -76,7 +76,7 @@ end runProgram;
 
 procedure confirm(mix, text); value mix; integer mix; string text;
 begin
-  write("#"); printInteger(mix); write(text)
+  tell("#"); printInteger(mix); tell(text)
 end confirm;
 
 procedure holdTasks(bit); value bit; integer bit;
@@ -109,7 +109,7 @@ begin
   requireEnd;
   if rank > highestPriority then complain("#A priority is from 0 to 99.");
   setRanks;
-  confirm(mix, " has priority "); printInteger(rank); write(".\n")
+  confirm(mix, " has priority "); printInteger(rank); tell(".\n")
 end rankTasks;
 
 procedure discontinueTask;
@@ -201,5 +201,5 @@ begin
     awaitMix
   end;
   eachTask(t) if state[t] != unused and job[t] = t then seeOut(mixNumber[t], true);
-  write("#The MCP has shut down.\n")
+  tell("#The MCP has shut down.\n")
 end leave;

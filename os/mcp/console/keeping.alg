@@ -10,7 +10,7 @@ procedure requireSaved;
 procedure requireGranted(f); value f; integer f;
   if inTrouble(f) then
   begin
-    write("#"); putTrouble(printer, f);
+    tell("#"); putTrouble(printer, f);
     go to nextCommand
   end requireGranted;
 
@@ -63,9 +63,9 @@ end namesWorkFile;
 procedure printWorkFile;
 begin
   integer i;
-  write("#Work file ");
+  tell("#Work file ");
   for i := 0 step 1 until workNameLength - 1 do put(printer, workName[i]);
-  write(": "); printCount(lines, " line")
+  tell(": "); printCount(lines, " line")
 end printWorkFile;
 
 procedure showWorkFile;
@@ -73,7 +73,7 @@ begin
   requireEnd;
   requireWorkFile;
   printWorkFile;
-  write(if unsaved then ", not saved.\n" else ".\n")
+  tell(if unsaved then ", not saved.\n" else ".\n")
 end showWorkFile;
 
 procedure makeWorkFile;
@@ -83,12 +83,12 @@ begin
   f := openFile[newSlot];
   if nameIsTaken(f) then
   begin
-    write("#Your pack has "); putName(printer, f); complain(" already. GET it, or REMOVE it first.")
+    tell("#Your pack has "); putName(printer, f); complain(" already. GET it, or REMOVE it first.")
   end;
   requireSaved;
   emptyWorkFile;
   nameWorkFile(f);
-  printWorkFile; write(". Type each line after its number, or type SEQ.\n")
+  printWorkFile; tell(". Type each line after its number, or type SEQ.\n")
 end makeWorkFile;
 
 comment Whether the text that is being read has a line that is too long, or a byte that no text has;
@@ -172,7 +172,7 @@ begin
   if not fits then renumber(n, n);
   nameWorkFile(f);
   unsaved := false;
-  printWorkFile; write(".\n")
+  printWorkFile; tell(".\n")
 end getWorkFile;
 
 comment List a file as it is, with no numbers;
@@ -185,7 +185,7 @@ begin
   while lineRead(if onPack then fileCharacter(slot, true) else replyCharacter, count = 0) and not breakWanted do
   begin
     for k := 0 step 1 until textLength - 1 do put(printer, text[k]);
-    write("\n");
+    tell("\n");
     count := count + 1
   end;
   while not onPack and replyLeft > 0 do replyCharacter;
@@ -235,7 +235,7 @@ begin
   nameWorkFile(f);
   closeSlot(slot);
   unsaved := false;
-  printWorkFile; write(", saved.\n")
+  printWorkFile; tell(", saved.\n")
 end writeWorkFile;
 
 procedure removeNamed;
@@ -244,7 +244,7 @@ procedure removeNamed;
     requireWorkFile;
     warnOfUnsaved;
     emptyWorkFile;
-    write("#The work file has been dropped.\n")
+    tell("#The work file has been dropped.\n")
   end
   else
   begin
@@ -255,7 +255,7 @@ procedure removeNamed;
     requireGranted(f);
     unsaved := unsaved or namesWorkFile and lines > 0;
     if logState = logHasFailed then logState := logIsStale;         % there may be room for it now
-    write("#Removed "); putName(printer, f); write(".\n")
+    tell("#Removed "); putName(printer, f); tell(".\n")
   end removeNamed;
 
 procedure showFiles;

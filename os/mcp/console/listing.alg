@@ -1,6 +1,6 @@
 % Printing numbers, dates and the directory, for the console and the librarian.
 
-define write(text) = putString(printer, text) #, printInteger(n) = putInteger(printer, n) #;
+define tell(text) = putString(printer, text) #, printInteger(n) = putInteger(printer, n) #;
 
 procedure printBlanks(count); value count; integer count;
   for count := count step -1 until 1 do put(printer, blank);
@@ -15,8 +15,8 @@ end printColumn;
 
 procedure printCount(n, noun); value n; integer n; string noun;
 begin
-  printInteger(n); write(noun);
-  if n != 1 then write("s")
+  printInteger(n); tell(noun);
+  if n != 1 then tell("s")
 end printCount;
 
 procedure printLastDigits(n, count); value n, count; integer n, count;
@@ -31,12 +31,12 @@ begin
   year := (4 * day + 3) div 1461; day := day - 1461 * year div 4;
   month := (5 * day + 2) div 153; day := day - (153 * month + 2) div 5;
   printInteger(1600 + 100 * century + year + month div 10);
-  write("-"); printLastDigits((month + 2) mod 12 + 1, 2); write("-"); printLastDigits(day + 1, 2)
+  tell("-"); printLastDigits((month + 2) mod 12 + 1, 2); tell("-"); printLastDigits(day + 1, 2)
 end printDate;
 
 procedure printMinute(seconds); value seconds; integer seconds;
 begin
-  printLastDigits(seconds div 3600 mod 24, 2); write(":"); printLastDigits(seconds div 60 mod 60, 2)
+  printLastDigits(seconds div 3600 mod 24, 2); tell(":"); printLastDigits(seconds div 60 mod 60, 2)
 end printMinute;
 
 procedure putName(unit, f); value unit, f; integer unit, f;
@@ -90,8 +90,8 @@ begin
   Boolean hasLog;
   hasLog := packHasLog;
   printCount(filesOnPack - (if hasLog then 1 else 0), " file");
-  if hasLog then write(", an unsaved work file");
-  write(", and "); printCount(spareBlocks * blockCharacters, " byte"); write(" free.\n")
+  if hasLog then tell(", an unsaved work file");
+  tell(", and "); printCount(spareBlocks * blockCharacters, " byte"); tell(" free.\n")
 end printRoom;
 
 procedure printDirectory;
@@ -101,8 +101,8 @@ begin
   for rank := rank + 1 while listed(f, rank) and not breakWanted do
     if not namesLog(f) then
     begin
-      printColumn(fileLength(f), 9); write("  "); printDate(fileDate(f)); write(" "); printMinute(fileDate(f));
-      write("  "); putName(printer, f); write("\n")
+      printColumn(fileLength(f), 9); tell("  "); printDate(fileDate(f)); tell(" "); printMinute(fileDate(f));
+      tell("  "); putName(printer, f); tell("\n")
     end;
   printRoom
 end printDirectory;

@@ -1,20 +1,20 @@
 % What the console shows of the machine: its tasks, its memory and its clock.
 
 procedure printVersion;
-  write("B6700 MCP, Mark 1.0, with CANDE\n");
+  tell("B6700 MCP, Mark 1.0, with CANDE\n");
 
 procedure showTime;
 begin
   integer seconds;
   requireEnd;
   seconds := today;
-  write("#The time is "); printMinute(seconds); write(":"); printLastDigits(seconds mod 60, 2); write(" UTC.\n")
+  tell("#The time is "); printMinute(seconds); tell(":"); printLastDigits(seconds mod 60, 2); tell(" UTC.\n")
 end showTime;
 
 procedure showDate;
 begin
   requireEnd;
-  write("#The date is "); printDate(today); write(".\n")
+  tell("#The date is "); printDate(today); tell(".\n")
 end showDate;
 
 comment What a task is doing, in a few words;
@@ -52,14 +52,14 @@ begin
   if file != 0 then
   begin
     printColumn(mix, 5); printColumn(rank, 5);
-    printColumn(milliseconds div 1000, 6); write("."); printLastDigits(milliseconds, 3);
-    printColumn(words, 7); write("  "); write(activity); printBlanks(22 - stringLength(activity));
+    printColumn(milliseconds div 1000, 6); tell("."); printLastDigits(milliseconds, 3);
+    printColumn(words, 7); tell("  "); tell(activity); printBlanks(22 - stringLength(activity));
     putPackText(printer, nameOf(file));
     if elder != 0 then
     begin
-      write(", started by "); printInteger(elder)
+      tell(", started by "); printInteger(elder)
     end;
-    write("\n")
+    tell("\n")
   end
 end printTask;
 
@@ -69,7 +69,7 @@ begin
   requireEnd;
   if userTasks = 0 then complain("#The mix is empty.");
   newest := lastMixNumber;
-  write(mixHeading);
+  tell(mixHeading);
   do
   begin
     first := nobody;
@@ -113,7 +113,7 @@ begin
   mix := typedMixNumber;
   requireEnd;
   t := taskNumbered(mix);
-  write(mixHeading);
+  tell(mixHeading);
   printTask(t);
   look;
   for k := 0 step 1 until (if places < mostShown then places else mostShown) - 1 do
@@ -123,15 +123,15 @@ begin
     begin
       if not rowIsAdapter(row) and not withinBlock then
       begin
-        write("  in "); putPackText(printer, rowRoutine(row)); write(", "); putPackText(printer, rowFile(row));
-        write(":"); printInteger(rowLine(row)); write(" | "); putPackText(printer, rowText(row)); write("\n")
+        tell("  in "); putPackText(printer, rowRoutine(row)); tell(", "); putPackText(printer, rowFile(row));
+        tell(":"); printInteger(rowLine(row)); tell(" | "); putPackText(printer, rowText(row)); tell("\n")
       end;
       withinBlock := rowIsBlock(row)
     end
   end;
   if places > mostShown then
   begin
-    write("  ... "); printCount(places - mostShown, " more call"); write("\n")
+    tell("  ... "); printCount(places - mostShown, " more call"); tell("\n")
   end
 end showTask;
 
@@ -155,7 +155,7 @@ begin
 
   procedure show(words, use); value words; integer words; string use;
   begin
-    printColumn(words, 9); write(use)
+    printColumn(words, 9); tell(use)
   end show;
 
   requireEnd;

@@ -78,7 +78,7 @@ begin
   end;
   if inTrouble(f) then
   begin
-    if not failureTold then write("#Your pack cannot take a copy of the work file, so SAVE it on one that can.\n");
+    if not failureTold then tell("#Your pack cannot take a copy of the work file, so SAVE it on one that can.\n");
     failureTold := true; logState := logHasFailed
   end
   else
@@ -176,7 +176,7 @@ begin
     logExists := true; logState := logIsRecovered;
     if working then
     begin
-      printWorkFile; write(", recovered and not saved.\n")
+      printWorkFile; tell(", recovered and not saved.\n")
     end
   end
 end recoverWorkFile;
@@ -210,10 +210,10 @@ begin
     keepWorkFile
   end;
   printWorkFile;
-  if logState != logHasFailed then write(", not saved. The next boot of this pack recovers it.\n")
+  if logState != logHasFailed then tell(", not saved. The next boot of this pack recovers it.\n")
   else
   begin
-    write(", not saved. The pack cannot keep it, so here it is.\n");
+    tell(", not saved. The pack cannot keep it, so here it is.\n");
     for i := 1 step 1 until lines do
     begin
       fetchLine(i);

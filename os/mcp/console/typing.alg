@@ -76,7 +76,7 @@ begin
   integer i;
   for i := wordStart step 1 until wordEnd - 1 do
     if i < wordStart + longestName then put(printer, if line[i] < blank then questionMark else line[i]);
-  if wordEnd > wordStart + longestName then write("...")
+  if wordEnd > wordStart + longestName then tell("...")
 end printWord;
 
 Boolean procedure numberAhead;

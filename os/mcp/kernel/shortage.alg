@@ -1,7 +1,7 @@
 % Running short of memory, or of tasks.
 %
-% A job that cannot have what it asks for waits, as long as some other job may yet finish and give something back. When
-% none can, one must be ended. The task that ran short may be innocent, so it is the job that has most.
+% A job that cannot have what it asks for waits, as long as other jobs may yet finish and give enough back. When they
+% cannot, one must be ended. The task that ran short may be innocent, so it is the job that has most.
 %
 % Jobs that all grow at once would each get part of what they need, and none would finish. So once half of anything is
 % taken, only one job, the favoured one, may grow past a small share of it.
@@ -25,13 +25,18 @@ begin
   isGoingOn := going and not short
 end isGoingOn;
 
-Boolean procedure anotherJobIsGoingOn;
+comment Whether the other jobs that are going on will give back enough when they finish. A job that already has far more
+        than they have is probably running away, and the little that they could add would not save it;
+Boolean procedure waitingMayHelp(usage, wanted); value usage, wanted; word usage; integer wanted;
 begin
-  integer j; Boolean found;
-  for j := firstUserTask, j + 1 while j <= lastTask and not found do
-    if state[j] != unused and job[j] = j and j != job[running] then found := isGoingOn(j);
-  anotherJobIsGoingOn := found
-end anotherJobIsGoingOn;
+  integer j, held;
+  for j := firstUserTask step 1 until lastTask do
+    if state[j] != unused and job[j] = j and j != job[running] then
+    begin
+      if isGoingOn(j) then held := held + usage[j]
+    end;
+  waitingMayHelp := held >= wanted and 32 * held >= usage[job[running]]
+end waitingMayHelp;
 
 Boolean procedure awaitsMemory(j); value j; integer j;
 begin
@@ -60,12 +65,12 @@ define gaveWayForSaveArea(size) =
          (if 8 * takenSectors < sectorCount then false else gaveWay(rowWords, size, memorySize)) #,
        gaveWayForTask = (if userTasks <= mostJobs then false else gaveWay(taskCount, 1, mostJobs)) #;
 
-comment Wait for some task to be buried, for the caller to try again. If no job is going on, first end the one that has
-        most of something, counting what we want as ours. The MCP's own tasks do not wait for jobs to finish;
+comment Wait for some task to be buried, for the caller to try again. If waiting cannot bring enough, first end the job
+        that has most of something, counting what we want as ours. The MCP's own tasks do not wait for jobs to finish;
 procedure shortage(usage, wanted, cause); value usage, wanted, cause; word usage, cause; integer wanted;
 begin
   integer j, greediest, most;
-  if (if running < firstUserTask then true else not anotherJobIsGoingOn) then
+  if (if running < firstUserTask then true else not waitingMayHelp(usage, wanted)) then
   begin
     greediest := job[running];
     most := usage[greediest] + wanted;

@@ -76,7 +76,9 @@ begin
     wanted := (wanted + size) div 2;
     area := allocate(wanted, saveArea, job[running])
   end;
-  if area = 0 then memoryShortage(wanted)       % if it returns, the interrupt comes again
+  comment A stack that has taken an eighth of memory by itself is no victim of a shortage;
+  if area = 0 and 8 * size > memorySize and not waitingMayHelp(savedWords, wanted) then fail("stack overflow")
+  else if area = 0 then memoryShortage(wanted)  % if it returns, the interrupt comes again
   else
   begin
     largerStack := area;

@@ -24,6 +24,10 @@ begin
   place := found
 end insymbol;
 
+comment Write a string on channel 1;
+procedure write(text); string text;
+  outstring(1, text);
+
 comment Write any number of strings, numbers and Booleans on channel 1, and end the line;
 procedure vprint;
   newline(1);

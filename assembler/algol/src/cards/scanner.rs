@@ -32,8 +32,13 @@ const EDITING_OPTIONS: [&str; 4] = ["INCLUDE", "OMIT", "VOID", "VOIDT"];
 pub fn scan(deck: &Deck) -> Scan {
     let Scan { tokens, errors, warnings } = Scan::default();
     let mut scanner = Scanner { deck, rest: &deck.text, tokens, errors, warnings, depth: 0, in_formats: false };
+    let mut words = crate::token::WordsInARow::default();
     while scanner.errors.len() < limits::ERRORS && scanner.tokens.len() <= limits::SYMBOLS && scanner.skip_blanks() {
         scanner.token();
+        if let Some(error) = words.check(&scanner.tokens) {
+            scanner.errors.push(error);
+            break;
+        }
     }
     Scan { tokens: scanner.tokens, errors: scanner.errors, warnings: scanner.warnings }
 }

@@ -131,7 +131,10 @@ impl Checker<'_> {
 
     /// A value that is used as `wanted`, with whatever check that needs.
     pub(super) fn checked_when_run(&self, value: Expression, wanted: Type, span: Span) -> Expression {
-        match Kind::wanted_by(wanted) {
+        // A machine's registers have no types, so one call instruction must serve for every kind of procedure.
+        let is_guests_call = matches!(value.kind, ExpressionKind::Call(_))
+            && self.enclosing.last().is_some_and(|procedure| procedure.is_instruction);
+        match Kind::wanted_by(wanted).filter(|_| !is_guests_call) {
             Some(kind) => self.expecting(value, &Kind::Known(kind), span),
             None => value,
         }

@@ -107,6 +107,8 @@ struct Checker<'t> {
 
 struct Enclosing {
     procedure: Symbol,
+    /// Whether it is an instruction of a guest machine.
+    is_instruction: bool,
     /// If it is an interpreter that runs on a guest machine, that machine's instructions.
     interpreter_on: Option<Rc<InstructionSet>>,
 }

@@ -148,7 +148,7 @@ impl<'t> Checker<'t> {
                 (None, None) => (RunsOn::Boss, None),
             };
             let interpreter_on = machine.clone().filter(|_| is_interpreter);
-            this.enclosing.push(Enclosing { procedure: declared.symbol.clone(), interpreter_on });
+            this.enclosing.push(Enclosing { procedure: declared.symbol.clone(), is_instruction, interpreter_on });
             let body = deeper(|| match machine {
                 Some(instructions) => this.guest_body(written, &instructions),
                 None => this.body(&written.body),

@@ -24,7 +24,7 @@ use self::ignored::Ignored;
 use self::keywords::{Keyword, Stropping, parameter_delimiter, word};
 use self::names::Names;
 use crate::dialect::{Dialect, Doubts, Reading};
-use crate::token::{self, Kind, Scan, Symbol, Token};
+use crate::token::{self, Kind, Scan, Symbol, Token, WordsInARow};
 use crate::{limits, line_numbers};
 
 type Scanned<'s, T> = IResult<&'s str, T, ()>;
@@ -155,8 +155,13 @@ impl<'s> Scanner<'s> {
     }
 
     fn run(mut self) -> Self {
+        let mut words = WordsInARow::default();
         while self.errors.len() < limits::ERRORS && self.tokens.len() <= limits::SYMBOLS && self.skip_blanks() {
             self.token();
+            if let Some(error) = words.check(&self.tokens) {
+                self.errors.push(error);
+                break;
+            }
         }
         self
     }

@@ -152,7 +152,7 @@ fn instructions() {
 #[test]
 fn a_flood_of_words_is_refused_without_trying_to_join_them() {
     let report = rejection(&format!("begin real x; x := {}end", "x ".repeat(1_100_000)));
-    assert!(report.starts_with("program too large"), "{report}");
+    assert!(report.starts_with("too many words in a row"), "{report}");
 }
 
 #[test]

@@ -239,6 +239,7 @@ impl World {
         }
         let rounds = self.chance(3).into();
         let sirw = word(Tag::Reference, &[(STUFFED, 1), (ENVIRONMENT, frame.environment), (ROUNDS, rounds)]);
+        let sirw = sirw.with(UNASSIGNABLE, self.chance(12).into()).with(ACTUAL_KIND, self.pick(&[0, 0, 2, 3, 6]));
         if self.chance(60) { sirw.with(STACK, self.rng.u64(18..20)) } else { sirw.with(OFFSET, offset) }
     }
 

@@ -1,0 +1,41 @@
+//! Opening an object file whose code no longer fits the firmware or the MCP, by translating its sources again.
+
+use std::io;
+use std::path::Path;
+
+use b6700_algol::Dialect;
+use b6700_microcode::{Firmware, Module};
+use b6700_object::{Environment, Object};
+use b6700_source::{Files, Source};
+
+/// Before decks shared the rule for underflow with other programs, each began by calling this.
+const OLD_DECK_PROLOGUE: &str = "deckbegins";
+
+/// The sources that an object carries, with those of the microcode that it declares.
+struct Carried(Vec<Source>);
+
+impl Files for Carried {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let source = self.0.iter().find(|source| Path::new(&source.name) == path).ok_or(io::ErrorKind::NotFound)?;
+        Ok(source.text.as_bytes().to_vec())
+    }
+}
+
+/// The same program for `environment`, if its sources make one there.
+pub fn retranslate(old: &Object, environment: &Environment) -> Option<Object> {
+    let mut carried = Carried(old.sources().to_vec());
+    for (_, _, image) in old.microcode_images() {
+        let module = Module::from_image(&image)?;
+        carried.0.extend_from_slice(&module.assembled().sources()[Firmware::standard().sources().len()..]);
+    }
+    let main = old.sources().first()?;
+    if Path::new(&main.name).extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("asm")) {
+        return b6700_asm::assemble(main.clone(), &carried, environment).ok();
+    }
+    // The file does not record how its text was read, but what the code uses shows it.
+    let uses = |name| old.imports().iter().any(|import| import.name == name);
+    let percent = if uses("IDIV") { Dialect::Marst } else { Dialect::Plain };
+    let readings = [uses(OLD_DECK_PROLOGUE).then_some(Dialect::Burroughs), Some(percent)];
+    let compile = |dialect| b6700_algol::compile_as(dialect, main, &carried, environment).ok();
+    readings.into_iter().find_map(compile).map(|compiled| compiled.object)
+}
