@@ -2,6 +2,7 @@
 //!
 //! The operating system itself is ALGOL, under `mcp/`; start at `mcp/mcp.alg`. The Rust here only lays out words: a
 //! [`System`] is a firmware and an MCP on a system pack, and a [`JobPack`] holds the programs that it is to run.
+//! It must never run the machine or open a file.
 
 mod error;
 mod job_pack;
@@ -19,4 +20,4 @@ pub use b6700_algol::{Dialect, Stage};
 pub use error::LoadError;
 pub use job_pack::{DEFAULT_TIME_SLICE, JobPack, Mode};
 pub use shipped::{Example, MCP_SOURCES};
-pub use system::{MIN_MEMORY_WORDS, System};
+pub use system::{MIN_MEMORY_WORDS, System, mcp_constants};

@@ -8,8 +8,6 @@
 mod depth;
 mod emit;
 mod grammar;
-mod machines;
-mod operand;
 mod reader;
 mod scope;
 mod syntax;

@@ -89,7 +89,7 @@ fn an_inner_name_hides_an_outer_but_a_cell_never_hides_an_operator() {
 
 #[test]
 fn an_instruction_procedure_hides_an_operator_within_its_block() {
-    let object = assemble("program p; procedure q; instruction add (a, b); end; ADD; end; ADD; end");
+    let object = assemble("program p; procedure q; instruction add (a, b); end; ONE; ONE; ADD; end; ADD; end");
     let operator = |segment| object.instructions(segment).iter().rev().nth(1).unwrap().operator;
     assert_eq!([operator(0), operator(1)], [couple(0, 5), couple(3, 2)]);
 }

@@ -1,7 +1,7 @@
 //! `print` and the views.
 
-use b6700_debugger::scene::{FrameId, Spot};
-use b6700_debugger::view::Views;
+use b6700_inspect::view::Views;
+use b6700_inspect::{FrameId, WordLocation};
 
 use crate::common::{FIB, JENSEN, Session};
 
@@ -81,7 +81,10 @@ fn the_two_chains_differ_and_activations_are_told_apart() {
     let parent = stack.frames.iter().find(|one| Some(one.frame.id) == callee.frame.parent).unwrap();
     assert_eq!([&callee.title, &caller.title, &parent.title], ["B (5th)", "A (5th)", "A (1st)"]);
     assert_eq!([callee.in_display, caller.in_display, parent.in_display], [true, false, true]);
-    assert_eq!(display.registers[1].frame, FrameId::of(views.scene.read(Spot::Memory(callee.frame.address)).unwrap()));
+    assert_eq!(
+        display.registers[1].frame,
+        FrameId::of(views.inspector.read(WordLocation::Memory(callee.frame.address)).unwrap())
+    );
     session.says(
         "backtrace",
         "#0   B (5th)\n#1   A (5th) with k = 0, x1 = B\nStatic chain\nlevel 3  A (1st)\nlevel 2  p0\nlevel 1  MCP",
@@ -192,4 +195,21 @@ fn a_wrecked_machine_can_still_be_looked_at() {
             let _ = session.perform(command);
         }
     }
+}
+
+#[test]
+fn views_are_serialised_with_their_fields() {
+    let mut session = Session::on(FIB);
+    session.run("break 6; continue");
+    let views = session.views();
+    let all = serde_json::json!({
+        "stack": views.stack(), "words": views.top_words(&views.stack(), 8), "display": views.display(),
+        "calls": views.backtrace(8), "source": views.source(), "code": views.code(), "status": views.status(),
+        "microcode": views.microcode(), "path": views.data_path(), "console": views.console(8), "nest": views.nest(),
+        "tasks": views.tasks(), "cactus": views.cactus(), "memory": views.memory_map(), "turns": views.timeline(8),
+        "heap": views.heap(8), "word": views.word(WordLocation::Memory(1)),
+    });
+    assert_eq!(all["stack"]["frames"][0]["title"], "fib");
+    assert_eq!(all["source"]["current"], 6);
+    assert_eq!(all["tasks"]["tasks"][2]["position"], serde_json::json!({ "file": "p0.alg", "line": 6 }));
 }

@@ -83,6 +83,9 @@ impl World {
                 twin[0] = twin[0].with(SIGN, self.rng.u64(..2));
                 self.state.push_item(&twin);
             }
+            "MULT" if self.chance(8) => {
+                (0..2).for_each(|depth| self.state.poke(depth, Word::operand(self.rng.u64(..1 << 31))))
+            }
             "STOD" | "STON" if self.chance(6) => {
                 let (pointer, target) = (self.pointer(), self.reference_to(|word| word.tag() != Tag::Operand));
                 self.state.push_item(&[pointer, target]);

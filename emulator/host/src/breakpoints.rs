@@ -1,0 +1,110 @@
+//! Where a debugger wants the machine to stop. None of this is machine state.
+//!
+//! Everything is checked on arrival, just after a microword has ended. So running on from a stop never hits the same
+//! thing again, and what is hit does not depend on where earlier runs happened to stop.
+
+use std::collections::BTreeSet;
+
+use b6700_microcode::code::Position;
+use b6700_microcode::layout::{POSITION, SEGMENT};
+use b6700_microcode::microword::Slot;
+use b6700_microcode::word::Word;
+
+/// A syllable of object code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+pub struct CodeAddress {
+    /// The index into the segment table.
+    pub segment: u16,
+    /// The place in that segment.
+    pub position: Position,
+}
+
+impl CodeAddress {
+    /// Where a PCW, an RCW or register P points.
+    pub fn of(word: Word) -> CodeAddress {
+        CodeAddress { segment: word.get(SEGMENT) as u16, position: Position::of(word) }
+    }
+}
+
+/// The things to stop at.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Breakpoints {
+    /// Stop before the dispatch of these operators, unless that dispatch will take an interrupt instead.
+    pub code: BTreeSet<CodeAddress>,
+    /// Stop before these microwords.
+    pub microcode: BTreeSet<u16>,
+    /// Stop after the cycle in which the processor or a device writes one of these words.
+    pub words: BTreeSet<u32>,
+    /// Stop after a microword changes one of these register fields.
+    pub registers: Vec<Slot>,
+}
+
+impl Breakpoints {
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.code.is_empty() && self.microcode.is_empty() && self.words.is_empty() && self.registers.is_empty()
+    }
+}
+
+/// A quick test that lets through every code and microcode breakpoint, and little else.
+#[derive(Clone, Debug)]
+pub(crate) struct BreakpointFilter {
+    microcode: Box<[bool; BreakpointFilter::SIZE]>,
+    code: Box<[bool; BreakpointFilter::SIZE]>,
+}
+
+impl BreakpointFilter {
+    const SIZE: usize = 1 << 13;
+
+    pub fn new(breakpoints: &Breakpoints) -> BreakpointFilter {
+        let mut filter = BreakpointFilter {
+            microcode: Box::new([false; BreakpointFilter::SIZE]),
+            code: Box::new([false; BreakpointFilter::SIZE]),
+        };
+        for &address in &breakpoints.microcode {
+            filter.microcode[usize::from(address) % BreakpointFilter::SIZE] = true;
+        }
+        for CodeAddress { segment, position } in &breakpoints.code {
+            filter.code[BreakpointFilter::bucket(POSITION.put((*segment).into(), position.syllable().into()))] = true;
+        }
+        filter
+    }
+
+    #[inline(always)]
+    fn bucket(p: u64) -> usize {
+        let place = p & POSITION.put(SEGMENT.mask(), u64::MAX);
+        (place.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - BreakpointFilter::SIZE.ilog2())) as usize
+    }
+
+    #[inline(always)]
+    pub fn may_stop(&self, microaddress: u16, p: u64) -> bool {
+        self.microcode[usize::from(microaddress) % BreakpointFilter::SIZE] | self.code[BreakpointFilter::bucket(p)]
+    }
+}
+
+/// A breakpoint that has been reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hit {
+    /// This operator is next.
+    Code(CodeAddress),
+    /// This microword is next.
+    Microcode(u16),
+    /// A watched word was written, perhaps with what it held already.
+    Word {
+        /// Which word.
+        address: u32,
+        /// What it held.
+        old: Word,
+        /// What it holds.
+        new: Word,
+    },
+    /// A watched register field has changed.
+    Register {
+        /// Which field.
+        slot: Slot,
+        /// What it held.
+        old: u64,
+        /// What it holds.
+        new: u64,
+    },
+}
