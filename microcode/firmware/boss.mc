@@ -3,8 +3,8 @@
 % One line is one cycle, plus any wait for memory. Its transfers happen together, each reading the old values.
 % Its test comes last, and sees the new ones. Scratch registers are zero when an operator begins.
 %
-% Two habits run through every file. The common case is tested first. And an operator leaves its operands alone
-% until it can no longer fault, so that it can be run again once the MCP has mended the cause.
+% Every file follows two rules. The common case is tested first. And an operator leaves its operands alone until it
+% can no longer fault, so that it can be run again once the MCP has dealt with the cause.
 
 % The host jumps to these five words by address.
 next_operator:  dispatch

@@ -56,7 +56,7 @@ index_row:
     call copy_descriptor
     goto .subscript
 
-% If the row has arrived, mend the copy in the frame too, so that the next subscript takes the short way.
+% If the row has arrived, update the copy in the frame too, so that the next subscript takes the short way.
 .refresh:
     Z := M[U.address]; if not Z.present return
     U.address := Z.address; U.present := 1; if A.tag != reference return

@@ -1,4 +1,4 @@
-% Nests of interpreters: the god-given operations of Manthey's section 3.3.
+% Nests of interpreters: the operations that every interpreter needs, which Manthey's section 3.3 calls "god-given".
 %
 % A guest procedure has a frame like any other. Its prologue ends in NEST, which enters an interpreter with an ip
 % record for its parameters (his figure 12). If that interpreter is a guest too, its own prologue ends in NEST, and so
@@ -113,7 +113,7 @@ stop_reading:
     P := E
     PBR := M[SEGMENTS + PDR]; return
 
-% Borrow the host's fetch unit. In: U = a place in a guest's code. Out: E = P as it was.
+% Point the host's fetch unit at a guest's code. In: U = the place. Out: E = P as it was.
 read_guest:
     E := P; P.position := U.position; PDR := U.segment
     PBR := M[SEGMENTS + PDR]; if PBR.residence = present_code return

@@ -1,7 +1,7 @@
 //! The named fields of each kind of word.
 //!
 //! This is the only definition of them: microcode uses these names in lower case (`T.length`), the MCP has them as
-//! defines (`d.lengthField`), and the debugger shows them. A name means the same bits in every kind of word.
+//! defines (`d.lengthBits`), and the debugger shows them. A name means the same bits in every kind of word.
 
 use crate::word::{Field, Word};
 

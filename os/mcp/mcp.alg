@@ -8,6 +8,7 @@ comment The Master Control Program: the block at level 1, inside which every pro
         memory. What lies under library/ and console/ comes in when it is called, so to call it may be to sleep. So
         may returning to it from anything that takes memory, since its code may have been dropped to make the room;
 begin
+  private include "kernel/machine.alg";
   private include "kernel/hardware.alg";
   private include "kernel/words.alg";
 

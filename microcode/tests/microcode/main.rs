@@ -2,6 +2,7 @@
 
 mod diagnostics;
 mod language;
+mod machine_alg;
 mod microword;
 mod patches;
 mod standard;
@@ -24,6 +25,17 @@ fn patched(text: &str) -> Result<Firmware, Rejection> {
 /// The microwords that a patch has added.
 fn added(firmware: &Firmware) -> Vec<Microword> {
     firmware.words()[Firmware::standard().words().len()..].to_vec()
+}
+
+/// Checks that a file is as `generated` makes it from its own text, or with UPDATE_DOCS=1 makes it so.
+fn keep_current(path: &str, generated: impl FnOnce(&str) -> String) {
+    let text = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    let current = generated(&text);
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(path, current).unwrap();
+    } else {
+        assert!(text == current, "{path} is out of date: run this test again with UPDATE_DOCS=1");
+    }
 }
 
 fn seeded(cases: u32) -> Config {

@@ -55,12 +55,8 @@ fn at_least_half_of_the_microstore_is_left_for_users() {
 #[test]
 fn the_operator_reference_is_current() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/operators.md");
-    let page = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    let introduction = page.split("\n## ").next().unwrap();
-    let current = format!("{introduction}{}", Firmware::standard().reference());
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(path, current).unwrap();
-    } else {
-        assert!(page == current, "docs/operators.md is out of date: run this test again with UPDATE_DOCS=1");
-    }
+    crate::keep_current(path, |page| {
+        let introduction = page.split("\n## ").next().unwrap();
+        format!("{introduction}{}", Firmware::standard().reference())
+    });
 }

@@ -35,7 +35,7 @@ define fail(cause) = failNoting(cause, noDetail) #;
 
 comment A partial word can leave any bits in a program's integer variable, and arithmetic on those could fault. So
         control state rounds an integer that it is given, unless it is one;
-define makeWhole(n) = if n.[44:6] != 0 then n := rounded(n) #;
+define makeWhole(n) = if n.exponentBits != 0 then n := rounded(n) #;
 
 integer procedure rounded(x); value x; real x;
   if x > largestInteger or x < -largestInteger then fail("integer overflow") else rounded := x;
@@ -81,29 +81,18 @@ procedure hardwareFault(p1, frame); value p1, frame; word p1; integer frame;
   if running < firstUserTask or controlBit(memory[frame + 1]) = 1 then SCNO(haltPort, p1)
   else if p1.[alarmClass:1] = 1 then
   begin
-    if p1.[addressCause:1] = 1 then fail("invalid address");
-    if p1.[stackUnderflowCause:1] = 1 then fail("stack underflow");
+    if p1.[invalidAddressCause:1] = 1 then fail(invalidAddressName);
+    if p1.[stackUnderflowCause:1] = 1 then fail(stackUnderflowName);
     if p1.[loopCause:1] = 1 then
-      failNoting("loop", "An operator's microcode has run for a million cycles without ending.");
-    failNoting("unknown operator",
+      failNoting(loopName, "An operator's microcode has run for a million cycles without ending.");
+    failNoting(unknownOperatorName,
                "The code names no operator, or else its microcode has a `return` or a `call` too many.")
   end
   else
-    case LOG2(p1.[11:12]) of
+    case LOG2(p1.operatorFaultBits) of
     begin
       fail("unknown fault");
-      fail("memory protect");
-      fail("invalid operand");
-      fail("divide by zero");
-      fail("exponent overflow");
-      fail("exponent underflow");
-      fail("invalid index");
-      fail("integer overflow");
-      fail("bottom of stack");
-      fail("presence");
-      fail("sequence error");
-      fail("wrong number of parameters");
-      fail("privileged operator")
+      withEachFaultName(fail)
     end;
 
 comment A result that is too small for a word is zero. Make the first operand zero, so that the product or quotient is

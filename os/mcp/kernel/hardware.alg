@@ -5,36 +5,24 @@ comment A descriptor for each stack, by stack number;
 word array stackVector[0:lastTask];
 
 comment Every interrupt is a call of this procedure, on whichever stack was running. After a fault its EXIT runs the
-        same operator again, so it returns only if it has mended the cause;
+        same operator again, so it returns only if it has dealt with the cause;
 control procedure interrupt(p1, p2); value p1, p2; word p1, p2;
 begin
   if signals(p1, operatorClass, presenceCause) then makePresent(address(p2))
   else if signals(p1, operatorClass, blockExitCause) then blockExit(callerOf(ownFrame) - stackBase)
-  else if signals(p1, controlClass, stackOverflowCause) then stretchStack
+  else if signals(p1, controlClass, stackLimitCause) then stretchStack
   else if signals(p1, controlClass, timerCause) then serveUnit(timer)
   else if p1.[ioClass:1] = 1 then serveUnit(p2)
   else if signals(p1, operatorClass, goToCause) then gotosolver(p2)
-  else if signals(p1, operatorClass, underflowCause) then giveZero(p1, ownFrame)
+  else if signals(p1, operatorClass, exponentUnderflowCause) then giveZero(p1, ownFrame)
   else hardwareFault(p1, ownFrame);
   if preemptionDue then preempt
 end interrupt;
 
 % The first parameter of an interrupt has one bit for its class, and one for its cause within that class.
-define signals(p1, class, why) = (p1.[class:1] = 1 and p1.[why:1] = 1) #,
-       ioClass = 20 #, controlClass = 22 #, operatorClass = 24 #, alarmClass = 25 #,
-       timerCause = 0 #, stackOverflowCause = 1 #,
-       underflowCause = 4 #, presenceCause = 8 #, blockExitCause = 12 #, goToCause = 13 #,
-       loopCause = 0 #, addressCause = 3 #, stackUnderflowCause = 4 #;
+define signals(p1, class, why) = (p1.[class:1] = 1 and p1.[why:1] = 1) #;
 
-% The processor's own ports.
-define interruptPort = 0 #, clockPort = 2 #, memorySizePort = 3 #, haltPort = 4 #, datePort = 5 #;
-
-% Units, and the ports of each.
-define timer = 1 #, keyboard = 2 #, printer = 3 #, supervisor = 4 #, systemPack = 5 #, jobPack = 6 #,
-       overlayDisk = 7 #, userPack = 8 #, compiler = 9 #, attention = 10 #, lastUnit = 15 #,
-       addressPort(unit) = 8 * (unit) #, countPort(unit) = 8 * (unit) + 1 #, positionPort(unit) = 8 * (unit) + 2 #,
-       commandPort(unit) = 8 * (unit) + 3 #, capacityPort(unit) = 8 * (unit) + 4 #,
-       readCommand = 1 #, writeCommand = 2 #;
+define lastUnit = 15 #;
 
 % Registers, as RPRR reads them. D2 is the frame of whichever of this block's procedures is running.
 define ownFrame = RPRR(2) #, stackBase = RPRR(37) #, topOfStack = RPRR(52) #;

@@ -6,7 +6,7 @@ define segmentCountOf(file) = packWord(file) #, entryOf(file) = packWord(file + 
        nameOf(file) = packWord(file + 2) #, descriptorsOf(file) = (file + 3) #,
        segmentAlignment = 16 #;                 % an absent segment's address counts in these
 
-define firstProgramSegment = 1024 #, mostSegments = 16384 #;
+define mostSegments = 16384 #;
 
 comment The address of the segment table, and its length. A slot that is free holds zero;
 integer segmentTable, segmentSlots;

@@ -1,4 +1,4 @@
-% The presence interrupt: an operator has met an absent descriptor. Only the mom is mended here. The microcode brings
+% The presence interrupt: an operator has met an absent descriptor. Only the mom is updated here. The microcode brings
 % copies up to date when it next uses them.
 %
 % Whenever this cannot finish it just returns, and the operator interrupts again.

@@ -1,29 +1,28 @@
-% The fields of the machine's words. docs/machine.md draws them.
+% Short ways to use the fields that machine.alg names. docs/machine.md draws them.
 
-define operandTag = 0 #, referenceTag = 1 #, controlTag = 3 #, descriptorTag = 5 #, closureTag = 6 #, programTag = 7 #,
+define closureTag = softwareTag #,
        everyBit = 7 #;                          % of a tag or a size, in a mask
-
-define largestInteger = 549755813887 #;
 
 % Descriptors. Each row has one, its mom, that says where it is. All others are copies, and the address in an absent
 % copy is that of the mom.
-define presentBit(d) = d.[47:1] #, copyBit(d) = d.[46:1] #, indexedBit(d) = d.[45:1] #, pagedBit(d) = d.[44:1] #,
-       readOnlyBit(d) = d.[43:1] #, elementSize(d) = d.[42:3] #, extent(d) = d.[39:20] #, address(d) = d.[19:20] #,
-       plainWords = 0 #, doubleWords = 1 #, characters = 4 #, pointerSize = 5 #, integerWords = 7 #,
-       pageWords = 256 #, longestRow = 1048575 #;
+define presentBit(d) = d.presentBits #, copyBit(d) = d.copyBits #, indexedBit(d) = d.indexedBits #,
+       pagedBit(d) = d.pagedBits #, readOnlyBit(d) = d.readOnlyBits #, elementSize(d) = d.sizeBits #,
+       extent(d) = d.lengthBits #, address(d) = d.addressBits #, longestRow = 1048575 #,
+       plainWords = wordsSize #, doubleWords = doublesSize #, characters = charactersSize #,
+       integerWords = integersSize #;
 
 % Environment pointers, as in SIRWs and MSCWs.
-define environment(w) = w.[45:26] #, stackNumber(w) = w.[45:10] #, displacement(w) = w.[35:16] #;
+define environment(w) = w.environmentBits #, stackNumber(w) = w.stackBits #, displacement(w) = w.displacementBits #;
 
 % MSCWs and TOSCWs.
-define enteredBit(w) = w.[46:1] #, lexicalLevel(w) = w.[18:5] #, df(w) = w.[13:14] #;
+define enteredBit(w) = w.enteredBits #, lexicalLevel(w) = w.llBits #, df(w) = w.dfBits #;
 
 % PCWs and RCWs.
-define codePlace(w) = w.[35:36] #, syllableOf(w) = (3 * w.[32:13] + w.[35:3]) #, controlBit(w) = w.[19:1] #,
-       segmentOf(w) = w.[13:14] #, ownsBit(rcw) = rcw.[47:1] #, labelBit(pcw) = pcw.[47:1] #;
+define codePlace(w) = w.placeBits #, syllableOf(w) = (3 * w.pirBits + w.psrBits) #, controlBit(w) = w.controlBits #,
+       segmentOf(w) = w.segmentBits #, ownsBit(rcw) = rcw.ownsBits #, labelBit(pcw) = pcw.labelBits #;
 
 % References, and the first cell of an interpreter's frame, which is its guest's program counter.
-define cellOffset(w) = w.[10:11] #, ipCounter = 2 #, isCounter(w) = (RTAG(w) = controlTag and w.[47:3] = 1) #;
+define cellOffset(w) = w.offsetBits #, isCounter(w) = (RTAG(w) = controlTag and w.[47:3] = 1) #;
 
 comment A descriptor of all memory, so that memory[a] is the word at address a, whatever its tag;
 word memory;

@@ -4,7 +4,8 @@
 % mantissa is carried as eighteen digits in two integers, and its power of eight is worked off a little at a time.
 
 define significantDigits = 11 #, billion = 1000000000 #,
-       mantissaOf(x) = x.[38:39] #, exponentOf(x) = (if x.[45:1] = 1 then -x.[44:6] else x.[44:6]) #;
+       mantissaOf(x) = x.mantissaBits #,
+       exponentOf(x) = (if x.exponentSignBits = 1 then -x.exponentBits else x.exponentBits) #;
 
 comment The magnitude of x, which is not zero, is about high.low times 10 to the power. Both have nine digits;
 procedure toDecimal(x, high, low, power); value x; real x; integer high, low, power;

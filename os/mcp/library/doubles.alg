@@ -16,8 +16,8 @@ private integer procedure eightsIn(x); value x; double x;
 begin
   integer size;
   x := x * 1;                                   % which normalises it
-  size := 64 * secondword(x).[47:9] + firstword(x).[44:6];
-  eightsIn := 12 + (if firstword(x).[45:1] = 1 then -size else size)
+  size := 64 * secondword(x).highExponentBits + firstword(x).exponentBits;
+  eightsIn := 12 + (if firstword(x).exponentSignBits = 1 then -size else size)
 end eightsIn;
 
 comment x times 8 to the n, exactly. The power is taken in halves, since it may be out of range when the result is not;
@@ -25,7 +25,7 @@ private double procedure timesEightTo(x, n); value x, n; double x; integer n;
 begin
   word first, second;
   first := 1;
-  first.[45:1] := n.[46:1]; first.[44:6] := n.[6:6]; second.[47:9] := n.[15:9];
+  first.exponentSignBits := n.signBits; first.exponentBits := n.[6:6]; second.highExponentBits := n.[15:9];
   timesEightTo := x * double(first, second) * (if n mod 2 = 0 then 1 else if n > 0 then 8 else 0.125)
                   * double(first, second)
 end timesEightTo;

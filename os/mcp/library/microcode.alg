@@ -31,7 +31,7 @@ end loadmicrocode;
 private control word procedure entryWord(microaddress); value microaddress; integer microaddress;
 begin
   word entry;
-  entry.[46:1] := 1; entry.[31:16] := microaddress; entry.[15:16] := microaddress;
+  entry.microcodedBits := 1; entry.programEntryBits := microaddress; entry.systemEntryBits := microaddress;
   entryWord := STAG(entry, programTag)
 end entryWord;
 

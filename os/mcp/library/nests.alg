@@ -1,10 +1,9 @@
 % What a program can ask about nests of interpreters. The answers are read from the ip records, which
 % microcode/src/nest.rs describes. Records go by stuffed references here, which stay true if a stack is moved.
 
-define ipInterpreter = 3 #, ipProgram = 4 #, ipStatic = 5 #, ipOptable = 7 #, ipAdded = 8 #,
-       isLink(w) = (RTAG(w) = referenceTag) #, entriesOf(w) = w.[18:8] #,
+define isLink(w) = (RTAG(w) = referenceTag) #, entriesOf(w) = w.entriesBits #,
        levelOf(ep) = lexicalLevel(cellOf(ep, 0)) #,
-       guestLevel = 31 #, endOfGuestCode = 4"F800" #;
+       endOfGuestCode = 4"F800" #;
 
 comment The word in a cell of the frame that a stuffed reference leads into;
 private word procedure cellOf(ep, k); value ep, k; word ep; integer k;
@@ -99,9 +98,9 @@ begin
     sound := syllableAt(counter, if here < place then here else here - 1) != endOfGuestCode;
     here := if here < place then here + 1 else here - 1
   end;
-  if (if sound then syllableAt(counter, place).[15:5] != guestLevel else true) then
+  if (if sound then syllableAt(counter, place).levelBits != guestLevel else true) then
     failNoting("invalid address", "No instruction of this guest procedure begins there.");
-  counter.[32:13] := here div 3; counter.[35:3] := here mod 3;
+  counter.pirBits := here div 3; counter.psrBits := here mod 3;
   OVRD(counter, variable)
 end relocate;
 

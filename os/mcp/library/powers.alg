@@ -25,7 +25,7 @@ begin
   for product := if n.[0:1] = 1 then times(product, x) else product while n > 1 or n < -1 do
   begin
     x := times(x, x);
-    n.[38:39] := n.[38:38]                      % halve it, and keep its sign
+    n.mantissaBits := n.[38:38]                 % halve it, and keep its sign
   end;
   expn := if n < 0 then 1 / product else product
 end expn;
@@ -39,8 +39,8 @@ private real procedure expr(x, y); value x, y; real x, y;
 
 comment A power whose operands' types were not known until now. A number in integer form counts as an integer;
 private real procedure expany(x, y); value x, y; real x, y;
-  expany := if y.[44:6] = 0 then expn(x, y) else expr(x, y);
+  expany := if y.exponentBits = 0 then expn(x, y) else expr(x, y);
 
 comment The same, where every digit counts. A power of integers that is too large for one is then a fault;
 private real procedure expexact(x, y); value x, y; real x, y;
-  expexact := if x.[44:6] = 0 and y.[44:6] = 0 and y >= 0 then expi(x, y) else expany(x, y);
+  expexact := if x.exponentBits = 0 and y.exponentBits = 0 and y >= 0 then expi(x, y) else expany(x, y);
