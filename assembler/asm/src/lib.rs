@@ -2,8 +2,10 @@
 //!
 //! `grammar` parses one statement, `reader` gathers the statements of all files into blocks, `scope` declares each
 //! block's names and allots its cells, `depth` counts operands, and `emit` hands the instructions to the builder.
-//! Blocks are kept in a flat
-//! list and no pass recurses over them, so no depth of nesting can overflow the stack.
+//! Start reading at [`assemble`]. Blocks are kept in a flat list and no pass recurses over them, so no depth of nesting
+//! can overflow the stack.
+//!
+//! The assembler must never have a list of operators. It knows them by the declarations in the [`Environment`].
 
 mod depth;
 mod emit;

@@ -1,7 +1,7 @@
-% The commands. They are listed once, in `consider`, and that list is gone through to obey one, to find the nearest to
-% one that was mistyped, and to print the help.
+% The commands. They are listed once, in `matchCommand`, and the same list serves to obey one, to find the nearest
+% to one that was mistyped, and to print the help.
 
-comment Why the list is being gone through;
+comment What `matchCommand` is to do with each command in its list;
 integer purpose;
 define obeying = 0 #, guessing = 1 #, helping = 2 #, explaining = 3 #;
 
@@ -12,9 +12,9 @@ comment A mix number that was typed before the command, as on the real console, 
 integer addressee;
 
 comment Whether the word is a command. In a spelling, the capitals are as much as must be typed;
-Boolean procedure consider;
+Boolean procedure matchCommand;
 begin
-  consider := true;
+  matchCommand := true;
   heading("Programs");
   if is("Run", "[name] [&]", "run a program, or else the work file; with &, in the background") then runProgram(false)
   else if is("STArt", "[name]", "run it in the background") then runProgram(true)
@@ -48,8 +48,8 @@ begin
   else if is("Version WM", "", "show which MCP this is") then printVersion
   else if is("Help", "[command]", "list the commands; the capitals are enough") then help
   else if is("BYE Quit EXIt", "", "shut down") then leave(true)
-  else consider := false
-end consider;
+  else matchCommand := false
+end matchCommand;
 
 comment Print a heading of the help. It is never true, so that it can stand in the list;
 Boolean procedure heading(text); string text;
@@ -58,7 +58,8 @@ Boolean procedure heading(text); string text;
     tell(text); tell("\n")
   end heading;
 
-comment Do with one command of the list what the purpose asks, and say whether it is to be obeyed;
+comment Compare one command with the typed word, or print its line of the help, according to `purpose`. True if it is
+        the command to obey;
 Boolean procedure is(names, usage, description); string names, usage, description;
 begin
   integer first, last, count; Boolean matched;
@@ -68,7 +69,8 @@ begin
     begin
       last := first;
       while (if last = count then false else stringCharacter(names, last) != blank) do last := last + 1;
-      if purpose = guessing then measure(names, first, last) else matched := matched or abbreviates(names, first, last);
+      if purpose = guessing then compareSpelling(names, first, last)
+      else matched := matched or abbreviates(names, first, last);
       first := last + 1
     end;
   if matched then
@@ -98,13 +100,13 @@ begin
   abbreviates := fits
 end abbreviates;
 
-comment The spelling that is nearest to the word so far, as its string and its start, and how many slips away it is;
+comment The spelling that is nearest to the typed word so far, as its string and its start, and its edit distance;
 word nearest;
-integer nearestStart, slips;
+integer nearestStart, leastEdits;
 
 comment Count the letters that must be added, dropped, changed or exchanged to make the word this spelling;
-procedure measure(names, first, last); value first, last; string names; integer first, last;
-  if last - first > 2 and abs((wordEnd - wordStart) - (last - first)) < slips then
+procedure compareSpelling(names, first, last); value first, last; string names; integer first, last;
+  if last - first > 2 and abs((wordEnd - wordStart) - (last - first)) < leastEdits then
   begin
     integer array cost[0:wordEnd - wordStart, 0:last - first];
     integer i, j;
@@ -125,11 +127,11 @@ procedure measure(names, first, last); value first, last; string names; integer 
           offer(cost[i - 2, j - 2] + 1)
         end
       end;
-    if cost[wordEnd - wordStart, last - first] < slips then
+    if cost[wordEnd - wordStart, last - first] < leastEdits then
     begin
-      slips := cost[wordEnd - wordStart, last - first]; nearest := names; nearestStart := first
+      leastEdits := cost[wordEnd - wordStart, last - first]; nearest := names; nearestStart := first
     end
-  end measure;
+  end compareSpelling;
 
 comment Print one spelling, in capitals;
 procedure printSpelling(names, i); value names, i; word names; integer i;
@@ -145,33 +147,33 @@ end printSpelling;
 procedure unknown;
 begin
   purpose := guessing;
-  slips := if wordEnd - wordStart > 4 then 3 else 2;
+  leastEdits := if wordEnd - wordStart > 4 then 3 else 2;
   nearestStart := -1;
-  consider;
+  matchCommand;
   tell("#There is no command "); printWord; tell(". ");
-  if nearestStart < 0 then complain("HELP lists them.");
-  tell("Did you mean "); printSpelling(nearest, nearestStart); complain("?")
+  if nearestStart < 0 then reject("HELP lists them.");
+  tell("Did you mean "); printSpelling(nearest, nearestStart); reject("?")
 end unknown;
 
-comment What follows the command is not what it takes;
-procedure misused;
+comment Refuse a command whose operands are wrong, and show how to type it;
+procedure showUsage;
 begin
   tell("#Type it as: "); printSpelling(spellings, 0);
   if stringLength(operands) > 0 then tell(" ");
-  complain(operands)
-end misused;
+  reject(operands)
+end showUsage;
 
 procedure help;
   if wordTyped then
   begin
     purpose := explaining;
-    consider;
+    matchCommand;
     unknown
   end
   else
   begin
     purpose := helping;
-    consider;
+    matchCommand;
     tell("At a terminal, Ctrl-C ends the foreground job and Ctrl-T enters the debugger.\n")
   end help;
 
@@ -193,9 +195,9 @@ begin
     else if addressee != 0 and not takesMixNumber then
     begin
       requireWorkFile;
-      complain("#That command takes no mix number.")
+      reject("#That command takes no mix number.")
     end
-    else if not consider then unknown
+    else if not matchCommand then unknown
   end
 end obey;
 

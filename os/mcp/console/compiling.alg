@@ -1,15 +1,16 @@
 % Finding a program by its name, and having the compiler make a code file of it.
 
-comment How many characters of the reply are still to be read, and how many of those are in the parcel, from where;
-integer replyLeft, parcelLeft, parcelAt;
+comment How many characters of the reply are still to be read, how many of those are in the buffer, and where they
+        start;
+integer replyLeft, bufferLeft, bufferAt;
 
 comment Wait for a reply, and give its kind;
 integer procedure reply;
 begin
   word heading;
-  heading := replyHeading(parcel);
-  if messageKind(heading) = 0 then complain("#The compiler is not attached.");
-  replyLeft := messageNumber(heading); parcelLeft := 0;
+  heading := replyHeading(unitBuffer);
+  if messageKind(heading) = 0 then reject("#The compiler is not attached.");
+  replyLeft := messageNumber(heading); bufferLeft := 0;
   reply := messageKind(heading)
 end reply;
 
@@ -17,14 +18,14 @@ integer procedure replyCharacter;
   if replyLeft = 0 then replyCharacter := endOfInput
   else
   begin
-    if parcelLeft = 0 then
+    if bufferLeft = 0 then
     begin
-      parcelLeft := if replyLeft < blockCharacters then replyLeft else blockCharacters;
-      transfer(compiler, readCommand, parcel, parcelLeft, 0);
-      parcelAt := 0
+      bufferLeft := if replyLeft < blockCharacters then replyLeft else blockCharacters;
+      transfer(compiler, readCommand, unitBuffer, bufferLeft, 0);
+      bufferAt := 0
     end;
-    replyCharacter := characterOf(memory[parcel + parcelAt div 6], parcelAt mod 6);
-    parcelAt := parcelAt + 1; parcelLeft := parcelLeft - 1; replyLeft := replyLeft - 1
+    replyCharacter := characterOf(memory[unitBuffer + bufferAt div 6], bufferAt mod 6);
+    bufferAt := bufferAt + 1; bufferLeft := bufferLeft - 1; replyLeft := replyLeft - 1
   end replyCharacter;
 
 procedure printReply;
@@ -33,14 +34,14 @@ procedure printReply;
 procedure sendWord(kind); value kind; integer kind;
 begin
   integer i;
-  for i := wordStart step 1 until wordEnd - 1 do parcelCharacter(i - wordStart) := line[i];
-  sendMessage(parcel, kind, 0, wordEnd - wordStart)
+  for i := wordStart step 1 until wordEnd - 1 do bufferCharacter(i - wordStart) := line[i];
+  sendMessage(unitBuffer, kind, 0, wordEnd - wordStart)
 end sendWord;
 
 procedure sendName(kind, f); value kind, f; integer kind, f;
 begin
-  copyWords(parcel + 1, fileEntry(f), nameWords);
-  sendMessage(parcel, kind, 0, longestName)
+  copyWords(unitBuffer + 1, fileEntry(f), nameWords);
+  sendMessage(unitBuffer, kind, 0, longestName)
 end sendName;
 
 comment Send a file that has been found, with its sequence numbers if CANDE saved it;
@@ -53,7 +54,7 @@ begin
     sendName(kind, f);
     sendText(slot);
     filePlace(f) := includeNumbers(f);
-    for i := 1 step 1 until fileNumbers(f) do sendMessage(parcel, numberMessage, savedNumber(slot), 0)
+    for i := 1 step 1 until fileNumbers(f) do sendMessage(unitBuffer, numberMessage, savedNumber(slot), 0)
   end;
   requireGranted(f)
 end sendFile;
@@ -61,9 +62,9 @@ end sendFile;
 procedure sendWorkFile;
 begin
   integer i, k;
-  for k := 0 step 1 until workNameLength - 1 do parcelCharacter(k) := workName[k];
-  sendMessage(parcel, programMessage, 0, workNameLength);
-  for i := 1 step 1 until lines do sendMessage(parcel, lineMessage, numberOf(i), copiedLine(i, parcel + 1))
+  for k := 0 step 1 until workNameLength - 1 do bufferCharacter(k) := workName[k];
+  sendMessage(unitBuffer, programMessage, 0, workNameLength);
+  for i := 1 step 1 until lines do sendMessage(unitBuffer, lineMessage, numberOf(i), copiedLine(i, unitBuffer + 1))
 end sendWorkFile;
 
 comment The compiler wants a file that the program includes;
@@ -72,10 +73,12 @@ begin
   integer slot;
   slot := newSlot;
   receiveName(openFile[slot], replyLeft);
-  if granted(openFile[slot], toFind) then sendFile(slot, includedMessage) else sendMessage(parcel, absentMessage, 0, 0)
+  if requestSucceeded(openFile[slot], toFind) then sendFile(slot, includedMessage)
+  else sendMessage(unitBuffer, absentMessage, 0, 0)
 end sendWanted;
 
-comment The code file that the compiler makes of what it has been sent. Otherwise it says why not, and the command ends;
+comment The code file that the compiler has made of the text it was sent. If there is none, print the errors and end the
+        command;
 integer procedure compiled;
 begin
   integer kind;
@@ -88,8 +91,8 @@ begin
   compiled := replyLeft
 end compiled;
 
-comment The code file of a program from the command line that goes by the word, or 0;
-integer procedure onHand;
+comment The code file of the program on the command line whose name is the typed word, or 0;
+integer procedure commandLineProgram;
 begin
   integer k, i, text, c; Boolean same;
   for k := packJobs step -1 until 1 do
@@ -102,11 +105,11 @@ begin
         c := characterOf(packWord(text + 1 + i div 6), i mod 6);
         same := lowerCase(c) = lowerCase(line[wordStart + i])
       end;
-    if same then onHand := packJob(k)
+    if same then commandLineProgram := packJob(k)
   end
-end onHand;
+end commandLineProgram;
 
-procedure printOnHand;
+procedure printCommandLinePrograms;
 begin
   integer k;
   for k := 1 step 1 until packJobs do
@@ -114,10 +117,10 @@ begin
     tell(if k = 1 then "On hand: " else ", "); putPackText(printer, nameOf(packJob(k)));
     if k = packJobs then tell(".\n")
   end
-end printOnHand;
+end printCommandLinePrograms;
 
-comment The code file of a program: the work file, or one on hand, on the user's pack or on the system pack, in that
-        order. Its name is the word, if one was typed;
+comment The code file of the work file, or else of the program that the typed word names. That is looked for on the
+        command line, on the user's pack and on the system pack, in that order;
 integer procedure program(named); value named; Boolean named;
 begin
   integer slot;
@@ -127,7 +130,7 @@ begin
     sendWorkFile;
     program := compiled
   end
-  else if onHand != 0 then program := onHand
+  else if commandLineProgram != 0 then program := commandLineProgram
   else
   begin
     slot := newSlot;
@@ -148,8 +151,8 @@ end compileProgram;
 procedure listExamples;
 begin
   requireEnd;
-  sendMessage(parcel, catalogueMessage, 0, 0);
+  sendMessage(unitBuffer, catalogueMessage, 0, 0);
   reply;
   printReply;
-  printOnHand
+  printCommandLinePrograms
 end listExamples;

@@ -2,7 +2,7 @@
 % docs/operator.md is its manual.
 %
 % It runs on the controller, where a fault would halt the machine. So every number and name that is typed is checked
-% before it is used, and a command that cannot be obeyed ends by `complain`.
+% before it is used, and a command that cannot be obeyed ends by `reject`.
 
 include "listing.alg";
 include "link.alg";
@@ -17,8 +17,8 @@ begin
   word warning;
 
   comment A save area in which to gather what is to go to a unit;
-  integer parcel;
-  define parcelCharacter(i) = characterOf(memory[parcel + 1 + (i) div 6], (i) mod 6) #;
+  integer unitBuffer;
+  define bufferCharacter(i) = characterOf(memory[unitBuffer + 1 + (i) div 6], (i) mod 6) #;
 
   comment A bit of the job pack's label: nothing that is written to the user's pack will be kept;
   define filesAreDiscarded = (packWord(0).[6:1] = 1) #;
@@ -34,18 +34,18 @@ begin
   include "compiling.alg";
 
   comment End the line of a reply, and the command with it;
-  procedure complain(text); string text;
+  procedure reject(text); string text;
   begin
     tell(text); tell("\n");
     go to nextCommand
-  end complain;
+  end reject;
 
-  comment What would lose something is refused, unless it was also refused for this reason just before;
+  comment Refuse a command that would lose work. If it is typed again at once, let it go ahead;
   procedure warn(text); string text;
     if warnedAt != commands - 1 or not SAME(warning, text) then
     begin
       warnedAt := commands; warning := text;
-      complain(text)
+      reject(text)
     end warn;
 
   procedure greet;
@@ -60,7 +60,7 @@ begin
       tell("Your pack has "); printRoom;
       if packDamaged then tell("It is damaged, and nothing can be saved on it. See `b6700 disk check`.\n")
     end;
-    printOnHand;
+    printCommandLinePrograms;
     tell("Type HELP for the commands, RUN man-or-boy for an example, or BYE to shut down.\n");
     if packIsKept then recoverWorkFile
   end greet;
@@ -68,7 +68,7 @@ begin
   EEXI;
   attended := true;
   prompting := packPrompts;
-  parcel := reserve(1 + blockWords);
+  unitBuffer := reserve(1 + blockWords);
   greet;
 nextCommand:
   keepWorkFile;

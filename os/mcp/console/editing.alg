@@ -3,13 +3,13 @@
 define usualStep = 100 #;
 
 procedure requireWorkFile;
-  if not working then complain("#There is no work file. MAKE one, or GET one.");
+  if not working then reject("#There is no work file. MAKE one, or GET one.");
 
 procedure requireLineNumber(n); value n; integer n;
-  if n < 1 or n > lastLineNumber then complain("#A line's number is from 1 to 999999.");
+  if n < 1 or n > lastLineNumber then reject("#A line's number is from 1 to 999999.");
 
 procedure store(n); value n; integer n;
-  if stored(n) then logLine(n) else complain("#The work file is full, so that line was not taken.");
+  if stored(n) then logLine(n) else reject("#The work file is full, so that line was not taken.");
 
 procedure storeRestOfLine(n); value n; integer n;
 begin
@@ -51,8 +51,8 @@ begin
     if high = largestNumber then passedWord("end")
   end;
   firstLine := linesBefore(low) + 1; lastLine := linesBefore(high + 1);
-  if lines = 0 then complain("#The work file is empty.");
-  if firstLine > lastLine then complain("#The work file has no such line.")
+  if lines = 0 then reject("#The work file is empty.");
+  if firstLine > lastLine then reject("#The work file has no such line.")
 end takeLines;
 
 procedure printText(n); value n; integer n;
@@ -81,7 +81,7 @@ procedure listLines;
 procedure deleteLines;
 begin
   integer i;
-  if not numberAhead then misused;
+  if not numberAhead then showUsage;
   takeLines;
   requireEnd;
   for i := lastLine step -1 until firstLine do deleteLine(i);
@@ -100,7 +100,7 @@ begin
   end;
   stride := if passed(plusSign) or numberAhead then number else usualStep;
   requireEnd;
-  if stride < 1 or stride > lastLineNumber then complain("#A step is from 1 to 999999.")
+  if stride < 1 or stride > lastLineNumber then reject("#A step is from 1 to 999999.")
 end takeNumbering;
 
 comment An empty line is a line like any other, so that a program can be pasted whole;
@@ -112,10 +112,10 @@ begin
   tell("#Type the lines. End with one that has only a full stop.\n");
   while true do
   begin
-    if n > lastLineNumber then complain("#The numbers have run out. RESEQ with a smaller step makes room.");
+    if n > lastLineNumber then reject("#The numbers have run out. RESEQ with a smaller step makes room.");
     if linesBefore(n + 1) > linesBefore(n) then
     begin
-      tell("#SEQ has stopped, since there is a line "); printInteger(n); complain(" already.")
+      tell("#SEQ has stopped, since there is a line "); printInteger(n); reject(" already.")
     end;
     if prompting then
     begin
@@ -139,7 +139,7 @@ begin
   takeNumbering(n, stride);
   if n = 0 then n := stride;
   if n + (lines - 1) * stride > lastLineNumber then
-    complain("#The last number would be past 999999. Take a smaller step.");
+    reject("#The last number would be past 999999. Take a smaller step.");
   renumber(n, stride);
   unsaved := unsaved or lines > 0; logState := logIsStale;
   tell("#"); printCount(lines, " line"); tell(" renumbered.\n")
@@ -177,7 +177,7 @@ begin
     begin
       integer k, growth;
       growth := newLength - oldLength;
-      if textLength + growth > longestLine then complain("#A line has at most 2,000 characters.");
+      if textLength + growth > longestLine then reject("#A line has at most 2,000 characters.");
       if growth > 0 then for k := textLength - 1 step -1 until start + oldLength do text[k + growth] := text[k];
       if growth < 0 then for k := start + oldLength step 1 until textLength - 1 do text[k + growth] := text[k];
       for k := 0 step 1 until newLength - 1 do text[start + k] := line[new + k];
@@ -189,10 +189,10 @@ begin
 
   takeLines;
   mark := ahead;
-  if mark = 0 then misused;
+  if mark = 0 then showUsage;
   at := at + 1;
   old := at; oldLength := piece;
-  if line[at] = 0 then misused;
+  if line[at] = 0 then showUsage;
   new := at := at + 1; newLength := piece;
   if line[at] = mark then at := at + 1;
   requireEnd;
@@ -202,5 +202,5 @@ begin
       fetchLine(i);
       fixAt(match)
     end;
-  if fixes = 0 then complain("#That text is not there.")
+  if fixes = 0 then reject("#That text is not there.")
 end fixLines;

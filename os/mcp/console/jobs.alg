@@ -22,7 +22,7 @@ integer procedure typedMixNumber;
 begin
   integer mix;
   mix := if addressee != 0 then addressee else number;
-  if taskNumbered(mix) = nobody then complain("#No task in the mix has that number. MIX shows them.");
+  if taskNumbered(mix) = nobody then reject("#No task in the mix has that number. MIX shows them.");
   typedMixNumber := mix
 end typedMixNumber;
 
@@ -38,8 +38,8 @@ begin
     end
 end hold;
 
-comment Wait until a task has been buried. It is discontinued at once, or else if the break key is pressed;
-control procedure seeOut(mix, atOnce); value mix, atOnce; integer mix; Boolean atOnce;
+comment Wait until a task has ended and been buried. Discontinue it if atOnce is set, or if the break key is pressed;
+control procedure awaitTaskEnd(mix, atOnce); value mix, atOnce; integer mix; Boolean atOnce;
 begin
   integer t;
   eachTask(t)
@@ -48,7 +48,7 @@ begin
       if atOnce or breakWanted then condemn(t, faulted, discontinued);
       sleepIn(burialQueue, forMix, nobody)
     end
-end seeOut;
+end awaitTaskEnd;
 
 procedure runProgram(inBackground); value inBackground; Boolean inBackground;
 begin
@@ -61,12 +61,12 @@ begin
   end;
   named := wordTyped;
   requireEnd;
-  mix := begun(program(named), not inBackground);
-  if mix = 0 then complain("#There is no room for another job now.");
+  mix := startAnnounced(program(named), not inBackground);
+  if mix = 0 then reject("#There is no room for another job now.");
   hold(mix, 0);
   if not inBackground then
   begin
-    seeOut(mix, false);
+    awaitTaskEnd(mix, false);
     comment What the program left of a line that it had begun is not a command;
     if (if inputTaken = 0 then false
         else characterOf(inputBuffer[(inputTaken - 1) div 6], (inputTaken - 1) mod 6) != lineFeed) then
@@ -107,7 +107,7 @@ begin
 
   mix := typedMixNumber; rank := number;
   requireEnd;
-  if rank > highestPriority then complain("#A priority is from 0 to 99.");
+  if rank > highestPriority then reject("#A priority is from 0 to 99.");
   setRanks;
   confirm(mix, " has priority "); printInteger(rank); tell(".\n")
 end rankTasks;
@@ -117,7 +117,7 @@ begin
   integer mix;
   mix := typedMixNumber;
   requireEnd;
-  seeOut(mix, true)
+  awaitTaskEnd(mix, true)
 end discontinueTask;
 
 control procedure wakeAskers;
@@ -136,14 +136,14 @@ begin
     integer t, j;
     DEXI;
     eachTask(t) if isMeant(t, mix) then j := job[t];
-    if j != nobody then delivered := answered(j, parcel + 1, count)
+    if j != nobody then delivered := queueAnswer(j, unitBuffer + 1, count)
   end delivered;
 
   mix := typedMixNumber;
   if isBlank(line[at]) then at := at + 1;
   line[lineEnd] := lineFeed;
-  for count := 0 step 1 until lineEnd - at do parcelCharacter(count) := line[at + count];
-  if not delivered then complain("#The job could not take that answer.");
+  for count := 0 step 1 until lineEnd - at do bufferCharacter(count) := line[at + count];
+  if not delivered then reject("#The job could not take that answer.");
   wakeAskers
 end answerJob;
 
@@ -179,7 +179,7 @@ procedure waitForJobs;
     integer seconds;
     seconds := number;
     requireEnd;
-    if seconds > longestWait then complain("#A wait is at most 86,400 seconds.");
+    if seconds > longestWait then reject("#A wait is at most 86,400 seconds.");
     pause(seconds)
   end waitForJobs;
 
@@ -193,13 +193,13 @@ begin
     if atOnce then warnOfUnsaved;
     removeLog
   end
-  else if unsaved then partWithWorkFile;
+  else if unsaved then keepUnsavedChanges;
   operatorGone := true;
   if not atOnce then
   begin
     wakeAskers;
     awaitMix
   end;
-  eachTask(t) if state[t] != unused and job[t] = t then seeOut(mixNumber[t], true);
+  eachTask(t) if state[t] != unused and job[t] = t then awaitTaskEnd(mixNumber[t], true);
   tell("#The MCP has shut down.\n")
 end leave;

@@ -3,7 +3,8 @@
 procedure warnOfUnsaved;
   if unsaved then warn("#The work file has changes that are not saved. SAVE it, or repeat this to drop them.");
 
-comment Another work file is about to take this one's place;
+comment Another work file is about to replace this one. Save a recovered one under a new name, or else warn of changes
+        that are not saved;
 procedure requireSaved;
   if unsaved and logState = logIsRecovered then setAsideWorkFile else warnOfUnsaved;
 
@@ -20,11 +21,12 @@ begin
   for i := wordStart step 1 until wordEnd - 1 do nameWith(f, line[i])
 end nameByWord;
 
-comment Whether the pack has a file that goes by the word, with or without its suffix. If so the record describes it;
+comment Whether the pack has a file whose name is the typed word, with or without its suffix. If so the record describes
+        it;
 Boolean procedure foundWord(f); value f; integer f;
 begin
   nameByWord(f);
-  foundWord := granted(f, toGuess)
+  foundWord := requestSucceeded(f, toGuess)
 end foundWord;
 
 comment Give a record the word as its name, with the suffix of ALGOL if it has none. Say whether there is such a file;
@@ -34,7 +36,7 @@ begin
   nameByWord(f);
   for i := wordStart step 1 until wordEnd - 1 do suffixed := suffixed or line[i] = decimalPoint;
   if not suffixed then nameString(f, ".alg");
-  if granted(f, toFind) then nameIsTaken := true
+  if requestSucceeded(f, toFind) then nameIsTaken := true
   else if isString(fileAdvice(f)) then requireGranted(f)            % it is not a name at all
   else fileTrouble(f) := 0
 end nameIsTaken;
@@ -83,7 +85,7 @@ begin
   f := openFile[newSlot];
   if nameIsTaken(f) then
   begin
-    tell("#Your pack has "); putName(printer, f); complain(" already. GET it, or REMOVE it first.")
+    tell("#Your pack has "); putName(printer, f); reject(" already. GET it, or REMOVE it first.")
   end;
   requireSaved;
   emptyWorkFile;
@@ -156,8 +158,8 @@ begin
   while not onPack and replyLeft > 0 do replyCharacter;
   if unfit or not fits or inTrouble(f) then emptyWorkFile;
   requireGranted(f);
-  if unfit then complain(unfitText);
-  if not fits then complain("#That file is too long to be a work file.");
+  if unfit then reject(unfitText);
+  if not fits then reject("#That file is too long to be a work file.");
 
   fits := fileNumbers(f) = lines;
   filePlace(f) := includeNumbers(f);
@@ -190,7 +192,7 @@ begin
   end;
   while not onPack and replyLeft > 0 do replyCharacter;
   requireGranted(openFile[slot]);
-  if unfit then complain(unfitText)
+  if unfit then reject(unfitText)
 end listFile;
 
 procedure saveWorkFile;
@@ -223,8 +225,8 @@ begin
   requireGranted(f);
   for i := 1 step 1 until lines do
   begin
-    length := copiedLine(i, parcel + 1);
-    for k := 0 step 1 until length - 1 do putInFile(slot, parcelCharacter(k), 1);
+    length := copiedLine(i, unitBuffer + 1);
+    for k := 0 step 1 until length - 1 do putInFile(slot, bufferCharacter(k), 1);
     putInFile(slot, lineFeed, 1)
   end;
   length := filePlace(f);
@@ -251,7 +253,7 @@ procedure removeNamed;
     integer f;
     requireWord;
     f := openFile[newSlot];
-    if foundWord(f) then granted(f, toRemove);
+    if foundWord(f) then requestSucceeded(f, toRemove);
     requireGranted(f);
     unsaved := unsaved or namesWorkFile and lines > 0;
     if logState = logHasFailed then logState := logIsStale;         % there may be room for it now

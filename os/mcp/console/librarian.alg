@@ -16,7 +16,7 @@ begin
   Boolean procedure found(f, request); value f, request; integer f, request;
   begin
     receiveName(f, messageNumber(order));
-    found := if granted(f, toGuess) then opened(f, request) else false
+    found := if requestSucceeded(f, toGuess) then opened(f, request) else false
   end found;
 
   comment The name is followed by a word with the length, and then the text, which is read straight into the window;

@@ -64,12 +64,12 @@ comment Fill a record with the entry of the file that has this rank in order of 
 Boolean procedure listed(f, rank); value f, rank; integer f, rank;
 begin
   filePlace(f) := rank;
-  listed := granted(f, toList)
+  listed := requestSucceeded(f, toList)
 end listed;
 
 comment Have the filer start, if it has not, so that its counts can be read;
 procedure mountPack;
-  granted(openFile[newSlot], toFind);
+  requestSucceeded(openFile[newSlot], toFind);
 
 comment Give a record the name of the log that keeps an unsaved work file. It begins with a zero, as no other name can;
 procedure nameAsLog(f); value f; integer f;
@@ -82,7 +82,7 @@ begin
   integer f;
   f := openFile[newSlot];
   nameAsLog(f);
-  packHasLog := granted(f, toFind)
+  packHasLog := requestSucceeded(f, toFind)
 end packHasLog;
 
 procedure printRoom;

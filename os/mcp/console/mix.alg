@@ -17,9 +17,9 @@ begin
   tell("#The date is "); printDate(today); tell(".\n")
 end showDate;
 
-comment What a task is doing, in a few words;
-word procedure doing(t); value t; integer t;
-  doing := if fate[t] != living then "ending"
+comment A few words that say what a task is doing;
+word procedure activityOf(t); value t; integer t;
+  activityOf := if fate[t] != living then "ending"
            else if isHeld(t) then "suspended"
            else if state[t] != waiting or reason[t] = forUnit then "active"
            else if reason[t] = forAnswer then "waits for an answer"
@@ -35,7 +35,7 @@ define mixHeading = "  Mix  Pri   Seconds  Stack  State                 Program\
 comment Print a task's line of the mix. All is read before any is printed, since the task goes on meanwhile;
 procedure printTask(t); value t; integer t;
 begin
-  integer mix, rank, milliseconds, words, file, elder; word activity;
+  integer mix, rank, milliseconds, words, file, sibling; word activity;
 
   procedure look;
   begin
@@ -43,11 +43,11 @@ begin
     if state[t] != unused then
     begin
       mix := mixNumber[t]; rank := priority[t]; milliseconds := cyclesRun[t] div (cyclesPerSecond div 1000);
-      words := stackTop(t) + 1; file := codeFile[job[t]]; elder := mixNumber[parent[t]]
+      words := stackTop(t) + 1; file := codeFile[job[t]]; sibling := mixNumber[parent[t]]
     end
   end look;
 
-  activity := doing(t);
+  activity := activityOf(t);
   look;
   if file != 0 then
   begin
@@ -55,9 +55,9 @@ begin
     printColumn(milliseconds div 1000, 6); tell("."); printLastDigits(milliseconds, 3);
     printColumn(words, 7); tell("  "); tell(activity); printBlanks(22 - stringLength(activity));
     putPackText(printer, nameOf(file));
-    if elder != 0 then
+    if sibling != 0 then
     begin
-      tell(", started by "); printInteger(elder)
+      tell(", started by "); printInteger(sibling)
     end;
     tell("\n")
   end
@@ -67,7 +67,7 @@ procedure showMix;
 begin
   integer t, first, shown, newest;
   requireEnd;
-  if userTasks = 0 then complain("#The mix is empty.");
+  if userTasks = 0 then reject("#The mix is empty.");
   newest := lastMixNumber;
   tell(mixHeading);
   do
@@ -87,7 +87,7 @@ begin
   define mostShown = 20 #;
   integer mix, t, file, places, k, row; Boolean withinBlock;
 
-  comment Put in the parcel the newest places in the program that the task's stack would return to;
+  comment Put in the buffer the newest places in the program that the task's stack would return to;
   procedure look;
   begin
     integer frame, callee, place;
@@ -101,7 +101,7 @@ begin
         place := programPlace(t, frame, callee);
         if place >= 0 then
         begin
-          if places < mostShown then memory[parcel + places] := place;
+          if places < mostShown then memory[unitBuffer + places] := place;
           places := places + 1
         end;
         callee := segmentOf(memory[frame + 1]);
@@ -118,7 +118,7 @@ begin
   look;
   for k := 0 step 1 until (if places < mostShown then places else mostShown) - 1 do
   begin
-    row := rowAtPlace(file, placeSegment(memory[parcel + k]), placeSyllable(memory[parcel + k]));
+    row := rowAtPlace(file, placeSegment(memory[unitBuffer + k]), placeSyllable(memory[unitBuffer + k]));
     if row != 0 then
     begin
       if not rowIsAdapter(row) and not withinBlock then

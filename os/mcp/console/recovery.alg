@@ -4,7 +4,7 @@
 % A line that is typed is added to the log's last block. Any other change has the log written afresh, before the next
 % command is read. docs/pack-format.md draws it.
 
-comment How the log stands to the work file;
+comment Whether the log has all of the work file's changes;
 integer logState;
 define noLog = 0 #,
        logIsStale = 1 #,
@@ -31,13 +31,13 @@ begin
   logWords := 0
 end emptyLogBlock;
 
-comment Add the record whose text is in the parcel to the block, which has room for it;
+comment Add the record whose text is in the buffer to the block, which has room for it;
 procedure addRecord(n, length); value n, length; integer n, length;
 begin
   word heading;
   recordNumber(heading) := n; recordLength(heading) := length;
-  memory[parcel] := heading;
-  TWOD(name(logBlock[logWords]), name(memory[parcel]), recordWords(length));
+  memory[unitBuffer] := heading;
+  TWOD(name(logBlock[logWords]), name(memory[unitBuffer]), recordWords(length));
   logWords := logWords + recordWords(length)
 end addRecord;
 
@@ -62,11 +62,11 @@ begin
   if opened(f, toCreate) then
   begin
     emptyLogBlock;
-    for i := 0 step 1 until workNameLength - 1 do parcelCharacter(i) := workName[i];
+    for i := 0 step 1 until workNameLength - 1 do bufferCharacter(i) := workName[i];
     addRecord(0, workNameLength);
     for i := 1 step 1 until lines do
     begin
-      length := copiedLine(i, parcel + 1);
+      length := copiedLine(i, unitBuffer + 1);
       if logWords + recordWords(length) > blockWords then
       begin
         appendLogBlock(slot);
@@ -93,7 +93,7 @@ procedure removeLog;
     integer f;
     f := openFile[newSlot];
     nameAsLog(f);
-    granted(f, toRemove);
+    requestSucceeded(f, toRemove);
     logExists := false; logState := noLog
   end removeLog;
 
@@ -112,7 +112,7 @@ begin
   integer slot, f, length; Boolean fits;
   slot := newSlot; f := openFile[slot];
   nameAsLog(f);
-  length := copiedLine(i, parcel + 1);
+  length := copiedLine(i, unitBuffer + 1);
   fits := logWords + recordWords(length) <= blockWords;
   if not fits then emptyLogBlock;
   addRecord(numberOf(i), length);
@@ -120,7 +120,7 @@ begin
   if fits then
   begin
     TWOD(name(memory[fileBuffer(f)]), name(logBlock[0]), blockWords);
-    granted(f, toOverwriteLast)
+    requestSucceeded(f, toOverwriteLast)
   end
   else if opened(f, toOpen) then appendLogBlock(slot);
   if inTrouble(f) then logState := logIsStale
@@ -195,13 +195,13 @@ begin
     if (if workNameLength > 4 then workName[workNameLength - 4] = decimalPoint else false) then
       for k := workNameLength - 4 step 1 until workNameLength - 1 do nameWith(f, workName[k])
   end
-  until not granted(f, toFind);
+  until not requestSucceeded(f, toFind);
   fileTrouble(f) := 0;
   writeWorkFile(slot)
 end setAsideWorkFile;
 
-comment The console is closing with changes that are not saved;
-procedure partWithWorkFile;
+comment Keep the work file's unsaved changes, since the console is closing;
+procedure keepUnsavedChanges;
 begin
   integer i;
   if logState = logHasFailed then
@@ -220,4 +220,4 @@ begin
       printText(numberOf(i))
     end
   end
-end partWithWorkFile;
+end keepUnsavedChanges;

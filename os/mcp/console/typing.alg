@@ -20,7 +20,7 @@ begin
     if lineEnd < longestLine then line[lineEnd] := if c = 0 then blank else c;
     lineEnd := lineEnd + 1
   end;
-  if lineEnd > longestLine then complain("#A line has at most 2,000 characters, so that one was not taken.");
+  if lineEnd > longestLine then reject("#A line has at most 2,000 characters, so that one was not taken.");
   line[lineEnd] := 0;
   lineTyped := c = lineFeed or c = endOfInput and lineEnd > 0
 end lineTyped;
@@ -90,7 +90,7 @@ comment Take a number. One that is too large to mean anything is given as larges
 integer procedure number;
 begin
   integer n;
-  if not numberAhead then misused;
+  if not numberAhead then showUsage;
   while isDigit(line[at]) do
   begin
     n := if n > largestNumber div 10 then largestNumber else 10 * n + (line[at] - digitZero);
@@ -100,11 +100,11 @@ begin
 end number;
 
 procedure requireEnd;
-  if ahead != 0 then misused;
+  if ahead != 0 then showUsage;
 
 comment Take the last word of a command, which must be there;
 procedure requireWord;
 begin
-  if not wordTyped then misused;
+  if not wordTyped then showUsage;
   requireEnd
 end requireWord;

@@ -137,6 +137,6 @@ comment Make line i the text;
 procedure fetchLine(i); value i; integer i;
 begin
   integer k;
-  textLength := copiedLine(i, parcel + 1);
-  for k := 0 step 1 until textLength - 1 do text[k] := parcelCharacter(k)
+  textLength := copiedLine(i, unitBuffer + 1);
+  for k := 0 step 1 until textLength - 1 do text[k] := bufferCharacter(k)
 end fetchLine;

@@ -93,7 +93,7 @@ begin
 end resumeChannel;
 
 comment For the filer: it has replaced or removed the file of this record, so other channels' places mean nothing now;
-control procedure dropRivalBookmarks(f); value f; integer f;
+control procedure dropStaleBookmarks(f); value f; integer f;
 begin
   integer t, record, after;
   for t := firstUserTask step 1 until lastTask do
@@ -108,7 +108,7 @@ begin
       end
     end
   end
-end dropRivalBookmarks;
+end dropStaleBookmarks;
 
 comment The case of letters does not count in a file's name;
 Boolean procedure haveOneName(f, g); value f, g; integer f, g;

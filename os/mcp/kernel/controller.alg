@@ -35,7 +35,7 @@ begin
   scheduledJobs := scheduledJobs - 1
 end admit;
 
-comment A job that cannot start in an empty machine never will;
+comment Report a job that could not start although no other is running, since waiting cannot help it. True if it did;
 Boolean procedure refused(file); value file; integer file;
   if userTasks = 0 then
   begin

@@ -68,13 +68,13 @@ define alertFiler = if state[filerTask] = waiting and reason[filerTask] = forWor
        awaitFiler = sleepIn(filerQueue, forUnit, userPack) #;
 
 comment Have a request carried out on a record that is being opened, and so cannot be closed by any other task;
-control Boolean procedure granted(f, request); value f, request; integer f, request;
+control Boolean procedure requestSucceeded(f, request); value f, request; integer f, request;
 begin
   fileRequest(f) := request;
   alertFiler;
   while fileRequest(f) != noRequest do awaitFiler;
-  granted := not inTrouble(f)
-end granted;
+  requestSucceeded := not inTrouble(f)
+end requestSucceeded;
 
 comment The record of a file, once the filer has done with it. Another task of our job may close it whenever we sleep,
         so a caller must not keep it past a sleep;

@@ -81,7 +81,7 @@ integer procedure typedCharacter(taking); value taking; Boolean taking;
   end typedCharacter;
 
 comment Put the characters at this address behind a job's other answers, if there is room;
-Boolean procedure answered(j, start, count); value j, start, count; integer j, start, count;
+Boolean procedure queueAnswer(j, start, count); value j, start, count; integer j, start, count;
 begin
   integer a, last;
   a := allocate(answerText(0) + (count + 5) div 6, saveArea, j);
@@ -96,9 +96,9 @@ begin
       while nextAnswer(last) != 0 do last := nextAnswer(last);
       nextAnswer(last) := a
     end;
-    answered := true
+    queueAnswer := true
   end
-end answered;
+end queueAnswer;
 
 procedure dropAnswer(j); value j; integer j;
 begin

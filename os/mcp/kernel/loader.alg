@@ -60,7 +60,7 @@ begin
     codeFile[t] := file; firstSegment[t] := first; segmentCount[t] := count;
     taskCount[t] := 1;
     segmentOf(entry) := first;
-    forgeStack(t, area, entry, environment(name(running)), 0, 0);
+    buildStack(t, area, entry, environment(name(running)), 0, 0);
     wake(t);
     startJob := t
   end

@@ -21,13 +21,14 @@ comment If the console is waiting for jobs, have it look at them again;
 procedure alertConsole;
   if state[controllerTask] = waiting and reason[controllerTask] = forMix then wake(controllerTask);
 
-comment The scheduler has come to a suspended task. Whatever it last waited for stays in the table, for it to read;
-procedure park(t); value t; integer t;
+comment Take a task that the operator has suspended off the ready queue. Whatever it last waited for stays in the table,
+        for it to read when it is resumed;
+procedure suspendTask(t); value t; integer t;
 begin
   dequeue(t);
   state[t] := waiting; reason[t] := forOperator;
   alertConsole
-end park;
+end suspendTask;
 
 comment Whether a job cannot go on until the operator resumes or answers one of its tasks;
 Boolean procedure needsOperator(j); value j; integer j;
@@ -47,7 +48,7 @@ control procedure endPrinterLine;
     put(printer, lineFeed)
   end endPrinterLine;
 
-comment Announce something of a job. It is not left to the console, which may be waiting for a line;
+comment Tell the operator that a job has begun or ended. The console cannot do it, since it may be waiting for a line;
 procedure announce(j, news); value j, news; integer j; word news;
 begin
   integer mix, file;
@@ -57,15 +58,15 @@ begin
 end announce;
 
 comment Start a job, and give its mix number, or 0 if there is no room. It is held until it has been announced;
-control integer procedure begun(file, inFront); value file, inFront; integer file; Boolean inFront;
+control integer procedure startAnnounced(file, inFront); value file, inFront; integer file; Boolean inFront;
 begin
   integer t;
   if not mixIsFull then t := startJob(file);
   if t != nobody then
   begin
-    begun := mixNumber[t];
+    startAnnounced := mixNumber[t];
     heldBit(t) := 1;
     if inFront then foreground := t;
     announce(t, " BOJ ")
   end
-end begun;
+end startAnnounced;

@@ -4,7 +4,7 @@
 % Stacks may hold present copies of a row's descriptor, and all must be made absent before anyone runs again. So this
 % waits for the disk without sleeping. One search of the stacks serves a whole stretch, which is why stretches are long.
 
-comment The area at which the next stretch starts;
+comment The area at which the next search for something to overlay starts;
 integer overlayHand;
 
 comment Whether the last attempt found the overlay disk full;
@@ -27,7 +27,7 @@ begin
     start := finish;
     while isMovable(finish) and (finish - start < size + linkWords or finish - start < leastStretchCleared) do
       finish := areaAfter(finish);
-    if (if finish - start < size + linkWords then false else cleared(start, finish)) then
+    if (if finish - start < size + linkWords then false else overlayRange(start, finish)) then
     begin
       madeRoom := true;
       passed := 2 * memorySize
@@ -46,7 +46,7 @@ begin
 end madeRoom;
 
 comment Overlay the areas from start up to finish, and say whether there were any;
-Boolean procedure cleared(start, finish); value start, finish; integer start, finish;
+Boolean procedure overlayRange(start, finish); value start, finish; integer start, finish;
 begin
   integer area, after; Boolean any;
   area := start;
@@ -70,8 +70,8 @@ begin
       area := after
     end
   end;
-  cleared := any
-end cleared;
+  overlayRange := any
+end overlayRange;
 
 comment Write a row to the overlay disk. If that is full, the row stays;
 procedure writeOut(area); value area; integer area;

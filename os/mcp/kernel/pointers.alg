@@ -28,19 +28,19 @@ comment The array whose first mom is at this address is about to be freed. Make 
 procedure cancelPointers(mom, owner); value mom, owner; integer mom, owner;
 begin
   integer t;
-  doomMoms(mom);
+  markMoms(mom);
   for t := owner, nextInJob(t) while t != nobody do cancelInStack(t)
 end cancelPointers;
 
-comment No mom has its copy bit set, so that bit can mark those of the array's last dimension;
-procedure doomMoms(mom); value mom; integer mom;
+comment Mark the moms of the array's last dimension by setting their copy bits, which are otherwise never set in a mom;
+procedure markMoms(mom); value mom; integer mom;
 begin
   integer i;
   noteProgress;
   if not isDopeVector(memory[mom]) then copyBit(memory[mom]) := 1
   else if presentBit(memory[mom]) = 1 then
-    for i := extent(memory[mom]) - 1 step -1 until 0 do doomMoms(address(memory[mom]) + i)
-end doomMoms;
+    for i := extent(memory[mom]) - 1 step -1 until 0 do markMoms(address(memory[mom]) + i)
+end markMoms;
 
 comment A pointer that is not indexed points nowhere;
 procedure cancelInStack(t); value t; integer t;

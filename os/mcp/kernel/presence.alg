@@ -13,7 +13,7 @@ integer presenceInterrupts;
 comment The first sector of the row that is being read from the overlay disk, or 0 if that row has been freed;
 integer arrivingSector;
 
-comment Where a mom lies, and what it looks like, say what kind of thing is absent;
+comment Bring in an absent row or segment. The address and the bits of its mom tell which kind it is;
 procedure makePresent(mom); value mom; integer mom;
 begin
   word d;
@@ -25,7 +25,7 @@ begin
   else if isDopeVector(d) then create(mom, saveArea, extent(d), memory[address(d)])
   else if pagedBit(d) = 1 then create(mom, saveArea, pagesOf(d), firstPage(d))
   else if address(d) = neverTouched then create(mom, rowArea, extent(d), 0)
-  else if hasPointers[job[running]] and unitUser[overlayDisk] != nobody then awaitVacancy(overlayDisk)
+  else if hasPointers[job[running]] and unitUser[overlayDisk] != nobody then awaitFreeUnit(overlayDisk)
   else readIn(mom, overlayDisk, rowArea)
 end makePresent;
 

@@ -70,7 +70,8 @@ control procedure flushLine(t); value t; integer t;
 
 define writerOf(t) = (if t < firstUserTask then -t else mixNumber[job[t]]) #;
 
-comment A task that is alone has nobody to mingle with, so what each of its calls writes can be seen at once;
+comment When there is only one task, no other output can be mixed into its line. So what each call writes is shown at
+        once;
 define showIfAlone = if userTasks = 1 and scheduledJobs = 0 then flushLine(running) #;
 
 comment Coroutines take turns at one line, so it is handed on with control;

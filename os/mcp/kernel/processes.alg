@@ -9,8 +9,8 @@
 define taskStack(w) = w.[9:10] #, taskMixNumber(w) = w.[47:38] #;
 
 comment Start a child, for a `process` or `call` statement. The call of its procedure lies just under our frame,
-        complete but for the ENTR. We move it to a new stack, and leave the parent to enter a procedure that does nothing.
-        Bit 0 of the kind asks for a coroutine, and bit 1 says that the parent expects a result;
+        complete but for the ENTR. We move it to a new stack, and leave the parent to enter a procedure that does
+        nothing. Bit 0 of the kind asks for a coroutine, and bit 1 says that the parent expects a result;
 private control procedure initiate(kind, variable); value kind, variable; integer kind; word variable;
 begin
   integer mark, t, area; word body, handle;
@@ -37,7 +37,7 @@ begin
 
   t := newTask;
   adopt(t, newestReached(body, mark + 2, ownFrame - 1));
-  forgeStack(t, area, LODT(body), environment(body), mark + 2, ownFrame - mark - 2);
+  buildStack(t, area, LODT(body), environment(body), mark + 2, ownFrame - mark - 2);
   memory[mark + 1] := if kind.[1:1] = 1 then name(giveNothing) else name(doNothing);
   isCoroutine[t] := kind.[0:1] = 1;
   taskStack(handle) := t; taskMixNumber(handle) := mixNumber[t];

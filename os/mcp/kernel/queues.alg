@@ -9,7 +9,7 @@ define readyQueue = 256 #,                      % by priority, and then in order
        eventQueue(serial) = 275 + (serial) mod eventQueues #,
        lastQueue = 338 #;
 
-comment The links of the rings;
+comment Each queue is a circular list, linked in both directions;
 integer array next, previous[0:lastQueue];
 
 procedure openQueues;

@@ -17,7 +17,7 @@ procedure scheduler;
   while true do
     if isEmpty(readyQueue) then idle
     else if (if attended then isHeld(next[readyQueue]) and holds[next[readyQueue]] = 0 else false) then
-      park(next[readyQueue])
+      suspendTask(next[readyQueue])
     else
     begin
       running := next[readyQueue];

@@ -45,25 +45,27 @@ begin
     if state[t] = waiting and reason[t] = forMemory then awaitsMemory := true
 end awaitsMemory;
 
-comment Half of something is taken, and the running job wants more of it. If it is another job's turn to grow, wait for
-        a burial and give true, for the caller to try again. An operator decides such things for themselves;
-Boolean procedure gaveWay(usage, wanted, capacity); value usage, wanted, capacity; word usage; integer wanted, capacity;
+comment The running job wants more of a resource that is already half used. If it is another job's turn to grow, wait
+        for a task to be buried and give true, for the caller to try again. With an operator present, no job is made to
+        wait;
+Boolean procedure waitedForTurn(usage, wanted, capacity); value usage, wanted, capacity;
+  word usage; integer wanted, capacity;
   if running >= firstUserTask and not attended and job[running] != favouredJob
      and usage[job[running]] + wanted > capacity div (4 * userTasks + 1) then
   begin
     if (if favouredJob = nobody then false else isGoingOn(favouredJob)) then
     begin
       sleepIn(burialQueue, forMemory, nobody);
-      gaveWay := true
+      waitedForTurn := true
     end
     else favouredJob := job[running]
-  end gaveWay;
+  end waitedForTurn;
 
 define gaveWayForSaveArea(size) =
-         (if 2 * saveRoom > memorySize then false else gaveWay(savedWords, size, memorySize)) #,
+         (if 2 * saveRoom > memorySize then false else waitedForTurn(savedWords, size, memorySize)) #,
        gaveWayForRow(size) =
-         (if 8 * takenSectors < sectorCount then false else gaveWay(rowWords, size, memorySize)) #,
-       gaveWayForTask = (if userTasks <= mostJobs then false else gaveWay(taskCount, 1, mostJobs)) #;
+         (if 8 * takenSectors < sectorCount then false else waitedForTurn(rowWords, size, memorySize)) #,
+       gaveWayForTask = (if userTasks <= mostJobs then false else waitedForTurn(taskCount, 1, mostJobs)) #;
 
 comment Wait for some task to be buried, for the caller to try again. If waiting cannot bring enough, first end the job
         that has most of something, counting what we want as ours. The MCP's own tasks do not wait for jobs to finish;

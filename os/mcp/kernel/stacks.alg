@@ -24,32 +24,32 @@ define stackTop(t) = displacement(memory[address(stackVector[t])]) #,
        newestMark(t) = (address(stackVector[t]) + stackTop(t) - df(memory[address(stackVector[t])])) #;
 
 comment Write an entered MSCW and an RCW at an address;
-procedure forgeFrame(frame, below, level, staticLink, returnTo); value frame, below, level, staticLink, returnTo;
+procedure buildFrame(frame, below, level, staticLink, returnTo); value frame, below, level, staticLink, returnTo;
   integer frame, below, level, staticLink; word returnTo;
 begin
   word mscw;
   enteredBit(mscw) := 1; environment(mscw) := staticLink; lexicalLevel(mscw) := level; df(mscw) := frame - below;
   memory[frame] := STAG(mscw, controlTag);
   memory[frame + 1] := STAG(codePlace(returnTo), controlTag)
-end forgeFrame;
+end buildFrame;
 
 comment Make a stack look as if its task had called a procedure and been switched out before the first operator. When
         the procedure returns, it is into endOfTask. The parameters are copied from memory;
-procedure forgeStack(t, area, pcw, staticLink, parameters, count); value t, area, pcw, staticLink, parameters, count;
+procedure buildStack(t, area, pcw, staticLink, parameters, count); value t, area, pcw, staticLink, parameters, count;
   integer t, area, staticLink, parameters, count; word pcw;
 begin
   integer mcp, top; word toscw;
   mcp := environment(name(running));
   top := firstFrame + 2 + count;
-  forgeFrame(area + bottomFrame, area + bottomFrame, 2, mcp, 0);
-  forgeFrame(area + firstFrame, area + bottomFrame, lexicalLevel(pcw), staticLink, LODT(name(endOfTask)));
+  buildFrame(area + bottomFrame, area + bottomFrame, 2, mcp, 0);
+  buildFrame(area + firstFrame, area + bottomFrame, lexicalLevel(pcw), staticLink, LODT(name(endOfTask)));
   copyWords(area + firstFrame + 2, parameters, count);
-  forgeFrame(area + top, area + firstFrame, 2, mcp, pcw);           % switchTo's
+  buildFrame(area + top, area + firstFrame, 2, mcp, pcw);           % switchTo's
 
   displacement(toscw) := top + 1; df(toscw) := 1; lexicalLevel(toscw) := 2; controlBit(toscw) := 1;
   memory[area] := STAG(toscw, controlTag);
   setStack(t, area)
-end forgeStack;
+end buildStack;
 
 comment Start one of the MCP's own tasks, which runs a procedure that never returns;
 procedure startSystemTask(t, body, rank); value t, body, rank; integer t, rank; word body;
@@ -57,7 +57,7 @@ begin
   clearTask(t);
   priority[t] := rank;
   lineBuffer[t] := allocate(firstLineWords, saveArea, t);          % now, since memory may be full when it is wanted
-  forgeStack(t, allocate(newStackWords, saveArea, t), LODT(body), environment(body), 0, 0);
+  buildStack(t, allocate(newStackWords, saveArea, t), LODT(body), environment(body), 0, 0);
   makeReady(t)
 end startSystemTask;
 

@@ -38,7 +38,7 @@ integer array mixNumber[0:lastTask];
 comment The first task of its job;
 integer array job[0:lastTask];
 
-comment The family tree;
+comment The tree of tasks: each one's parent, first child and next sibling;
 integer array parent, firstChild, nextSibling[0:lastTask];
 
 comment The frame of its parent's stack that a child cannot outlive, as a displacement;
@@ -53,7 +53,7 @@ integer array partner[0:lastTask];
 comment The cycles that a task has run, up to its last switch;
 real array cyclesRun[0:lastTask];
 
-comment Small things that are noted of a task;
+comment Flags of each task, which the defines below name;
 integer array marks[0:lastTask];
 define heldBit(t) = marks[t].[0:1] #,           % the operator has suspended it
        failedBit(t) = marks[t].[1:1] #,         % it has ended in failure, its own or an ancestor's
@@ -96,7 +96,7 @@ integer procedure nextInJob(t); value t; integer t;
     if parent[t] != nobody then nextInJob := nextSibling[t]
   end nextInJob;
 
-comment Make a row that of a job with no family, which is in no queue yet;
+comment Reset a row of the task table to a job with no parent or children, which is in no queue yet;
 procedure clearTask(t); value t; integer t;
 begin
   state[t] := waiting; reason[t] := forMemory;

@@ -1,7 +1,12 @@
-% The undertaker: the task that reports on the dead and takes back what they had.
+% The undertaker: the task that cleans up after tasks that have ended. A task ends in these steps.
 %
-% Children reach into their parent's stack, so a parent is buried after them. Its death condemns them, and the burial
-% of the last puts it in the dead queue again.
+%   condemned   it has been told to end, and does so as soon as it holds no unit
+%   dead        it will never run again, and waits in the dead queue with its stack as it was
+%   mourned     the undertaker has printed its report, if it failed
+%   buried      its stack, its memory and its row of the task table have been freed
+%
+% Children use their parent's stack, so a parent is buried after them. When it dies they are condemned, and when the
+% last is buried the parent goes into the dead queue again.
 
 comment What the machine will halt with: 1 once any task has failed;
 integer exitStatus;
@@ -34,7 +39,7 @@ begin
   dequeue(next[deadQueue])
 end nextDead;
 
-comment Bury a task that has been reported on, or else end the children that stand in the way;
+comment Bury a task that has been reported on. If it still has children, end them instead, and bury it after the last;
 control procedure dispose(t); value t; integer t;
 begin
   integer child;
@@ -57,7 +62,7 @@ begin
   if lineBuffer[t] != 0 then free(lineBuffer[t]);
   lineBuffer[t] := 0;
   taskCount[job[t]] := taskCount[job[t]] - 1;
-  if parent[t] != nobody then disown(t)
+  if parent[t] != nobody then unlinkChild(t)
   else
   begin
     while firstAnswer[t] != 0 do dropAnswer(t);
@@ -73,27 +78,27 @@ begin
 end bury;
 
 comment Take a task out of its parent's list of children;
-procedure disown(t); value t; integer t;
+procedure unlinkChild(t); value t; integer t;
 begin
-  integer elder;
-  elder := firstChild[parent[t]];
-  if elder = t then firstChild[parent[t]] := nextSibling[t]
+  integer sibling;
+  sibling := firstChild[parent[t]];
+  if sibling = t then firstChild[parent[t]] := nextSibling[t]
   else
   begin
-    while nextSibling[elder] != t do elder := nextSibling[elder];
-    nextSibling[elder] := nextSibling[t]
+    while nextSibling[sibling] != t do sibling := nextSibling[sibling];
+    nextSibling[sibling] := nextSibling[t]
   end;
   if firstChild[parent[t]] = nobody and fate[parent[t]] = mourned then enqueue(deadQueue, parent[t])
-end disown;
+end unlinkChild;
 
-comment Wake those who wait for this burial, or for any;
+comment Wake the tasks that wait for this task to be buried, or for any;
 procedure wakeMourners(t); value t; integer t;
 begin
-  integer mourner, after;
+  integer waiter, after;
   after := next[burialQueue];
-  for mourner := after while mourner != burialQueue do
+  for waiter := after while waiter != burialQueue do
   begin
-    after := next[mourner];
-    if awaited[mourner] = t or awaited[mourner] = nobody then wake(mourner)
+    after := next[waiter];
+    if awaited[waiter] = t or awaited[waiter] = nobody then wake(waiter)
   end
 end wakeMourners;

@@ -36,18 +36,18 @@ procedure lendPriority(t); value t; integer t;
   end lendPriority;
 
 comment Sleep until a unit that is in use may have been given up;
-procedure awaitVacancy(unit); value unit; integer unit;
+procedure awaitFreeUnit(unit); value unit; integer unit;
 begin
   if wantedSince[unit] = never then wantedSince[unit] := now;
   lendPriority(unitUser[unit]);
   sleepIn(unitQueue(unit), forUnit, unit);
   if unitUser[unit] = nobody then wantedSince[unit] := never
-end awaitVacancy;
+end awaitFreeUnit;
 
 comment Wait until we have a unit to ourselves;
 procedure claimUnit(unit); value unit; integer unit;
 begin
-  while unitUser[unit] != nobody do awaitVacancy(unit);
+  while unitUser[unit] != nobody do awaitFreeUnit(unit);
   unitUser[unit] := running;
   holds[running] := holds[running] + 1
 end claimUnit;
@@ -73,7 +73,7 @@ begin
   end
 end releaseUnit;
 
-comment The part of that which a dying task needs too;
+comment Mark a unit as free. Both releaseUnit and the end of a task do this;
 procedure vacateUnit(unit); value unit; integer unit;
 begin
   integer t;

@@ -12,13 +12,13 @@ double procedure dabs(x); value x; double x;
   dabs := if x < 0 then -x else x;
 
 comment A double that is not zero lies from 8 to this power up to 8 to the next;
-private integer procedure eightsIn(x); value x; double x;
+private integer procedure octalExponent(x); value x; double x;
 begin
   integer size;
   x := x * 1;                                   % which normalises it
   size := 64 * secondword(x).highExponentBits + firstword(x).exponentBits;
-  eightsIn := 12 + (if firstword(x).exponentSignBits = 1 then -size else size)
-end eightsIn;
+  octalExponent := 12 + (if firstword(x).exponentSignBits = 1 then -size else size)
+end octalExponent;
 
 comment x times 8 to the n, exactly. The power is taken in halves, since it may be out of range when the result is not;
 private double procedure timesEightTo(x, n); value x, n; double x; integer n;
@@ -37,7 +37,7 @@ begin
   if x < 0 then fail("square root of a negative number");
   if x > 0 then
   begin
-    half := eightsIn(x) div 2;
+    half := octalExponent(x) div 2;
     x := timesEightTo(x, -2 * half);
     root := sqrt(x);
     root := root + (x / root - root) / 2;
@@ -83,7 +83,7 @@ double procedure dln(x); value x; double x;
 begin
   integer twos;
   if x <= 0 then fail("logarithm of a number that is not positive");
-  twos := 3 * eightsIn(x);
+  twos := 3 * octalExponent(x);
   x := timesEightTo(x, -twos div 3);
   if x > 5.625 then
   begin
@@ -97,7 +97,7 @@ begin
 end dln;
 
 comment The sine of x plus some quarter turns;
-private double procedure turnedSine(x, quarters); value x, quarters; double x; integer quarters;
+private double procedure shiftedSine(x, quarters); value x, quarters; double x; integer quarters;
 begin
   integer n, k; double first, sum, term;
   if dabs(x) > 1e11 then failNoting("invalid operand", "An angle this large has lost its last digits.");
@@ -112,16 +112,16 @@ begin
       term := -term * x * x / (k * (k - 1));
       sum := sum + term
     end;
-  turnedSine := if quarters < 2 then first + sum else -(first + sum)
-end turnedSine;
+  shiftedSine := if quarters < 2 then first + sum else -(first + sum)
+end shiftedSine;
 
 comment The sine of a double, in radians;
 double procedure dsin(x); value x; double x;
-  dsin := turnedSine(x, 0);
+  dsin := shiftedSine(x, 0);
 
 comment The cosine of a double, in radians;
 double procedure dcos(x); value x; double x;
-  dcos := turnedSine(x, 1);
+  dcos := shiftedSine(x, 1);
 
 comment The inverse tangent of a double, in radians;
 double procedure darctan(x); value x; double x;
@@ -135,7 +135,7 @@ private double procedure dpower(x, y); value x, y; double x, y;
 begin
   integer n; double product;
   if x = 0 and y <= 0 then failNoting("invalid operand", "Zero has only positive powers.");
-  if (if y < 0 and dabs(x) > 1 then -y * (eightsIn(x) + 1) > 32000 else false) then
+  if (if y < 0 and dabs(x) > 1 then -y * (octalExponent(x) + 1) > 32000 else false) then
   begin
     comment The power may be out of range, and then its reciprocal is zero;
     if y * dln(dabs(x)) < leastLogarithm then go to done
@@ -175,7 +175,7 @@ begin
   point := 1;                                   % how many digits stand before it
   if x > 0 then
   begin
-    point := entier(eightsIn(x) * 0.90308998699);
+    point := entier(octalExponent(x) * 0.90308998699);
     do
     begin
       point := point + 1; digits := leadingDigits

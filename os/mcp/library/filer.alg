@@ -22,7 +22,7 @@ begin
   define mappedBlocks = 335 #, blockEntries = 28 #, directoryBlocks = 512 #, buckets = 509 #;
 
   comment The blocks on the pack, and a save area that holds one on its way in or out;
-  integer blockCount, transit;
+  integer blockCount, blockBuffer;
 
   comment The slot that is being served, and its record;
   integer slot, f;
@@ -32,7 +32,7 @@ begin
   include "filer/requests.alg";
 
   blockCount := blocksOnPack;
-  transit := reserve(blockWords);
+  blockBuffer := reserve(blockWords);
   mount;
   for slot := nextFileSlot(slot) while true do
   begin

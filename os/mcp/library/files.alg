@@ -27,7 +27,7 @@ private integer procedure nameCharacter(f, i); value f, i; integer f, i;
 
 comment Open or create the file that a record names, and say whether that could be done;
 private Boolean procedure opened(f, request); value f, request; integer f, request;
-  if granted(f, request) then
+  if requestSucceeded(f, request) then
   begin
     filePlace(f) := 0; fileStage(f) := inUse;
     opened := true
@@ -97,7 +97,7 @@ begin
   integer f;
   f := openFile[newSlot];
   nameString(f, title);
-  fileexists := granted(f, toFind)
+  fileexists := requestSucceeded(f, toFind)
 end fileexists;
 
 comment Remove a file from the user's pack;

@@ -24,12 +24,12 @@ integer array ranking[1:mostFiles];
 Boolean ranked;
 
 comment Six characters of a name, in lower case: bit 5 is set in each that has bit 6 and not bit 7;
-word procedure folded(e, k); value e, k; integer e, k;
+word procedure lowerCased(e, k); value e, k; integer e, k;
 begin
   word w;
   w := field(e, k);
-  folded := LOR(w, LAND(LAND(w.[47:47], LNOT(w.[47:46])), 4"202020202020"))
-end folded;
+  lowerCased := LOR(w, LAND(LAND(w.[47:47], LNOT(w.[47:46])), 4"202020202020"))
+end lowerCased;
 
 comment Less than zero if the first name comes before the second, and zero if they are the same;
 integer procedure compared(e, other); value e, other; integer e, other;
@@ -37,7 +37,7 @@ begin
   integer k; word a, b;
   do
   begin
-    a := folded(e, k); b := folded(other, k); k := k + 1
+    a := lowerCased(e, k); b := lowerCased(other, k); k := k + 1
   end
   until k = nameWords or not SAME(a, b) or SAME(a, 0);
   compared := if a.[47:24] != b.[47:24] then a.[47:24] - b.[47:24] else a.[23:24] - b.[23:24]
@@ -46,7 +46,7 @@ end compared;
 integer procedure hashOf(e); value e; integer e;
 begin
   integer k, hash; word w;
-  for w := folded(e, k mod nameWords) while k < nameWords and not SAME(w, 0) do
+  for w := lowerCased(e, k mod nameWords) while k < nameWords and not SAME(w, 0) do
   begin
     hash := (31 * hash + 7 * w.[47:24] + w.[23:24]) mod buckets;
     k := k + 1
@@ -55,13 +55,13 @@ begin
 end hashOf;
 
 comment The entry of the directory that has the same name as this one, or 0;
-integer procedure namesake(e); value e; integer e;
+integer procedure entryNamed(e); value e; integer e;
 begin
   integer other;
   other := bucket[hashOf(e)];
   while (if other = 0 then false else compared(e, other) != 0) do other := after(other);
-  namesake := other
-end namesake;
+  entryNamed := other
+end entryNamed;
 
 procedure enter(e); value e; integer e;
 begin
@@ -96,8 +96,8 @@ procedure commit(e); value e; integer e;
 begin
   integer start;
   start := e mod blockEntries * entryWords div sectorOfPack * sectorOfPack;
-  TWOD(name(memory[transit]), name(directory[e div blockEntries, start]), sectorOfPack);
-  transfer(userPack, writeCommand, transit, sectorOfPack, directoryBlock[e div blockEntries] * blockWords + start)
+  TWOD(name(memory[blockBuffer]), name(directory[e div blockEntries, start]), sectorOfPack);
+  transfer(userPack, writeCommand, blockBuffer, sectorOfPack, directoryBlock[e div blockEntries] * blockWords + start)
 end commit;
 
 comment Add an empty block to the directory. The caller has taken it off spareBlocks;
@@ -106,8 +106,8 @@ begin
   integer e, first;
   first := directoryLength * blockEntries;
   directoryBlock[directoryLength] := newBlock;
-  fillWords(transit, blockWords, 0);
-  store(directoryBlock[directoryLength], transit);
+  fillWords(blockBuffer, blockWords, 0);
+  store(directoryBlock[directoryLength], blockBuffer);
   field(first - blockEntries, 0) := directoryBlock[directoryLength];
   commit(first - blockEntries);
   directoryLength := directoryLength + 1;
@@ -116,7 +116,7 @@ end lengthenDirectory;
 
 comment Visit the blocks of the file with this entry: each block of its map, as number -1, and each of its data, by its
         number in the file. False if the map cannot be read, or a visit gives false;
-Boolean procedure walked(e, visit); value e; integer e; Boolean procedure visit;
+Boolean procedure visitBlocks(e, visit); value e; integer e; Boolean procedure visit;
 begin
   integer count, i, link; Boolean sound;
   count := blocksFor(lengthAt(e), numbersAt(e));
@@ -127,13 +127,13 @@ begin
     begin
       if i mod mappedBlocks = 0 then
       begin
-        sound := if fetched(link, transit) then visit(link, -1) else false;
-        link := blockIn(memory[transit])
+        sound := if fetched(link, blockBuffer) then visit(link, -1) else false;
+        link := blockIn(memory[blockBuffer])
       end;
-      if sound then sound := visit(blockIn(memory[transit + 1 + i mod mappedBlocks]), i)
+      if sound then sound := visit(blockIn(memory[blockBuffer + 1 + i mod mappedBlocks]), i)
     end;
-  walked := sound
-end walked;
+  visitBlocks := sound
+end visitBlocks;
 
 comment Read the directory and every map, and so learn which blocks are free;
 procedure mount;
@@ -145,12 +145,12 @@ begin
 
   do
   begin
-    if (if directoryLength < directoryBlocks and counted(block) then fetched(block, transit) else false) then
+    if (if directoryLength < directoryBlocks and counted(block) then fetched(block, blockBuffer) else false) then
     begin
-      TWOD(name(directory[directoryLength, 0]), name(memory[transit]), blockWords);
+      TWOD(name(directory[directoryLength, 0]), name(memory[blockBuffer]), blockWords);
       directoryBlock[directoryLength] := block;
       directoryLength := directoryLength + 1;
-      block := blockIn(memory[transit])
+      block := blockIn(memory[blockBuffer])
     end
     else
     begin
@@ -162,11 +162,11 @@ begin
   for e := directoryLength * blockEntries - 1 step -1 until 1 do
     if e mod blockEntries = 0 then
     else if isVacant(e) then vacate(e)
-    else if namesake(e) != 0 then packDamaged := true
+    else if entryNamed(e) != 0 then packDamaged := true
     else
     begin
       enter(e);
-      if not walked(e, count) then packDamaged := true
+      if not visitBlocks(e, count) then packDamaged := true
     end;
 
   spareBlocks := blockCount - freshBlock;

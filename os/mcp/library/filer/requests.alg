@@ -7,7 +7,7 @@
 integer array map[0:lastFileSlot, 0:mostFileBlocks div mappedBlocks - 1, 0:mappedBlocks - 1];
 define mapped(i) = map[slot, (i) div mappedBlocks, (i) mod mappedBlocks] #, wanted = entryOfSlot(slot) #;
 
-comment For each slot: the blocks in its map, the blocks set aside to write that map in, and how it stands;
+comment For each slot: the blocks in its map, the blocks set aside to write that map in, and its state;
 integer array held, setAside, standing[0:lastFileSlot];
 define nameless = 0 #, unchanged = 1 #, changed = 2 #,
        outdated = 3 #;                          % another version has been saved since it was opened
@@ -49,7 +49,7 @@ begin
   end
   else
   begin
-    e := if request = toGuess then guessed else namesake(wanted);
+    e := if request = toGuess then entryWithSuffix else entryNamed(wanted);
     if e = 0 then refuse("no such file", noDetail)
     else if request = toRemove then remove(e)
     else if request = toOverwriteLast then overwriteLast(e)
@@ -79,7 +79,7 @@ begin
 end wellNamed;
 
 comment The entry with the wanted name, or failing that with the suffix of a program after it;
-integer procedure guessed;
+integer procedure entryWithSuffix;
 begin
   integer e, length;
 
@@ -87,14 +87,14 @@ begin
     if e = 0 then
     begin
       nameString(f, suffix);
-      if wellNamed then e := namesake(wanted);
+      if wellNamed then e := entryNamed(wanted);
       if e = 0 then cutName(f, length)
     end try;
 
   length := filePlace(f);
   try(""); try(".alg"); try(".asm"); try(".obj");
-  guessed := e
-end guessed;
+  entryWithSuffix := e
+end entryWithSuffix;
 
 procedure describe(e); value e; integer e;
 begin
@@ -117,7 +117,7 @@ begin
   end hold;
 
   standing[slot] := unchanged;
-  if not walked(e, hold) then refuseAsDamaged
+  if not visitBlocks(e, hold) then refuseAsDamaged
 end open;
 
 comment Write the record's buffer over the last block of a saved file. A power cut may leave that block part old and
@@ -127,9 +127,10 @@ begin
   integer last, link, k;
   last := blocksFor(lengthAt(e), numbersAt(e)) - 1;
   link := blockIn(field(e, mapField));
-  for k := 0 step 1 until last div mappedBlocks do if fetched(link, transit) then link := blockIn(memory[transit]);
+  for k := 0 step 1 until last div mappedBlocks do
+    if fetched(link, blockBuffer) then link := blockIn(memory[blockBuffer]);
   if packDamaged or last < 0 then refuseAsDamaged
-  else store(blockIn(memory[transit + 1 + last mod mappedBlocks]), fileBuffer(f))
+  else store(blockIn(memory[blockBuffer + 1 + last mod mappedBlocks]), fileBuffer(f))
 end overwriteLast;
 
 comment Bring in the block at the file's place, after writing out the one that was there if it has been altered;
@@ -182,10 +183,10 @@ begin
   if not inTrouble(f) then windowAltered(f) := 1
 end alter;
 
-comment Whether another slot has the wanted name open, and stands so;
+comment Whether another slot has the wanted name open, and is in this state;
 define rivals(s, how) = (if s != slot and standing[s] = how then compared(entryOfSlot(s), wanted) = 0 else false) #;
 
-comment Only one may change a file at a time, and only its latest version, so that no change is ever lost unseen;
+comment Only one slot may change a file at a time, and only its latest version, so that no change is lost unnoticed;
 procedure beginChanges;
 begin
   integer s; Boolean taken;
@@ -193,7 +194,7 @@ begin
   if packDamaged then refuseAsDamaged
   else if taken or standing[slot] = outdated then
     refuse("file in use", "It is being changed through another channel, or has been since this one was opened.")
-  else if filesOnPack + changedFiles < directoryLength * (blockEntries - 1) or namesake(wanted) != 0 then
+  else if filesOnPack + changedFiles < directoryLength * (blockEntries - 1) or entryNamed(wanted) != 0 then
   else if directoryLength = directoryBlocks then refuse("pack full", "A pack holds at most 13,824 files.")
   else if roomFor(1) then lengthenDirectory;
   if (if inTrouble(f) then false else roomFor(mapsFor(held[slot]))) then
@@ -208,7 +209,7 @@ procedure outdateRivals;
 begin
   integer s;
   for s := 0 step 1 until fileSlots - 1 do if rivals(s, unchanged) then standing[s] := outdated;
-  dropRivalBookmarks(f)
+  dropStaleBookmarks(f)
 end outdateRivals;
 
 Boolean procedure drop(block, i); value block, i; integer block, i;
@@ -237,7 +238,7 @@ begin
     keep(e);
     strikeOut(e);
     commit(e);
-    walked(replaced, drop);
+    visitBlocks(replaced, drop);
     outdateRivals
   end
 end remove;
@@ -248,20 +249,20 @@ begin
   integer count, link, i, e;
   flush;
   count := blocksFor(fileLength(f), fileNumbers(f));
-  fillWords(transit, blockWords, 0);
+  fillWords(blockBuffer, blockWords, 0);
   for i := count - 1 step -1 until 0 do
   begin
-    memory[transit + 1 + i mod mappedBlocks] := mapped(i);
+    memory[blockBuffer + 1 + i mod mappedBlocks] := mapped(i);
     uses[mapped(i)] := uses[mapped(i)] + 1;
     if i mod mappedBlocks = 0 then
     begin
-      memory[transit] := link;
+      memory[blockBuffer] := link;
       link := newBlock; setAside[slot] := setAside[slot] - 1;
-      store(link, transit)
+      store(link, blockBuffer)
     end
   end;
 
-  e := namesake(wanted);
+  e := entryNamed(wanted);
   if e != 0 then keep(e)
   else
   begin
@@ -273,7 +274,7 @@ begin
   field(e, lengthField) := fileLength(f); field(e, dateField) := today;
   field(e, mapField) := link; field(e, numbersField) := fileNumbers(f);
   commit(e);
-  walked(replaced, drop);
+  visitBlocks(replaced, drop);
   outdateRivals
 end save;
 
