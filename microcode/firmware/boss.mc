@@ -42,6 +42,10 @@ include "closure.mc"
 include "nest.mc"
 include "long_integer.mc"
 include "kind.mc"
+include "heap.mc"
+include "object.mc"
+include "coroutine.mc"
+include "unwind.mc"
 
 % What the operators share.
 include "adjust.mc"

@@ -6,6 +6,8 @@ private operator EXIT (->)
 % Drop the running frame. In: C = which of B and A are to hold a result; U = what goes in B.
 leave:
     W := M[D[LL].address]; V := D[LL].address; E := LL; if not W.df goto bottom_of_stack
+% The same, from the frame at address V, whose MSCW is in W. E = the level being left.
+leave_frame:
     T := M[V + 1]; if T.residence != plain_rcw goto .not_yet
     F := V - W.df; P := T.place; B := U
     S := V - 1; V := F; FULL := C; goto resume_frame
@@ -21,12 +23,14 @@ private operator RETN (word result -> word result)
 
     % A thunk has found a variable, and VALC wanted its value. Follow the reference before leaving, since this operator
     % can still be run again if the row is absent, and the VALC cannot.
+    if U.kind = object goto leave
     if U.tag = reference call chase else call element_value
     if U.tag = operand goto leave
+    if U.kind = object goto leave
     if U.kind = procedure goto .thunk
     if U.tag = double call stored_double else call element_value
 .one_word_or_two:
-    if U.tag = operand goto leave
+    if U.tag != double goto leave
     C := both; goto leave
 .thunk:
     P := START; BROF := 0; goto enter_for_value

@@ -1,7 +1,8 @@
 % Interrupts: calls on the MCP that the code did not ask for.
 %
 % Each is an ordinary entry of the interrupt procedure, on whichever stack is running, with two parameters. The
-% first has one bit for the class and one for the cause. The second is the absent descriptor, the label, the unit or 0.
+% first has one bit for the class and one for the cause. The second is the absent descriptor, the label, the unit,
+% the words wanted or 0.
 % The names of the classes and causes are predefined, from microcode/src/interrupt.rs.
 
 memory_protect:         C := memory_protect_cause; goto fault
@@ -17,6 +18,12 @@ sequence_error:         C := sequence_error_cause; goto fault
 wrong_parameter_count:  C := wrong_number_of_parameters_cause; goto fault
 privileged_operator:    C := privileged_operator_cause; goto fault
 block_exit:             C := block_exit_cause; goto fault
+none_reference:         C := none_reference_cause; goto fault
+wrong_class:            C := wrong_class_cause; goto fault
+unmatched_virtual:      C := unmatched_virtual_cause; goto fault
+object_not_detached:    C := object_not_detached_cause; goto fault
+object_not_operating:   C := object_not_operating_cause; goto fault
+heap_full:              C := heap_full_cause; U := K; goto restartable      % K = the words that are wanted
 
 fault:
     U := 0
@@ -32,12 +39,12 @@ alarm:
 
 % The host comes here between operators, and never in control state.
 external_interrupt:
-    if S >= LOSR goto .stack_overflow
+    if S >= LOSR goto stack_limit
     U := port[interrupt_port]; if U = timer goto .timer
     C.io_class := 1; goto interrupt
 .timer:
     C.control_class := 1; C.timer_cause := 1; goto interrupt
-.stack_overflow:                                        % the MCP keeps room beyond LOSR for what follows
+stack_limit:                                            % the MCP keeps room beyond LOSR for what follows
     C.control_class := 1; C.stack_limit_cause := 1
 
 % In: C and U = the two parameters.

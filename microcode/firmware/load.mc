@@ -7,6 +7,7 @@ private operator VALC couple cell (-> value)
     U := A; V := D[T.level]; AROF := 0; if U.tag = reference call chase
     if U.kind = procedure goto enter_for_value          % its RETN leaves the value where we would have
     A := U; AROF := 1; if U.tag = operand done
+    if U.kind = object done
     AROF := 0; if U.tag != double call element_value else goto .double
     A := U; AROF := 1; done
 .double:                                                % the code knows what its own cells hold, but no others
@@ -72,7 +73,8 @@ private operator LODT (word reference -> word contents)
     C := A; if N call make_integer else goto privileged_operator
     A := M[C]; done
 
-% In: U = an indexed descriptor. Out: U = the operand that it names, or a double as `as_wanted` leaves it.
+% In: U = an indexed descriptor. Out: U = the operand or object that it names, or a double as `as_wanted` leaves it.
 element_value:
     call element_address
-    U := M[W]; if U.tag = operand return else goto stored_double
+    U := M[W]; if U.tag = operand return
+    if U.kind = object return else goto stored_double

@@ -24,8 +24,10 @@ field standing = [19:6]
 % The tag with the two bits under it.
 field kind = [50:5]
 constant irw = 0b00100
+constant sirw = 0b00101
 constant waiting_mscw = 0b01100
 constant entered_mscw = 0b01101
+constant object = 0b11010
 constant procedure = 0b11100
 
 % The tag with the bit under it, which is `present` in a descriptor and `owns` in an RCW.

@@ -14,3 +14,5 @@ pub const FIRST_OPERATOR: Couple = Couple::known(0, 5);
 pub const STACK_VECTOR: Couple = Couple::known(1, 2);
 /// The PCW of the interrupt procedure: the MCP's second declaration.
 pub const INTERRUPT_PROCEDURE: Couple = Couple::known(1, 3);
+/// The descriptor of the table that says, for each stack, where its job's list of holes in the heap begins.
+pub const HEAP_TABLE: Couple = Couple::known(1, 4);

@@ -110,6 +110,19 @@ fields! {
     /// Descriptor or display register: the address in memory. In an absent copy, the address of the mom.
     ADDRESS = [19:20];
 
+    /// Tag 6: it is a reference to an object or a text, and no closure.
+    IS_OBJECT = [47:1];
+    /// Tag 6: the address of the record on the heap. It is the low part of an environment pointer.
+    RECORD = [39:20];
+    /// MSCW on the heap: the number of the object's class, or 0 for a frame that is no object.
+    CLASS = [13:14];
+    /// RCW: this frame runs the statements of the frame on the heap that its static link names.
+    ACTIVATION = [44:1];
+    /// Header of a record on the heap: the collector has found that it can be reached.
+    MARKED = [47:1];
+    /// Header: what the record holds. See [`RecordKind`].
+    RECORD_KIND = [46:3];
+
     /// Step index word: what each step adds.
     INCREMENT = [47:12];
     /// Step index word: the last value.
@@ -146,6 +159,32 @@ pub enum ActualKind {
     Boolean = 3,
     /// No value at all: it is a proper procedure, an event or a task.
     Nothing = 6,
+}
+
+/// What a record on the heap holds. Its header has tag 4, and has its [`LENGTH`], the header included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, strum::VariantArray, strum::IntoStaticStr)]
+pub enum RecordKind {
+    /// Nothing: it is free, and its [`ADDRESS`] is that of the next hole's header.
+    #[strum(serialize = "hole_record")]
+    Hole = 0,
+    /// An object, or the frame of a block or procedure.
+    #[strum(serialize = "frame_record")]
+    Frame = 1,
+    /// A row of an array, an array's heading, or a table.
+    #[strum(serialize = "row_record")]
+    Row = 2,
+    /// Words that lead nowhere, which the collector does not look at.
+    #[strum(serialize = "characters_record")]
+    Characters = 3,
+    /// The frames of a detached object.
+    #[strum(serialize = "stack_record")]
+    Stack = 4,
+    /// Which part of some characters a text has.
+    #[strum(serialize = "text_record")]
+    Text = 5,
+    /// An exception on its way to a handler.
+    #[strum(serialize = "exception_record")]
+    Exception = 6,
 }
 
 /// Words in a page of a paged row.

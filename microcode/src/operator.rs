@@ -94,4 +94,10 @@ pub enum ValueType {
     Pointer,
     /// A procedure with its environment, which lasts as long as anything can reach it.
     Closure,
+    /// A character's code, from 0 to 255.
+    Character,
+    /// A reference to some characters on the heap, with a position among them. Zero has none.
+    Text,
+    /// A reference to an object, or zero for none.
+    Object,
 }

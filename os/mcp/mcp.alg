@@ -29,6 +29,7 @@ begin
   private include "kernel/arrays.alg";
   private include "kernel/blocks.alg";
   private include "kernel/heap.alg";
+  private include "kernel/collector.alg";
   private include "kernel/microstore.alg";
 
   % Jobs, from beginning to end
@@ -76,6 +77,14 @@ begin
   private include "library/burroughs/files.alg";
   private include "library/burroughs/transput.alg";
   private include "library/burroughs/rows.alg";
+
+  % What the compiler calls for retained procedures and for Simula, and what Simula's own library is built on
+  private include "library/heap_arrays.alg";
+  private include "library/exceptions.alg";
+  private include "library/simula/objects.alg";
+  private include "library/simula/coroutines.alg";
+  private include "library/simula/texts.alg";
+  private include "library/simula/transput.alg";
 
   comment The bootstrap has entered this block on the trunk, in control state, and it is never left;
   openMemory;

@@ -15,7 +15,7 @@ const ROWS: Field = Field::new(47, 16);
 const POSITION: Field = Field::new(47, 16);
 /// The routine is an inner block, so the frame under it belongs to the same procedure.
 const IS_BLOCK: Field = Field::new(31, 1);
-/// The routine is the compiler's own, and a traceback passes it over.
+/// The routine is the compiler's own or its library's, and a traceback passes it over.
 const IS_ADAPTER: Field = Field::new(30, 1);
 /// In a row's second word, above the name of the file.
 const ROUTINE_NAME: Field = Field::new(47, 24);
@@ -51,11 +51,12 @@ impl<'p> LineTables<'p> {
             let number = self.numbering.get(&program.sources()[file].name).and_then(|numbers| numbers.get(index));
             // A switch's heading has the code that checks its index, and a bad one is the fault of the go to.
             let checks_index = kind == RoutineKind::Switch && row.source == program.routine(row.routine).declared;
+            let is_library = program.sources()[file].is_library();
             table.push([
                 Word::operand(number.copied().unwrap_or(row.source.line).into())
                     .with(POSITION, row.position.0.into())
-                    .with(IS_BLOCK, (kind == RoutineKind::Block).into())
-                    .with(IS_ADAPTER, (kind == RoutineKind::Adapter || checks_index).into()),
+                    .with(IS_BLOCK, is_inner_block(program, row.routine).into())
+                    .with(IS_ADAPTER, (kind == RoutineKind::Adapter || checks_index || is_library).into()),
                 Word::operand(self.text(pack, &program.sources()[file].name))
                     .with(ROUTINE_NAME, self.text(pack, &describe(program, row.routine))),
                 Word::operand(self.text(pack, &shown_line(line))),
@@ -82,6 +83,16 @@ fn shown_line(text: &str) -> String {
     // Bound the work first: every routine on a huge line asks for that line.
     let start: String = text.chars().take(2 * SHOWN_CHARACTERS).collect();
     clip(start.trim_end(), SHOWN_CHARACTERS)
+}
+
+/// Whether a routine's frame lies on top of another of the same procedure. An activation takes its parent's place.
+fn is_inner_block(program: &Object, id: RoutineId) -> bool {
+    let routine = program.routine(id);
+    match routine.parent {
+        _ if routine.kind != RoutineKind::Block => false,
+        Some(parent) if routine.is_activation() => is_inner_block(program, parent),
+        _ => true,
+    }
 }
 
 /// What a traceback calls a routine. A block goes by the name of what it lies in.

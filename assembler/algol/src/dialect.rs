@@ -14,6 +14,8 @@ pub enum Dialect {
     Stropped,
     /// Card images in Burroughs Extended ALGOL.
     Burroughs,
+    /// ALGOL 60 with classes.
+    Simula,
 }
 
 impl Dialect {
@@ -32,6 +34,7 @@ impl Dialect {
             Dialect::Marst => "Reserved keywords; % is div",
             Dialect::Stropped => "Keywords in quotes or underlined",
             Dialect::Burroughs => "Card images in Burroughs Extended ALGOL",
+            Dialect::Simula => "Simula, which any file that ends in .sim is",
         }
     }
 }

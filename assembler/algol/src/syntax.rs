@@ -6,6 +6,7 @@
 mod burroughs;
 mod constant;
 mod pointers;
+mod simula;
 
 use b6700_microcode::layout::MANTISSA;
 use b6700_microcode::operator::ValueType;
@@ -16,6 +17,7 @@ use serde::Serialize;
 
 pub use self::burroughs::*;
 pub use self::pointers::*;
+pub use self::simula::*;
 use crate::token::Number;
 
 /// An identifier where it is written.
@@ -63,6 +65,8 @@ pub enum ExpressionKind<'t> {
     /// Compiled phrases.
     Format(#[serde(serialize_with = "as_text")] &'t [u8]),
     CharacterTest(Box<CharacterTest<'t>>),
+    #[serde(untagged)]
+    Simula(Box<SimulaExpression<'t>>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -106,6 +110,12 @@ pub enum Infix {
     Or,
     Implies,
     Equivalent,
+    /// This and the rest are Simula's.
+    AndThen,
+    OrElse,
+    Concatenate,
+    Identical,
+    NotIdentical,
 }
 
 /// The `[top:width]` of a partial word.
@@ -143,6 +153,8 @@ pub enum StatementKind<'t> {
     Initiate(Box<Initiation<'t>>),
     Deck(Box<DeckStatement<'t>>),
     Replace(Box<Replacement<'t>>),
+    #[serde(untagged)]
+    Simula(Box<SimulaStatement<'t>>),
 }
 
 /// A call that runs on a stack of its own.
@@ -168,6 +180,8 @@ pub struct Block<'t> {
 #[derive(Serialize)]
 pub struct For<'t> {
     pub variable: Expression<'t>,
+    /// Whether it has Simula's `:-`.
+    pub denotes: bool,
     pub elements: Vec<ForElement<'t>>,
     pub body: Statement<'t>,
 }
@@ -212,6 +226,8 @@ pub enum Declared<'t> {
     Machines(Vec<(Name<'t>, Name<'t>)>),
     Microcode(MicrocodeFile<'t>),
     MicrocodedInterpreter(Name<'t>, MicrocodeFile<'t>),
+    #[serde(untagged)]
+    Simula(SimulaDeclaration<'t>),
 }
 
 /// The string after `microcode`.

@@ -22,6 +22,7 @@ pub struct Text {
     included_at: Vec<Option<Span>>,
     /// Whether the program is a deck of cards, in Burroughs Extended ALGOL.
     pub is_deck: bool,
+    pub is_simula: bool,
     /// The microcode that it declares, by the file that names it and the path written there.
     modules: HashMap<(u16, String), Module>,
     /// How it is being read, and what might be read otherwise.
@@ -33,7 +34,8 @@ pub struct Text {
 
 impl Text {
     pub fn new(reading: Reading) -> Text {
-        Text { reading, is_deck: reading.dialect == Some(Dialect::Burroughs), ..Text::default() }
+        let is = |dialect| reading.dialect == Some(dialect);
+        Text { reading, is_deck: is(Dialect::Burroughs), is_simula: is(Dialect::Simula), ..Text::default() }
     }
 
     /// Adds a file and returns its index.

@@ -38,6 +38,11 @@ pub enum Kind {
     Number(Box<Number>),
     String(Arc<str>),
     Reserved(Reserved),
+    /// This and the next two are Simula's.
+    Keyword(Keyword),
+    Character(u8),
+    /// A string, which need not be UTF-8.
+    Text(Arc<[u8]>),
     /// A deck's editing phrases, compiled.
     Format(Arc<[u8]>),
     /// Text that the scanner has already complained about.
@@ -217,6 +222,46 @@ impl Reserved {
     }
 }
 
+/// The words and signs that Simula adds to ALGOL's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum Keyword {
+    Activate,
+    Character,
+    Class,
+    External,
+    Hidden,
+    In,
+    Inner,
+    Inspect,
+    Is,
+    Long,
+    Name,
+    New,
+    None,
+    NoText,
+    Otherwise,
+    Protected,
+    Qua,
+    Reactivate,
+    Ref,
+    Short,
+    Text,
+    This,
+    Virtual,
+    When,
+    #[strum(to_string = "and then")]
+    AndThen,
+    #[strum(to_string = "or else")]
+    OrElse,
+    #[strum(to_string = ":-")]
+    Denotes,
+    #[strum(to_string = "==")]
+    Identical,
+    #[strum(to_string = "=/=")]
+    NotIdentical,
+}
+
 /// A file's tokens, and what else was noticed in reading it.
 #[derive(Default)]
 pub struct Scan {
@@ -275,6 +320,17 @@ impl Token {
         }
     }
 
+    pub fn keyword(&self) -> Option<Keyword> {
+        match self.kind {
+            Kind::Keyword(word) => Some(word),
+            _ => None,
+        }
+    }
+
+    pub fn is_keyword(&self, word: Keyword) -> bool {
+        self.keyword() == Some(word)
+    }
+
     pub fn is(&self, symbol: Symbol) -> bool {
         self.symbol() == Some(symbol)
     }
@@ -302,8 +358,10 @@ impl Token {
             Kind::Symbol(symbol) => symbol.spelling(),
             Kind::Identifier(name) => name,
             Kind::Reserved(word) => word.into(),
+            Kind::Keyword(word) => word.into(),
+            Kind::Character(_) => return "a character".into(),
             Kind::Number(_) => return "a number".into(),
-            Kind::String(_) => return "a string".into(),
+            Kind::String(_) | Kind::Text(_) => return "a string".into(),
             Kind::Format(_) => return "a format".into(),
             Kind::Invalid => return "an unknown character".into(),
             Kind::EndOfText => return "the end of the text".into(),

@@ -90,6 +90,7 @@ pub fn routine_kind(keyword: Keyword) -> Option<RoutineKind> {
         Keyword::Procedure | Keyword::Interpreter => RoutineKind::Procedure,
         Keyword::Instruction => RoutineKind::Instruction,
         Keyword::Block | Keyword::Begin => RoutineKind::Block,
+        Keyword::Class => RoutineKind::Class,
         Keyword::Thunk => RoutineKind::Thunk,
         Keyword::Adapter => RoutineKind::Adapter,
         Keyword::Switch => RoutineKind::Switch,

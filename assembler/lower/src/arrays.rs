@@ -104,9 +104,9 @@ impl<'t> Lowering<'t> {
                 self.emit(ENTR);
                 self.name_call(array.cell, &[OVRD]);
             } else if index == 0 {
-                self.create(&array, bounds);
+                self.create(&array, bounds, *storage);
             } else {
-                self.begin_system_call("likearray");
+                self.begin_system_call(if *storage == Storage::Heap { "likeheaparray" } else { "likearray" });
                 self.name_call(first, &[LOAD, ENTR]);
                 self.name_call(array.cell, &[OVRD]);
                 self.cache_rows(&array);
@@ -114,8 +114,8 @@ impl<'t> Lowering<'t> {
         }
     }
 
-    fn create(&mut self, array: &Array, bounds: &'t [BoundPair]) {
-        self.begin_system_call("newarray");
+    fn create(&mut self, array: &Array, bounds: &'t [BoundPair], storage: Storage) {
+        self.begin_system_call(if storage == Storage::Heap { "newheaparray" } else { "newarray" });
         self.integer(kind_code(array.element));
         self.integer(bounds.len() as i64);
         self.emit(ENTR);
@@ -131,6 +131,10 @@ impl<'t> Lowering<'t> {
             self.expression(&pair.upper);
             self.at(array.symbol.span());
             self.emit(ENTR);
+        }
+        if storage == Storage::Heap {
+            self.begin_system_call("makerows");
+            self.name_call(array.cell, &[LOAD, ENTR]);
         }
         self.cache_rows(array);
     }
@@ -152,7 +156,7 @@ impl<'t> Lowering<'t> {
         let array = self.arrays[symbol].clone();
         self.at(symbol.span());
         match array.origin {
-            Origin::Declared(bounds) => return self.create(&array, bounds),
+            Origin::Declared(bounds) => return self.create(&array, bounds, Storage::Own),
             Origin::Formal(_, Passing::Value) => {
                 self.begin_system_call("copyarray");
                 self.name_call(array.cell, &[LOAD]);
@@ -186,7 +190,13 @@ impl<'t> Lowering<'t> {
     /// Pushes a row and an index into it, for NXLV or INDX.
     ///
     /// Indexing is quickest with the row on top, so subscripts whose order cannot matter are pushed last one first.
-    pub(crate) fn element(&mut self, Element { array, access, subscripts, in_any_order, span }: &'t Element) {
+    pub(crate) fn element(&mut self, element: &'t Element) {
+        let Element { array, object, access, subscripts, in_any_order, span } = element;
+        if let Some(object) = object {
+            self.expression(object);
+            self.at(*span);
+            return self.element_of_object(element);
+        }
         let cell = self.cell(array);
         let (rows, bounds) = match access {
             ArrayAccess::Declared => {
@@ -211,6 +221,34 @@ impl<'t> Lowering<'t> {
                 self.subscript(subscript, bounds[dimension]);
                 self.at(*span);
             }
+        }
+    }
+
+    /// The same for an attribute of the object on top, which it takes.
+    fn element_of_object(&mut self, Element { array, subscripts, span, .. }: &'t Element) {
+        let is_constant = |bound: &Bound| matches!(bound, Bound::Constant(_));
+        let known = self.arrays.get(array).filter(|array| array.lower_bounds.iter().all(is_constant)).cloned();
+        if let Some(Array { rows: Some(rows), lower_bounds, .. }) = known {
+            self.attribute_in(rows);
+            for (dimension, (subscript, bound)) in subscripts.iter().zip(lower_bounds).enumerate() {
+                self.emit_all(if dimension > 0 { &[NXLN] } else { &[] });
+                self.subscript(subscript, bound);
+                self.at(*span);
+            }
+            return;
+        }
+        // The heading has the lower bounds, so it stays under the row until the last of them has been read.
+        let heading = self.cell(array);
+        self.attribute_in(heading);
+        self.emit_all(&[DUPL, ZERO, NXLN]);
+        for (subscript, dimension) in subscripts.iter().zip(1..) {
+            let is_last = dimension == subscripts.len() as i64;
+            self.emit_all(if is_last { &[EXCH] } else { &[EXCH, DUPL, RSDN] });
+            self.integer(dimension);
+            self.emit(NXLV);
+            self.subscript(subscript, Bound::Constant(0));
+            self.at(*span);
+            self.emit_all(if is_last { &[EXCH, SUBT] } else { &[EXCH, SUBT, NXLN] });
         }
     }
 

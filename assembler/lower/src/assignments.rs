@@ -1,6 +1,6 @@
 //! Assignments.
 
-use b6700_tree::{Assignment, Bits, Fetch, Field, Place, Store, Target};
+use b6700_tree::{Assignment, AttributeFetch, Bits, Fetch, Field, Place, Store, Target};
 
 use crate::operators::Op::*;
 use crate::{Lowering, Then};
@@ -49,6 +49,7 @@ impl<'t> Lowering<'t> {
                 self.element(element);
                 self.emit(INDX);
             }
+            Place::Attribute(attribute) => self.attribute(attribute, AttributeFetch::Reference),
         }
     }
 
@@ -88,7 +89,7 @@ impl<'t> Lowering<'t> {
     fn old_word(&mut self, target: &Target, field: &Field) {
         match &target.place {
             Place::Variable(symbol) => self.fetch(symbol, if field.of_any_word { Fetch::Word } else { Fetch::Value }),
-            Place::Parameter(_) | Place::Element(_) => {
+            Place::Parameter(_) | Place::Element(_) | Place::Attribute(_) => {
                 self.emit_all(&[DUPL, if field.of_any_word { LODT } else { LOAD }])
             }
         }

@@ -1,7 +1,7 @@
 //! Calls: of procedures, of operators, of the MCP, and as new tasks.
 
 use b6700_object::Operand;
-use b6700_tree::{Call, Callee, Fetch, TaskStart};
+use b6700_tree::{Call, Callee, Fetch, TaskStart, VirtualCall};
 
 use crate::operators::Op::*;
 use crate::{Lifetime, Lowering};
@@ -18,11 +18,20 @@ impl<'t> Lowering<'t> {
             Callee::Procedure(symbol) | Callee::Formal(symbol) | Callee::Operator(symbol, _) => {
                 self.fetch(symbol, Fetch::Address);
             }
-            Callee::Computed(procedure) => self.expression(procedure),
+            Callee::Computed(first)
+            | Callee::Method(_, first)
+            | Callee::Virtual(VirtualCall { object: first, .. })
+            | Callee::New(_, Some(first)) => self.expression(first),
+            Callee::New(class, None) => self.fetch(&self.hierarchy.class(*class).symbol, Fetch::Address),
             Callee::System(name) => self.name_system_procedure(name),
         }
         self.actuals(call, Lifetime::Statement);
-        self.emit(ENTR);
+        match &call.callee {
+            Callee::Method(procedure, _) => self.enter_method(procedure),
+            Callee::New(class, Some(_)) => self.enter_method(&self.hierarchy.class(*class).symbol),
+            Callee::Virtual(call) => self.enter_virtual(call),
+            _ => self.emit(ENTR),
+        }
     }
 
     fn actuals(&mut self, call: &'t Call, lifetime: Lifetime) {
@@ -41,6 +50,7 @@ impl<'t> Lowering<'t> {
                 self.name_system_procedure(name);
                 self.emit(STFF);
             }
+            Callee::Method(..) | Callee::Virtual(_) | Callee::New(..) => unreachable!("no task runs in an object"),
         }
         self.actuals(call, Lifetime::Frame);
         let gives_result = matches!(call.callee, Callee::Formal(_) | Callee::Computed(_));
@@ -58,6 +68,13 @@ impl<'t> Lowering<'t> {
     pub(crate) fn begin_system_call(&mut self, name: &str) {
         self.emit(MKST);
         self.name_system_procedure(name);
+    }
+
+    /// The same, when its first two parameters are on the stack already. The mark and the name go under them.
+    pub(crate) fn begin_system_call_beneath_two(&mut self, name: &str) {
+        self.emit(IMKS);
+        self.name_system_procedure(name);
+        self.emit(RSDN);
     }
 
     pub(crate) fn name_system_procedure(&mut self, name: &str) {

@@ -225,7 +225,7 @@ impl Lowering<'_> {
     /// As [`Lowering::at`], and a debugger's step stops at the next instruction.
     pub(crate) fn mark(&mut self, span: Span) {
         self.at(span);
-        self.code().starts_statement = true;
+        self.code().starts_statement = !self.sources[usize::from(span.file)].is_stepped_over();
     }
 
     pub(crate) fn emit(&mut self, operator: Op) {

@@ -3,7 +3,7 @@
 //! A declaration holds throughout its block, even in the declarations before it. So they are gone through twice: first
 //! to allot every cell, and then to generate code.
 
-use b6700_object::{CellKind, RoutineId, RoutineKind};
+use b6700_object::{CellKind, Entry, Operand, RoutineId, RoutineKind};
 use b6700_tree::{Block, Declaration, Storage};
 
 use crate::operators::Op::*;
@@ -20,15 +20,29 @@ impl<'t> Lowering<'t> {
 
     /// An inner block is entered like a procedure without parameters.
     pub(crate) fn inner_block(&mut self, block: &'t Block) {
-        let Some(routine) = self.new_routine(RoutineKind::Block, "block", block.begin) else { return };
-        self.inside(routine, |this| {
-            this.block(block, Then::Continue);
-            this.at(block.end);
-            this.emit(EXIT);
-        });
+        let known = self.blocks.get(&std::ptr::from_ref(block)).copied();
+        let Some(routine) = known.or_else(|| self.block_routine(block)) else { return };
         self.emit(MKST);
+        if self.routine(self.frame).activation.is_some() {
+            self.frame_as_object(self.frame);
+            self.emit_with(MPCW, &[Operand::Entry(Entry::routine(routine))]);
+            return self.emit(ENTM);
+        }
         let cell = self.cell_for(routine, "block", Lifetime::Statement);
         self.name_call(cell, &[ENTR]);
+    }
+
+    fn block_routine(&mut self, block: &'t Block) -> Option<RoutineId> {
+        let routine = self.new_routine(RoutineKind::Block, "block", block.begin)?;
+        self.blocks.insert(block, routine);
+        self.inside(routine, |this| {
+            this.perhaps_in_activation(block.retained, |this| {
+                this.block(block, Then::Continue);
+                this.at(block.end);
+                this.emit(EXIT);
+            });
+        });
+        Some(routine)
     }
 
     /// If there are instructions among the declarations, the block is an interpreter's, and they are its OPTABLE.
@@ -58,7 +72,8 @@ impl<'t> Lowering<'t> {
                 let cell = self.made_on_entry(RoutineId::OUTER, maker, *parameter, symbol.span());
                 self.put_in(symbol, RoutineId::OUTER, cell);
             }
-            Declaration::Preparation { .. } => {}
+            Declaration::Class(class) => self.allot_class(*class),
+            Declaration::Preparation { .. } | Declaration::Initialisation(_) => {}
         }
     }
 
@@ -69,6 +84,11 @@ impl<'t> Lowering<'t> {
             Declaration::Arrays(arrays) => self.create_arrays(arrays),
             Declaration::Procedure(procedure) => self.procedure(procedure),
             Declaration::Switch(switch) => self.switch(switch),
+            Declaration::Class(class) => self.class(*class),
+            Declaration::Initialisation(assignment) => {
+                self.routine(self.frame).release_shared_cells();
+                self.assignment_statement(assignment, Then::Continue);
+            }
             Declaration::Machine { symbol, interpreter } => self.start_machine(symbol, interpreter),
             Declaration::Microcode(microcode) => self.load_microcode(microcode),
             Declaration::Preparation { call, span } => {
@@ -81,6 +101,6 @@ impl<'t> Lowering<'t> {
 
     /// The frame for a new variable. An own one must outlast its block.
     pub(crate) fn home(&self, storage: Storage) -> RoutineId {
-        if storage == Storage::Local { self.frame } else { RoutineId::OUTER }
+        if matches!(storage, Storage::Local | Storage::Heap) { self.frame } else { RoutineId::OUTER }
     }
 }

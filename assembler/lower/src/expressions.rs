@@ -4,7 +4,7 @@ use b6700_object::Operand;
 use b6700_tree::{ElementFetch, Expression, ExpressionKind, Fetch, Symbol, deeper};
 
 use crate::operators::Op::*;
-use crate::{Lifetime, Lowering};
+use crate::{Binding, Lifetime, Lowering};
 
 impl<'t> Lowering<'t> {
     pub(crate) fn expression(&mut self, expression: &'t Expression) {
@@ -35,6 +35,9 @@ impl<'t> Lowering<'t> {
                     ElementFetch::Row => &[NXLN],
                 });
             }
+            ExpressionKind::Attribute(attribute, fetch) => self.attribute(attribute, *fetch),
+            ExpressionKind::This(class) => self.this(*class),
+            ExpressionKind::Shape(shape) => self.shape(*shape),
             ExpressionKind::Rows(array) => {
                 let heading = self.cell(array);
                 self.rows_in_heading(heading);
@@ -85,6 +88,9 @@ impl<'t> Lowering<'t> {
 
     pub(crate) fn fetch(&mut self, symbol: &Symbol, fetch: Fetch) {
         let cell = self.cell(symbol);
+        if let Binding { is_kept: true, frame: Some(frame), .. } = self.binding(symbol) {
+            return self.fetch_kept(frame, cell, fetch);
+        }
         match fetch {
             Fetch::Value => self.value_call(cell),
             Fetch::WholeValue => self.emit_with(VALD, &[Operand::Couple(cell)]),

@@ -12,7 +12,7 @@ use b6700_microcode::word::Word;
 use b6700_object::{CellKind, Entry, Label, Operand, RoutineId, RoutineKind};
 use b6700_source::Span;
 
-use b6700_tree::Symbol;
+use b6700_tree::{Class, ClassId, Symbol};
 
 use crate::code::Code;
 use crate::operators::Op::*;
@@ -25,10 +25,19 @@ const MAX_CELLS: usize = (Couple::MAX_OFFSET - Couple::FIRST_CELL + 1) as usize;
 
 pub struct Routine<'t> {
     pub id: RoutineId,
+    pub name: String,
     pub parent: Option<RoutineId>,
     pub code: Code,
     pub declared: Span,
-    cells: Vec<Content>,
+    pub cells: Vec<Content>,
+    /// If its frame is on the heap, the routine that runs its statements.
+    pub activation: Option<RoutineId>,
+    /// The class that it is.
+    pub class: Option<ClassId>,
+    /// The classes whose statements have yet to be put in the place of an `inner`. The next is the last.
+    pub subclasses: Vec<&'t Class>,
+    /// Whether its instructions now lie in a try statement, which no branch may leave.
+    pub is_guarded: bool,
     /// Whether a caller that knows nothing of it can reach it, so that it must count its parameters.
     pub counts_parameters: bool,
     /// The variable that holds a function's result.
@@ -55,6 +64,8 @@ pub struct Routine<'t> {
 pub enum Content {
     /// Whatever the caller pushed.
     Parameter,
+    /// The same, but it leads into the stack, so a frame on the heap leaves it in its activation.
+    KeptParameter,
     Zero,
     /// With the zero before it, a double.
     SecondWord,
@@ -68,9 +79,14 @@ pub enum Content {
 }
 
 impl Routine<'_> {
-    pub fn new(id: RoutineId, parent: Option<RoutineId>, declared: Span) -> Self {
+    pub fn new(id: RoutineId, name: &str, parent: Option<RoutineId>, declared: Span) -> Self {
         Routine {
             id,
+            name: name.to_owned(),
+            activation: None,
+            class: None,
+            subclasses: Vec::new(),
+            is_guarded: false,
             parent,
             code: Code::new(declared),
             declared,
@@ -92,6 +108,31 @@ impl Routine<'_> {
     /// The offset that its next cell will have.
     pub fn next_offset(&self) -> usize {
         usize::from(Couple::FIRST_CELL) + self.cells.len()
+    }
+
+    pub fn set_content(&mut self, cell: Couple, content: Content) {
+        if let Some(held) = cell.offset().checked_sub(Couple::FIRST_CELL).and_then(|at| self.cells.get_mut(usize::from(at))) {
+            *held = content;
+        }
+    }
+
+    fn parameters(&self) -> usize {
+        self.cells.iter().filter(|content| matches!(content, Content::Parameter | Content::KeptParameter)).count()
+    }
+
+    /// Whether its activation keeps the parameters. If it needs any, it keeps all.
+    pub fn keeps_parameters(&self) -> bool {
+        self.cells.iter().any(|content| matches!(content, Content::KeptParameter))
+    }
+
+    /// The offset of the last word that lies on the stack between its statements.
+    pub fn last_cell_on_stack(&self) -> u16 {
+        let cells = match self.activation {
+            None => self.cells.len(),
+            Some(_) if self.keeps_parameters() => self.parameters(),
+            Some(_) => 0,
+        };
+        Couple::FIRST_CELL + cells.min(MAX_CELLS) as u16 - 1
     }
 
     /// No thunk outlives its statement, so the next statement may fill the shared cells again.
@@ -158,7 +199,7 @@ impl<'t> Lowering<'t> {
         }
         let id =
             self.builder.routine(self.frame, kind, name, declared).map_err(|error| self.report(error.into())).ok()?;
-        self.routines.push(Routine::new(id, Some(self.frame), declared));
+        self.routines.push(Routine::new(id, name, Some(self.frame), declared));
         Some(id)
     }
 
@@ -179,7 +220,10 @@ impl<'t> Lowering<'t> {
             let note = format!("A block or procedure has {MAX_CELLS} cells for its parameters and declarations.");
             self.error("too much in one block", span, note + " Move some into an inner block, or use an array.");
         }
-        let offset = Couple::FIRST_CELL + index.min(MAX_CELLS - 1) as u16;
+        self.couple(frame, Couple::FIRST_CELL + index.min(MAX_CELLS - 1) as u16)
+    }
+
+    pub(crate) fn couple(&self, frame: RoutineId, offset: u16) -> Couple {
         Couple::new(self.builder.level(frame), offset).expect("both parts have been checked")
     }
 
@@ -229,7 +273,8 @@ impl<'t> Lowering<'t> {
     pub(crate) fn cell_for(&mut self, routine: RoutineId, name: &str, lifetime: Lifetime) -> Couple {
         let span = self.routine(routine).declared;
         let frame = self.routine(self.frame);
-        if lifetime == Lifetime::Frame || frame.thunks < THUNKS_WITH_CELLS {
+        // On the heap every cell costs room for as long as the frame lasts.
+        if lifetime == Lifetime::Frame || (frame.thunks < THUNKS_WITH_CELLS && frame.activation.is_none()) {
             frame.thunks += 1;
             let cell = self.new_cell(self.frame, Content::Entry(Entry::routine(routine)), span);
             self.name_cell(cell, name, CellKind::Thunk(routine));
@@ -254,38 +299,67 @@ impl<'t> Lowering<'t> {
 
     /// Puts before a routine's body the code that builds its frame.
     pub(crate) fn prologue(&mut self, id: RoutineId) {
-        let routine = self.routine(id);
-        let body = std::mem::replace(&mut routine.code, Code::new(routine.declared));
-        let (cells, arrays) = (std::mem::take(&mut routine.cells), std::mem::take(&mut routine.arrays));
-        let parameters = cells.iter().take_while(|content| matches!(content, Content::Parameter)).count();
-        let last_cell = Couple::FIRST_CELL + cells.len().min(MAX_CELLS) as u16 - 1;
-        self.inside(id, |this| {
+        let activation = self.routine(id).activation;
+        if let Some(activation) = activation {
+            self.before_code_of(activation, id, |this| {
+                this.fill_frame(id);
+                this.set_up(id);
+            });
+        }
+        self.before_code_of(id, id, |this| {
+            let (parameters, last_cell) = (this.routine(id).parameters(), this.routine(id).last_cell_on_stack());
             if this.routine(id).counts_parameters {
                 this.emit_with(ARGS, &[Operand::Number(parameters as u16)]);
             }
-            for &content in &cells {
-                match content {
-                    Content::Parameter => {}
-                    Content::Zero => this.emit(ZERO),
-                    Content::SecondWord => this.emit(XTND),
-                    Content::Nowhere => this.emit(NULP),
-                    Content::Nil => this.emit_all(&[ZERO, MKCL]),
-                    Content::Literal(word) => this.literal(word),
-                    Content::Entry(entry) => this.emit_with(MPCW, &[Operand::Entry(entry)]),
-                    Content::Label(label) => this.emit_with(MPCW, &[Operand::Entry(Entry::label(label, last_cell))]),
-                }
+            if let Some(activation) = activation {
+                return this.make_frame(id, activation);
             }
+            let cells = this.routine(id).cells.clone();
+            cells.iter().for_each(|&content| this.push_content(content, last_cell));
             if cells.len() > parameters {
                 this.emit(PUSH);
             }
-            arrays.into_iter().for_each(|array| this.set_up_on_entry(array));
-            for (cell, maker, given) in std::mem::take(&mut this.routine(id).made) {
-                this.begin_system_call(maker);
-                this.integer(given);
-                this.emit(ENTR);
-                this.name_call(cell, &[OVRD]);
-            }
+            this.set_up(id);
         });
-        self.routine(id).code.append(body);
+    }
+
+    fn before_code_of(&mut self, routine: RoutineId, frame: RoutineId, generate: impl FnOnce(&mut Self)) {
+        let start = Code::new(self.routine(routine).declared);
+        let body = std::mem::replace(&mut self.routine(routine).code, start);
+        (self.current, self.frame) = (routine, frame);
+        generate(self);
+        self.routine(routine).code.append(body);
+    }
+
+    pub(crate) fn push_content(&mut self, content: Content, last_cell: u16) {
+        match content {
+            Content::Parameter | Content::KeptParameter => {}
+            Content::Zero => self.emit(ZERO),
+            Content::SecondWord => self.emit(XTND),
+            Content::Nowhere => self.emit(NULP),
+            Content::Nil => self.emit_all(&[ZERO, MKCL]),
+            Content::Literal(word) => self.literal(word),
+            Content::Entry(entry) => self.emit_with(MPCW, &[Operand::Entry(entry)]),
+            Content::Label(label) => self.emit_with(MPCW, &[Operand::Entry(Entry::label(label, last_cell))]),
+        }
+    }
+
+    /// Makes what a frame must have before its first statement.
+    fn set_up(&mut self, id: RoutineId) {
+        if id == RoutineId::OUTER {
+            if self.options.collect_eagerly {
+                self.begin_system_call("collecteagerly");
+                self.emit(ENTR);
+            }
+            self.fill_table();
+            self.list_handlers();
+        }
+        std::mem::take(&mut self.routine(id).arrays).into_iter().for_each(|array| self.set_up_on_entry(array));
+        for (cell, maker, given) in std::mem::take(&mut self.routine(id).made) {
+            self.begin_system_call(maker);
+            self.integer(given);
+            self.emit(ENTR);
+            self.name_call(cell, &[OVRD]);
+        }
     }
 }

@@ -32,10 +32,12 @@ impl<'t> Lowering<'t> {
         if let ExpressionKind::Conditional(arms, last) = &destination.kind {
             return self.choose(arms, last, |this, arm| deeper(|| this.go_to(arm, out_of_range)));
         }
-        if let Some(label) = self.local_label(destination) {
+        let may_branch = !self.routine(self.frame).is_guarded;
+        if let Some(label) = self.local_label(destination).filter(|_| may_branch) {
             return self.branch(When::Always, label);
         }
         if let ExpressionKind::SwitchEntry(switch, index, _) = &destination.kind
+            && may_branch
             && let Some(labels) = self.routine(self.frame).local_switches.get(switch).cloned()
         {
             self.expression(index);

@@ -12,15 +12,21 @@ mod arrays;
 mod assignments;
 mod calls;
 mod characters;
+mod classes;
 mod code;
 mod declarations;
+mod dispatch;
+mod exceptions;
 mod expressions;
 mod frames;
 mod guests;
+mod heap_frames;
+mod hierarchy;
 mod jumps;
 mod loops;
 mod machines;
 mod operators;
+mod options;
 mod primitives;
 mod procedures;
 mod statements;
@@ -31,10 +37,14 @@ use std::collections::HashMap;
 use b6700_microcode::code::Couple;
 use b6700_object::{Builder, Environment, Export, Label, Object, RoutineId};
 use b6700_source::{Diagnostic, Source, Span};
-use b6700_tree::{Program, Symbol};
+use b6700_tree::{Block, Program, Symbol};
 
 use self::arrays::Array;
+use self::dispatch::Table;
+use self::exceptions::Stretch;
 use self::frames::Routine;
+use self::hierarchy::Hierarchy;
+pub use self::options::{Dispatch, Options, Unwind};
 use self::operators::{Op, Operators};
 
 /// The cause that is given when a program is too large to be worth another attempt.
@@ -48,13 +58,26 @@ const MAX_ERRORS: usize = 100;
 ///
 /// # Errors
 /// Each limit that it passes, and each operator or procedure that `environment` lacks.
-pub fn lower(program: &Program, sources: &[Source], environment: &Environment) -> Result<Object, Vec<Diagnostic>> {
+pub fn lower(program: &Program, sources: &[Source], environment: &Environment, options: Options) -> Result<Object, Vec<Diagnostic>> {
+    let hierarchy = Hierarchy::new(&program.classes);
+    let table = Table::new(&hierarchy, options.dispatch);
+    if !table.fits() {
+        let note = "Counting each virtual procedure once for every class that has it, they are at most 16,383.";
+        return Err(vec![Diagnostic::new("too many classes", program.body.begin).note(note)]);
+    }
     let mut lowering = Lowering {
         environment,
+        options,
+        sources,
+        hierarchy,
+        table,
+        has_handlers: false,
+        stretches: Vec::new(),
+        blocks: HashMap::new(),
         operators: Operators::bind(environment),
         builder: Builder::new(&program.name, program.span, environment),
         errors: Vec::new(),
-        routines: vec![Routine::new(RoutineId::OUTER, None, program.span)],
+        routines: vec![Routine::new(RoutineId::OUTER, &program.name, None, program.span)],
         current: RoutineId::OUTER,
         frame: RoutineId::OUTER,
         instructions: 0,
@@ -70,11 +93,21 @@ pub fn lower(program: &Program, sources: &[Source], environment: &Environment) -
         let (description, kind) = (export.description.clone(), export.kind.clone());
         lowering.builder.export(Export { name, couple, private: export.private, description, kind });
     }
-    lowering.finish(sources)
+    lowering.finish()
 }
 
 struct Lowering<'t> {
     environment: &'t Environment,
+    options: Options,
+    sources: &'t [Source],
+    hierarchy: Hierarchy<'t>,
+    table: Table<'t>,
+    /// Whether there is any try statement.
+    has_handlers: bool,
+    /// The try statements so far that are to be in the table, each before any that is around it.
+    stretches: Vec<Stretch>,
+    /// The routine of each inner block. One among a class's statements serves every copy of them.
+    blocks: HashMap<*const Block, RoutineId>,
     operators: Operators,
     builder: Builder<'t>,
     errors: Vec<Diagnostic>,
@@ -103,6 +136,8 @@ struct Binding {
     /// The code of a procedure or a switch.
     routine: Option<RoutineId>,
     label: Option<Label>,
+    /// Whether it is a parameter that stays in the activation of a frame on the heap.
+    is_kept: bool,
     /// Whether any code has named its cell.
     is_used: bool,
 }
@@ -140,12 +175,13 @@ impl Lowering<'_> {
     }
 
     /// Only now is every frame's size known, so the prologues come last.
-    fn finish(mut self, sources: &[Source]) -> Result<Object, Vec<Diagnostic>> {
+    fn finish(mut self) -> Result<Object, Vec<Diagnostic>> {
         let routines: Vec<_> = self.routines.iter().map(|routine| routine.id).collect();
         for routine in routines {
             self.prologue(routine);
             self.check_guest_size(routine);
         }
+        self.check_stretches();
         if !self.errors.is_empty() {
             return Err(self.errors);
         }
@@ -153,6 +189,6 @@ impl Lowering<'_> {
             self.builder.select(routine.id);
             routine.code.write(&mut self.builder, &self.operators);
         }
-        self.builder.finish(sources).map_err(|errors| errors.into_iter().map(Diagnostic::from).collect())
+        self.builder.finish(self.sources).map_err(|errors| errors.into_iter().map(Diagnostic::from).collect())
     }
 }

@@ -2,9 +2,10 @@
 
 use b6700_microcode::layout::{INDEX, ROUNDS};
 use b6700_microcode::word::{Field, Word};
-use b6700_tree::{Operation, Primitive, Relation, Scaling};
+use b6700_tree::{Expression, Operation, Primitive, Relation, Scaling};
 
 use crate::Lowering;
+use crate::code::When;
 use crate::operators::Op::{self, *};
 
 const FIRST_CHARACTER: Field = Field::new(47, 8);
@@ -14,10 +15,12 @@ const SECOND_CELL: Field = Field::new(0, 1);
 impl<'t> Lowering<'t> {
     /// Applies an operation to the top item.
     pub(crate) fn operation(&mut self, operation: &'t Operation) {
-        // These two work on the first operand before the second covers it.
+        // These work on the first operand before the second covers it.
         match operation.primitive {
             Primitive::Implies => self.emit(LNOT),
             Primitive::AtMost => self.emit(DUPL),
+            Primitive::Then => self.emit(DLET),
+            Primitive::TakeSign => return self.take_sign(&operation.operands[0]),
             _ => {}
         }
         operation.operands.iter().for_each(|operand| self.expression(operand));
@@ -42,10 +45,8 @@ impl<'t> Lowering<'t> {
             Primitive::LongSquare => &[DUPL, MULW],
             Primitive::CheckLong => &[CHKW],
             Primitive::System(function) => {
-                // The operands are there already, so the mark and the function's name go under them.
-                self.emit(IMKS);
-                self.name_system_procedure(function);
-                &[RSDN, ENTR]
+                self.begin_system_call_beneath_two(function);
+                &[ENTR]
             }
 
             Primitive::Compare(relation) => &[by_relation(relation, [LESS, LSEQ, EQUL, GREQ, GRTR, NEQL])],
@@ -56,7 +57,7 @@ impl<'t> Lowering<'t> {
             Primitive::Or | Primitive::Implies => &[LOR],
             Primitive::Equivalent => &[LEQV],
 
-            Primitive::Retype => &[],
+            Primitive::Retype | Primitive::Then | Primitive::TakeSign => &[],
             Primitive::Round => &[NTGR],
             Primitive::Truncate => &[NTIA],
             Primitive::RoundToDouble => &[NTGD],
@@ -106,10 +107,32 @@ impl<'t> Lowering<'t> {
             Primitive::OpenClosure => &[OPCL],
             Primitive::ForClosure => return self.set_bit(SECOND_CELL),
 
+            Primitive::Is(class) => return self.emit_numbers(ISIN, [self.class_number(class); 2]),
+            Primitive::In(class) => return self.emit_numbers(ISIN, self.class_range(class)),
+            Primitive::Qualify(class) => return self.emit_numbers(QUAL, self.class_range(class)),
+            Primitive::RequireObject => &[DUPL, CLAS, DLET],
+            Primitive::Detach => &[DUPL, DTCH],
+            Primitive::Attach => &[ATCH],
+
             Primitive::SingleStep => &[STEP],
             Primitive::SetCounter => &[SETP],
         };
         self.emit_all(operators);
+    }
+
+    /// A remainder whose sign is not its divisor's has the divisor added.
+    fn take_sign(&mut self, divisor: &'t Expression) {
+        let done = self.builder.label();
+        self.emit(DUPL);
+        if divisor.constant().is_none_or(i64::is_negative) {
+            self.expression(divisor);
+            self.emit(MULT);
+        }
+        self.emit_all(&[ZERO, LESS]);
+        self.branch(When::False, done);
+        self.expression(divisor);
+        self.emit(ADD);
+        self.place(done);
     }
 
     fn align(&mut self) {

@@ -3,16 +3,19 @@
 use b6700_microcode::code::Couple;
 use b6700_microcode::operator::ValueType;
 use b6700_object::{CellKind, Entry, EntryForm, Passing, RoutineId, RoutineKind, Specification};
-use b6700_tree::{Declaration, Fetch, Parameter, Procedure, ProcedureKind, RunsOn, Symbol};
+use b6700_tree::{Fetch, Parameter, Procedure, ProcedureKind, RunsOn, Symbol};
 
 use crate::frames::Content;
 use crate::operators::Op::*;
-use crate::{Lifetime, Lowering, Then};
+use crate::{Lowering, Then};
 
 impl<'t> Lowering<'t> {
-    /// Gives a procedure a routine, and the cell that holds its PCW.
+    /// Gives a procedure a routine, and unless it is a class's, the cell that holds its PCW.
     pub(crate) fn allot_procedure(&mut self, procedure: &Procedure) {
-        let Some(routine) = self.routine_for(&procedure.symbol, RoutineKind::Procedure) else { return };
+        let Some(routine) = self.routine_for(&procedure.symbol, routine_kind(procedure)) else { return };
+        if self.routine(self.frame).class.is_some() {
+            return;
+        }
         let mut entry = Entry::routine(routine).with_control(procedure.control);
         if matches!(procedure.kind, ProcedureKind::Operator | ProcedureKind::Instruction) {
             entry.form = EntryForm::Instruction { stack: procedure.parameters.len() as u16, inline: 0 };
@@ -30,13 +33,19 @@ impl<'t> Lowering<'t> {
         let Some(routine) = self.binding(&procedure.symbol).routine else { return };
         self.inside(routine, |this| {
             this.heading(procedure);
+            if procedure.body.retained {
+                return this.in_activation(|this| {
+                    this.block(&procedure.body, Then::Return);
+                    this.at(procedure.body.end);
+                    this.leave(procedure);
+                });
+            }
             let mut guest_code = None;
             match (&procedure.kind, &procedure.runs_on) {
                 (ProcedureKind::Callback, _) => {
                     this.block(&procedure.body, Then::Continue);
                     return this.emit_all(&[ZERO, RETN]);
                 }
-                (ProcedureKind::Retained, _) => this.retained_body(procedure),
                 (_, RunsOn::Boss) => this.block(&procedure.body, Then::Return),
                 (_, RunsOn::Guest { .. } | RunsOn::SameAsParent) => guest_code = Some(this.guest_body(procedure)),
             }
@@ -49,13 +58,14 @@ impl<'t> Lowering<'t> {
     /// Allots the cells of the parameters and the result.
     fn heading(&mut self, procedure: &'t Procedure) {
         let routine = self.frame;
+        self.routine(routine).counts_parameters |= procedure.counts_parameters;
         match &procedure.kind {
             ProcedureKind::Interpreter(counter) => {
                 let cell = self.ip_record(counter.name(), procedure.symbol.span());
                 self.put_in(counter, routine, cell);
             }
             ProcedureKind::Instruction | ProcedureKind::Callback => self.routine(routine).counts_parameters = true,
-            ProcedureKind::Plain | ProcedureKind::Retained | ProcedureKind::Operator => {}
+            ProcedureKind::Plain | ProcedureKind::Adapter | ProcedureKind::Operator => {}
         }
         for parameter in &procedure.parameters {
             let cell = self.allot_parameter(parameter);
@@ -65,6 +75,10 @@ impl<'t> Lowering<'t> {
                 }
                 (passing, Specification::Array(element)) => {
                     self.formal_array(&parameter.symbol, cell, element, passing)
+                }
+                (Passing::Name, specification) if procedure.body.retained && specification != Specification::String => {
+                    self.routine(routine).set_content(cell, Content::KeptParameter);
+                    self.bind(&parameter.symbol, |binding| binding.is_kept = true);
                 }
                 _ => {}
             }
@@ -116,30 +130,8 @@ impl<'t> Lowering<'t> {
             _ => self.fetch(result, Fetch::Value),
         }
     }
+}
 
-    /// The procedure's frame goes to the heap. Its statements run in a block inside that copy, and return for it.
-    fn retained_body(&mut self, Procedure { symbol, result, body, .. }: &'t Procedure) {
-        // A machine variable holds a reference into the frame that sets it, which must be the copy.
-        let is_for_the_copy = |declaration: &&Declaration| matches!(declaration, Declaration::Machine { .. });
-        self.allot_cells(&body.declarations);
-        body.declarations.iter().filter(|one| !is_for_the_copy(one)).for_each(|one| self.declaration(one));
-        let Some(inner) = self.new_routine(RoutineKind::Block, "block", body.begin) else { return };
-        self.inside(inner, |this| {
-            body.declarations.iter().filter(is_for_the_copy).for_each(|one| this.declaration(one));
-            this.declare_labels(body);
-            this.statements(&body.statements, Then::Continue);
-            this.at(body.end);
-            result.iter().for_each(|(result, kind)| this.fetch_result(result, *kind));
-            this.emit(if result.is_some() { RETN } else { EXIT });
-        });
-        let cell = self.cell_for(inner, "block", Lifetime::Frame);
-        self.at(symbol.span());
-        self.emit(MKST);
-        self.begin_system_call("retain");
-        self.name_call(cell, &[STFF, ENTR, ENTR]);
-        self.at(body.end);
-        if result.is_some() {
-            self.emit(RETN);
-        }
-    }
+pub fn routine_kind(procedure: &Procedure) -> RoutineKind {
+    if procedure.kind == ProcedureKind::Adapter { RoutineKind::Adapter } else { RoutineKind::Procedure }
 }

@@ -22,7 +22,7 @@ impl<'t> Lowering<'t> {
         statement.labels.iter().for_each(|label| self.place_declared(label));
         self.routine(self.frame).release_shared_cells();
         // A debugger steps to the statements inside these, and not to the whole.
-        if !matches!(statement.kind, StatementKind::Empty | StatementKind::Compound(_) | StatementKind::DoUntil(..)) {
+        if !matches!(statement.kind, StatementKind::Empty | StatementKind::Compound(_) | StatementKind::DoUntil(..) | StatementKind::Inner) {
             self.mark(statement.span);
         }
         deeper(|| match &statement.kind {
@@ -46,6 +46,9 @@ impl<'t> Lowering<'t> {
             StatementKind::Repeat { count, body } => self.repeat_statement(count, body),
             StatementKind::StartTask(start) => self.start_task(start),
             StatementKind::Replace(replacement) => self.replacement(replacement),
+            StatementKind::Inner => self.inner(),
+            StatementKind::Try(statement) => self.try_statement(statement),
+            StatementKind::Throw(throw) => self.throw(throw),
             StatementKind::Instruction { .. } => unreachable!("only a guest's body has instructions"),
         });
     }

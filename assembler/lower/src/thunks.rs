@@ -13,6 +13,7 @@ use b6700_tree::{Adapter, Expression, Fetch, Gives, Procedure, Symbol, Thunk};
 use crate::code::When;
 use crate::frames::Content;
 use crate::operators::Op::*;
+use crate::procedures::routine_kind;
 use crate::{Lifetime, Lowering};
 
 impl<'t> Lowering<'t> {
@@ -44,7 +45,7 @@ impl<'t> Lowering<'t> {
     }
 
     pub(crate) fn anonymous(&mut self, procedure: &'t Procedure, lifetime: Lifetime) {
-        let Some(routine) = self.routine_for(&procedure.symbol, RoutineKind::Procedure) else { return };
+        let Some(routine) = self.routine_for(&procedure.symbol, routine_kind(procedure)) else { return };
         self.procedure(procedure);
         self.pass_routine(routine, procedure.symbol.name(), lifetime);
     }

@@ -37,6 +37,7 @@ pub enum Keyword {
     Interpreter,
     Machine,
     Microcode,
+    Class,
 }
 
 impl Keyword {

@@ -48,6 +48,14 @@ pub struct Routine {
 }
 
 impl Routine {
+    /// How the name of a block that is an activation begins. No identifier has a space.
+    pub const ACTIVATION: &str = "statements of";
+
+    /// Whether it runs the statements of its parent, whose frame is on the heap. It has no cells of its own.
+    pub fn is_activation(&self) -> bool {
+        self.kind == RoutineKind::Block && self.name.starts_with(Routine::ACTIVATION)
+    }
+
     /// Its first instruction.
     pub fn entry(&self) -> Location {
         Location { segment: self.extents[0].segment, position: self.extents[0].start }
@@ -78,12 +86,14 @@ pub enum RoutineKind {
     Switch,
     /// An operator written in boss code.
     Instruction,
+    /// A class. Its cells are an object's attributes, with those of its prefixes.
+    Class,
 }
 
 impl RoutineKind {
     /// The others share the segment of the procedure around them while they fit.
     pub(crate) fn has_own_segment(self) -> bool {
-        matches!(self, RoutineKind::Program | RoutineKind::Procedure | RoutineKind::Instruction)
+        matches!(self, RoutineKind::Program | RoutineKind::Procedure | RoutineKind::Instruction | RoutineKind::Class)
     }
 }
 

@@ -48,6 +48,20 @@ impl Source {
         Ok(Source { name: name.to_owned(), text: text.replace("\r\n", "\n").replace('\r', "\n") })
     }
 
+    /// The folder that a language's own library is said to lie in. No user has one of this name.
+    pub const LIBRARY: &str = "<library>";
+
+    /// Whether it is part of a language's own library.
+    pub fn is_library(&self) -> bool {
+        self.name.starts_with(Source::LIBRARY)
+    }
+
+    /// Whether a debugger's step passes over its statements. It does those of a library's `basic` folder, as it does
+    /// the MCP's, but not those that a student may want to follow.
+    pub fn is_stepped_over(&self) -> bool {
+        self.name.strip_prefix(Source::LIBRARY).is_some_and(|path| path.contains("/basic/"))
+    }
+
     /// The line that holds the byte at `offset`, counting from 1.
     pub fn line_at(&self, offset: usize) -> usize {
         line_at(&self.text, offset)

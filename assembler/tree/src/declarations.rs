@@ -5,13 +5,15 @@ use b6700_object::{ExportKind, Passing, Specification};
 use b6700_source::Span;
 use serde::Serialize;
 
-use crate::{Block, Expression, Symbol};
+use crate::{Assignment, Block, Class, ClassId, Expression, Symbol};
 
 /// A program, or the MCP.
 #[derive(Serialize)]
 pub struct Program {
     pub name: String,
     pub body: Block,
+    /// Every class, wherever it is declared.
+    pub classes: Vec<Class>,
     /// What the MCP offers to programs. A program offers nothing.
     pub exports: Vec<Export>,
     /// How many symbols it declares.
@@ -42,6 +44,9 @@ pub enum Declaration {
     Arrays(Arrays),
     Procedure(Box<Procedure>),
     Switch(Switch),
+    Class(ClassId),
+    /// An assignment that is made on entry to the block.
+    Initialisation(Assignment),
     /// A variable that holds an interpreter, and the one that it starts with.
     Machine {
         symbol: Symbol,
@@ -69,6 +74,8 @@ pub enum Storage {
     Local,
     /// As long as the program.
     Own,
+    /// As long as anything can reach it. Only an array can be so.
+    Heap,
     /// For ever, and always in memory. These are the arrays of the MCP's outer block, which have just one row.
     Save,
 }
@@ -137,6 +144,8 @@ pub struct Procedure {
     pub kind: ProcedureKind,
     /// Whether it runs in control state.
     pub control: bool,
+    /// Whether it may be called by someone who knows nothing of its heading, and so must count its parameters.
+    pub counts_parameters: bool,
     pub parameters: Vec<Parameter>,
     /// The variable that holds a function's result.
     pub result: Option<(Symbol, ValueType)>,
@@ -147,8 +156,8 @@ pub struct Procedure {
 #[derive(Clone, PartialEq, Serialize)]
 pub enum ProcedureKind {
     Plain,
-    /// Its frame goes to the heap, and lasts as long as anything can reach it.
-    Retained,
+    /// It stands between a caller that knows nothing of a procedure's heading and that procedure.
+    Adapter,
     /// It is called by naming its cell as an operator.
     Operator,
     /// It is an instruction of a guest machine, and is given all its operands by name.
@@ -186,6 +195,11 @@ pub enum RunsOn {
 }
 
 impl Declaration {
+    /// Whether something is done for it each time that its block is entered.
+    pub fn acts_on_entry(&self) -> bool {
+        !matches!(self, Declaration::Variable { .. } | Declaration::Procedure(_) | Declaration::Switch(_) | Declaration::Class(_))
+    }
+
     /// The procedure that it declares, if that is an instruction of a guest machine.
     pub fn instruction(&self) -> Option<&Procedure> {
         match self {

@@ -11,7 +11,7 @@ use b6700_microcode::word::Word;
 use b6700_source::Span;
 use serde::Serialize;
 
-use crate::{Assignment, Parameter, Primitive, Procedure, Symbol, as_number, as_text};
+use crate::{Assignment, Attribute, AttributeFetch, ClassId, Parameter, Primitive, Procedure, Shape, Symbol, VirtualCall, as_number, as_text};
 
 #[derive(Serialize)]
 pub struct Expression {
@@ -41,6 +41,12 @@ pub enum Type {
     Task,
     Pointer,
     Closure,
+    Character,
+    Text,
+    /// A reference to an object that is in this class, or none.
+    Object(ClassId),
+    /// The reference to no object.
+    None,
     /// Anything that leads to something else: a label, a string, an array, or a parameter called by name.
     Reference,
     /// Whatever an actual parameter turns out to be.
@@ -63,6 +69,10 @@ pub enum ExpressionKind {
         at: Option<Span>,
     },
     Element(Rc<Element>, ElementFetch),
+    Attribute(Rc<Attribute>, AttributeFetch),
+    /// The object of this class, or of a subclass, whose text this is.
+    This(ClassId),
+    Shape(Shape),
     /// The row or rows that an array's first subscript chooses from.
     Rows(Symbol),
     /// What lies under some first subscripts of an array, as an array with so many dimensions.
@@ -143,6 +153,8 @@ pub enum ElementFetch {
 #[derive(Serialize)]
 pub struct Element {
     pub array: Symbol,
+    /// The object whose attribute the array is, unless that is among the frames around this text.
+    pub object: Option<Expression>,
     pub access: ArrayAccess,
     pub subscripts: Vec<Subscript>,
     /// Whether the subscripts may be evaluated in any order.
@@ -198,6 +210,11 @@ pub enum Callee {
     Procedure(Symbol),
     /// A formal procedure. It takes every parameter by name, and always gives a result.
     Formal(Symbol),
+    /// A procedure that a class declares, with the object that it is to run in.
+    Method(Symbol, Expression),
+    Virtual(VirtualCall),
+    /// A new object. If its class is declared by another class, it belongs to this object of that.
+    New(ClassId, Option<Expression>),
     /// An opened closure, which is called as a formal procedure is.
     Computed(Expression),
     /// An operator, with the numbers that follow it in the code.
@@ -249,6 +266,9 @@ impl From<ValueType> for Type {
             ValueType::Double => Type::Double,
             ValueType::Pointer => Type::Pointer,
             ValueType::Closure => Type::Closure,
+            ValueType::Character => Type::Character,
+            ValueType::Text => Type::Text,
+            ValueType::Object => Type::Object(ClassId::ANY),
         }
     }
 }

@@ -12,14 +12,18 @@
 // Most fields are explained by their names and by the comment on their type.
 #![allow(missing_docs)]
 
+mod classes;
 mod declarations;
+mod exceptions;
 mod expressions;
 mod outline;
 mod primitives;
 mod statements;
 mod symbol;
 
+pub use self::classes::*;
 pub use self::declarations::*;
+pub use self::exceptions::*;
 pub use self::expressions::*;
 pub use self::outline::{as_number, as_text, outline};
 pub use self::primitives::*;

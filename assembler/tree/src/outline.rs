@@ -78,7 +78,7 @@ impl Node {
         match (name.as_str(), &mut children[..]) {
             (_, []) => {}
             ("", _) => self.children.append(&mut children),
-            ("type", [ty]) => self.ty = Some(std::mem::take(&mut ty.head)),
+            ("type", [ty]) => self.ty = Some(std::mem::take(&mut ty.head).replace("object=", "ref ")),
             (_, [only]) if !name.ends_with('s') || only.children.is_empty() => {
                 only.head = format!("{name}={}", only.head);
                 self.children.append(&mut children);

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::ClassId;
+
 #[derive(Clone, Copy, PartialEq, Serialize)]
 pub enum Primitive {
     Add,
@@ -10,6 +12,8 @@ pub enum Primitive {
     Divide,
     Quotient,
     Remainder,
+    /// (divisor) Gives a remainder the sign of its divisor. That may be evaluated twice.
+    TakeSign,
     Square,
     Negate,
     /// A product in double precision.
@@ -101,6 +105,21 @@ pub enum Primitive {
     OpenClosure,
     /// Makes an opened closure one that is called for a closure and not for a value.
     ForClosure,
+
+    /// Whether an object is of just this class.
+    Is(ClassId),
+    /// Whether an object is of this class or a subclass.
+    In(ClassId),
+    /// Faults unless a reference is none, or its object is in this class.
+    Qualify(ClassId),
+    /// Faults if a reference is none.
+    RequireObject,
+    /// Suspends an object, and goes on from where it was made or attached. It gives nothing.
+    Detach,
+    /// Lets a detached object go on until it detaches again or ends, and gives it.
+    Attach,
+    /// (other) Drops the value so far, and gives the other.
+    Then,
 
     /// Runs the next instruction of the guest whose program counter this is, and gives whether there was one.
     SingleStep,

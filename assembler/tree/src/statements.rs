@@ -6,11 +6,14 @@ use b6700_microcode::word::Word;
 use b6700_source::Span;
 use serde::Serialize;
 
-use crate::{Call, Declaration, Element, Expression, OutOfRange, Primitive, Relation, Symbol, as_number};
+use crate::{Attribute, Call, Declaration, Element, Expression, OutOfRange, Primitive, Relation, Symbol, Throw, Try, as_number};
 
 /// All that runs in one frame.
 #[derive(Serialize)]
 pub struct Block {
+    /// Whether its frame is on the heap, and lasts as long as anything can reach it. So is every frame around such a
+    /// one, but for the program's own.
+    pub retained: bool,
     pub declarations: Vec<Declaration>,
     /// Every label of its statements, apart from those in inner blocks.
     #[serde(skip)]
@@ -66,6 +69,10 @@ pub enum StatementKind {
     },
     StartTask(Box<TaskStart>),
     Replace(Box<Replacement>),
+    /// Among the statements of a class, those of its subclass.
+    Inner,
+    Try(Box<Try>),
+    Throw(Throw),
     /// The instruction of this number in a guest machine's OPTABLE.
     Instruction {
         number: usize,
@@ -108,6 +115,7 @@ pub enum Place {
     /// What a parameter called by name stands for, which is found before the value is computed.
     Parameter(Symbol),
     Element(Rc<Element>),
+    Attribute(Rc<Attribute>),
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]

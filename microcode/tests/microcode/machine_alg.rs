@@ -1,7 +1,7 @@
 //! `os/mcp/kernel/machine.alg`, which gives the MCP the definitions that the host and the microcode use.
 
 use b6700_microcode::interrupt::{Cause, Class};
-use b6700_microcode::layout::{self, Size};
+use b6700_microcode::layout::{self, RecordKind, Size};
 use b6700_microcode::nest::{self, IpCell};
 use b6700_microcode::number;
 use b6700_microcode::port::{Command, PORTS_PER_UNIT, ProcessorPort, Unit, UnitPort};
@@ -48,12 +48,14 @@ fn words() -> String {
         define("largest integer", "", number::MAX_INTEGER),
         define("page words", "", layout::PAGE_WORDS),
         define("first program segment", "", layout::FIRST_PROGRAM_SEGMENT),
+        define("first task stack", "", layout::FIRST_TASK_STACK),
         define("guest level", "", nest::GUEST_LEVEL),
     ];
     [
         declaration("Tags.", variants::<Tag>("Tag", |tag| tag as u64)),
         declaration("Fields, as in d.lengthBits.", fields),
         declaration("What the elements of a row are.", variants::<Size>("Size", |size| size as u64)),
+        declaration("What a record on the heap holds.", variants::<RecordKind>("", |kind| kind as u64)),
         declaration("The cells of an ip record.", variants::<IpCell>("", |cell| cell as u64)),
         declaration("Limits.", numbers),
     ]

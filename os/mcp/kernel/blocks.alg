@@ -110,6 +110,7 @@ begin
   if RTAG(target) != referenceTag then fail("invalid operand");
   target := lastReference(target);
   if RTAG(LODT(target)) != programTag or labelBit(LODT(target)) = 0 then fail("invalid operand");
+  if stackNumber(target) < firstTaskStack or hasHandlers then unwind(target, false);
   if stackNumber(target) != running then failNoting("sequence error", "A go to cannot lead out of its own task.");
   release(running, displacement(target) + 1, displacement(target));
   UNWD(target)

@@ -20,8 +20,15 @@ begin
   die
 end endOfTask;
 
-comment End the running task with a report. The MCP's own tasks must not fail;
+comment The running task has done wrong. Unless its program has a handler for that, it is ended with a report;
 control procedure failNoting(cause, detail); value cause, detail; word cause, detail;
+  if hasHandlers and holds[running] = 0 and fate[running] = living then throwFault(cause, detail)
+  else failWithoutHandler(cause, detail);
+
+define hasHandlers = (if heapOf[running] = 0 then false else RTAG(handlerTable(heapOf[running])) != operandTag) #;
+
+comment The MCP's own tasks must not fail;
+procedure failWithoutHandler(cause, detail); value cause, detail; word cause, detail;
 begin
   if running < firstUserTask then panic;
   if fate[running] = living then
@@ -29,7 +36,7 @@ begin
     fate[running] := faulted; causeOfDeath[running] := cause; detailOfDeath[running] := detail
   end;
   die
-end failNoting;
+end failWithoutHandler;
 
 define fail(cause) = failNoting(cause, noDetail) #;
 
@@ -88,6 +95,14 @@ procedure hardwareFault(p1, frame); value p1, frame; word p1; integer frame;
     failNoting(unknownOperatorName,
                "The code names no operator, or else its microcode has a `return` or a `call` too many.")
   end
+  else if p1.[noneReferenceCause:1] = 1 then
+    failNoting("none reference", "This needs an object, but the reference is none.")
+  else if p1.[wrongClassCause:1] = 1 then
+    failNoting("wrong class", "The object is not of the class that is needed here, nor of a subclass of it.")
+  else if p1.[unmatchedVirtualCause:1] = 1 then
+    failNoting("unmatched virtual", "Neither the object's class nor its prefixes declare this virtual procedure.")
+  else if p1.[objectNotDetachedCause:1] = 1 then
+    failNoting("object not detached", "Only a detached object can be called or resumed. This one is running or has ended.")
   else
     case LOG2(p1.operatorFaultBits) of
     begin

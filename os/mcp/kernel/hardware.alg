@@ -1,5 +1,5 @@
-% What the microcode expects of an MCP. The two declarations must come first and in this order, since the microcode
-% finds them at [1,2] and [1,3].
+% What the microcode expects of an MCP. The three declarations must come first and in this order, since the microcode
+% finds them at [1,2], [1,3] and [1,4].
 
 comment A descriptor for each stack, by stack number;
 word array stackVector[0:lastTask];
@@ -13,11 +13,15 @@ begin
   else if signals(p1, controlClass, stackLimitCause) then stretchStack
   else if signals(p1, controlClass, timerCause) then serveUnit(timer)
   else if p1.[ioClass:1] = 1 then serveUnit(p2)
+  else if signals(p1, operatorClass, heapFullCause) then refillHeap(p2)
   else if signals(p1, operatorClass, goToCause) then gotosolver(p2)
   else if signals(p1, operatorClass, exponentUnderflowCause) then giveZero(p1, ownFrame)
   else hardwareFault(p1, ownFrame);
   if preemptionDue then preempt
 end interrupt;
+
+comment For each task, the address of what heap.alg knows of its job's heap, or 0 if that has none;
+integer array heapOf[0:lastTask];
 
 % The first parameter of an interrupt has one bit for its class, and one for its cause within that class.
 define signals(p1, class, why) = (p1.[class:1] = 1 and p1.[why:1] = 1) #;

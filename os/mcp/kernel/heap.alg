@@ -1,156 +1,143 @@
-% Retention: environments that outlive their blocks.
+% The heap: where frames, arrays and texts lie that outlive the calls that made them.
 %
-% A retained procedure builds its frame on the stack as usual, has it copied to the heap, and runs its body one level
-% deeper with the copy for a static parent. The reserved stack numbers span memory, so an environment pointer names a
-% record simply by its address. Records never move.
+% Each job has its own. It is made of chunks, which are save areas, and a chunk is one word and then records from end to
+% end. Microcode takes each new record from a list of holes, and interrupts only when that runs out. Then the heap is
+% given another chunk, or collector.alg finds new holes. Records never move.
 %
-% A record is a save area: one word of the collector's, and then the frame.
+% The stack numbers below the tasks' span memory, so an environment pointer names a record simply by its address.
 
-define olderRetained(record) = memory[record].[19:20] #, nextToScan(record) = memory[record].[39:20] #,
-       reachedBit(record) = memory[record].[40:1] #;
+% The word before a record. Its length counts that word too.
+define headerTag = stepIndexTag #, markedBit(h) = h.markedBits #, recordKind(h) = h.recordKindBits #,
+       isOnHeap(row) = (if presentBit(row) = 0 then false else RTAG(memory[address(row) - 1]) = headerTag) #;
 
-comment The records of every job, newest first, and the words that they take;
-integer newestRetained, heapWords;
+define nextChunk(chunk) = address(memory[chunk]) #, chunkLength(chunk) = extent(memory[chunk]) #,
+       usualChunk = (memorySize div 256 + 128) #;
 
-comment The heap may grow to this many words before it is collected;
-integer heapAllowance;
-define leastHeapGrowth = 4096 #;
+% What is known of a job's heap. The microcode reads the first word, and the last three are roots for the collector.
+define firstHole(heap) = memory[heap] #, firstChunk(heap) = memory[heap + 1] #,
+       heapSize(heap) = memory[heap + 2] #,                         % the words in its chunks
+       allowance(heap) = memory[heap + 3] #,                        % how large it may grow before it is collected
+       survivors(heap) = memory[heap + 4] #,                        % the words that the last collection kept
+       eagerness(heap) = memory[heap + 5] #, isEager(heap) = (eagerness(heap) = 1) #,
+       handlerTable(heap) = memory[heap + 6] #, uncaught(heap) = memory[heap + 7] #,
+       unfinishedLine(heap) = memory[heap + 8] #,
+       firstRoot = 6 #, heapHeadWords = 9 #;
 
-% Records cannot be overlaid. If they could fill memory, code would be read in and dropped for ever, and nothing fail.
+define leastGrowth = memorySize div 32 #;
+
+% Chunks cannot be overlaid. If they could fill memory, code would be read in and dropped for ever, and nothing fail.
 define largestHeap = (2 * (lastArea - firstArea) div 3) #;
 
-comment The mix number of the job that has asked for a collection at each of its allocations, or 0;
-integer eagerJob;
+comment The words in the chunks of all jobs;
+integer chunkWords;
 
-comment Since halt/load: the collections, and the words that records have been given;
-real collectionsMade, wordsRetained;
+comment The words that had been given to records by the last collection of each heap, or by its end;
+real wordsAllocated;
 
-comment Dead records of one job, in a list for each size, kept until the next collection for that job to use again;
-integer array spareRetained[0:longestSpare];
-integer sparesJob;
-define longestSpare = 40 #;
-
-comment Copy the caller's frame to the heap. Given a stuffed reference to one of its cells, give that of the copy's;
-control word procedure retain(cell); value cell; word cell;
+comment The running job's heap, which is made if it has none. This may sleep;
+control integer procedure ownHeap;
 begin
-  integer mark, size, record, words;
-  mark := ownFrame - df(memory[ownFrame]);      % of the call on its body, which lies just above its cells
-  size := df(memory[mark]);
-  if heapWords > heapAllowance or mixNumber[job[running]] = eagerJob then
+  integer heap, t;
+  if heapOf[running] = 0 then
   begin
-    collector(job[running]);
-    while heapWords > largestHeap - largestHeap div 8 do memoryShortage(size)
-  end;
-  words := 1 + size;
-  if words <= longestSpare and job[running] = sparesJob then record := spareRetained[words];
-  if record != 0 then spareRetained[words] := olderRetained(record)
-  else
-  begin
-    record := obtain(words);
-    words := areaSize(record);
-    memory[record + words - 1] := memory[record + words - 2] := 0   % an area may be a little longer than was asked
-  end;
-  copyWords(record + 1, mark - size, size);
-  df(memory[record + 1]) := 0;
-  memory[record + 2] := memory[ownFrame + 1];   % no way back, but it tells a debugger whose frame this is
-  memory[record] := newestRetained; newestRetained := record;
-  heapWords := heapWords + words + linkWords;
-  wordsRetained := wordsRetained + words + linkWords;
-  environment(cell) := record + 1;
-  retain := cell
-end retain;
-
-comment Free the records that no stack can reach. It knows nothing of any language or machine: only static links,
-        stuffed references and closures hold environment pointers, and tags tell those from all else. It never sleeps.
-        A job that is allocating keeps its dead records as spares. For nobody, all go back to memory;
-procedure collector(allocating); value allocating; integer allocating;
-begin
-  integer toScan, scanned, t, frame, record, before, after, size;
-
-  procedure reach(w); value w; word w;
-  begin
-    integer record;
-    record := environment(w) - 1;
-    if record >= firstArea and record < lastArea then
-    begin
-      if reachedBit(record) = 0 then
-      begin
-        reachedBit(record) := 1;
-        nextToScan(record) := toScan; toScan := record;
-        noteProgress
-      end
-    end
-  end reach;
-
-  procedure scan(first, last); value first, last; integer first, last;
-  begin
-    integer place, tag;
-    for place := first step 1 until last do
-    begin
-      tag := RTAG(memory[place]);
-      if tag = referenceTag or tag = closureTag then reach(memory[place])
-    end;
-    scanned := scanned + (last - first);
-    noteProgress
-  end scan;
-
-  for t := undertakerTask step 1 until lastTask do
-    if presentBit(stackVector[t]) = 1 then
-    begin
-      frame := if t = running then ownFrame else newestMark(t);
-      scan(address(stackVector[t]) + 1, if t = running then frame else address(stackVector[t]) + stackTop(t));
-      for frame := frame, frame - df(memory[frame]) while df(memory[frame]) != 0 do reach(memory[frame])
-    end;
-
-  for record := toScan while record != 0 do
-  begin
-    toScan := nextToScan(record);
-    reach(memory[record + 1]);
-    scan(record + 3, record + areaSize(record) - 1)
-  end;
-
-  if sparesJob != nobody then
-    for size := 0 step 1 until longestSpare do
-      for record := spareRetained[size] while record != 0 do
-      begin
-        spareRetained[size] := olderRetained(record);
-        free(record)
-      end;
-  sparesJob := allocating;
-
-  after := newestRetained;
-  for record := after while record != 0 do
-  begin
-    after := olderRetained(record);
-    if reachedBit(record) = 1 then
-    begin
-      reachedBit(record) := 0; before := record
-    end
+    heap := obtain(heapHeadWords);
+    if heapOf[running] != 0 then free(heap)
     else
     begin
-      if before = 0 then newestRetained := after else olderRetained(before) := after;
-      noteProgress;
-      size := areaSize(record);
-      heapWords := heapWords - size - linkWords;
-      if size > longestSpare or areaOwner(record) != allocating then free(record)
-      else
-      begin
-        memory[record] := spareRetained[size]; spareRetained[size] := record
-      end
+      fillWords(heap, heapHeadWords, 0);
+      allowance(heap) := leastGrowth;
+      for t := job[running], nextInJob(t) while t != nobody do heapOf[t] := heap
     end
   end;
+  ownHeap := heapOf[running]
+end ownHeap;
 
-  heapAllowance := heapWords + scanned + leastHeapGrowth;           % so allocation pays for the next one's work
-  if heapAllowance > largestHeap then heapAllowance := largestHeap;
-  collectionsMade := collectionsMade + 1
-end collector;
+comment An operator has found no hole of this many words. It runs again when we return, and interrupts again if need be;
+procedure refillHeap(words); value words; integer words;
+begin
+  integer heap, size; Boolean collected;
+  heap := ownHeap;
+  size := if words > usualChunk then words else usualChunk;
+  collected := isEager(heap) or heapSize(heap) + size > allowance(heap) or chunkWords + size > largestHeap;
+  if collected then collectHeap(job[running], words);
 
-comment Collect, if there is a heap at all, and say whether that freed anything;
-Boolean procedure garbageFreed;
-  if heapWords > 0 or sparesJob != nobody then
+  comment A heap that is nearly all in use would be collected over and over for the sake of a few words;
+  if collected and chunkWords - heapSize(heap) + survivors(heap) + words > largestHeap - largestHeap div 8 then
+    memoryShortage(words)
+  else if hasHole(heap, words) then
+  else if chunkWords + size > largestHeap then memoryShortage(size)
+  else if gaveWayForSaveArea(size) then
+  else if addedChunk(heap, size) then
+  else if collected then memoryShortage(size)
+  else allowance(heap) := 0;
+
+  if isEager(heap) and hasHole(heap, words) then leaveOneHole(heap, words)
+end refillHeap;
+
+define hasHole(heap, words) = (if firstHole(heap) = 0 then false else extent(memory[firstHole(heap)]) >= words) #;
+
+Boolean procedure addedChunk(heap, size); value heap, size; integer heap, size;
+begin
+  integer chunk;
+  chunk := allocate(1 + size, saveArea, job[running]);
+  if chunk != 0 then
   begin
-    integer before;
-    before := freeWords;
-    collector(nobody);
-    garbageFreed := freeWords > before
-  end garbageFreed;
+    memory[chunk] := firstChunk(heap); chunkLength(chunk) := size;
+    firstChunk(heap) := chunk;
+    heapSize(heap) := heapSize(heap) + size; chunkWords := chunkWords + size;
+    makeHole(chunk + 1, size, firstHole(heap));
+    firstHole(heap) := chunk + 1
+  end;
+  addedChunk := chunk != 0
+end addedChunk;
+
+procedure freeChunk(heap, chunk); value heap, chunk; integer heap, chunk;
+begin
+  heapSize(heap) := heapSize(heap) - chunkLength(chunk); chunkWords := chunkWords - chunkLength(chunk);
+  free(chunk)
+end freeChunk;
+
+procedure makeHole(place, words, link); value place, words, link; integer place, words, link;
+  memory[place] := STAG(INSR(link, words, 39, 20), headerTag);
+
+comment Leave room for just one record, so that the one after it needs another collection;
+procedure leaveOneHole(heap, words); value heap, words; integer heap, words;
+begin
+  integer hole, spare, before;
+  before := wordsOfRecords(heap);
+  hole := firstHole(heap); spare := extent(memory[hole]) - words;
+  if spare > 0 then makeHole(hole + words, spare, 0);
+  makeHole(hole, words, 0);
+  survivors(heap) := survivors(heap) + wordsOfRecords(heap) - before   % what is hidden has not been allocated
+end leaveOneHole;
+
+comment The words of a heap that are in no hole of its list;
+integer procedure wordsOfRecords(heap); value heap; integer heap;
+begin
+  integer hole, words;
+  words := heapSize(heap);
+  hole := firstHole(heap);
+  while hole != 0 do
+  begin
+    words := words - extent(memory[hole]); hole := address(memory[hole])
+  end;
+  wordsOfRecords := words
+end wordsOfRecords;
+
+define wordsSinceCollection(heap) = (wordsOfRecords(heap) - survivors(heap)) #;
+
+comment A job is over, so nothing in its heap can be reached;
+procedure dropHeap(j); value j; integer j;
+  if heapOf[j] != 0 then
+  begin
+    integer heap, chunk;
+    heap := heapOf[j];
+    wordsAllocated := wordsAllocated + wordsSinceCollection(heap);
+    for chunk := firstChunk(heap) while chunk != 0 do
+    begin
+      firstChunk(heap) := nextChunk(chunk);
+      freeChunk(heap, chunk)
+    end;
+    free(heap);
+    heapOf[j] := 0
+  end dropHeap;

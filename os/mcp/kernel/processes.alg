@@ -55,7 +55,7 @@ private integer procedure giveNothing; ;
 comment Make a new task the running one's child, which must end before the frame at this displacement does;
 private procedure adopt(t, frame); value t, frame; integer t, frame;
 begin
-  job[t] := job[running];
+  job[t] := job[running]; heapOf[t] := heapOf[running];
   taskCount[job[t]] := taskCount[job[t]] + 1;
   priority[t] := priority[running];
   parent[t] := running;
@@ -81,6 +81,7 @@ begin
     else if RTAG(w) = descriptorTag and not isString(w) then
     begin
       if presentBit(w) = 0 or indexedBit(w) = 1 or readOnlyBit(w) = 0 then frame := callerOf(first - 2) - stackBase
+      else if isOnHeap(w) then
       else if ownedBy(address(w) - 1) = running then frame := ownedAt(address(w) - 1)   % an array's heading
     end;
     if frame > newest then newest := frame

@@ -18,6 +18,7 @@ procedure scheduler;
     if isEmpty(readyQueue) then idle
     else if (if attended then isHeld(next[readyQueue]) and holds[next[readyQueue]] = 0 else false) then
       suspendTask(next[readyQueue])
+    else if mustStandStill(next[readyQueue]) then setAside(next[readyQueue])
     else
     begin
       running := next[readyQueue];
@@ -32,6 +33,14 @@ procedure scheduler;
       running := trunk;
       preemptionDue := false
     end scheduler;
+
+comment Make a ready task wait for the collector;
+procedure setAside(t); value t; integer t;
+begin
+  dequeue(t);
+  state[t] := waiting; reason[t] := forUnit; awaited[t] := collectorUnit;
+  enqueue(unitQueue(collectorUnit), t)
+end setAside;
 
 comment Every stack that is not running has a frame of this procedure on top. MVST exchanges one such frame for
         another, and the EXIT that follows returns to wherever that task left off;

@@ -81,7 +81,7 @@ begin
       begin
         greediest := j; most := usage[j]
       end;
-    if greediest = job[running] then fail(cause);
+    if greediest = job[running] then failWithoutHandler(cause, noDetail);
     condemn(greediest, faulted, cause)
   end;
   sleepIn(burialQueue, forMemory, nobody)

@@ -105,6 +105,6 @@ begin
   priority[t] := usualPriority;
   cyclesRun[t] := 0;
   isCoroutine[t] := hasPointers[t] := false;
-  marks[t] := 0;
+  marks[t] := heapOf[t] := 0;
   fate[t] := living
 end clearTask;

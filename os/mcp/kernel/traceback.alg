@@ -31,7 +31,7 @@ end programPlace;
 
 procedure report(t); value t; integer t;
 begin
-  integer places, passed; Boolean headed, withinBlock;
+  integer places, passed; Boolean headed, withinBlock; word exception;
 
   comment Visit each place in the program that t's stack would return to, newest first;
   procedure walk(counting); value counting; Boolean counting;
@@ -49,6 +49,15 @@ begin
       frame := callerOf(frame)
     end
   end walk;
+
+  comment The frames that an exception has left are gone, but it has kept their places;
+  procedure showPlacesOf(exception); value exception; word exception;
+  begin
+    integer n;
+    places := placesPassed(exception);
+    for n := 0 step 1 until places - 1 do
+      show(placeSegment(placePassed(exception, n)), placeSyllable(placePassed(exception, n)))
+  end showPlacesOf;
 
   procedure show(segment, syllable); value segment, syllable; integer segment, syllable;
   begin
@@ -81,6 +90,10 @@ begin
   begin
     headed := true;
     say(causeOfDeath[t]);
+    if isThrownObject(exception) then
+    begin
+      say(" of "); sayClassOf(thrownObject(exception), t)
+    end;
     if RTAG(detailOfDeath[t]) = operandTag then
     begin
       say(" "); putReal(supervisor, detailOfDeath[t])
@@ -94,18 +107,35 @@ begin
     if isString(detailOfDeath[t]) then
     begin
       say("  "); say(detailOfDeath[t]); say("\n")
+    end
+    else if RTAG(detailOfDeath[t]) = softwareTag then
+    begin
+      say("  "); putText(supervisor, detailOfDeath[t]); say("\n")
     end;
     if fate[t] = deadlocked then sayWait(t)
   end heading;
 
-  walk(true);
-  walk(false);
+  if heapOf[t] != 0 then exception := uncaught(heapOf[t]);
+  if RTAG(exception) != operandTag then showPlacesOf(exception)
+  else
+  begin
+    walk(true);
+    walk(false)
+  end;
   if not headed then heading(0);
   if parent[t] != nobody then
   begin
     say("  in task "); sayInteger(mixNumber[t]); say(", started by task "); sayInteger(mixNumber[parent[t]]); say("\n")
   end
 end report;
+
+comment The word after an object's MSCW is a place in the code of its class;
+procedure sayClassOf(object, t); value object, t; word object; integer t;
+begin
+  word place;
+  place := LDAT(object, 1);
+  sayPackText(rowRoutine(rowAtPlace(codeFile[job[t]], segmentOf(place) - firstSegment[job[t]], syllableOf(place) - 1)))
+end sayClassOf;
 
 procedure sayWait(t); value t; integer t;
 begin

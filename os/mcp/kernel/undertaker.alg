@@ -19,6 +19,7 @@ begin
     if fate[t] != mourned then
     begin
       flushLine(t);
+      if parent[t] = nobody and heapOf[t] != 0 then finishLine(t);
       if fate[t] != finished then
       begin
         if attended then endPrinterLine;
@@ -43,6 +44,7 @@ comment Bury a task that has been reported on. If it still has children, end the
 control procedure dispose(t); value t; integer t;
 begin
   integer child;
+  while job[t] = collectedJob do awaitFreeUnit(collectorUnit);
   fate[t] := mourned;
   if firstChild[t] = nobody then bury(t)
   else
@@ -69,7 +71,7 @@ begin
     dropLookAhead(t);
     if favouredJob = t then favouredJob := nobody;
     if foreground = t then foreground := nobody;
-    if savedWords[t] != 0 then collector(nobody);                   % nothing reaches what it retained
+    dropHeap(t);
     if savedWords[t] != 0 or rowWords[t] != 0 then panic;           % the job has not given back all its memory
     unloadJob(t)
   end;

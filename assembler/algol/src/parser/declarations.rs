@@ -12,6 +12,7 @@ use super::expressions::expression;
 use super::input::{Expected, Parsed, Tokens, expect, identifier, list, symbol};
 use super::machines;
 use super::pointers::table_declaration;
+use super::simula::declarations as simula;
 use super::statements::statement;
 use crate::syntax::{self, ArraySegment, BoundPair, DeckDeclaration, Declaration, Declared, Name, ProcedureKind};
 use crate::token::Reserved;
@@ -36,6 +37,9 @@ fn system_word<'t>(word: &'static str) -> impl Fn(Tokens<'t>) -> Parsed<'t, bool
 }
 
 pub fn begins_declaration(input: Tokens) -> bool {
+    if input.in_simula() {
+        return simula::begins_declaration(input);
+    }
     input.next().symbol().is_some_and(Symbol::is_declarator)
         || input.next().reserved().is_some_and(Reserved::is_declarator)
         || ["private", "control", "word", "event", "task", "double", "pointer", "truthset", "translatetable"]
@@ -47,6 +51,9 @@ pub fn begins_declaration(input: Tokens) -> bool {
 /// declaration = [ "private" ] ( [ "own" ] type identifier list | [ "own" ] [ type ] array declaration
 ///     | switch declaration | table declaration | [ "control" | "retained" ] [ type ] procedure declaration )
 pub fn declaration(input: Tokens) -> Parsed<Declaration> {
+    if input.in_simula() {
+        return simula::declaration.map(|declared| Declaration { declared, private: false, comment: None }).parse(input);
+    }
     let input = deck::skip_advice(input);
     if input.in_deck()
         && let (rest, Some(declared)) = opt(deck::declaration).parse(input)?
@@ -118,14 +125,14 @@ fn array_segment(input: Tokens) -> Parsed<ArraySegment> {
 }
 
 /// bound pair = expression ":" expression
-fn bound_pair(input: Tokens) -> Parsed<BoundPair> {
+pub fn bound_pair(input: Tokens) -> Parsed<BoundPair> {
     separated_pair(expression, expect(Colon, BOUNDS_FORM), expression)
         .map(|(lower, upper)| BoundPair { lower, upper })
         .parse(input)
 }
 
 /// switch declaration = "switch" identifier ":=" expression { "," expression }
-fn switch_declaration(input: Tokens) -> Parsed<Declared> {
+pub fn switch_declaration(input: Tokens) -> Parsed<Declared> {
     let becomes = expect(Becomes, "A switch is declared as in `switch s := first, second`.");
     (symbol(Switch), cut(identifier), becomes, list(expression))
         .map(|(_, name, _, entries)| Declared::Switch { name, entries })

@@ -9,9 +9,10 @@ use nom::sequence::{delimited, separated_pair};
 use super::burroughs::expressions::{self as deck, Brackets};
 use super::input::{Expected, Parsed, Tokens, expect, identifier, list, nested, symbol};
 use super::pointers::character_test;
+use super::simula::expressions as simula;
 use crate::syntax::{Bits, Expression, ExpressionKind, Infix, Link, Name, Prefix};
 use crate::token::Symbol::*;
-use crate::token::{Kind, Token};
+use crate::token::{Keyword, Kind, Token};
 
 type Rule<'t> = fn(Tokens<'t>) -> Parsed<'t, Expression<'t>>;
 
@@ -26,7 +27,7 @@ pub fn expression(input: Tokens) -> Parsed<Expression> {
             return simple_expression(input);
         }
         let otherwise = expect(Else, "A conditional expression has a value either way: `if B then x else y`.");
-        let consequence = if input.in_deck() { expression } else { simple_expression };
+        let consequence = if input.in_deck() || input.in_simula() { expression } else { simple_expression };
         let arm = (if_clause, cut(consequence), otherwise).map(|(condition, value, _)| (condition, value));
         let (rest, (arms, last)) = (many0(arm), cut(simple_expression)).parse(input)?;
         spanning(input, rest, ExpressionKind::Conditional(arms, Box::new(last)))
@@ -38,8 +39,18 @@ pub fn if_clause(input: Tokens) -> Parsed<Expression> {
     delimited(symbol(If), cut(expression), expect(Then, "A condition is written `if B then`.")).parse(input)
 }
 
-/// simple expression = implication { "equiv" implication }
+/// simple expression = Boolean tertiary { "or else" Boolean tertiary }
 fn simple_expression(input: Tokens) -> Parsed<Expression> {
+    if input.in_simula() { chain(input, boolean_tertiary, boolean_tertiary, &[Infix::OrElse]) } else { equivalence(input) }
+}
+
+/// Boolean tertiary = equivalence { "and then" equivalence }
+fn boolean_tertiary(input: Tokens) -> Parsed<Expression> {
+    chain(input, equivalence, equivalence, &[Infix::AndThen])
+}
+
+/// equivalence = implication { "equiv" implication }
+fn equivalence(input: Tokens) -> Parsed<Expression> {
     chain(input, implication, implication, &[Infix::Equivalent])
 }
 
@@ -73,8 +84,22 @@ fn boolean_secondary(input: Tokens) -> Parsed<Expression> {
 fn relation(input: Tokens) -> Parsed<Expression> {
     use Relation::*;
     let relations = [Less, NotGreater, Equal, NotLess, Greater, NotEqual].map(Infix::Relation);
+    if input.in_simula() {
+        let (rest, first) = chain(input, identity, identity, &relations)?;
+        return simula::class_test(input, rest, first);
+    }
     let (rest, first) = chain(input, sum, sum, &relations)?;
     character_test(input, rest, first)
+}
+
+/// identity = concatenation [ ( "==" | "=/=" ) concatenation ]
+fn identity(input: Tokens) -> Parsed<Expression> {
+    chain(input, concatenation, concatenation, &[Infix::Identical, Infix::NotIdentical])
+}
+
+/// concatenation = sum { "&" sum }
+fn concatenation(input: Tokens) -> Parsed<Expression> {
+    chain(input, sum, sum, &[Infix::Concatenate])
 }
 
 /// sum = signed term { ( "+" | "-" ) term }
@@ -122,8 +147,13 @@ fn chain<'t>(input: Tokens<'t>, first: Rule<'t>, operand: Rule<'t>, operators: &
 
 /// No identifier can follow an operand, so there `mod` is the operator even if the program has declared it.
 pub fn infix(token: &Token) -> Option<Infix> {
-    let Some(symbol) = token.symbol() else {
-        return token.is_word("mod").then_some(Infix::Mod).or(token.is_word("mux").then_some(Infix::Mux));
+    let symbol = match &token.kind {
+        Kind::Symbol(symbol) => symbol,
+        Kind::Keyword(Keyword::AndThen) => return Some(Infix::AndThen),
+        Kind::Keyword(Keyword::OrElse) => return Some(Infix::OrElse),
+        Kind::Keyword(Keyword::Identical) => return Some(Infix::Identical),
+        Kind::Keyword(Keyword::NotIdentical) => return Some(Infix::NotIdentical),
+        _ => return token.is_word("mod").then_some(Infix::Mod).or(token.is_word("mux").then_some(Infix::Mux)),
     };
     Some(match symbol {
         Power | Caret => Infix::Power,
@@ -142,6 +172,7 @@ pub fn infix(token: &Token) -> Option<Infix> {
         Or | Exclamation => Infix::Or,
         Impl => Infix::Implies,
         Equiv => Infix::Equivalent,
+        Ampersand => Infix::Concatenate,
         _ => return None,
     })
 }
@@ -149,6 +180,9 @@ pub fn infix(token: &Token) -> Option<Infix> {
 /// partial word = primary { "." "[" expression ":" expression "]" }
 pub fn partial_word(input: Tokens) -> Parsed<Expression> {
     const FORM: &str = "A partial word is written `x.[top:width]`, and a number has digits after its point.";
+    if input.in_simula() {
+        return simula::remote(input);
+    }
     let (rest, whole) = primary(input)?;
     if !rest.next().is(Dot) {
         return Ok((rest, whole));
@@ -165,7 +199,7 @@ pub fn partial_word(input: Tokens) -> Parsed<Expression> {
 }
 
 /// primary = number | "true" | "false" | string | designator | [ type ] "(" expression ")"
-fn primary(input: Tokens) -> Parsed<Expression> {
+pub fn primary(input: Tokens) -> Parsed<Expression> {
     let after = input.advance();
     let (rest, kind) = match &input.next().kind {
         Kind::Identifier(_) => designator(input)?,

@@ -79,6 +79,10 @@ impl<'t> Tokens<'t> {
         self.context.text.is_deck
     }
 
+    pub fn in_simula(self) -> bool {
+        self.context.text.is_simula
+    }
+
     pub fn rest(self) -> &'t [Token] {
         self.rest
     }

@@ -11,11 +11,13 @@ mod input;
 mod machines;
 mod pointers;
 mod recovery;
+mod simula;
 mod statements;
 
 use b6700_source::{Diagnostic, Span};
 
 pub use self::input::Context;
+pub use self::simula::module;
 use self::input::{Parsed, Tokens, expect};
 use crate::syntax::{Block, Declaration, Statement, StatementKind};
 use crate::token::{Kind, Symbol};

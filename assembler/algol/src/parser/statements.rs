@@ -11,9 +11,10 @@ use super::expressions::{actual_parameter_part, expression, if_clause, partial_w
 use super::input::{Expected, Mismatch, Parsed, Tokens, expect, identifier, list, nested, symbol};
 use super::pointers::{begins_replacement, replacement};
 use super::recovery::{late_declaration, recover};
+use super::simula::statements::own_statement;
 use crate::limits;
 use crate::syntax::{Block, Expression, ExpressionKind, For, ForElement, Initiation, Statement, StatementKind};
-use crate::token::Kind;
+use crate::token::{Keyword, Kind};
 use crate::token::Symbol::{self, *};
 
 /// statement = { label ":" } ( block | go to statement | conditional statement | for statement | while statement
@@ -29,13 +30,16 @@ pub fn statement(input: Tokens) -> Parsed<Statement> {
                 Statement { labels, kind: StatementKind::Deck(Box::new(special)), span: start.span_to(rest) },
             ));
         }
+        if let Some(parsed) = start.in_simula().then(|| own_statement(start)).flatten() {
+            return parsed.map(|(rest, kind)| (rest, Statement { labels, kind, span: start.span_to(rest) }));
+        }
         let (rest, kind) = match start.next().kind {
             Kind::Symbol(Begin) => block.map(StatementKind::Block).parse(start)?,
             Kind::Symbol(Goto) => go_to_statement(start)?,
             Kind::Symbol(If) => conditional_statement(start)?,
             Kind::Symbol(Symbol::For) => for_statement(start)?,
             Kind::Symbol(While) => while_statement(start)?,
-            Kind::Symbol(Do) => do_statement(start)?,
+            Kind::Symbol(Do) if !start.in_simula() => do_statement(start)?,
             Kind::Identifier(_) if begins_case(start) => case_statement(start)?,
             Kind::Identifier(_) if begins_initiation(start) => initiation(start)?,
             Kind::Identifier(_) if begins_replacement(start) => replacement(start)?,
@@ -118,6 +122,7 @@ fn conditional_statement(input: Tokens) -> Parsed<StatementKind> {
         let dangles = match consequence.kind {
             // There an `else` belongs to the nearest `if`.
             _ if input.in_deck() => false,
+            StatementKind::For(_) | StatementKind::While(..) | StatementKind::Conditional(..) if input.in_simula() => false,
             StatementKind::Conditional(..) => {
                 let note =
                     "Put `begin` and `end` round the inner conditional, to show which `if` an `else` belongs to.";
@@ -144,12 +149,17 @@ const FOR_FORM: &str =
 /// for statement = for clause statement
 fn for_statement(input: Tokens) -> Parsed<StatementKind> {
     let (rest, ((variable, elements), body)) = (for_clause, statement).parse(input)?;
-    Ok((rest, StatementKind::For(Box::new(For { variable, elements, body }))))
+    let denotes = input.ahead(2).is_keyword(Keyword::Denotes);
+    Ok((rest, StatementKind::For(Box::new(For { variable, denotes, elements, body }))))
 }
 
 /// for clause = "for" variable ":=" for list element { "," for list element } "do"
 pub fn for_clause<'t>(input: Tokens<'t>) -> Parsed<'t, (Expression<'t>, Vec<ForElement<'t>>)> {
-    (symbol(Symbol::For), cut(partial_word), expect(Becomes, FOR_FORM), list(for_list_element), expect(Do, FOR_FORM))
+    let becomes = |input: Tokens<'t>| match input.next() {
+        sign if sign.is_keyword(Keyword::Denotes) => Ok((input.advance(), sign.span)),
+        _ => expect(Becomes, FOR_FORM)(input),
+    };
+    (symbol(Symbol::For), cut(partial_word), becomes, list(for_list_element), expect(Do, FOR_FORM))
         .map(|(_, variable, _, elements, _)| (variable, elements))
         .parse(input)
 }

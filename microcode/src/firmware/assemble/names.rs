@@ -40,6 +40,7 @@ impl Names {
         let constants = [
             variants::<Tag>(|tag| tag as u64),
             variants::<Size>(|size| size as u64),
+            variants::<layout::RecordKind>(|kind| kind as u64),
             variants::<ProcessorPort>(|port| port as u64),
             variants::<Unit>(|unit| unit as u64),
             variants::<UnitPort>(|port| port as u64),
@@ -56,6 +57,7 @@ impl Names {
                 ("trunk_cell", cells::TRUNK.offset().into()),
                 ("mcp_cell", cells::MCP.offset().into()),
                 ("stack_vector_cell", cells::STACK_VECTOR.offset().into()),
+                ("heap_table_cell", cells::HEAP_TABLE.offset().into()),
                 ("interrupt_cell", cells::INTERRUPT_PROCEDURE.offset().into()),
             ],
         ];

@@ -1,0 +1,40 @@
+//! Throwing and catching.
+
+use serde::Serialize;
+
+use crate::{ClassId, Expression, Statement, Symbol};
+
+/// A statement with handlers. No label of the frame stands in any of its parts, and no try statement in `finally`,
+/// unless inside a block.
+#[derive(Serialize)]
+pub struct Try {
+    pub body: Statement,
+    pub catching: Option<Catching>,
+    /// It runs however the body or a clause is left.
+    pub finally: Option<Statement>,
+}
+
+#[derive(Serialize)]
+pub struct Catching {
+    /// The variable that is given the exception: what the MCP knows of the throw.
+    pub exception: Symbol,
+    /// The object that the exception carries, or none.
+    pub object: Expression,
+    /// The first whose class the object is in takes it.
+    pub clauses: Vec<Catch>,
+}
+
+#[derive(Serialize)]
+pub struct Catch {
+    pub class: ClassId,
+    /// It is given the object.
+    pub variable: Symbol,
+    pub handler: Statement,
+}
+
+#[derive(Serialize)]
+pub enum Throw {
+    Object(Expression),
+    /// Once more, the exception in this variable.
+    Again(Symbol),
+}
