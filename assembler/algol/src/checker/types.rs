@@ -12,7 +12,7 @@ use b6700_tree::{Expression, Primitive, Type};
 use super::{Checker, erroneous};
 
 /// ALGOL's rules about the types of the tree.
-pub trait Rules {
+pub trait Rules: Copy {
     fn is_integer(self) -> bool;
     fn is_arithmetic(self) -> bool;
     /// Whether an expression may not look inside it.
