@@ -19,6 +19,7 @@ mod literal;
 mod parser;
 mod readings;
 mod scanner;
+mod simula;
 mod stages;
 mod syntax;
 mod text;
@@ -103,8 +104,10 @@ fn translate(
     let Some(syntax) = parser::program(&context, errors) else { return Progress::Unparsed };
     let Some(tree) = checker::check(&syntax, text, environment, errors, warnings) else { return Progress::Parsed };
     drop(syntax);
-    b6700_lower::lower(&tree, text.sources(), environment).map(Progress::Built).unwrap_or_else(|found| {
-        *errors = found;
-        Progress::Parsed
-    })
+    b6700_lower::lower(&tree, text.sources(), environment, Default::default()).map(Progress::Built).unwrap_or_else(
+        |found| {
+            *errors = found;
+            Progress::Parsed
+        },
+    )
 }

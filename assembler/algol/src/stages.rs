@@ -56,6 +56,9 @@ fn token_line(token: &Token, text: &Text) -> String {
         Kind::Identifier(name) => ("identifier", name.to_string()),
         Kind::Number(number) => ("number", number.to_string()),
         Kind::String(string) => ("string", format!("{string:?}")),
+        Kind::Keyword(word) => ("keyword", <&str>::from(word).to_owned()),
+        Kind::Character(_) => ("character", format!("{:?}", text.slice(token.span))),
+        Kind::Text(_) => ("string", format!("{:?}", text.slice(token.span))),
         Kind::Format(_) => ("format", format!("{:?}", text.slice(token.span))),
         Kind::Invalid | Kind::EndOfText => return String::new(),
     };

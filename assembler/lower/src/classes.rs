@@ -45,7 +45,9 @@ impl<'t> Lowering<'t> {
             }
             for parameter in &class.parameters {
                 this.allot_parameter(parameter);
-                if (parameter.passing, parameter.specification) == (Passing::Value, Specification::Simple(ValueType::Double)) {
+                if (parameter.passing, parameter.specification)
+                    == (Passing::Value, Specification::Simple(ValueType::Double))
+                {
                     this.new_cell(routine, Content::Parameter, parameter.symbol.span());
                 }
             }
@@ -91,7 +93,8 @@ impl<'t> Lowering<'t> {
         });
         for (cell, target) in class.body.labels.iter().map(|label| (label, label)).chain(jumps) {
             let (cell, target) = (self.cell(cell), self.binding(target));
-            let content = target.label.map(Content::Label).or(target.routine.map(|code| Content::Entry(Entry::routine(code))));
+            let content =
+                target.label.map(Content::Label).or(target.routine.map(|code| Content::Entry(Entry::routine(code))));
             self.routine(self.frame).set_content(cell, content.unwrap_or(Content::Zero));
         }
     }

@@ -34,7 +34,11 @@ pub struct Table<'t> {
 
 impl<'t> Table<'t> {
     pub fn new(hierarchy: &Hierarchy<'t>, dispatch: Dispatch) -> Table<'t> {
-        if dispatch == Dispatch::Displacement { Table::with_rows_overlapped(hierarchy) } else { Table::with_rows_apart(hierarchy) }
+        if dispatch == Dispatch::Displacement {
+            Table::with_rows_overlapped(hierarchy)
+        } else {
+            Table::with_rows_apart(hierarchy)
+        }
     }
 
     fn with_rows_apart(hierarchy: &Hierarchy<'t>) -> Table<'t> {
@@ -88,7 +92,9 @@ impl<'t> Lowering<'t> {
 
     /// Enters a virtual procedure, once its object and its parameters have been pushed.
     pub(crate) fn enter_virtual(&mut self, VirtualCall { virtual_procedure, class, .. }: &VirtualCall) {
-        if let Some(procedure) = self.hierarchy.only_target(*class, virtual_procedure).filter(|_| self.options.devirtualise) {
+        if let Some(procedure) =
+            self.hierarchy.only_target(*class, virtual_procedure).filter(|_| self.options.devirtualise)
+        {
             // The label is for whoever reads the listing.
             let note = self.builder.named_label(&format!("devirtualised_{}", virtual_procedure.name()));
             self.place(note);
@@ -96,7 +102,9 @@ impl<'t> Lowering<'t> {
         }
         let (table, column) = (self.table_cell(virtual_procedure.span()), self.table.columns[virtual_procedure]);
         match self.options.dispatch {
-            Dispatch::Operator => return self.emit_with(SEND, &[Operand::Couple(table), Operand::Number(column as u16)]),
+            Dispatch::Operator => {
+                return self.emit_with(SEND, &[Operand::Couple(table), Operand::Number(column as u16)]);
+            }
             Dispatch::Table => {
                 self.emit_all(&[RCVR, CLAS]);
                 self.add_constant(column as i64);

@@ -111,7 +111,9 @@ impl Routine<'_> {
     }
 
     pub fn set_content(&mut self, cell: Couple, content: Content) {
-        if let Some(held) = cell.offset().checked_sub(Couple::FIRST_CELL).and_then(|at| self.cells.get_mut(usize::from(at))) {
+        if let Some(held) =
+            cell.offset().checked_sub(Couple::FIRST_CELL).and_then(|at| self.cells.get_mut(usize::from(at)))
+        {
             *held = content;
         }
     }

@@ -64,7 +64,8 @@ impl<'t> Hierarchy<'t> {
 
     /// A class's prefixes, the outermost first, and then itself.
     pub fn layers(&self, id: ClassId) -> Vec<&'t Class> {
-        let outward = std::iter::successors(Some(self.class(id)), |class| class.prefix.map(|prefix| self.class(prefix)));
+        let outward =
+            std::iter::successors(Some(self.class(id)), |class| class.prefix.map(|prefix| self.class(prefix)));
         let mut layers: Vec<_> = outward.collect();
         layers.reverse();
         layers

@@ -44,8 +44,8 @@ use self::dispatch::Table;
 use self::exceptions::Stretch;
 use self::frames::Routine;
 use self::hierarchy::Hierarchy;
-pub use self::options::{Dispatch, Options, Unwind};
 use self::operators::{Op, Operators};
+pub use self::options::{Dispatch, Options, Unwind};
 
 /// The cause that is given when a program is too large to be worth another attempt.
 pub const TOO_LARGE: &str = "program too large";
@@ -58,7 +58,12 @@ const MAX_ERRORS: usize = 100;
 ///
 /// # Errors
 /// Each limit that it passes, and each operator or procedure that `environment` lacks.
-pub fn lower(program: &Program, sources: &[Source], environment: &Environment, options: Options) -> Result<Object, Vec<Diagnostic>> {
+pub fn lower(
+    program: &Program,
+    sources: &[Source],
+    environment: &Environment,
+    options: Options,
+) -> Result<Object, Vec<Diagnostic>> {
     let hierarchy = Hierarchy::new(&program.classes);
     let table = Table::new(&hierarchy, options.dispatch);
     if !table.fits() {

@@ -1,8 +1,18 @@
 //! The choices that the lowering leaves to its user. All give the same results.
 
 /// How a call of a virtual procedure finds it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[derive(strum::Display, strum::EnumString, strum::VariantArray, strum::VariantNames)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum Dispatch {
     /// By the operator SEND, in a table that has a row for each class.
@@ -17,8 +27,18 @@ pub enum Dispatch {
 }
 
 /// How a throw finds its handler.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[derive(strum::Display, strum::EnumString, strum::VariantArray, strum::VariantNames)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum Unwind {
     /// By looking up each return address in a table. Entering a try statement costs nothing.

@@ -22,7 +22,10 @@ impl<'t> Lowering<'t> {
         statement.labels.iter().for_each(|label| self.place_declared(label));
         self.routine(self.frame).release_shared_cells();
         // A debugger steps to the statements inside these, and not to the whole.
-        if !matches!(statement.kind, StatementKind::Empty | StatementKind::Compound(_) | StatementKind::DoUntil(..) | StatementKind::Inner) {
+        if !matches!(
+            statement.kind,
+            StatementKind::Empty | StatementKind::Compound(_) | StatementKind::DoUntil(..) | StatementKind::Inner
+        ) {
             self.mark(statement.span);
         }
         deeper(|| match &statement.kind {

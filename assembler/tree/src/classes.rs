@@ -43,9 +43,15 @@ pub struct Class {
 /// What a virtual quantity means in a class and its subclasses, unless they match it again.
 #[derive(Serialize)]
 pub enum Match {
-    Procedure { virtual_procedure: Symbol, procedure: Symbol },
+    Procedure {
+        virtual_procedure: Symbol,
+        procedure: Symbol,
+    },
     /// A virtual label or switch is a variable, which is given this one when the object is made.
-    Jump { variable: Symbol, target: Symbol },
+    Jump {
+        variable: Symbol,
+        target: Symbol,
+    },
 }
 
 /// A cell of an object.

@@ -197,7 +197,10 @@ pub enum RunsOn {
 impl Declaration {
     /// Whether something is done for it each time that its block is entered.
     pub fn acts_on_entry(&self) -> bool {
-        !matches!(self, Declaration::Variable { .. } | Declaration::Procedure(_) | Declaration::Switch(_) | Declaration::Class(_))
+        !matches!(
+            self,
+            Declaration::Variable { .. } | Declaration::Procedure(_) | Declaration::Switch(_) | Declaration::Class(_)
+        )
     }
 
     /// The procedure that it declares, if that is an instruction of a guest machine.

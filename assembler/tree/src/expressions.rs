@@ -11,7 +11,10 @@ use b6700_microcode::word::Word;
 use b6700_source::Span;
 use serde::Serialize;
 
-use crate::{Assignment, Attribute, AttributeFetch, ClassId, Parameter, Primitive, Procedure, Shape, Symbol, VirtualCall, as_number, as_text};
+use crate::{
+    Assignment, Attribute, AttributeFetch, ClassId, Parameter, Primitive, Procedure, Shape, Symbol, VirtualCall,
+    as_number, as_text,
+};
 
 #[derive(Serialize)]
 pub struct Expression {

@@ -6,7 +6,9 @@ use b6700_microcode::word::Word;
 use b6700_source::Span;
 use serde::Serialize;
 
-use crate::{Attribute, Call, Declaration, Element, Expression, OutOfRange, Primitive, Relation, Symbol, Throw, Try, as_number};
+use crate::{
+    Attribute, Call, Declaration, Element, Expression, OutOfRange, Primitive, Relation, Symbol, Throw, Try, as_number,
+};
 
 /// All that runs in one frame.
 #[derive(Serialize)]

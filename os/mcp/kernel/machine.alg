@@ -18,18 +18,24 @@ define signBits = [46:1] #, exponentSignBits = [45:1] #, exponentBits = [44:6] #
        microcodedBits = [46:1] #, stackOperandsBits = [45:5] #, inlineOperandsBits = [40:5] #,
        programEntryBits = [31:16] #, systemEntryBits = [15:16] #, presentBits = [47:1] #, copyBits = [46:1] #,
        indexedBits = [45:1] #, pagedBits = [44:1] #, readOnlyBits = [43:1] #, sizeBits = [42:3] #,
-       lengthBits = [39:20] #, indexBits = [39:20] #, addressBits = [19:20] #, incrementBits = [47:12] #,
-       finalBits = [35:16] #, currentBits = [15:16] #;
+       lengthBits = [39:20] #, indexBits = [39:20] #, addressBits = [19:20] #, isObjectBits = [47:1] #,
+       recordBits = [39:20] #, classBits = [13:14] #, activationBits = [44:1] #, markedBits = [47:1] #,
+       recordKindBits = [46:3] #, incrementBits = [47:12] #, finalBits = [35:16] #, currentBits = [15:16] #;
 
 % What the elements of a row are.
 define wordsSize = 0 #, doublesSize = 1 #, charactersSize = 4 #, pointerSize = 5 #, integersSize = 7 #;
+
+% What a record on the heap holds.
+define holeRecord = 0 #, frameRecord = 1 #, rowRecord = 2 #, charactersRecord = 3 #, stackRecord = 4 #,
+       textRecord = 5 #, exceptionRecord = 6 #;
 
 % The cells of an ip record.
 define ipCounter = 2 #, ipInterpreter = 3 #, ipProgram = 4 #, ipStatic = 5 #, ipDynamic = 6 #, ipOptable = 7 #,
        ipAdded = 8 #, ipInstruction = 9 #;
 
 % Limits.
-define largestInteger = 549755813887 #, pageWords = 256 #, firstProgramSegment = 1024 #, guestLevel = 31 #;
+define largestInteger = 549755813887 #, pageWords = 256 #, firstProgramSegment = 1024 #, firstTaskStack = 16 #,
+       guestLevel = 31 #;
 
 % The processor's own ports.
 define interruptPort = 0 #, timerPort = 1 #, clockPort = 2 #, memorySizePort = 3 #, haltPort = 4 #, datePort = 5 #;
@@ -52,16 +58,17 @@ define ioClass = 20 #, controlClass = 22 #, operatorClass = 24 #, alarmClass = 2
 define memoryProtectCause = 0 #, invalidOperandCause = 1 #, divideByZeroCause = 2 #, exponentOverflowCause = 3 #,
        exponentUnderflowCause = 4 #, invalidIndexCause = 5 #, integerOverflowCause = 6 #, bottomOfStackCause = 7 #,
        presenceCause = 8 #, sequenceErrorCause = 9 #, wrongNumberOfParametersCause = 10 #,
-       privilegedOperatorCause = 11 #, blockExitCause = 12 #, goToCause = 13 #, loopCause = 0 #,
-       invalidAddressCause = 3 #, stackUnderflowCause = 4 #, unknownOperatorCause = 5 #, timerCause = 0 #,
-       stackLimitCause = 1 #, ioCause = 20 #;
+       privilegedOperatorCause = 11 #, blockExitCause = 12 #, goToCause = 13 #, noneReferenceCause = 14 #,
+       wrongClassCause = 15 #, unmatchedVirtualCause = 16 #, objectNotDetachedCause = 17 #,
+       objectNotOperatingCause = 18 #, heapFullCause = 19 #, loopCause = 0 #, invalidAddressCause = 3 #,
+       stackUnderflowCause = 4 #, unknownOperatorCause = 5 #, timerCause = 0 #, stackLimitCause = 1 #, ioCause = 20 #;
 
 % What reports call the alarms.
 define loopName = "loop" #, invalidAddressName = "invalid address" #, stackUnderflowName = "stack underflow" #,
        unknownOperatorName = "unknown operator" #;
 
 % The bits of the operator class that can mean a fault, and a statement for each from bit 0 up.
-define operatorFaultBits = [11:12] #,
+define operatorFaultBits = [18:19] #,
        withEachFaultName(action) =
          action("memory protect");
          action("invalid operand");
@@ -74,4 +81,11 @@ define operatorFaultBits = [11:12] #,
          action("presence");
          action("sequence error");
          action("wrong number of parameters");
-         action("privileged operator") #;
+         action("privileged operator");
+         action("block exit");
+         action("go to");
+         action("none reference");
+         action("wrong class");
+         action("unmatched virtual");
+         action("object not detached");
+         action("object not operating") #;

@@ -55,6 +55,7 @@ impl<'t> Checker<'t> {
         let (storage, origin) = match own {
             _ if self.at_system_level() => (Storage::Save, Origin::Save),
             true => (Storage::Own, Origin::Declared),
+            false if self.frame.is_on_heap() => (Storage::Heap, Origin::Declared),
             false => (Storage::Local, Origin::Declared),
         };
         if storage == Storage::Save {
@@ -82,7 +83,7 @@ impl<'t> Checker<'t> {
         element: ValueType,
         storage: Storage,
     ) -> Declaration {
-        self.scopes.in_bounds = storage == Storage::Local;
+        self.scopes.in_bounds = matches!(storage, Storage::Local | Storage::Heap);
         let mut bound = |written| self.value_as(written, Type::Integer, format_args!("A bound"));
         let bounds = segment
             .bounds
@@ -164,6 +165,7 @@ impl<'t> Checker<'t> {
             written.iter().enumerate().map(|(at, one)| self.subscript(one, lower_bounds.get(at).copied().flatten()));
         Rc::new(Element {
             array: array.clone(),
+            object: None,
             access,
             subscripts: subscripts.collect(),
             in_any_order,

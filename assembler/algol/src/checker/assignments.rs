@@ -40,6 +40,7 @@ impl LeftPart {
         let symbol = match &self.place {
             Place::Variable(symbol) | Place::Parameter(symbol) => symbol,
             Place::Element(element) => &element.array,
+            Place::Attribute(attribute) => &attribute.symbol,
         };
         (self.ty == Type::Unspecified && self.field.is_none()).then_some(symbol)
     }

@@ -1,7 +1,7 @@
 //! Closures, and the retained procedures whose frames they may name.
 //!
 //! Nothing here can dangle. A closure names only the program's outer block or a record on the heap, and a record holds
-//! only operands, strings, closures and machines.
+//! only operands, strings, arrays, closures and machines.
 
 use std::rc::Rc;
 
@@ -21,12 +21,12 @@ use crate::syntax::{self, Declared, ExpressionKind as Syntax, Name};
 
 /// Whether what it declares can be copied to the heap, and needs nothing done when its block is left.
 fn can_be_retained(declaration: &syntax::Declaration) -> bool {
-    use ValueType::{Boolean, Closure, Event, Integer, Real, Task};
+    use ValueType::{Boolean, Closure, Double, Event, Integer, Real, Task};
     match declaration.declared {
         Declared::Variables { own, kind, .. } => {
             own || matches!(kind, Integer | Real | Boolean | Closure | Event | Task)
         }
-        Declared::Arrays { own, .. } => own,
+        Declared::Arrays { own, kind, .. } => own || matches!(kind, Integer | Real | Boolean | Double),
         Declared::Procedure(_) | Declared::Machines(_) => true,
         _ => false,
     }
@@ -48,7 +48,7 @@ impl<'t> Checker<'t> {
             }
         }
         if let Some(block) = written.body.as_block().filter(|block| !block.declarations.iter().all(can_be_retained)) {
-            let note = "Its head declares simple variables, procedures and machines. Put the rest in an inner block.";
+            let note = "Its head declares variables, arrays, procedures and machines. Put the rest in an inner block.";
             self.error("declaration cannot be retained", block.begin, note);
         }
     }

@@ -43,7 +43,14 @@ impl<'t> Checker<'t> {
         let outside = std::mem::take(&mut self.labels);
         let statements = vec![self.with_local_labels(body, rule)];
         let labels = std::mem::replace(&mut self.labels, outside);
-        Block { declarations: Vec::new(), labels, statements, begin: body.span, end: body.last_symbol() }
+        Block {
+            retained: self.frame.is_on_heap(),
+            declarations: Vec::new(),
+            labels,
+            statements,
+            begin: body.span,
+            end: body.last_symbol(),
+        }
     }
 
     pub(super) fn block_by(&mut self, block: &'t syntax::Block<'t>, rule: StatementRule<'_, 't>) -> Block {
@@ -52,7 +59,7 @@ impl<'t> Checker<'t> {
             let pending = this.declare_all(block);
             let declare_labels = |this: &mut Self| block.statements.iter().for_each(|one| this.declare_labels(one));
             // A retained procedure's declarations outlast its statements, so they must not go to its labels.
-            let may_see_labels = !this.frame.is_retained || this.frame == Frame::OUTER;
+            let may_see_labels = !this.frame.is_on_heap();
             if may_see_labels {
                 declare_labels(this);
             }
@@ -63,7 +70,14 @@ impl<'t> Checker<'t> {
             (declarations, block.statements.iter().map(|statement| rule(this, statement)).collect())
         });
         let labels = std::mem::replace(&mut self.labels, outside);
-        Block { declarations, labels, statements, begin: block.begin, end: block.end }
+        Block {
+            retained: self.frame.is_on_heap(),
+            declarations,
+            labels,
+            statements,
+            begin: block.begin,
+            end: block.end,
+        }
     }
 
     /// Instructions come first, so that an interpreter's lie in a row as its OPTABLE, and machines last, since they need
@@ -107,6 +121,7 @@ impl<'t> Checker<'t> {
                 let symbol = self.declare_new(*name, Meaning::Switch);
                 pending.push(Box::new(move |this| this.switch_of_labels(symbol, entries)));
             }
+            Declared::Simula(_) => {}
             Declared::Deck(parts) => self.declare_parts(parts, pending),
             Declared::Tables(kind, tables) => tables.iter().for_each(|table| self.declare_table(*kind, table)),
             Declared::Machines(machines) => {

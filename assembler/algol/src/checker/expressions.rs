@@ -120,6 +120,7 @@ impl<'t> Checker<'t> {
             }
             Syntax::Assignment(left, value) => self.assignment_value(left, value),
             Syntax::Concatenation(first, insertions) => self.concatenation(first, insertions),
+            Syntax::Simula(_) => erroneous(),
             Syntax::CharacterTest(test) => self.character_test(test),
         })
     }

@@ -71,6 +71,9 @@ impl<'t> Checker<'t> {
             Infix::Times => (Primitive::Multiply, sum),
             Infix::Mux => (Primitive::DoubleProduct, Type::Double),
             Infix::Divide => (Primitive::Divide, if sum == Type::Double { sum } else { Type::Real }),
+            Infix::AndThen | Infix::OrElse | Infix::Concatenate | Infix::Identical | Infix::NotIdentical => {
+                unreachable!("Simula has its own rule")
+            }
             Infix::And => (Primitive::And, Type::Boolean),
             Infix::Or => (Primitive::Or, Type::Boolean),
             Infix::Implies => (Primitive::Implies, Type::Boolean),

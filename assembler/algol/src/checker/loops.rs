@@ -22,7 +22,7 @@ struct Controlled<'t> {
 impl<'t> Checker<'t> {
     pub(super) fn for_statement(
         &mut self,
-        syntax::For { variable: written, elements, body }: &'t syntax::For<'t>,
+        syntax::For { variable: written, elements, body, .. }: &'t syntax::For<'t>,
     ) -> For {
         if let (Syntax::Identifier(name), Some(procedure @ Meaning::Procedure(_))) =
             (&written.kind, self.find_named(written))

@@ -154,6 +154,10 @@ impl Frame {
     /// That of the program's outer block, and of all that surrounds it.
     pub const OUTER: Frame = Frame { depth: 0, is_retained: true, has_optable: false };
 
+    pub fn is_on_heap(self) -> bool {
+        self.is_retained && self != Frame::OUTER
+    }
+
     pub fn inner(self) -> Frame {
         Frame { depth: self.depth + 1, is_retained: false, has_optable: false }
     }

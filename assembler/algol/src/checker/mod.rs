@@ -77,7 +77,7 @@ pub fn check<'t>(
     warnings.append(&mut checker.warnings);
     let name = Path::new(&text.sources()[0].name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let Checker { exports, symbols, .. } = checker;
-    errors.is_empty().then_some(Program { name, body, exports, symbols, span: program.span })
+    errors.is_empty().then_some(Program { name, body, classes: Vec::new(), exports, symbols, span: program.span })
 }
 
 struct Checker<'t> {

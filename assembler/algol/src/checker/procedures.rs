@@ -129,8 +129,7 @@ impl<'t> Checker<'t> {
         };
         let check = |this: &mut Self| {
             let kind = match written.kind {
-                ProcedureKind::Plain => tree::ProcedureKind::Plain,
-                ProcedureKind::Retained => tree::ProcedureKind::Retained,
+                ProcedureKind::Plain | ProcedureKind::Retained => tree::ProcedureKind::Plain,
                 ProcedureKind::Instruction if is_instruction => this.instruction_heading(written),
                 ProcedureKind::Instruction => tree::ProcedureKind::Operator,
                 ProcedureKind::Interpreter => this.interpreter_heading(written),
@@ -155,7 +154,16 @@ impl<'t> Checker<'t> {
             });
             this.enclosing.pop();
             let (symbol, result) = (declared.symbol.clone(), declared.result.clone().zip(written.result));
-            tree::Procedure { symbol, kind, control: written.control, parameters, result, runs_on, body }
+            tree::Procedure {
+                symbol,
+                kind,
+                control: written.control,
+                counts_parameters: false,
+                parameters,
+                result,
+                runs_on,
+                body,
+            }
         };
         self.in_frame(frame, |this| this.in_scope(written.name.span.to(written.body.span), check))
     }

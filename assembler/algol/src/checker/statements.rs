@@ -40,6 +40,7 @@ impl<'t> Checker<'t> {
                 StatementKind::DoUntil(Box::new(this.statement(body)), this.condition(condition))
             }
             Syntax::Initiate(initiation) => this.task_start(initiation),
+            Syntax::Simula(_) => StatementKind::Empty,
             Syntax::Deck(statement) => this.deck_statement(statement),
             Syntax::Replace(statement) => StatementKind::Replace(Box::new(this.replacement(statement))),
         })

@@ -52,7 +52,9 @@ pub fn begins_declaration(input: Tokens) -> bool {
 ///     | switch declaration | table declaration | [ "control" | "retained" ] [ type ] procedure declaration )
 pub fn declaration(input: Tokens) -> Parsed<Declaration> {
     if input.in_simula() {
-        return simula::declaration.map(|declared| Declaration { declared, private: false, comment: None }).parse(input);
+        return simula::declaration
+            .map(|declared| Declaration { declared, private: false, comment: None })
+            .parse(input);
     }
     let input = deck::skip_advice(input);
     if input.in_deck()

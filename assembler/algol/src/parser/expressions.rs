@@ -41,7 +41,11 @@ pub fn if_clause(input: Tokens) -> Parsed<Expression> {
 
 /// simple expression = Boolean tertiary { "or else" Boolean tertiary }
 fn simple_expression(input: Tokens) -> Parsed<Expression> {
-    if input.in_simula() { chain(input, boolean_tertiary, boolean_tertiary, &[Infix::OrElse]) } else { equivalence(input) }
+    if input.in_simula() {
+        chain(input, boolean_tertiary, boolean_tertiary, &[Infix::OrElse])
+    } else {
+        equivalence(input)
+    }
 }
 
 /// Boolean tertiary = equivalence { "and then" equivalence }

@@ -17,8 +17,8 @@ mod statements;
 use b6700_source::{Diagnostic, Span};
 
 pub use self::input::Context;
-pub use self::simula::module;
 use self::input::{Parsed, Tokens, expect};
+pub use self::simula::module;
 use crate::syntax::{Block, Declaration, Statement, StatementKind};
 use crate::token::{Kind, Symbol};
 

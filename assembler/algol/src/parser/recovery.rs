@@ -73,7 +73,10 @@ fn hint(mismatch: &Mismatch) -> Option<String> {
         (Some(Semicolon), Some(Else)) => "A `;` ends the whole conditional statement, so none may stand before `else`.",
         (Some(LeftParenthesis), Some(RightParenthesis)) => "A procedure without parameters has no parentheses.",
         (_, Some(Becomes)) if mismatch.expected == Expected::Symbol(Then) => "Equality is written `=`.",
-        (_, symbol) if mismatch.expected == Expected::Identifier && (symbol.is_some_and(Symbol::is_word) || found.keyword().is_some()) => {
+        (_, symbol)
+            if mismatch.expected == Expected::Identifier
+                && (symbol.is_some_and(Symbol::is_word) || found.keyword().is_some()) =>
+        {
             return Some(format!("{} is a reserved word.", mismatch.at.context().describe(found)));
         }
         _ => return None,

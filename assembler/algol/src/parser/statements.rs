@@ -14,8 +14,8 @@ use super::recovery::{late_declaration, recover};
 use super::simula::statements::own_statement;
 use crate::limits;
 use crate::syntax::{Block, Expression, ExpressionKind, For, ForElement, Initiation, Statement, StatementKind};
-use crate::token::{Keyword, Kind};
 use crate::token::Symbol::{self, *};
+use crate::token::{Keyword, Kind};
 
 /// statement = { label ":" } ( block | go to statement | conditional statement | for statement | while statement
 ///     | do statement | case statement | initiation | replacement | assignment or call | empty )
@@ -122,7 +122,9 @@ fn conditional_statement(input: Tokens) -> Parsed<StatementKind> {
         let dangles = match consequence.kind {
             // There an `else` belongs to the nearest `if`.
             _ if input.in_deck() => false,
-            StatementKind::For(_) | StatementKind::While(..) | StatementKind::Conditional(..) if input.in_simula() => false,
+            StatementKind::For(_) | StatementKind::While(..) | StatementKind::Conditional(..) if input.in_simula() => {
+                false
+            }
             StatementKind::Conditional(..) => {
                 let note =
                     "Put `begin` and `end` round the inner conditional, to show which `if` an `else` belongs to.";

@@ -42,7 +42,9 @@ pub fn read(source: &Source, files: &dyn Files) -> Scanned {
     let mut reader = Reader { files, text, tokens: Vec::new(), errors: Vec::new(), declared: HashSet::new() };
     let outcome = reader.read_all(source);
     let Reader { text, tokens, mut errors, .. } = reader;
-    let is_whole = outcome.is_ok() && errors.len() < limits::ERRORS && errors.iter().all(|error| error.cause != WordsInARow::TOO_MANY);
+    let is_whole = outcome.is_ok()
+        && errors.len() < limits::ERRORS
+        && errors.iter().all(|error| error.cause != WordsInARow::TOO_MANY);
     errors.extend(outcome.err());
     Scanned { text, tokens: is_whole.then_some(tokens), errors }
 }
@@ -92,10 +94,13 @@ impl Reader<'_> {
         let last = scan.tokens[scan.tokens.len() - 1].span;
         self.tokens.push(scan.tokens);
         let own = self.text.sources().iter().zip(&self.tokens).filter(|(source, _)| !source.is_library());
-        let (bytes, symbols) = own.fold((0, 0), |(bytes, symbols), (source, tokens)| (bytes + source.text.len(), symbols + tokens.len() - 1));
+        let (bytes, symbols) = own
+            .fold((0, 0), |(bytes, symbols), (source, tokens)| (bytes + source.text.len(), symbols + tokens.len() - 1));
         if symbols > limits::SYMBOLS || bytes > MAX_SOURCE_BYTES || self.tokens.len() > limits::INCLUDES {
             let (symbols, size, files) = (limits::SYMBOLS, MAX_SOURCE_BYTES >> 20, limits::INCLUDES);
-            let note = format!("With its external declarations a program has at most {symbols} symbols, {size} MiB and {files} files.");
+            let note = format!(
+                "With its external declarations a program has at most {symbols} symbols, {size} MiB and {files} files."
+            );
             return Err(Diagnostic::new(limits::TOO_LARGE, last).note(note));
         }
         Ok(())
@@ -105,9 +110,11 @@ impl Reader<'_> {
     fn add_external(&mut self, External { span, name, path }: &External) -> Result<(), Diagnostic> {
         let given = path.as_deref().and_then(|path| path.rsplit(['/', '\\']).next()?.split('.').next());
         let stem = given.unwrap_or(self.text.slice(*span)).to_owned();
-        let capitalised: String = stem.chars().take(1).flat_map(char::to_uppercase).chain(stem.to_lowercase().chars().skip(1)).collect();
+        let capitalised: String =
+            stem.chars().take(1).flat_map(char::to_uppercase).chain(stem.to_lowercase().chars().skip(1)).collect();
         let spellings = [stem.clone(), stem.to_lowercase(), capitalised, stem.to_uppercase()];
-        let mut paths = ["sim", "SIM"].iter().flat_map(|suffix| spellings.iter().map(move |stem| format!("{stem}.{suffix}")));
+        let mut paths =
+            ["sim", "SIM"].iter().flat_map(|suffix| spellings.iter().map(move |stem| format!("{stem}.{suffix}")));
         let from = self.text.source(*span);
         let is_there = |path: &String| self.files.read(&Path::new(&from.name).with_file_name(path)).is_ok();
         let found = paths.find(is_there).unwrap_or(format!("{stem}.sim"));
@@ -149,13 +156,17 @@ fn externals(tokens: &[Token]) -> Vec<External> {
         if statement.get(start + 1).is_some_and(|kind| kind.identifier().is_some()) {
             continue;
         }
-        let items = statement[start..].splitn(2, |token| token.is_keyword(Keyword::Class) || token.is(Symbol::Procedure)).nth(1);
+        let items = statement[start..]
+            .splitn(2, |token| token.is_keyword(Keyword::Class) || token.is(Symbol::Procedure))
+            .nth(1);
         for item in items.unwrap_or_default().split(|token| token.is(Symbol::Comma)) {
             let path = match item.get(2).map(|token| &token.kind) {
                 Some(Kind::Text(path)) => Some(String::from_utf8_lossy(path).into_owned()),
                 _ => None,
             };
-            found.extend(item.first().and_then(|name| Some(External { span: name.span, name: name.identifier()?.into(), path })));
+            found.extend(
+                item.first().and_then(|name| Some(External { span: name.span, name: name.identifier()?.into(), path })),
+            );
         }
     }
     found

@@ -64,7 +64,10 @@ pub fn scan(source: &Source, file: u16) -> Scan {
         in_try: vec![false],
     };
     let mut words = WordsInARow::default();
-    while scanner.scan.errors.len() < limits::ERRORS && scanner.scan.tokens.len() <= limits::SYMBOLS && scanner.skip_blanks() {
+    while scanner.scan.errors.len() < limits::ERRORS
+        && scanner.scan.tokens.len() <= limits::SYMBOLS
+        && scanner.skip_blanks()
+    {
         scanner.token();
         if let Some(error) = words.check(&scanner.scan.tokens) {
             scanner.scan.errors.push(error);
@@ -160,7 +163,9 @@ impl<'s> Scanner<'s> {
         let merged = match (last.as_ref().map(|last| &last.kind), &kind) {
             (Some(Kind::Symbol(Symbol::And)), Kind::Symbol(Symbol::Then)) => Some(Kind::Keyword(Keyword::AndThen)),
             (Some(Kind::Symbol(Symbol::Or)), Kind::Symbol(Symbol::Else)) => Some(Kind::Keyword(Keyword::OrElse)),
-            (Some(Kind::Identifier(go)), Kind::Identifier(to)) if &**go == "go" && &**to == "to" => Some(Kind::Symbol(Symbol::Goto)),
+            (Some(Kind::Identifier(go)), Kind::Identifier(to)) if &**go == "go" && &**to == "to" => {
+                Some(Kind::Symbol(Symbol::Goto))
+            }
             _ => None,
         };
         if let Some((merged, last)) = merged.zip(last) {
@@ -190,11 +195,14 @@ impl<'s> Scanner<'s> {
             ["end", "else", "when", "otherwise"].iter().any(is) || (in_try && ["catch", "finally"].iter().any(is))
         };
         let start = self.offset();
-        while !self.rest.is_empty() && !self.rest.starts_with(';') && !word(self.rest).is_ok_and(|(_, word)| ends(word)) {
+        while !self.rest.is_empty() && !self.rest.starts_with(';') && !word(self.rest).is_ok_and(|(_, word)| ends(word))
+        {
             self.take(alt((take_while1(continues_word), recognize(anychar))));
         }
         let comment = &self.text[start..self.offset()];
-        if let Some(at) = comment.find(":=").or(comment.find(":-")).filter(|_| self.scan.warnings.len() < limits::ERRORS) {
+        if let Some(at) =
+            comment.find(":=").or(comment.find(":-")).filter(|_| self.scan.warnings.len() < limits::ERRORS)
+        {
             self.scan.warnings.push(token::ignored_statement(self.span(start + at..start + at + 2)));
         }
     }
@@ -232,7 +240,8 @@ impl<'s> Scanner<'s> {
             });
         }
         // After an operand, `&` joins texts.
-        let follows_operand = self.scan.tokens.last().is_some_and(|last| last.ends_operand() || matches!(last.kind, Kind::Text(_)));
+        let follows_operand =
+            self.scan.tokens.last().is_some_and(|last| last.ends_operand() || matches!(last.kind, Kind::Text(_)));
         let (whole, fraction) = (self.take(digits), self.take(preceded(char('.'), digits)));
         let has_digits = whole.is_some() || fraction.is_some();
         let ten = alt((tag("&&"), recognize(one_of(if has_digits { "&eE" } else { "&" }))));
@@ -285,7 +294,11 @@ impl<'s> Scanner<'s> {
             Some((code, _)) => Kind::Character(code),
             None => {
                 self.take((take_till(|c| c == '\'' || c == '\n'), opt(char('\''))));
-                self.complain("malformed character", start, "It is one byte, as in 'a' or '!10!'. Longer ones go in a string.")
+                self.complain(
+                    "malformed character",
+                    start,
+                    "It is one byte, as in 'a' or '!10!'. Longer ones go in a string.",
+                )
             }
         }
     }
@@ -301,12 +314,15 @@ fn word(input: &str) -> Scanned<'_, &str> {
 
 /// digits = digit { digit | "_" }
 fn digits(input: &str) -> Scanned<'_, String> {
-    recognize((digit1, take_while(|c: char| c.is_ascii_digit() || c == '_'))).map(|text: &str| text.replace('_', "")).parse(input)
+    recognize((digit1, take_while(|c: char| c.is_ascii_digit() || c == '_')))
+        .map(|text: &str| text.replace('_', ""))
+        .parse(input)
 }
 
 /// ISO code = "!" a number from 0 to 255 "!"
 fn iso_code(input: &str) -> Scanned<'_, u8> {
-    delimited(char('!'), map_res(take_while_m_n(1, 3, |c: char| c.is_ascii_digit()), str::parse), char('!')).parse(input)
+    delimited(char('!'), map_res(take_while_m_n(1, 3, |c: char| c.is_ascii_digit()), str::parse), char('!'))
+        .parse(input)
 }
 
 fn string_character(input: &str) -> Scanned<'_, Vec<u8>> {

@@ -157,7 +157,9 @@ impl<'t> SimulaStatement<'t> {
     /// The statements inside it that run in the same frame.
     pub fn parts(&self) -> Vec<&Statement<'t>> {
         match self {
-            SimulaStatement::Inspect(Inspection { clauses, otherwise, .. }) => clauses.iter().map(|(_, part)| part).chain(otherwise).collect(),
+            SimulaStatement::Inspect(Inspection { clauses, otherwise, .. }) => {
+                clauses.iter().map(|(_, part)| part).chain(otherwise).collect()
+            }
             SimulaStatement::Try(Try { body, clauses, finally }) => {
                 [body].into_iter().chain(clauses.iter().map(|(.., part)| part)).chain(finally).collect()
             }

@@ -356,7 +356,8 @@ impl<'e> Builder<'e> {
 
     /// Gives a class the named cells that its prefix has so far.
     pub fn inherit_cells(&mut self, prefix: RoutineId, class: RoutineId) {
-        let inherited: Vec<_> = self.drafts[prefix.index()].cells.iter().map(|cell| Cell { scope: class, ..cell.clone() }).collect();
+        let inherited: Vec<_> =
+            self.drafts[prefix.index()].cells.iter().map(|cell| Cell { scope: class, ..cell.clone() }).collect();
         self.drafts[class.index()].cells.extend(inherited);
     }
 

@@ -116,6 +116,7 @@ impl<'t> Checker<'t> {
             symbol,
             kind: ProcedureKind::Callback,
             control: false,
+            counts_parameters: true,
             parameters: vec![Parameter {
                 symbol: editor,
                 passing,
@@ -125,7 +126,14 @@ impl<'t> Checker<'t> {
             }],
             result: None,
             runs_on: RunsOn::Boss,
-            body: Block { declarations: Vec::new(), labels: Vec::new(), statements, begin: span, end: span },
+            body: Block {
+                retained: false,
+                declarations: Vec::new(),
+                labels: Vec::new(),
+                statements,
+                begin: span,
+                end: span,
+            },
         })
     }
 

@@ -108,7 +108,7 @@ pub fn list_element(input: Tokens) -> Parsed<Statement> {
         let (rest, kind) = match input.next().symbol() {
             Some(For) => (for_clause, cut(list_element))
                 .map(|((variable, elements), body)| {
-                    StatementKind::For(Box::new(syntax::For { variable, elements, body }))
+                    StatementKind::For(Box::new(syntax::For { variable, denotes: false, elements, body }))
                 })
                 .parse(input)?,
             Some(LeftBracket) => {

@@ -12,7 +12,9 @@ use crate::parser::declarations::{bound_pair, switch_declaration};
 use crate::parser::expressions::expression;
 use crate::parser::input::{Expected, Parsed, Tokens, expect, identifier, list, nested, symbol};
 use crate::parser::statements::statement;
-use crate::syntax::{ArraySegment, Class, Declared, Heading, Name, SimulaDeclaration, SimulaProcedure, SimulaType, Specified};
+use crate::syntax::{
+    ArraySegment, Class, Declared, Heading, Name, SimulaDeclaration, SimulaProcedure, SimulaType, Specified,
+};
 use crate::token::Symbol::*;
 use crate::token::{Keyword, Kind, Token};
 
@@ -44,7 +46,8 @@ pub fn declaration(input: Tokens) -> Parsed<Declared> {
             (rest, SimulaDeclaration::Arrays(of.unwrap_or(SimulaType::Plain(ValueType::Real)), segments))
         }
         (_, Some(of)) => {
-            let (rest, items) = list(|input| (identifier, opt(preceded(symbol(Equal), cut(expression)))).parse(input))(rest)?;
+            let (rest, items) =
+                list(|input| (identifier, opt(preceded(symbol(Equal), cut(expression)))).parse(input))(rest)?;
             if rest.next().is(LeftParenthesis) {
                 return rest.failure(Expected::Symbol(Semicolon), "An array is declared as in `real array a(1:10)`.");
             }
@@ -69,7 +72,9 @@ fn simula_type(input: Tokens) -> Parsed<SimulaType> {
         Kind::Keyword(Keyword::Short) => (expect(Integer, "The type is `short integer`.")(rest)?.0, ValueType::Integer),
         Kind::Keyword(Keyword::Long) => (expect(Real, "The type is `long real`.")(rest)?.0, ValueType::Double),
         Kind::Keyword(Keyword::Ref) => {
-            return delimited(expect(LeftParenthesis, FORM), cut(identifier), expect(RightParenthesis, FORM)).map(SimulaType::Ref).parse(rest);
+            return delimited(expect(LeftParenthesis, FORM), cut(identifier), expect(RightParenthesis, FORM))
+                .map(SimulaType::Ref)
+                .parse(rest);
         }
         _ => return input.error(Expected::Phrase("a type")),
     };
@@ -94,7 +99,8 @@ fn external(input: Tokens) -> Parsed<SimulaDeclaration> {
     if !rest.next().is_keyword(Keyword::Class) && !rest.next().is(Procedure) {
         return rest.failure(Expected::Phrase("`class` or `procedure`"), "Write it as in `external class Stack;`.");
     }
-    let (rest, _) = list(|input| (identifier, opt(preceded(symbol(Equal), cut(expression)))).parse(input))(rest.advance())?;
+    let (rest, _) =
+        list(|input| (identifier, opt(preceded(symbol(Equal), cut(expression)))).parse(input))(rest.advance())?;
     Ok((rest, SimulaDeclaration::External))
 }
 
@@ -133,7 +139,8 @@ fn class(input: Tokens) -> Parsed<Class> {
 /// heading = identifier [ "(" identifier list ")" ] ";" { ( "value" | "name" ) identifier list ";" } { specification }
 fn heading(input: Tokens) -> Parsed<Heading> {
     let formal_part = delimited(symbol(LeftParenthesis), list(identifier), expect(RightParenthesis, HEADING_FORM));
-    let (mut rest, (name, formals, _)) = (cut(identifier), opt(formal_part), expect(Semicolon, HEADING_FORM)).parse(input)?;
+    let (mut rest, (name, formals, _)) =
+        (cut(identifier), opt(formal_part), expect(Semicolon, HEADING_FORM)).parse(input)?;
     let mut heading = Heading::of(name);
     heading.formals = formals.unwrap_or_default();
     loop {
@@ -168,7 +175,8 @@ fn specification(input: Tokens) -> Parsed<Specified> {
         _ => return input.error(Expected::Phrase("a specifier")),
     };
     let is = opt(preceded(keyword(Keyword::Is), |input| nested(input, procedure)));
-    let semicolon = expect(Semicolon, "A heading lists bare identifiers. After `is` comes a heading, and an empty body.");
+    let semicolon =
+        expect(Semicolon, "A heading lists bare identifiers. After `is` comes a heading, and an empty body.");
     (list(identifier), is, semicolon).map(|(names, is, _)| Specified { form, of, names, is }).parse(rest)
 }
 

@@ -23,7 +23,9 @@ pub fn remote(input: Tokens) -> Parsed<Expression> {
                 let (rest, (name, actuals)) = (cut(identifier), opt(actual_parameter_part)).parse(rest.advance())?;
                 (rest, SimulaExpression::Remote(object, name, actuals.unwrap_or_default()))
             }
-            Kind::Keyword(Keyword::Qua) => cut(identifier).parse(rest.advance()).map(|(rest, class)| (rest, SimulaExpression::Qua(object, class)))?,
+            Kind::Keyword(Keyword::Qua) => cut(identifier)
+                .parse(rest.advance())
+                .map(|(rest, class)| (rest, SimulaExpression::Qua(object, class)))?,
             _ => return Ok((rest, object)),
         };
         object = spanning(input, rest, kind);
@@ -44,7 +46,9 @@ fn simple_primary(input: Tokens) -> Parsed<Expression> {
         Kind::Keyword(Keyword::New) => (cut(identifier), opt(actual_parameter_part))
             .map(|(class, actuals)| SimulaExpression::New(class, actuals.unwrap_or_default()))
             .parse(after)?,
-        Kind::Symbol(Symbol::Integer | Symbol::Real | Symbol::Boolean) => return input.error(Expected::Phrase("an expression")),
+        Kind::Symbol(Symbol::Integer | Symbol::Real | Symbol::Boolean) => {
+            return input.error(Expected::Phrase("an expression"));
+        }
         _ => return primary(input),
     };
     Ok((rest, spanning(input, rest, kind)))

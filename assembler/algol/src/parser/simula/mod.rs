@@ -7,7 +7,6 @@ pub mod statements;
 use b6700_source::Diagnostic;
 
 use super::input::{Context, Expected, Parsed, Tokens};
-use super::recovery;
 use crate::syntax::{Module, SimulaStatement, StatementKind};
 use crate::token::{Keyword, Kind, Symbol};
 
@@ -21,7 +20,7 @@ pub fn module<'t>(context: &'t Context<'t>, errors: &mut Vec<Diagnostic>) -> Opt
         match item(input, &mut module) {
             Ok((rest, ())) => input = rest,
             Err(mismatch) => {
-                recovery::abandon(context, mismatch);
+                context.abandon(mismatch);
                 break;
             }
         }
@@ -43,9 +42,13 @@ fn item<'t>(input: Tokens<'t>, module: &mut Module<'t>) -> Parsed<'t, ()> {
         return input.failure(Expected::Not("text after the end of the program"), note);
     }
     let (rest, program) = super::statements::statement(input)?;
-    let is_prefixed = matches!(&program.kind, StatementKind::Simula(inner) if matches!(**inner, SimulaStatement::PrefixedBlock(..)));
+    let is_prefixed =
+        matches!(&program.kind, StatementKind::Simula(inner) if matches!(**inner, SimulaStatement::PrefixedBlock(..)));
     if !is_prefixed && !matches!(program.kind, StatementKind::Block(_)) {
-        return input.failure(Expected::Symbol(Symbol::Begin), "A program is a block: `begin`, declarations, statements, `end`.");
+        return input.failure(
+            Expected::Symbol(Symbol::Begin),
+            "A program is a block: `begin`, declarations, statements, `end`.",
+        );
     }
     module.program = Some(program);
     Ok((rest, ()))
@@ -53,10 +56,18 @@ fn item<'t>(input: Tokens<'t>, module: &mut Module<'t>) -> Parsed<'t, ()> {
 
 /// Matches one of Simula's own keywords.
 fn keyword<'t>(wanted: Keyword) -> impl Fn(Tokens<'t>) -> Parsed<'t, ()> {
-    move |input| if input.next().is_keyword(wanted) { Ok((input.advance(), ())) } else { input.error(Expected::Phrase(wanted.into())) }
+    move |input| {
+        if input.next().is_keyword(wanted) {
+            Ok((input.advance(), ()))
+        } else {
+            input.error(Expected::Phrase(wanted.into()))
+        }
+    }
 }
 
 /// Matches a word that is not reserved.
 fn word<'t>(wanted: &'static str) -> impl Fn(Tokens<'t>) -> Parsed<'t, ()> {
-    move |input| if input.next().is_word(wanted) { Ok((input.advance(), ())) } else { input.error(Expected::Phrase(wanted)) }
+    move |input| {
+        if input.next().is_word(wanted) { Ok((input.advance(), ())) } else { input.error(Expected::Phrase(wanted)) }
+    }
 }

@@ -13,7 +13,8 @@ use crate::parser::expressions::expression;
 use crate::parser::input::{Expected, Parsed, Tokens, expect, identifier, list, symbol};
 use crate::parser::statements::statement;
 use crate::syntax::{
-    Activation, Choice, Class, ExpressionKind, Heading, Inspection, SimulaExpression, SimulaStatement, StatementKind, Timing, Try,
+    Activation, Choice, Class, ExpressionKind, Heading, Inspection, SimulaExpression, SimulaStatement, StatementKind,
+    Timing, Try,
 };
 use crate::token::Symbol::*;
 use crate::token::{Keyword, Kind, Token};
@@ -32,7 +33,10 @@ pub fn own_statement(input: Tokens) -> Option<Parsed<StatementKind>> {
         _ if input.next().is_word("throw") && begins_object(rest.next()) && !continues_try(rest) => {
             cut(expression).map(SimulaStatement::Throw).parse(rest)
         }
-        Kind::Identifier(_) | Kind::Keyword(Keyword::New | Keyword::This) | Kind::Symbol(LeftParenthesis) | Kind::Text(_) => {
+        Kind::Identifier(_)
+        | Kind::Keyword(Keyword::New | Keyword::This)
+        | Kind::Symbol(LeftParenthesis)
+        | Kind::Text(_) => {
             return Some(assignment_or_call(input));
         }
         _ => return None,
@@ -41,13 +45,19 @@ pub fn own_statement(input: Tokens) -> Option<Parsed<StatementKind>> {
 }
 
 fn begins_object(token: &Token) -> bool {
-    matches!(token.kind, Kind::Identifier(_) | Kind::Keyword(Keyword::New | Keyword::This | Keyword::None) | Kind::Symbol(If))
+    matches!(
+        token.kind,
+        Kind::Identifier(_) | Kind::Keyword(Keyword::New | Keyword::This | Keyword::None) | Kind::Symbol(If)
+    )
 }
 
 fn begins_statement(token: &Token) -> bool {
     use Keyword::{Activate, Inner, Inspect, Reactivate};
     begins_object(token)
-        || matches!(token.kind, Kind::Symbol(Begin | For | While | Goto | Switch) | Kind::Keyword(Activate | Reactivate | Inspect | Inner))
+        || matches!(
+            token.kind,
+            Kind::Symbol(Begin | For | While | Goto | Switch) | Kind::Keyword(Activate | Reactivate | Inspect | Inner)
+        )
 }
 
 /// Whether a `catch` or a `finally` stands next.
@@ -79,13 +89,22 @@ fn assignment_or_call(input: Tokens) -> Parsed<StatementKind> {
                 Kind::Symbol(Becomes) => Ok((rest, StatementKind::Assignment(left_parts, last))),
                 Kind::Keyword(Keyword::Denotes) => own(rest, SimulaStatement::Denotes(left_parts, last)),
                 _ if is_call && *sign != Kind::Symbol(Equal) => own(rest, SimulaStatement::Evaluate(last)),
-                _ => rest.failure(Expected::Symbol(Becomes), "An assignment is written `x := 1`, or `p :- q` for a reference."),
+                _ => rest.failure(
+                    Expected::Symbol(Becomes),
+                    "An assignment is written `x := 1`, or `p :- q` for a reference.",
+                ),
             };
         }
     };
     let (rest, body) = statement(rest)?;
     let (protected, hidden, virtuals) = Default::default();
-    own(rest, SimulaStatement::PrefixedBlock(Class { prefix: Some(prefix), heading: Heading::of(prefix), protected, hidden, virtuals, body }, actuals))
+    own(
+        rest,
+        SimulaStatement::PrefixedBlock(
+            Class { prefix: Some(prefix), heading: Heading::of(prefix), protected, hidden, virtuals, body },
+            actuals,
+        ),
+    )
 }
 
 /// inspection = "inspect" expression ( "do" statement | when clause { when clause } ) [ "otherwise" statement ]
@@ -94,7 +113,8 @@ fn inspection(input: Tokens) -> Parsed<SimulaStatement> {
     const FORM: &str = "An inspection is written `inspect x do S`, or `inspect x when C do S when D do T`.";
     let (rest, object) = cut(expression).parse(input)?;
     let (rest, clauses) = if rest.next().is_keyword(Keyword::When) {
-        many1((delimited(keyword(Keyword::When), cut(identifier).map(Some), expect(Do, FORM)), statement)).parse(rest)?
+        many1((delimited(keyword(Keyword::When), cut(identifier).map(Some), expect(Do, FORM)), statement))
+            .parse(rest)?
     } else {
         preceded(expect(Do, FORM), statement).map(|body| vec![(None, body)]).parse(rest)?
     };
@@ -119,7 +139,8 @@ fn try_statement(input: Tokens) -> Parsed<SimulaStatement> {
     const FORM: &str = "A try statement is written `try S catch C x do T finally U`, with no `;` between its parts.";
     let clause = (word("catch"), cut(identifier), cut(identifier), expect(Do, FORM), statement)
         .map(|((), class, variable, _, handler)| (class, variable, handler));
-    let (rest, (body, clauses, finally)) = (statement, many0(clause), opt(preceded(word("finally"), statement))).parse(input)?;
+    let (rest, (body, clauses, finally)) =
+        (statement, many0(clause), opt(preceded(word("finally"), statement))).parse(input)?;
     if clauses.is_empty() && finally.is_none() {
         return rest.failure(Expected::Phrase("`catch` or `finally`"), FORM);
     }
@@ -130,9 +151,16 @@ fn try_statement(input: Tokens) -> Parsed<SimulaStatement> {
 /// arm = "when" case { "," case } "do" statement
 fn choice(input: Tokens) -> Parsed<SimulaStatement> {
     const FORM: &str = "A switch statement is written `switch (1:9) n begin when 1, 3:5 do S; when none do T end`.";
-    let range = (expect(LeftParenthesis, FORM), cut(expression), expect(Colon, FORM), cut(expression), expect(RightParenthesis, FORM));
+    let range = (
+        expect(LeftParenthesis, FORM),
+        cut(expression),
+        expect(Colon, FORM),
+        cut(expression),
+        expect(RightParenthesis, FORM),
+    );
     let cases = list(|input| (expression, opt(preceded(symbol(Colon), cut(expression)))).parse(input));
-    let arm = (delimited(keyword(Keyword::When), cases, expect(Do, FORM)), terminated(statement, many0(symbol(Semicolon))));
+    let arm =
+        (delimited(keyword(Keyword::When), cases, expect(Do, FORM)), terminated(statement, many0(symbol(Semicolon))));
     (range, cut(expression), expect(Begin, FORM), many0(arm), expect(End, FORM))
         .map(|(_, key, _, arms, _)| SimulaStatement::Switch(Choice { key, arms }))
         .parse(input)
