@@ -7,7 +7,7 @@ use std::sync::Arc;
 use b6700_host::{Configuration, Machine};
 use b6700_inspect::mcp_symbols::Variable;
 use b6700_microcode::layout::MEMORY_WORDS;
-use b6700_os::{DEFAULT_TIME_SLICE, Dialect, MIN_MEMORY_WORDS, Mode, System};
+use b6700_os::{DEFAULT_TIME_SLICE, Dialect, Dispatch, Lowering, MIN_MEMORY_WORDS, Mode, System, Unwind};
 use b6700_runner::{EngineKind, Runner, Settings, UserPack};
 use b6700_source::Files;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -32,8 +32,42 @@ pub struct SystemOptions {
     /// Read ALGOL programs in this dialect [default: each in the one that it is written in]
     #[arg(long, value_parser = dialects(), ignore_case = true)]
     pub dialect: Option<Dialect>,
+    #[command(flatten)]
+    pub lowering: LoweringOptions,
     #[arg(skip)]
     pub confined: Option<ConfinedSource>,
+}
+
+/// The compiler's choices. All give the same results.
+#[derive(Args, Clone, Copy, Default)]
+pub struct LoweringOptions {
+    /// How a call finds a virtual procedure
+    #[arg(long, help_heading = LOWERING, default_value_t, value_parser = one_of::<Dispatch>(), value_name = "HOW")]
+    dispatch: Dispatch,
+    /// How a throw finds its handler
+    #[arg(long, help_heading = LOWERING, default_value_t, value_parser = one_of::<Unwind>(), value_name = "HOW")]
+    unwind: Unwind,
+    /// Look a virtual procedure up even where only one is possible
+    #[arg(long, help_heading = LOWERING)]
+    no_devirtualise: bool,
+    /// Collect garbage before every allocation, which is slow
+    #[arg(long, help_heading = LOWERING)]
+    collect_eagerly: bool,
+}
+
+const LOWERING: &str = "Compiling objects and exceptions";
+
+fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: strum::VariantNames + std::str::FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
+}
+
+impl From<LoweringOptions> for Lowering {
+    fn from(LoweringOptions { dispatch, unwind, no_devirtualise, collect_eagerly }: LoweringOptions) -> Lowering {
+        Lowering { dispatch, unwind, devirtualise: !no_devirtualise, collect_eagerly }
+    }
 }
 
 /// A program, a file of microcode or an MCP that is not to be read from the host's files at large.
@@ -53,7 +87,7 @@ impl SystemOptions {
         let warn = |warnings: &str| drop(writeln!(io::stderr(), "{warnings}"));
         let microcode: Vec<_> = self.microcode.iter().map(|path| (path.as_path(), self.files_for(path))).collect();
         let os = self.os.as_deref().map(|folder| (folder, self.files_for(folder)));
-        Ok(System::load(&microcode, os)?.reading(self.dialect, warn))
+        Ok(System::load(&microcode, os)?.reading(self.dialect, warn).lowering(self.lowering.into()))
     }
 
     fn files_for(&self, path: &Path) -> &dyn Files {

@@ -3,10 +3,12 @@
 use std::io;
 use std::path::Path;
 
-use b6700_algol::Dialect;
+use b6700_algol::{Dialect, Options};
 use b6700_microcode::{Firmware, Module};
 use b6700_object::{Environment, Object};
 use b6700_source::{Files, Source};
+
+use crate::shipped::WithShipped;
 
 /// Before decks shared the rule for underflow with other programs, each began by calling this.
 const OLD_DECK_PROLOGUE: &str = "deckbegins";
@@ -36,6 +38,7 @@ pub fn retranslate(old: &Object, environment: &Environment) -> Option<Object> {
     let uses = |name| old.imports().iter().any(|import| import.name == name);
     let percent = if uses("IDIV") { Dialect::Marst } else { Dialect::Plain };
     let readings = [uses(OLD_DECK_PROLOGUE).then_some(Dialect::Burroughs), Some(percent)];
-    let compile = |dialect| b6700_algol::compile_as(dialect, main, &carried, environment).ok();
+    let compile =
+        |dialect| b6700_algol::compile_as(dialect, Options::default(), main, &WithShipped(&carried), environment).ok();
     readings.into_iter().find_map(compile).map(|compiled| compiled.object)
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use b6700_source::Files;
+use b6700_source::{Files, Source};
 use include_dir::{Dir, File, include_dir};
 
 /// The MCP's source, with `mcp.alg` at the top.
@@ -12,11 +12,17 @@ pub(crate) static PROGRAMS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/programs
 
 static MACHINES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/machines");
 
-/// Some files, and behind them the shipped guest machines, so that any program can include `machines/x.alg`.
-pub(crate) struct WithMachines<'f>(pub &'f dyn Files);
+static SIMULA_LIBRARY: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/simula");
 
-impl Files for WithMachines<'_> {
+/// Some files, with the languages' libraries before them. Behind them are the shipped guest machines, so that any
+/// program can include `machines/x.alg`.
+pub(crate) struct WithShipped<'f>(pub &'f dyn Files);
+
+impl Files for WithShipped<'_> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        if let Ok(file) = path.strip_prefix(Path::new(Source::LIBRARY).join("simula")) {
+            return SIMULA_LIBRARY.read(file);
+        }
         self.0.read(path).or_else(|error| {
             let is_shipped = path.parent().is_some_and(|folder| folder.ends_with("machines"));
             let name = path.file_name().filter(|_| is_shipped && error.kind() == io::ErrorKind::NotFound);

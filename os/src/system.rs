@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use b6700_algol::{Dialect, Stage};
+use b6700_algol::{Dialect, Options, Stage};
 use b6700_microcode::word::Word;
 use b6700_microcode::{Firmware, Patch};
 use b6700_object::{BindError, Environment, Object};
@@ -12,7 +12,7 @@ use b6700_source::{Files, Source, nearest};
 
 use crate::error::LoadError;
 use crate::retranslation::retranslate;
-use crate::shipped::{Example, PROGRAMS, WithMachines};
+use crate::shipped::{Example, PROGRAMS, WithShipped};
 use crate::system_pack;
 
 /// The least memory in which the MCP is sure to have room for a program.
@@ -27,6 +27,7 @@ pub struct System {
     environment: Environment,
     pack: Vec<Word>,
     dialect: Option<Dialect>,
+    lowering: Options,
     /// Is called with the compiler's warnings.
     warn: fn(&str),
 }
@@ -65,13 +66,27 @@ impl System {
             .map_err(|error| LoadError::Unbound(name.clone(), error.into()))?;
         let pack = system_pack::lay_out(&firmware, &mcp).map_err(|why| LoadError::TooLarge(name, why))?;
         let environment = Environment::for_programs(firmware.operators(), &mcp);
-        Ok(System { firmware, mcp: Arc::new(mcp), environment, pack, dialect: None, warn: |_| {} })
+        Ok(System {
+            firmware,
+            mcp: Arc::new(mcp),
+            environment,
+            pack,
+            dialect: None,
+            lowering: Options::default(),
+            warn: |_| {},
+        })
     }
 
     /// Reads ALGOL programs in `dialect`. With `None` the dialect of each is guessed. Warnings go to `warn`.
     #[must_use]
     pub fn reading(self, dialect: Option<Dialect>, warn: fn(&str)) -> System {
         System { dialect, warn, ..self }
+    }
+
+    /// Lowers programs with these choices.
+    #[must_use]
+    pub fn lowering(self, lowering: Options) -> System {
+        System { lowering, ..self }
     }
 
     /// The same system, which drops the compiler's warnings.
@@ -129,14 +144,15 @@ impl System {
             _ => (path, files),
         };
         let source = Source::decode(&path.to_string_lossy(), &read(path, files)?)?;
-        Ok(b6700_algol::show(stage, self.dialect, &source, &WithMachines(files), &self.environment)?)
+        Ok(b6700_algol::show(stage, self.dialect, &source, &WithShipped(files), &self.environment)?)
     }
 
     pub(crate) fn example(&self, example: Example) -> Result<Object, LoadError> {
         self.translate(&example.path().to_string_lossy(), example.text().as_bytes(), &PROGRAMS)
     }
 
-    /// Makes a program of a file's contents: object code, assembly if its name ends in `.asm`, and otherwise ALGOL.
+    /// Makes a program of a file's contents: object code, assembly if its name ends in `.asm`, Simula if in `.sim`, and
+    /// otherwise ALGOL.
     pub fn translate(&self, name: &str, bytes: &[u8], files: &dyn Files) -> Result<Object, LoadError> {
         let path = Path::new(name);
         if has_suffix(path, "obj") || Object::FORMAT.recognises(bytes) {
@@ -148,11 +164,11 @@ impl System {
             }
             .map_err(|error| LoadError::Unbound(name.to_owned(), error.into()));
         }
-        let (source, files) = (Source::decode(name, bytes)?, &WithMachines(files));
+        let (source, files) = (Source::decode(name, bytes)?, &WithShipped(files));
         if has_suffix(path, "asm") {
             return Ok(b6700_asm::assemble(source, files, &self.environment)?);
         }
-        let compiled = b6700_algol::compile_as(self.dialect, &source, files, &self.environment)?;
+        let compiled = b6700_algol::compile_as(self.dialect, self.lowering, &source, files, &self.environment)?;
         if let Some(warnings) = &compiled.warnings {
             (self.warn)(warnings);
         }

@@ -1,4 +1,4 @@
-//! The front end for ALGOL 60: source text to a checked tree, which `b6700-lower` then makes into an [`Object`].
+//! The front end for ALGOL 60 and Simula: source text to a checked tree, which `b6700-lower` then makes into an [`Object`].
 //!
 //! `scanner` turns characters into tokens, as `cards` does for a Burroughs deck. `expander` carries out defines and
 //! includes, `parser` builds the tree of `syntax`, and `checker` resolves its names and checks its types. Where a text
@@ -28,6 +28,9 @@ mod token;
 use b6700_object::{Environment, Object};
 use b6700_source::{Diagnostic, Files, Rejection, Source};
 
+pub use b6700_lower::{Dispatch, Options, Unwind};
+
+use crate::checker::Unit;
 pub use crate::dialect::Dialect;
 use crate::dialect::Reading;
 use crate::expander::Expanded;
@@ -44,20 +47,25 @@ use crate::token::Token;
 /// # Errors
 /// Every error that could be told apart from the echoes of another, in the order of the text.
 pub fn compile(source: Source, files: &dyn Files, environment: &Environment) -> Result<Object, Rejection> {
-    compile_as(None, &source, files, environment).map(|compiled| compiled.object)
+    compile_as(None, Options::default(), &source, files, environment).map(|compiled| compiled.object)
 }
 
-/// Like [`compile`], but reads `source` in the dialect given, if one is, and gives the warnings too.
+/// Like [`compile`], but reads `source` in the dialect given, if one is, lowers it as `options` say, and gives the
+/// warnings too. A file whose name ends in `.sim` is Simula.
 ///
 /// # Errors
 /// Those of the reading that made most sense of the text.
 pub fn compile_as(
     dialect: Option<Dialect>,
+    options: Options,
     source: &Source,
     files: &dyn Files,
     environment: &Environment,
 ) -> Result<Compiled, Rejection> {
-    best_attempt(dialect, source, files, environment).outcome()
+    if simula::is_meant(dialect, source) {
+        return simula::compile(source, files, environment, options).outcome();
+    }
+    best_attempt(dialect, options, source, files, environment).outcome()
 }
 
 /// What the compiler has made of `source` after one of its stages, as text for people to read.
@@ -71,21 +79,32 @@ pub fn show(
     files: &dyn Files,
     environment: &Environment,
 ) -> Result<String, Rejection> {
+    if simula::is_meant(dialect, source) {
+        return stages::show_simula(stage, simula::read(source, files), environment);
+    }
     // Only the later stages can tell which reading of the text was meant.
-    let best = best_attempt(dialect, source, files, environment);
+    let best = best_attempt(dialect, Options::default(), source, files, environment);
     if let Progress::Ambiguous = best.progress {
         return Err(best.text.reject(best.errors));
     }
     stages::show(stage, expander::expand(source, files, environment, best.text.reading), environment)
 }
 
-fn best_attempt(dialect: Option<Dialect>, source: &Source, files: &dyn Files, environment: &Environment) -> Attempt {
+fn best_attempt(
+    dialect: Option<Dialect>,
+    options: Options,
+    source: &Source,
+    files: &dyn Files,
+    environment: &Environment,
+) -> Attempt {
     let dialect = dialect.or_else(|| cards::recognise(&source.text).then_some(Dialect::Burroughs));
     readings::choose(dialect, |reading: Reading| {
         let Expanded { mut text, tokens, mut errors } = expander::expand(source, files, environment, reading);
         let mut warnings = Vec::new();
         let progress = tokens.map_or(Progress::Unparsed, |tokens| {
-            b6700_tree::with_room_for_a_tree(|| translate(&tokens, &text, environment, &mut errors, &mut warnings))
+            b6700_tree::with_room_for_a_tree(|| {
+                translate(&tokens, &text, environment, options, &mut errors, &mut warnings)
+            })
         });
         text.warnings.append(&mut warnings);
         Attempt { text, errors, progress }
@@ -97,17 +116,13 @@ fn translate(
     tokens: &[Token],
     text: &Text,
     environment: &Environment,
+    options: Options,
     errors: &mut Vec<Diagnostic>,
     warnings: &mut Vec<Diagnostic>,
 ) -> Progress {
     let context = parser::Context::new(tokens, text, environment.is_for_system());
     let Some(syntax) = parser::program(&context, errors) else { return Progress::Unparsed };
-    let Some(tree) = checker::check(&syntax, text, environment, errors, warnings) else { return Progress::Parsed };
+    let tree = checker::check(Unit::Algol(&syntax), text, environment, errors, warnings);
     drop(syntax);
-    b6700_lower::lower(&tree, text.sources(), environment, Default::default()).map(Progress::Built).unwrap_or_else(
-        |found| {
-            *errors = found;
-            Progress::Parsed
-        },
-    )
+    Progress::after_lowering(tree, text, environment, options, errors)
 }

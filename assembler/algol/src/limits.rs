@@ -32,3 +32,9 @@ pub const ERRORS: usize = 100;
 pub const WORDS_IN_A_NAME: usize = 16;
 /// The most identifiers with nothing between them. Text with more is no program however it is read.
 pub const WORDS_IN_A_ROW: usize = 10_000;
+/// How many classes a program may have, with its prefixed blocks and all that it uses of the library.
+pub const CLASSES: usize = 4_000;
+/// How many prefixes a class may have. It gets a copy of the statements of each.
+pub const PREFIXES: usize = 100;
+/// In how many inner blocks one class may be a prefix. Each gets a copy of the whole class.
+pub const CLASS_COPIES: usize = 100;

@@ -5,8 +5,10 @@
 //! the scanner has such doubts, the program is compiled in each [`Reading`]. If just one makes a program, it is taken.
 //! If two do, the text is refused, since a guess could give a wrong answer.
 
-use b6700_object::Object;
+use b6700_lower::Options;
+use b6700_object::{Environment, Object};
 use b6700_source::{Diagnostic, Rejection, Span};
+use b6700_tree::Program;
 
 use crate::cards::{self, Stars};
 use crate::dialect::{Dialect, Reading};
@@ -39,6 +41,23 @@ pub enum Progress {
     Built(Object),
     /// It was built, but so was another reading.
     Ambiguous,
+}
+
+impl Progress {
+    /// How far a text has got that has been parsed, once its tree, if it has one, has been lowered.
+    pub fn after_lowering(
+        tree: Option<Program>,
+        text: &Text,
+        environment: &Environment,
+        options: Options,
+        errors: &mut Vec<Diagnostic>,
+    ) -> Progress {
+        let Some(tree) = tree else { return Progress::Parsed };
+        b6700_lower::lower(&tree, text.sources(), environment, options).map(Progress::Built).unwrap_or_else(|found| {
+            *errors = found;
+            Progress::Parsed
+        })
+    }
 }
 
 impl Attempt {

@@ -2,9 +2,11 @@
 
 use b6700_object::Environment;
 use b6700_source::Rejection;
-use b6700_tree::{outline, with_room_for_a_tree};
+use b6700_tree::{Declaration, Symbol, outline, with_room_for_a_tree};
 
+use crate::checker::Unit;
 use crate::expander::Expanded;
+use crate::simula::{Scanned, with_modules};
 use crate::text::Text;
 use crate::token::{Kind, Token};
 use crate::{checker, parser};
@@ -39,10 +41,36 @@ pub fn show(
                 Stage::Syntax => parser::program(&context, &mut errors).map(|syntax| outline(&syntax)),
                 Stage::Tree => {
                     let syntax = parser::program(&context, &mut errors)?;
-                    checker::check(&syntax, &text, environment, &mut errors, &mut Vec::new()).map(|tree| outline(&tree))
+                    checker::check(Unit::Algol(&syntax), &text, environment, &mut errors, &mut Vec::new())
+                        .map(|tree| outline(&tree))
                 }
             }
         })
+    });
+    shown.filter(|_| errors.is_empty()).ok_or_else(|| text.reject(errors))
+}
+
+/// The same for Simula. What comes from the library is left out.
+pub fn show_simula(
+    stage: Stage,
+    Scanned { text, tokens, mut errors }: Scanned,
+    environment: &Environment,
+) -> Result<String, Rejection> {
+    let is_own = |symbol: &Symbol| !text.source(symbol.span()).is_library();
+    let shown = tokens.and_then(|tokens| match stage {
+        Stage::Tokens => Some(tokens[0].iter().map(|token| token_line(token, &text)).collect()),
+        Stage::Syntax => with_modules(&tokens, &text, &mut errors, |modules, _| outline(&modules[0])),
+        Stage::Tree => with_modules(&tokens, &text, &mut errors, |modules, errors| {
+            let mut tree = checker::check(Unit::Simula(modules), &text, environment, errors, &mut Vec::new())?;
+            tree.body.declarations.retain(|declaration| match declaration {
+                Declaration::Class(class) => is_own(&tree.classes[class.0].symbol),
+                Declaration::Procedure(procedure) => is_own(&procedure.symbol),
+                Declaration::Variable { symbol, .. } | Declaration::Resource { symbol, .. } => is_own(symbol),
+                _ => true,
+            });
+            tree.classes.retain(|class| is_own(&class.symbol));
+            Some(outline(&tree))
+        })?,
     });
     shown.filter(|_| errors.is_empty()).ok_or_else(|| text.reject(errors))
 }

@@ -112,7 +112,7 @@ impl<'t> Checker<'t> {
         }
     }
 
-    fn thunk(&self, actual: Written, value: Expression, counts_parameters: bool) -> Expression {
+    pub(super) fn thunk(&self, actual: Written, value: Expression, counts_parameters: bool) -> Expression {
         let thunk = Thunk { text: self.excerpt(actual.span, NAME_LENGTH), value, counts_parameters, span: actual.span };
         Expression::new(ExpressionKind::Thunk(Box::new(thunk)), Type::Reference)
     }

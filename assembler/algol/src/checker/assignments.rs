@@ -30,6 +30,11 @@ pub struct LeftPart {
 }
 
 impl LeftPart {
+    /// All of a variable.
+    pub fn whole(ty: Type, place: Place, holder: Holder, span: Span) -> LeftPart {
+        LeftPart { ty, place, holder, field: None, holds_integer: false, span }
+    }
+
     /// The type that a value must suit. A field takes any bits.
     fn wanted(&self) -> Type {
         if self.field.is_some() { Type::Unspecified } else { self.ty }
@@ -207,7 +212,7 @@ impl<'t> Checker<'t> {
         // A row of integers must not round bits. In a program a word is an operand, so it is safe to write over one.
         let is_bits = left.field.is_some() || (ty == Type::Word && !self.system);
         let store = match left.holder {
-            _ if left.ty == Type::Word => Store::Word,
+            _ if matches!(left.ty, Type::Word | Type::Text | Type::Object(_)) => Store::Word,
             Holder::Row if is_bits => Store::Word,
             Holder::Actual => Store::IntoActual,
             Holder::Row | Holder::Plain => Store::Operand,

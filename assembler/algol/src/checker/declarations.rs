@@ -4,7 +4,8 @@
 //! to give every name a meaning, and then to check their bodies and bounds.
 
 use b6700_object::ExportKind;
-use b6700_tree::{Block, Declaration, Export, Statement, Storage, Symbol};
+use b6700_source::Span;
+use b6700_tree::{Block, ClassId, Declaration, Export, Statement, Storage, Symbol};
 
 use super::Checker;
 use super::meanings::{Frame, Meaning};
@@ -21,6 +22,27 @@ pub fn complete<'t>(declaration: Declaration) -> Pending<'t> {
 
 /// Checks one statement. A guest's are checked by other rules than the rest.
 pub type StatementRule<'r, 't> = &'r mut dyn FnMut(&mut Checker<'t>, &'t syntax::Statement<'t>) -> Statement;
+
+/// What the statements of a frame add to it.
+#[derive(Default)]
+pub struct Locals {
+    pub labels: Vec<Symbol>,
+    /// Hidden variables, and the classes of prefixed blocks.
+    pub declarations: Vec<Declaration>,
+    /// Whether a class is declared in it, or anywhere inside it. An object may outlive the frames around its class.
+    pub holds_class: bool,
+    /// The class whose frame it is, if any.
+    pub class: Option<ClassId>,
+    pub inner: Inner,
+}
+
+/// Whether `inner` may stand next.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Inner {
+    Expected,
+    #[default]
+    Refused,
+}
 
 impl<'t> Checker<'t> {
     /// Runs `check` on text that has a frame of its own.
@@ -40,23 +62,29 @@ impl<'t> Checker<'t> {
         if let Some(block) = body.as_block() {
             return self.block_by(block, rule);
         }
-        let outside = std::mem::take(&mut self.labels);
-        let statements = vec![self.with_local_labels(body, rule)];
-        let labels = std::mem::replace(&mut self.labels, outside);
-        Block {
-            retained: self.frame.is_on_heap(),
-            declarations: Vec::new(),
-            labels,
-            statements,
-            begin: body.span,
-            end: body.last_symbol(),
-        }
+        self.block_of(body.span, body.last_symbol(), |this| (Vec::new(), vec![this.with_local_labels(body, rule)]))
+    }
+
+    /// The block whose declarations and statements `check` gives, with all that those add to its frame.
+    pub(super) fn block_of(
+        &mut self,
+        begin: Span,
+        end: Span,
+        check: impl FnOnce(&mut Self) -> (Vec<Declaration>, Vec<Statement>),
+    ) -> Block {
+        let outside = std::mem::take(&mut self.locals);
+        let (mut declarations, statements) = check(self);
+        let mut locals = std::mem::replace(&mut self.locals, outside);
+        declarations.append(&mut locals.declarations);
+        self.locals.holds_class |= locals.holds_class;
+        let retained = self.frame.is_on_heap() || (locals.holds_class && self.frame != Frame::OUTER);
+        Block { retained, declarations, labels: locals.labels, statements, begin, end }
     }
 
     pub(super) fn block_by(&mut self, block: &'t syntax::Block<'t>, rule: StatementRule<'_, 't>) -> Block {
-        let outside = std::mem::take(&mut self.labels);
-        let (declarations, statements) = self.in_scope(block.begin.to(block.end), |this| {
-            let pending = this.declare_all(block);
+        let check = |this: &mut Self| {
+            let pending =
+                if this.text.is_simula { this.declare_simula(&block.declarations) } else { this.declare_all(block) };
             let declare_labels = |this: &mut Self| block.statements.iter().for_each(|one| this.declare_labels(one));
             // A retained procedure's declarations outlast its statements, so they must not go to its labels.
             let may_see_labels = !this.frame.is_on_heap();
@@ -68,16 +96,8 @@ impl<'t> Checker<'t> {
                 declare_labels(this);
             }
             (declarations, block.statements.iter().map(|statement| rule(this, statement)).collect())
-        });
-        let labels = std::mem::replace(&mut self.labels, outside);
-        Block {
-            retained: self.frame.is_on_heap(),
-            declarations,
-            labels,
-            statements,
-            begin: block.begin,
-            end: block.end,
-        }
+        };
+        self.block_of(block.begin, block.end, |this| this.in_scope(block.begin.to(block.end), check))
     }
 
     /// Instructions come first, so that an interpreter's lie in a row as its OPTABLE, and machines last, since they need
@@ -94,7 +114,7 @@ impl<'t> Checker<'t> {
         pending
     }
 
-    fn declare_one(&mut self, declaration: &'t syntax::Declaration<'t>, pending: &mut Vec<Pending<'t>>) {
+    pub(super) fn declare_one(&mut self, declaration: &'t syntax::Declaration<'t>, pending: &mut Vec<Pending<'t>>) {
         match &declaration.declared {
             Declared::Variables { own, kind, names } => {
                 let storage = if *own { Storage::Own } else { Storage::Local };
@@ -121,7 +141,7 @@ impl<'t> Checker<'t> {
                 let symbol = self.declare_new(*name, Meaning::Switch);
                 pending.push(Box::new(move |this| this.switch_of_labels(symbol, entries)));
             }
-            Declared::Simula(_) => {}
+            Declared::Simula(_) => unreachable!("Simula's blocks have a rule of their own"),
             Declared::Deck(parts) => self.declare_parts(parts, pending),
             Declared::Tables(kind, tables) => tables.iter().for_each(|table| self.declare_table(*kind, table)),
             Declared::Machines(machines) => {

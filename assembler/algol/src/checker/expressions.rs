@@ -107,6 +107,7 @@ impl<'t> Checker<'t> {
             Syntax::Row(_) | Syntax::Format(_) => {
                 self.refuse("expected a value", written.span, "A row or a format can only be passed on.")
             }
+            Syntax::Identifier(_) | Syntax::Call(..) if self.text.is_simula => self.simula_value(written),
             Syntax::Identifier(name) => self.identifier(*name),
             Syntax::Subscripted(name, subscripts) => self.subscripted(*name, subscripts),
             Syntax::Call(name, actuals) => self.call(*name, actuals, Purpose::Value),
@@ -120,7 +121,7 @@ impl<'t> Checker<'t> {
             }
             Syntax::Assignment(left, value) => self.assignment_value(left, value),
             Syntax::Concatenation(first, insertions) => self.concatenation(first, insertions),
-            Syntax::Simula(_) => erroneous(),
+            Syntax::Simula(_) => self.simula_value(written),
             Syntax::CharacterTest(test) => self.character_test(test),
         })
     }
@@ -142,7 +143,7 @@ impl<'t> Checker<'t> {
     /// Whether evaluating it plainly changes nothing and runs no other code.
     pub(super) fn is_quiet(&self, written: Written) -> bool {
         let is_simple = |operand: Written| {
-            matches!(self.find_named(operand.bare()), Some(Meaning::Variable(..)))
+            self.find_named(operand.bare()).is_some_and(|meaning| meaning.is_simple_variable())
                 || matches!(operand.bare().kind, Syntax::Number(_))
                 || operand.constant.is_some()
         };
@@ -233,6 +234,10 @@ impl<'t> Checker<'t> {
         let mut common: Option<Type> = None;
         let choice = self.conditional(arms, last, Type::Unspecified, |this, arm| {
             let (value, earlier) = (this.any_value(arm), common.unwrap_or(Type::Unspecified));
+            if let Some(either) = this.either_reference(earlier, value.ty) {
+                common = Some(either);
+                return value;
+            }
             this.check(value.ty, earlier, arm.span, format_args!("Like the one before it, this alternative"));
             common = Some(common.map_or(value.ty, |ty| if value.ty.suits(ty) { ty.either(value.ty) } else { ty }));
             value

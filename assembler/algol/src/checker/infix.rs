@@ -20,11 +20,22 @@ impl<'t> Checker<'t> {
         let mut operands = operands.into_iter();
         let (mut left, mut span) = (operands.next().unwrap_or_else(erroneous), first.span);
         let is_double_power = has_double && links.first().is_some_and(|link| link.operator == Infix::Power);
-        // Each of these is a call inside the next.
-        if is_double_power && !self.within_limit(links.len(), limits::NESTING, "powers in a row", first.span) {
+        // Each of these is a call or a choice inside the next.
+        let nests = is_double_power
+            || links.first().is_some_and(|link| matches!(link.operator, Infix::AndThen | Infix::OrElse));
+        if nests && !self.within_limit(links.len(), limits::NESTING, "operators in a row", first.span) {
             return erroneous();
         }
         for (index, (link, right)) in links.iter().zip(operands).enumerate() {
+            if self.is_simula_operation(left.ty, link) {
+                (left, span) = (self.simula_operation(left, span, link, right), span.to(link.operand.span));
+                continue;
+            }
+            if self.text.is_simula && link.operator == Infix::Div {
+                [(left.ty, span), (right.ty, link.operand.span)]
+                    .into_iter()
+                    .for_each(|(ty, span)| self.check_dividend(ty, span));
+            }
             let role = format_args!("An operand of `{}`", self.text.slice(link.span));
             let is_logical = matches!(link.operator, Infix::And | Infix::Or | Infix::Implies | Infix::Equivalent);
             let wanted = if is_logical { Type::Boolean } else { Type::Real };

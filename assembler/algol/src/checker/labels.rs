@@ -31,7 +31,7 @@ impl<'t> Checker<'t> {
     pub(super) fn declare_labels(&mut self, statement: &'t syntax::Statement<'t>) {
         for &name in &statement.labels {
             let label = self.declare_new(name, Meaning::Label);
-            self.labels.push(label);
+            self.locals.labels.push(label);
         }
         let mut declare = |inner| deeper(|| self.declare_labels(inner));
         match &statement.kind {
@@ -73,22 +73,34 @@ impl<'t> Checker<'t> {
                 Meaning::Variable(variable, ValueType::Word) => read(variable, Fetch::Word),
                 other => self.misused(*name, other, "a label"),
             },
-            Syntax::Subscripted(name, subscripts) => match self.meaning(*name) {
-                Meaning::Switch(switch)
-                | Meaning::Formal(switch, Specification::Switch | Specification::Unspecified) => {
-                    if let Some(extra) = subscripts.get(1) {
-                        self.error("wrong number of subscripts", extra.span, "A switch takes one subscript.");
+            Syntax::Subscripted(name, subscripts) | Syntax::Call(name, subscripts)
+                if self.is_switch_designator(expression) =>
+            {
+                match self.meaning(*name) {
+                    Meaning::Switch(switch)
+                    | Meaning::Formal(switch, Specification::Switch | Specification::Unspecified) => {
+                        if let Some(extra) = subscripts.get(1) {
+                            self.error("wrong number of subscripts", extra.span, "A switch takes one subscript.");
+                        }
+                        let index = self.whole_value(&subscripts[0], format_args!("A subscript"));
+                        Expression::new(
+                            ExpressionKind::SwitchEntry(switch, Box::new(index), name.span),
+                            Type::Reference,
+                        )
                     }
-                    let index = self.whole_value(&subscripts[0], format_args!("A subscript"));
-                    Expression::new(ExpressionKind::SwitchEntry(switch, Box::new(index), name.span), Type::Reference)
+                    other => self.misused(*name, &other, "a switch"),
                 }
-                other => self.misused(*name, &other, "a switch"),
-            },
+            }
             _ => {
                 let note = "A go to leads to a label, an element of a switch, or a conditional choice of them.";
                 self.refuse("expected a label", expression.span, note)
             }
         }
+    }
+
+    /// Simula has parentheses where ALGOL has brackets.
+    fn is_switch_designator(&self, expression: Written) -> bool {
+        self.text.is_simula || matches!(expression.bare().kind, Syntax::Subscripted(..))
     }
 
     /// For an expression of unspecified formals, a reference that serves whether they are variables or labels.

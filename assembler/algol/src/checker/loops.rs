@@ -6,6 +6,7 @@ use b6700_tree::{Assignment, Expression, For, ForElement, Step, Target, Type};
 
 use super::assignments::LeftPart;
 use super::meanings::Meaning;
+use super::simula::Sign;
 use super::types::Rules;
 use super::{Checker, Written, erroneous};
 use crate::limits;
@@ -15,6 +16,7 @@ use crate::syntax::{self, ExpressionKind as Syntax, ForElement as Element, Prefi
 struct Controlled<'t> {
     written: Written<'t>,
     left_part: LeftPart,
+    sign: Sign,
     /// The type of its value.
     ty: Type,
 }
@@ -22,7 +24,7 @@ struct Controlled<'t> {
 impl<'t> Checker<'t> {
     pub(super) fn for_statement(
         &mut self,
-        syntax::For { variable: written, elements, body, .. }: &'t syntax::For<'t>,
+        syntax::For { variable: written, denotes, elements, body }: &'t syntax::For<'t>,
     ) -> For {
         if let (Syntax::Identifier(name), Some(procedure @ Meaning::Procedure(_))) =
             (&written.kind, self.find_named(written))
@@ -30,12 +32,19 @@ impl<'t> Checker<'t> {
             self.misused(*name, &procedure, "a variable");
         }
         self.within_limit(elements.len(), limits::TABLE_ENTRIES, "for list elements", written.span);
-        let (left_part, role) = (self.left_part(written), format_args!("A controlled variable"));
-        self.check(left_part.ty, Type::Real, written.span, role);
         let is_read = elements.iter().any(|one| matches!(one, Element::StepUntil { .. } | Element::StepWhile { .. }));
+        let left_part = if self.text.is_simula { self.simula_left_part(written) } else { self.left_part(written) };
+        if is_read || !self.text.is_simula {
+            self.check(left_part.ty, Type::Real, written.span, format_args!("A controlled variable"));
+        }
         let variable = if is_read { self.any_value(written) } else { erroneous() };
         let variable = self.checked_when_run(variable, Type::Real, written.span);
-        let controlled = Controlled { written, left_part, ty: variable.ty };
+        let controlled = Controlled {
+            written,
+            left_part,
+            sign: if *denotes { Sign::Denotes } else { Sign::Becomes },
+            ty: variable.ty,
+        };
         let elements = elements.iter().map(|element| self.for_element(&controlled, element)).collect();
         // A deck declares the labels of a for statement in the block around it, so a go to can lead inside.
         let body =
@@ -67,7 +76,10 @@ impl<'t> Checker<'t> {
         }
     }
 
-    fn control(&mut self, variable: &Controlled, value: Written<'t>) -> Assignment {
+    fn control(&mut self, variable: &Controlled<'t>, value: Written<'t>) -> Assignment {
+        if self.text.is_simula {
+            return self.simula_control(variable.written, variable.sign, value);
+        }
         let wanted = if matches!(variable.left_part.ty, Type::Integer | Type::Double) {
             variable.left_part.ty
         } else {

@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use b6700_microcode::operator::{Operator, ValueType};
 use b6700_object::{Export, ExportKind, Formal, Passing, Signature, Specification};
-use b6700_tree::Symbol;
+use b6700_tree::{ClassId, Symbol};
 
+use super::simula::quantities::{Kind, Owner, Quantity};
 use crate::syntax::{Part, TableKind};
 
 pub const CLOSURE: Specification = Specification::Simple(ValueType::Closure);
@@ -36,6 +37,10 @@ pub enum Meaning<'t> {
     Format(&'t [u8]),
     /// A deck's switch of files, formats or lists.
     PartSwitch(Part, Symbol),
+    /// Anything of Simula's but a label or a switch.
+    Quantity(Rc<Quantity>, Owner),
+    /// The variable that holds what a handler has caught, and the class of its clause.
+    Exception(Symbol, Option<ClassId>),
     /// Something that has been complained about.
     Erroneous,
 }
@@ -200,6 +205,16 @@ impl Meaning<'_> {
         }
     }
 
+    /// Whether reading it runs no code.
+    pub fn is_simple_variable(&self) -> bool {
+        match self {
+            Meaning::Quantity(quantity, Owner::Block | Owner::This(_)) => {
+                matches!(quantity.kind, Kind::Variable | Kind::Parameter | Kind::Constant)
+            }
+            other => matches!(other, Meaning::Variable(..)),
+        }
+    }
+
     pub fn gives_closure(&self) -> bool {
         matches!(self, Meaning::Procedure(procedure) if procedure.signature.result == Some(ValueType::Closure))
     }
@@ -223,6 +238,8 @@ impl Meaning<'_> {
             Meaning::Table(_) => "a table of characters".into(),
             Meaning::Part(part, _) => format!("a {part}"),
             Meaning::Format(_) => "a format".into(),
+            Meaning::Quantity(quantity, _) => quantity.describe().into(),
+            Meaning::Exception(..) => "an exception".into(),
             Meaning::PartSwitch(part, _) => format!("a switch {part}"),
         })
     }

@@ -27,6 +27,7 @@ mod pointers;
 mod procedures;
 mod replacements;
 mod scopes;
+mod simula;
 mod statements;
 mod tables;
 mod types;
@@ -39,17 +40,27 @@ use b6700_object::Environment;
 use b6700_source::{Diagnostic, Span};
 use b6700_tree::{Adapter, Export, Expression, ExpressionKind, Program, Symbol, Type};
 
+use self::declarations::Locals;
 use self::meanings::{Frame, InstructionSet};
 use self::scopes::Scopes;
+use self::simula::Simula;
 use crate::text::Text;
 use crate::{limits, syntax};
 
 /// An expression as it was written.
 type Written<'t> = &'t syntax::Expression<'t>;
 
+/// A program as it was written.
+#[derive(Clone, Copy)]
+pub enum Unit<'t> {
+    Algol(&'t syntax::Statement<'t>),
+    /// Its own file, and then the library's and those of its external declarations.
+    Simula(&'t [syntax::Module<'t>]),
+}
+
 /// The checked tree of `program`, unless `errors` has or gets an entry.
 pub fn check<'t>(
-    program: &'t syntax::Statement<'t>,
+    program: Unit<'t>,
     text: &'t Text,
     environment: &'t Environment,
     errors: &mut Vec<Diagnostic>,
@@ -64,20 +75,24 @@ pub fn check<'t>(
         scopes: Scopes::default(),
         symbols: 0,
         frame: Frame::OUTER,
-        labels: Vec::new(),
+        locals: Locals::default(),
         enclosing: Vec::new(),
         exports: Vec::new(),
         adapters: HashMap::new(),
         files: HashMap::new(),
         editor: None,
+        simula: Simula::default(),
     };
-    let body = checker.body(program);
+    let checked = match program {
+        Unit::Algol(program) => Some((checker.body(program), Vec::new(), program.span)),
+        Unit::Simula(modules) => checker.simula_program(modules),
+    };
     checker.report_undeclared();
-    *errors = checker.errors;
+    errors.append(&mut checker.errors);
     warnings.append(&mut checker.warnings);
     let name = Path::new(&text.sources()[0].name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let Checker { exports, symbols, .. } = checker;
-    errors.is_empty().then_some(Program { name, body, classes: Vec::new(), exports, symbols, span: program.span })
+    let (Checker { exports, symbols, .. }, (body, classes, span)) = (checker, checked?);
+    errors.is_empty().then_some(Program { name, body, classes, exports, symbols, span })
 }
 
 struct Checker<'t> {
@@ -92,8 +107,8 @@ struct Checker<'t> {
     symbols: usize,
     /// That of the text being checked.
     frame: Frame,
-    /// The labels of that frame so far.
-    labels: Vec<Symbol>,
+    /// What has been found in that frame so far.
+    locals: Locals,
     /// The procedures whose bodies hold the text being checked, outermost first.
     enclosing: Vec<Enclosing>,
     exports: Vec<Export>,
@@ -103,6 +118,7 @@ struct Checker<'t> {
     files: HashMap<(&'t str, bool), Symbol>,
     /// In a deck's list, the formal procedure that is given each item.
     editor: Option<Symbol>,
+    simula: Simula<'t>,
 }
 
 struct Enclosing {

@@ -70,6 +70,47 @@ impl<'t> Checker<'t> {
         checked
     }
 
+    /// Runs `check` on text that stands in only so many of the scopes that are open.
+    pub(super) fn in_outer_scope<T>(&mut self, depth: usize, check: impl FnOnce(&mut Self) -> T) -> T {
+        let (inner, in_bounds) = (self.scopes.open.split_off(depth), std::mem::take(&mut self.scopes.in_bounds));
+        let names = inner.iter().rev().flat_map(|scope| &scope.names);
+        let hidden: Vec<_> =
+            names.filter_map(|name| Some((name.text, self.scopes.bindings.get_mut(name.text)?.pop()?))).collect();
+        let checked = check(self);
+        hidden
+            .into_iter()
+            .rev()
+            .for_each(|(name, binding)| self.scopes.bindings.entry(name).or_default().push(binding));
+        self.scopes.open.extend(inner);
+        self.scopes.in_bounds = in_bounds;
+        checked
+    }
+
+    pub(super) fn scope_depth(&self) -> usize {
+        self.scopes.open.len()
+    }
+
+    /// All that the innermost scope declares.
+    pub(super) fn names_in_scope(&self) -> Vec<(Name<'t>, Meaning<'t>)> {
+        let names = self.scopes.open.last().into_iter().flat_map(|scope| &scope.names);
+        names.filter_map(|&name| Some((name, self.binding(name.text)?.meaning.clone()))).collect()
+    }
+
+    /// What a name means in each scope that declares it, from the inside out.
+    pub(super) fn meanings_of(&self, name: &str) -> impl Iterator<Item = &Meaning<'t>> {
+        self.scopes.bindings.get(name).into_iter().flatten().rev().map(|binding| &binding.meaning)
+    }
+
+    /// Gives a name a meaning in the innermost scope, whether or not it has one there.
+    pub(super) fn bind(&mut self, name: Name<'t>, meaning: Meaning<'t>) {
+        let depth = self.scope_depth();
+        match self.scopes.bindings.get_mut(name.text).and_then(|all| all.last_mut()).filter(|last| last.depth == depth)
+        {
+            Some(binding) => binding.meaning = meaning,
+            None => self.declare(name, meaning),
+        }
+    }
+
     /// Declares a name as a new symbol.
     pub(super) fn declare_new(&mut self, name: Name<'t>, meaning: impl FnOnce(Symbol) -> Meaning<'t>) -> Symbol {
         let symbol = self.symbol(name.text, name.span);
@@ -98,6 +139,7 @@ impl<'t> Checker<'t> {
     pub(super) fn find(&self, name: &str) -> Option<Meaning<'t>> {
         let declared = self.binding(name).map(|binding| binding.meaning.clone());
         declared.or_else(|| match self.text.is_deck {
+            _ if self.text.is_simula => None,
             true => {
                 let own = name.parse().ok().map(|function| Meaning::Function(Function::Deck(function)));
                 own.or_else(|| self.find_outside(&name.to_ascii_lowercase()))
@@ -132,12 +174,17 @@ impl<'t> Checker<'t> {
 
     /// What a name means where it is used. If it cannot be used there, that is reported.
     pub(super) fn meaning(&mut self, name: Name<'t>) -> Meaning<'t> {
-        if self.scopes.in_bounds && self.binding(name.text).is_some_and(|found| found.depth == self.scopes.open.len()) {
+        let is_ready =
+            |found: &Binding| matches!(&found.meaning, Meaning::Quantity(quantity, _) if quantity.is_ready_for(name));
+        if self.scopes.in_bounds
+            && self.binding(name.text).is_some_and(|found| found.depth == self.scope_depth() && !is_ready(found))
+        {
             let note = format!("`{}` is declared in the same block, so it has no value yet.", name.text);
             self.error("local identifier in a bound", name.span, note + " Declare the array in an inner block.");
             return Meaning::Erroneous;
         }
-        self.find(name.text).unwrap_or_else(|| {
+        let found = self.find(name.text).or_else(|| self.text.is_simula.then(|| self.find_around_program(name))?);
+        found.unwrap_or_else(|| {
             self.note_undeclared(name);
             Meaning::Erroneous
         })
@@ -162,18 +209,19 @@ impl<'t> Checker<'t> {
             return;
         }
         let error = Diagnostic::new("undeclared identifier", name.span);
-        let otherwise =
-            if self.environment.export(name.text).is_some() || self.environment.operator(name.text).is_some() {
-                error.note(format!("`{}` is private to the system.", name.text))
-            } else if exponents::resembles(name.text) {
-                error.note(format!("Declare it, or if it begins a power of ten, write `1{}`.", name.text))
-            } else if name.text == "inline" {
-                error.note("MARST's `inline` holds a statement of C, which cannot run here.")
-            } else {
-                let declared = self.scopes.open.iter().flat_map(|scope| &scope.names).map(|name| name.text);
-                let exports = self.environment.exports().iter().filter(|export| !export.private);
-                error.suggest(name.text, declared.chain(exports.map(|export| export.name.as_str())))
-            };
+        let declared = self.scopes.open.iter().flat_map(|scope| &scope.names).map(|name| name.text);
+        let otherwise = if self.text.is_simula {
+            error.suggest(name.text, declared.chain(self.outer_names()))
+        } else if self.environment.export(name.text).is_some() || self.environment.operator(name.text).is_some() {
+            error.note(format!("`{}` is private to the system.", name.text))
+        } else if exponents::resembles(name.text) {
+            error.note(format!("Declare it, or if it begins a power of ten, write `1{}`.", name.text))
+        } else if name.text == "inline" {
+            error.note("MARST's `inline` holds a statement of C, which cannot run here.")
+        } else {
+            let exports = self.environment.exports().iter().filter(|export| !export.private);
+            error.suggest(name.text, declared.chain(exports.map(|export| export.name.as_str())))
+        };
         let around = self.scopes.open.iter().map(|scope| scope.text).collect();
         self.scopes.undeclared.push(Undeclared { name, otherwise, around });
     }

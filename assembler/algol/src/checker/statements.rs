@@ -3,6 +3,7 @@
 use b6700_tree::{Condition, Statement, StatementKind, Type, deeper};
 
 use super::meanings::Meaning;
+use super::simula::Sign;
 use super::{Checker, Written};
 use crate::limits;
 use crate::syntax::{self, StatementKind as Syntax};
@@ -11,6 +12,9 @@ impl<'t> Checker<'t> {
     pub(super) fn statement(&mut self, written: &'t syntax::Statement<'t>) -> Statement {
         self.labelled(written, |this| match &written.kind {
             Syntax::Dummy => StatementKind::Empty,
+            Syntax::Assignment(left_parts, value) if this.text.is_simula => {
+                this.simula_assignment(left_parts, Sign::Becomes, value)
+            }
             Syntax::Assignment(left_parts, value) => this.assignment(left_parts, value),
             Syntax::Goto(destination) => this.go_to(destination),
             Syntax::Call(name, actuals) => this.call_statement(*name, actuals, written.span),
@@ -40,7 +44,7 @@ impl<'t> Checker<'t> {
                 StatementKind::DoUntil(Box::new(this.statement(body)), this.condition(condition))
             }
             Syntax::Initiate(initiation) => this.task_start(initiation),
-            Syntax::Simula(_) => StatementKind::Empty,
+            Syntax::Simula(statement) => this.simula_statement(statement, written.span),
             Syntax::Deck(statement) => this.deck_statement(statement),
             Syntax::Replace(statement) => StatementKind::Replace(Box::new(this.replacement(statement))),
         })
@@ -52,8 +56,9 @@ impl<'t> Checker<'t> {
         written: &syntax::Statement,
         check: impl FnOnce(&mut Self) -> StatementKind,
     ) -> Statement {
-        let label =
-            |name: &syntax::Name| if let Meaning::Label(label) = self.find(name.text)? { Some(label) } else { None };
+        let label = |name: &syntax::Name| {
+            if let Meaning::Label(label) = self.find(name.text)? { Some(self.label_at(label, name.span)) } else { None }
+        };
         let labels = written.labels.iter().filter_map(label).collect();
         let kind = if self.has_given_up() { StatementKind::Empty } else { deeper(|| check(self)) };
         Statement { kind, labels, span: written.span }

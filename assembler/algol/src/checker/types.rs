@@ -64,6 +64,10 @@ impl Rules for Type {
             Type::Task => "a task",
             Type::Pointer => "a pointer",
             Type::Closure => "a closure",
+            Type::Character => "a character",
+            Type::Text => "a text",
+            Type::Object(_) => "a reference",
+            Type::None => "`none`",
             Type::Unspecified => "unspecified",
             _ => "arithmetic",
         }
@@ -104,8 +108,8 @@ pub fn as_specified(kind: ValueType, read: impl FnOnce(Type) -> Expression) -> E
 impl Checker<'_> {
     /// Complains unless the text at `span` suits what `role` needs. `role` begins a sentence.
     pub(super) fn check(&mut self, found: Type, wanted: Type, span: Span, role: Arguments) {
-        if !found.suits(wanted) {
-            let note = format!("{role} must be {}, but this is {}.", wanted.describe(), found.describe());
+        if !self.agrees(found, wanted) {
+            let note = format!("{role} must be {}, but this is {}.", self.type_name(wanted), self.type_name(found));
             self.error("type mismatch", span, note);
         }
     }
@@ -113,7 +117,7 @@ impl Checker<'_> {
     /// The same for a value. If only the running program can tell whether it suits, the check is made then.
     pub(super) fn require(&mut self, value: Expression, wanted: Type, span: Span, role: Arguments) -> Expression {
         self.check(value.ty, wanted, span, role);
-        self.checked_when_run(value, wanted, span)
+        self.qualified(self.checked_when_run(value, wanted, span), wanted, span)
     }
 
     /// A value that suits `wanted`, converted to it.

@@ -27,16 +27,17 @@ define formOf(shape) = shape.[35:4] #, simpleForm = 0 #, arrayForm = 1 #, proced
        firstClass(shape) = shape.[27:14] #, lastClass(shape) = shape.[13:14] #;
 
 comment Fault unless an actual parameter of the given shape may stand for a formal of the wanted one;
-procedure checkactual(given, wanted); value given, wanted; integer given, wanted;
+Boolean procedure checkactual(given, wanted); value given, wanted; integer given, wanted;
 begin
   Boolean agrees;
   agrees := typeOf(given) = typeOf(wanted) and firstClass(given) <= lastClass(wanted)
                                            and firstClass(wanted) <= lastClass(given)
             or isNumber(given) and isNumber(wanted);
-  if not (if formOf(wanted) = simpleForm then agrees and (formOf(given) = simpleForm or formOf(given) = procedureForm)
-          else if formOf(wanted) = procedureForm then formOf(given) = procedureForm and (agrees or typeOf(wanted) = noType)
-          else given = wanted)
-  then failNoting("wrong kind of parameter", "An actual parameter does not suit the procedure that has been called.")
+  if (if formOf(wanted) = simpleForm then agrees and (formOf(given) = simpleForm or formOf(given) = procedureForm)
+      else if formOf(wanted) = procedureForm then formOf(given) = procedureForm and (agrees or typeOf(wanted) = noType)
+      else given = wanted)
+  then checkactual := true
+  else failNoting("wrong kind of parameter", "An actual parameter does not suit the procedure that has been called.")
 end checkactual;
 
 comment Give back a reference, if it may be assigned to an actual parameter of this shape;

@@ -106,3 +106,6 @@ end decimalexponent;
 
 integer procedure secondsoftoday;
   secondsoftoday := today;
+
+real procedure secondsofprocessor;
+  secondsofprocessor := processortime / cyclesPerSecond;

@@ -1,0 +1,92 @@
+//! Procedures as actual parameters.
+//!
+//! As in ALGOL, the call of a formal procedure enters an adapter. This one is given a shape after each parameter, and
+//! checks it against the real heading.
+
+use std::rc::Rc;
+
+use b6700_microcode::operator::ValueType;
+use b6700_object::Passing;
+use b6700_source::Span;
+use b6700_tree::{
+    Adapter, Assignment, Expression, ExpressionKind, Fetch, Form, Gives, Parameter, Primitive, Store, Type,
+};
+
+use super::actuals::{copied_if_by_value, shape, system_call};
+use super::calls::invocation;
+use super::designators::{Designator, Whose};
+use super::procedures::{parameter, shape_parameter, specification};
+use super::quantities::{Mode, Signature, cell_for};
+use super::types::checked_for;
+use crate::checker::Checker;
+use crate::checker::actuals::contents;
+use crate::checker::assignments::plain_target;
+use crate::checker::expressions::formal_value;
+
+impl<'t> Checker<'t> {
+    /// A declared or virtual procedure. If it is some object's, which object that is gets settled now.
+    pub(super) fn procedure_with_adapter(
+        &mut self,
+        Designator { name, quantity, place, .. }: Designator<'t>,
+    ) -> Expression {
+        let (settling, place) = match place {
+            Whose::Object(value) => {
+                let (variable, ty) = (self.hidden_variable("object", ValueType::Object, name.span), value.ty);
+                let value = value.with(Primitive::RequireObject, [], ty, Some(name.span));
+                let assignment = Assignment { targets: vec![plain_target(&variable, Store::Word, name.span)], value };
+                let object = Expression::variable(&variable, Fetch::Value, ty, None);
+                (Some(Expression::new(ExpressionKind::Assignment(Box::new(assignment)), ty)), Whose::Object(object))
+            }
+            other => (None, other),
+        };
+        let declared = quantity.declared_procedure().map(|procedure| &procedure.signature);
+        let signature = quantity.signature().or(declared).cloned().unwrap_or_default();
+        let (parameters, mut actuals) = self.adapted_parameters(&signature, name.span);
+        if quantity.signature().is_none() {
+            // An open virtual procedure has an adapter of its own.
+            actuals = parameters
+                .iter()
+                .map(|parameter| Expression::variable(&parameter.symbol, Fetch::Word, Type::Word, None))
+                .collect();
+        }
+        let call = invocation(name, &quantity, place, actuals);
+        let gives = if call.ty == Type::Nothing { Gives::Nothing } else { Gives::Value };
+        let adapter = Rc::new(Adapter { procedure: quantity.symbol.clone(), parameters, call, gives });
+        let passed = Expression::new(ExpressionKind::Adapter(adapter, name.span), Type::Reference);
+        match settling {
+            Some(settling) => settling.with(Primitive::Then, [passed], Type::Reference, None),
+            None => passed,
+        }
+    }
+
+    /// An adapter's own parameters, and what it passes on.
+    pub(super) fn adapted_parameters(
+        &mut self,
+        signature: &Signature,
+        span: Span,
+    ) -> (Vec<Parameter>, Vec<Expression>) {
+        let (mut parameters, mut actuals) = (Vec::new(), Vec::new());
+        for formal in &signature.formals {
+            let (word, given) = (self.symbol(&formal.name, span), self.symbol("shape", span));
+            let given_shape = || Expression::variable(&given, Fetch::Value, Type::Integer, None);
+            let value = match formal.form {
+                _ if formal.mode == Mode::Name => contents(&word),
+                Form::Simple => checked_for(formal_value(&word, cell_for(formal.ty), None), formal.ty, span),
+                Form::Label => Expression::variable(&word, Fetch::LastReference, Type::Reference, None),
+                Form::Array | Form::Procedure | Form::Switch => contents(&word),
+            };
+            let check = system_call("checkactual", [given_shape(), shape(formal.form, formal.ty)], Type::Boolean, None);
+            let ty = value.ty;
+            actuals.push(check.with(Primitive::Then, [copied_if_by_value(value, formal)], ty, None));
+            actuals.extend(formal.has_shape().then(given_shape));
+            // An array is only passed on, so it needs no cells for its bounds.
+            let specified = if formal.form == Form::Array {
+                b6700_object::Specification::Unspecified
+            } else {
+                specification(formal)
+            };
+            parameters.extend([parameter(word, Passing::Name, specified), shape_parameter(given.clone())]);
+        }
+        (parameters, actuals)
+    }
+}

@@ -1,0 +1,122 @@
+//! Calls of procedures.
+
+use b6700_tree::{Call, Callee, Expression, ExpressionKind, Form, StatementKind, Type, VirtualCall};
+
+use super::designators::{Designator, Whose, is_designator};
+use super::quantities::{Intrinsic, Kind, Quantity, cell_for};
+use super::types::checked_for;
+use crate::checker::calls::for_effect;
+use crate::checker::types::{Rules, as_specified};
+use crate::checker::{Checker, Written, erroneous};
+use crate::limits;
+use crate::syntax::Name;
+
+/// The library's `p` may have variants such as `_p_integer`, for when that is the type of what is given for its reals.
+const VARIANTS: [(Type, &str); 5] = [
+    (Type::Integer, "integer"),
+    (Type::Double, "long"),
+    (Type::Boolean, "boolean"),
+    (Type::Character, "character"),
+    (Type::Text, "text"),
+];
+
+impl<'t> Checker<'t> {
+    /// A procedure statement, or an object that is made only for what it does.
+    pub(super) fn evaluation(&mut self, written: Written<'t>) -> StatementKind {
+        if !is_designator(written) {
+            return for_effect(self.any_value(written));
+        }
+        let Some(designator) = self.designate(written, "a procedure") else { return StatementKind::Empty };
+        match designator.quantity.kind {
+            Kind::Intrinsic(Intrinsic::Throw) => self.throw_by_call(&designator),
+            Kind::Intrinsic(intrinsic) => for_effect(self.intrinsic(intrinsic, designator)),
+            _ if designator.quantity.is_procedure() => for_effect(self.simula_call(designator)),
+            _ => for_effect(self.misplaced(&designator, "a procedure")),
+        }
+    }
+
+    pub(super) fn function_value(&mut self, designator: Designator<'t>) -> Expression {
+        match designator.quantity.kind {
+            Kind::Intrinsic(Intrinsic::Throw | Intrinsic::Detach | Intrinsic::Call | Intrinsic::Resume) => {
+                self.misplaced(&designator, "a value")
+            }
+            Kind::Intrinsic(intrinsic) => self.intrinsic(intrinsic, designator),
+            _ if designator.quantity.ty == Type::Nothing => self.misplaced(&designator, "a value"),
+            _ => self.simula_call(designator),
+        }
+    }
+
+    fn simula_call(&mut self, designator: Designator<'t>) -> Expression {
+        if !self.within_limit(designator.actuals.len(), limits::PARAMETERS / 2, "parameters", designator.name.span) {
+            return erroneous();
+        }
+        if self.has_variants(&designator) {
+            return self.call_of_variant(designator);
+        }
+        let Designator { name, quantity, place, actuals } = designator;
+        let Some(signature) = quantity.signature() else {
+            let actuals = actuals.iter().flat_map(|actual| self.actual_with_shape(actual)).collect();
+            return invocation(name, &quantity, place, actuals);
+        };
+        signature.throws.iter().flatten().for_each(|&class| self.check_may_throw(class, name.span));
+        let (first, place) = if let Whose::Text(text) = place { (Some(text), Whose::Block) } else { (None, place) };
+        let others = self.simula_actuals(name, &signature.formals[usize::from(first.is_some())..], actuals);
+        invocation(name, &quantity, place, first.into_iter().chain(others).collect())
+    }
+
+    fn has_variants(&self, Designator { name, quantity, place, actuals }: &Designator) -> bool {
+        matches!(place, Whose::Block)
+            && quantity.symbol.number().is_ok()
+            && self.text.source(quantity.symbol.span()).is_library()
+            && quantity.signature().is_some_and(|signature| signature.formals.len() == actuals.len())
+            && VARIANTS.iter().any(|(_, suffix)| self.library_declares(&format!("_{}_{suffix}", name.text)))
+    }
+
+    fn call_of_variant(&mut self, Designator { name, quantity, actuals, .. }: Designator<'t>) -> Expression {
+        let values: Vec<_> = actuals.iter().map(|actual| self.any_value(actual)).collect();
+        let formals =
+            |quantity: &Quantity| quantity.signature().map(|signature| signature.formals.clone()).unwrap_or_default();
+        let deciding = values
+            .iter()
+            .zip(formals(&quantity))
+            .filter(|(_, formal)| (formal.form, formal.ty) == (Form::Simple, Type::Real));
+        let common = deciding
+            .map(|(value, _)| value.ty)
+            .reduce(|one, other| if one.is_arithmetic() && other.is_arithmetic() { one.either(other) } else { one });
+        let variant = VARIANTS.iter().find(|(ty, _)| common.is_some_and(|common| cell_for(common) == cell_for(*ty)));
+        let chosen = variant
+            .and_then(|(_, suffix)| self.library_quantity(&format!("_{}_{suffix}", name.text)))
+            .unwrap_or(quantity);
+        let converted = values.into_iter().zip(actuals).zip(formals(&chosen)).map(|((value, written), formal)| {
+            let value = self.require(
+                value,
+                formal.ty,
+                written.span,
+                format_args!("The parameter `{}` of `{}`", formal.name, name.text),
+            );
+            self.convert(value, formal.ty)
+        });
+        invocation(name, &chosen, Whose::Block, converted.collect())
+    }
+}
+
+/// The call of a procedure, with actual parameters that suit it.
+pub fn invocation(name: Name, quantity: &Quantity, place: Whose, actuals: Vec<Expression>) -> Expression {
+    let (symbol, ty, at) = (quantity.symbol.clone(), quantity.ty, Some(name.span));
+    let callee = match (&quantity.kind, place.object()) {
+        (Kind::FormalProcedure, _) => Callee::Formal(symbol),
+        (Kind::Virtual(specified), Some(object @ Expression { ty: Type::Object(class), .. })) => {
+            Callee::Virtual(VirtualCall { virtual_procedure: specified.specified.clone(), class, object })
+        }
+        (_, Some(object)) => Callee::Method(symbol, object),
+        (_, None) => Callee::Procedure(symbol),
+    };
+    let call = Call { callee, actuals, gives_double: ty == Type::Double, at };
+    let giving = |ty| Expression::new(ExpressionKind::Call(Box::new(call)), ty);
+    match quantity.kind {
+        // Whatever is called without its heading being known gives some result.
+        _ if ty == Type::Nothing && quantity.signature().is_none() => giving(Type::Word),
+        Kind::FormalProcedure => checked_for(Expression { ty, ..as_specified(cell_for(ty), giving) }, ty, name.span),
+        _ => giving(ty),
+    }
+}
