@@ -6,6 +6,7 @@
 mod boot;
 mod build;
 mod check;
+mod compare;
 mod debug;
 mod disk;
 mod drive;
@@ -53,7 +54,7 @@ enum Command {
     /// Step through a program or the booting system, forwards and backwards
     #[command(after_help = "Examples:\n  b6700 debug man-or-boy\n  echo 'step 5' | b6700 debug man-or-boy --script -")]
     Debug(debug::Arguments),
-    /// Compile ALGOL, or assemble object code or microcode
+    /// Compile a program, or assemble object code or microcode
     #[command(after_help = "Example:\n  b6700 build man-or-boy --listing")]
     Build(build::BuildArguments),
     /// Print an object file as assembly that builds back to the same code
@@ -67,6 +68,9 @@ enum Command {
         after_help = "Examples:\n  b6700 profile man-or-boy\n  b6700 profile man-or-boy --format flame -o flame.svg"
     )]
     Profile(study::profile::Arguments),
+    /// Run a program with each way of compiling virtual calls and exceptions, and show what each costs
+    #[command(after_help = "Example:\n  b6700 compare shapes", mut_arg("stats", |stats| stats.hide(true).conflicts_with("program")))]
+    Compare(compare::Arguments),
     /// Grade submissions against a file of cases
     #[command(
         after_help = "Example:\n  b6700 examples lesson-5 && b6700 check lesson-5/spec.toml lesson-5/solution.alg"
@@ -108,6 +112,7 @@ fn carry_out(command: Command) -> Result<(), Failure> {
         Command::Dis(arguments) => build::dis(&arguments),
         Command::Trace(arguments) => study::trace::trace(&arguments),
         Command::Profile(arguments) => study::profile::profile(&arguments),
+        Command::Compare(arguments) => compare::compare(&arguments),
         Command::Check(arguments) => check::check(&arguments),
         Command::Examples(arguments) => examples::examples(&arguments),
         Command::Completions(arguments) => manuals::completions(&arguments, Cli::command()),

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use b6700_host::{Configuration, Machine};
 use b6700_inspect::mcp_symbols::Variable;
 use b6700_microcode::layout::MEMORY_WORDS;
+use b6700_object::Object;
 use b6700_os::{DEFAULT_TIME_SLICE, Dialect, Dispatch, Lowering, MIN_MEMORY_WORDS, Mode, System, Unwind};
 use b6700_runner::{EngineKind, Runner, Settings, UserPack};
 use b6700_source::Files;
@@ -90,7 +91,7 @@ impl SystemOptions {
         Ok(System::load(&microcode, os)?.reading(self.dialect, warn).lowering(self.lowering.into()))
     }
 
-    fn files_for(&self, path: &Path) -> &dyn Files {
+    pub fn files_for(&self, path: &Path) -> &dyn Files {
         match &self.confined {
             Some(confined) if confined.path == path => &*confined.files,
             _ => &HostFiles,
@@ -176,6 +177,11 @@ impl MachineOptions {
         if let Some(failure) = failures.into_iter().reduce(Failure::and) {
             return Err(failure);
         }
+        self.boot(system, objects, mode, access)
+    }
+
+    /// Builds a machine to run programs that have been translated.
+    pub fn boot(&self, system: System, objects: Vec<Object>, mode: Mode, access: Access) -> Result<Session, Failure> {
         let (mut pack, words) = self.disk.as_deref().map(|path| Pack::open(path, access)).transpose()?.unzip();
         pack.iter_mut().for_each(|pack| pack.power_left = self.power_cut);
         let settings = Settings {

@@ -62,6 +62,13 @@ enter_method:
     W := M[F]; if U.kind != procedure goto unmatched_virtual
     BROF := 0; goto enter
 
+private operator ENTD entry method (->)
+    "Enters a method like ENTM, but directly: the code says which."
+    U.[47:16] := syllable; if FULL != neither call empty_ab
+    U.[31:16] := syllable; W := M[F]
+    U.[15:16] := syllable; V := M[F + 1]; if V.kind != object goto none_reference
+    U.segment := U.segment + PDR; U.control := 0; goto enter
+
 private operator SEND couple table, number slot (->)
     "Enters a method like ENTM, and finds its PCW in a table, at the class's number plus the slot."
     T := syllable; if FULL != neither call empty_ab

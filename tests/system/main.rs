@@ -29,6 +29,7 @@ mod parameters;
 mod pointers;
 #[cfg(unix)]
 mod signals;
+mod simula;
 mod sittings;
 mod spellings;
 mod structure;

@@ -16,9 +16,10 @@ use crate::scope::{Meaning, Symbol};
 use crate::syntax::{Form, Instruction, Item};
 
 /// After these nothing is known of the stack.
-const CHANGES_THE_STACK: &[&str] = &["IMKS", "MVST", "SPRR", "NEST", "FTCH", "PERF", "STBR", "DBTR", "DBFL"];
+const CHANGES_THE_STACK: &[&str] =
+    &["IMKS", "MVST", "SPRR", "NEST", "FTCH", "PERF", "STBR", "DBTR", "DBFL", "ENTM", "ENTD", "SEND", "DMRK", "DTCH"];
 /// These are not followed by the next instruction.
-const LEAVES: &[&str] = &["BRUN", "DBUN", "EXIT", "RETN", "UNWD"];
+const LEAVES: &[&str] = &["BRUN", "DBUN", "EXIT", "RETN", "UNWD", "CUTS", "MAKE"];
 
 /// The most that can lie on the stack above a frame's variables.
 #[derive(Clone, PartialEq)]

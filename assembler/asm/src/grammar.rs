@@ -96,7 +96,7 @@ impl<'a> Grammar<'a> {
                 (rest, heading.parameters) = expect("`(`", note, |input| self.parameters(input))(rest)?;
             } else if matches!(
                 heading.keyword,
-                Keyword::Procedure | Keyword::Interpreter | Keyword::Adapter | Keyword::Switch
+                Keyword::Procedure | Keyword::Interpreter | Keyword::Adapter | Keyword::Switch | Keyword::Class
             ) {
                 (rest, heading.parameters) =
                     opt(|input| self.parameters(input)).map(Option::unwrap_or_default).parse(rest)?;

@@ -114,8 +114,7 @@ impl<'t> Lowering<'t> {
     /// Enters a procedure or a class that a class declares, once the object and the parameters have been pushed.
     pub(crate) fn enter_method(&mut self, procedure: &Symbol) {
         let Some(routine) = self.binding(procedure).routine else { return };
-        self.emit_with(MPCW, &[Operand::Entry(Entry::routine(routine))]);
-        self.emit(ENTM);
+        self.emit_with(ENTD, &[Operand::Entry(Entry::routine(routine))]);
     }
 
     pub(crate) fn attribute(&mut self, Attribute { symbol, object, span }: &'t Attribute, fetch: AttributeFetch) {

@@ -25,8 +25,7 @@ impl<'t> Lowering<'t> {
         self.emit(MKST);
         if self.routine(self.frame).activation.is_some() {
             self.frame_as_object(self.frame);
-            self.emit_with(MPCW, &[Operand::Entry(Entry::routine(routine))]);
-            return self.emit(ENTM);
+            return self.emit_with(ENTD, &[Operand::Entry(Entry::routine(routine))]);
         }
         let cell = self.cell_for(routine, "block", Lifetime::Statement);
         self.name_call(cell, &[ENTR]);

@@ -19,6 +19,8 @@ const SWITCH_OPERATOR: &str = "MVST";
 #[expect(missing_docs, reason = "each is described where the MCP declares it")]
 pub enum Variable {
     ArrivingSector,
+    CacheMisses,
+    DispatchWords,
     ExitStatus,
     FilesOnPack,
     FirstArea,

@@ -13,7 +13,7 @@ define headerTag = stepIndexTag #, markedBit(h) = h.markedBits #, recordKind(h) 
 define nextChunk(chunk) = address(memory[chunk]) #, chunkLength(chunk) = extent(memory[chunk]) #,
        usualChunk = (memorySize div 256 + 128) #;
 
-% What is known of a job's heap. The microcode reads the first word, and the last three are roots for the collector.
+% What is known of a job's heap. The microcode reads the first word, and those from firstRoot on are roots for the collector.
 define firstHole(heap) = memory[heap] #, firstChunk(heap) = memory[heap + 1] #,
        heapSize(heap) = memory[heap + 2] #,                         % the words in its chunks
        allowance(heap) = memory[heap + 3] #,                        % how large it may grow before it is collected
@@ -21,7 +21,8 @@ define firstHole(heap) = memory[heap] #, firstChunk(heap) = memory[heap + 1] #,
        eagerness(heap) = memory[heap + 5] #, isEager(heap) = (eagerness(heap) = 1) #,
        handlerTable(heap) = memory[heap + 6] #, uncaught(heap) = memory[heap + 7] #,
        unfinishedLine(heap) = memory[heap + 8] #,
-       firstRoot = 6 #, heapHeadWords = 9 #;
+       timesFull(heap) = memory[heap + 9] #,                        % how many collections in a row have left it full
+       firstRoot = 6 #, heapHeadWords = 10 #;
 
 define leastGrowth = memorySize div 32 #;
 
@@ -55,15 +56,20 @@ end ownHeap;
 comment An operator has found no hole of this many words. It runs again when we return, and interrupts again if need be;
 procedure refillHeap(words); value words; integer words;
 begin
-  integer heap, size; Boolean collected;
+  integer heap, size; Boolean collected, mayCatch;
   heap := ownHeap;
   size := if words > usualChunk then words else usualChunk;
   collected := isEager(heap) or heapSize(heap) + size > allowance(heap) or chunkWords + size > largestHeap;
   if collected then collectHeap(job[running], words);
 
-  comment A heap that is nearly all in use would be collected over and over for the sake of a few words;
-  if collected and chunkWords - heapSize(heap) + survivors(heap) + words > largestHeap - largestHeap div 8 then
-    memoryShortage(words)
+  if collected then timesFull(heap) := if isNearlyFull(heap, 0) then timesFull(heap) + 1 else 0;
+
+  comment A program with handlers is told of the shortage first. Then it may use a little of the reserve to deal with that;
+  mayCatch := hasHandlers and 2 * (heapSize(heap) + words) > chunkWords;
+  if collected and isNearlyFull(heap, words) and not (mayCatch and timesFull(heap) = 2) then
+  begin
+    if mayCatch and timesFull(heap) < 2 then fail("out of memory") else memoryShortage(words)
+  end
   else if hasHole(heap, words) then
   else if chunkWords + size > largestHeap then memoryShortage(size)
   else if gaveWayForSaveArea(size) then
@@ -73,6 +79,10 @@ begin
 
   if isEager(heap) and hasHole(heap, words) then leaveOneHole(heap, words)
 end refillHeap;
+
+% A heap that is nearly all in use would be collected over and over for the sake of a few words.
+define isNearlyFull(heap, words) =
+         (chunkWords - heapSize(heap) + survivors(heap) + words > largestHeap - largestHeap div 8) #;
 
 define hasHole(heap, words) = (if firstHole(heap) = 0 then false else extent(memory[firstHole(heap)]) >= words) #;
 

@@ -11,7 +11,7 @@ use super::declarations::StatementRule;
 use super::meanings::Meaning;
 use super::{Checker, Written, erroneous};
 use crate::limits;
-use crate::syntax::{self, DeckStatement, ExpressionKind as Syntax, StatementKind as Holding};
+use crate::syntax::{self, DeckStatement, ExpressionKind as Syntax, SimulaStatement, StatementKind as Holding};
 
 impl<'t> Checker<'t> {
     /// Checks a statement that acts as a block, although it needs no frame.
@@ -44,6 +44,11 @@ impl<'t> Checker<'t> {
             Holding::Deck(inner) => {
                 if let DeckStatement::Thru(_, body) = &**inner {
                     declare(body);
+                }
+            }
+            Holding::Simula(inner) => {
+                if let SimulaStatement::Inspect(inspection) = &**inner {
+                    inspection.otherwise.iter().for_each(declare);
                 }
             }
             Holding::For(inner) if self.text.is_deck => deeper(|| self.declare_labels(&inner.body)),

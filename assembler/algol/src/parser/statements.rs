@@ -11,7 +11,7 @@ use super::expressions::{actual_parameter_part, expression, if_clause, partial_w
 use super::input::{Expected, Mismatch, Parsed, Tokens, expect, identifier, list, nested, symbol};
 use super::pointers::{begins_replacement, replacement};
 use super::recovery::{late_declaration, recover};
-use super::simula::statements::own_statement;
+use super::simula::{self, statements::own_statement};
 use crate::limits;
 use crate::syntax::{Block, Expression, ExpressionKind, For, ForElement, Initiation, Statement, StatementKind};
 use crate::token::Symbol::{self, *};
@@ -77,7 +77,14 @@ fn block(input: Tokens) -> Parsed<Block> {
             let parsed = terminated(declaration, terminator).parse(start);
             parsed.map(|(rest, declaration)| (rest, declarations.push(declaration))).inspect_err(|_| context.damage())
         } else {
-            let parsed = terminated(statement, terminator).parse(start);
+            let parsed = match statement(start) {
+                Ok((after, read)) if simula::lacks_semicolon(&read, after) => {
+                    statements.push(read);
+                    rest = after;
+                    continue;
+                }
+                read => read.and_then(|(after, read)| Ok((terminator(after)?.0, read))),
+            };
             parsed.map(|(rest, statement)| (rest, statements.push(statement)))
         };
         (rest, ()) = parsed.or_else(|error| {

@@ -126,6 +126,7 @@ impl Reader<'_> {
     fn add(&mut self, source: Source, included_at: Option<Span>) -> Result<(), Diagnostic> {
         let file = self.text.add(source, included_at);
         let mut scan = scanner::scan(&self.text.sources()[usize::from(file)], file);
+        scan.warnings.extend(supply_last_end(&mut scan.tokens));
         self.errors.append(&mut scan.errors);
         self.text.warnings.append(&mut scan.warnings);
         self.declared.extend(outermost_names(&scan.tokens));
@@ -166,6 +167,25 @@ impl Reader<'_> {
         let note = format!("{found} declares no class or procedure `{}`.", self.text.slice(*span));
         Err(Diagnostic::new("external declaration not found", *span).note(note))
     }
+}
+
+/// Portable Simula lets the end of the file close a program that is one prefixed block, and some programs rely on that.
+fn supply_last_end(tokens: &mut Vec<Token>) -> Option<Diagnostic> {
+    let mut open = Vec::new();
+    for (index, token) in tokens.iter().enumerate() {
+        match token.symbol() {
+            Some(Symbol::Begin) => open.push(index),
+            Some(Symbol::End) => _ = open.pop()?,
+            _ => {}
+        }
+    }
+    let (&[begin], last) = (&open[..], tokens.len() - 1) else { return None };
+    let before = &tokens[begin.checked_sub(1)?];
+    (before.identifier().is_some() || before.is(Symbol::RightParenthesis)).then(|| {
+        tokens.insert(last, Token { kind: Kind::Symbol(Symbol::End), ..tokens[last - 1].clone() });
+        Diagnostic::new("missing `end`", tokens[begin].span)
+            .note("This `begin` is taken to be closed by the end of the file.")
+    })
 }
 
 /// The classes and procedures that are declared outside any block, apart from external declarations.

@@ -284,7 +284,7 @@ impl<'a> Declarer<'a, '_, '_> {
         self.known.scopes[inner].cell = couple;
         if let Some(couple) = couple {
             let kind = match heading.kind() {
-                RoutineKind::Procedure | RoutineKind::Instruction => CellKind::Procedure(routine),
+                RoutineKind::Procedure | RoutineKind::Instruction | RoutineKind::Class => CellKind::Procedure(routine),
                 RoutineKind::Switch => CellKind::Switch(routine),
                 _ => CellKind::Thunk(routine),
             };

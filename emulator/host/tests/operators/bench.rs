@@ -129,11 +129,17 @@ impl Bench {
             }
             Err(cause) => {
                 // Only an operator that will be run again owes anything to its operands.
-                if !matches!(cause, Cause::Presence | Cause::BlockExit) && actual.f > floor {
+                if !matches!(cause, Cause::Presence | Cause::BlockExit | Cause::HeapFull | Cause::StackLimit)
+                    && actual.f > floor
+                {
                     expected.dead.push(floor + 1..actual.f);
                     expected.s = actual.f - 1;
                 }
-                let absent = if matches!(cause, Cause::Presence | Cause::GoTo) { expected.absent } else { Word::ZERO };
+                let absent = if matches!(cause, Cause::Presence | Cause::GoTo | Cause::HeapFull) {
+                    expected.absent
+                } else {
+                    Word::ZERO
+                };
                 expected.interrupt(cause as u64, absent);
                 agree(&actual, &expected)
             }

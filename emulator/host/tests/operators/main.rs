@@ -7,6 +7,7 @@
 mod bench;
 mod guests;
 mod model;
+mod objects;
 mod operands;
 mod special;
 mod state;

@@ -7,6 +7,7 @@ use b6700_microcode::operator::{Inline, InlineOperand, Operator, StackOperand, V
 use b6700_microcode::word::{Tag, Word};
 
 use crate::model::exact::integer;
+use crate::model::heap;
 use crate::state::{MEMORY, State, retag, word};
 use crate::world::{CELLS, SEGMENT_WORDS, SUSPENDED_STACK, World};
 
@@ -24,6 +25,12 @@ impl World {
         let mut world = self.clone();
         let name = operator.map_or("", |operator| &operator.name);
         world.rng.seed(name.bytes().fold(self.rng.get_seed(), |seed, byte| seed.rotate_left(8) ^ u64::from(byte)));
+        if let Some(operator) = operator.filter(|_| heap::model(name).is_some()) {
+            let syllables = [vec![operator.couple.syllable()], world.prepare_objects(name)].concat();
+            world.write_code(&syllables);
+            let floor = world.state.s - 2 - operator.takes.len() as u64;
+            return Case { full: world.rng.u64(..4), state: world.state, floor };
+        }
         world.prepare(name);
         let floor = world.state.s;
         for _ in 0..4 {

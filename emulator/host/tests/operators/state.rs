@@ -27,11 +27,19 @@ pub enum Cause {
     Privileged = OPERATOR | 1 << 11,
     BlockExit = OPERATOR | 1 << 12,
     GoTo = OPERATOR | 1 << 13,
+    NoneReference = OPERATOR | 1 << 14,
+    WrongClass = OPERATOR | 1 << 15,
+    UnmatchedVirtual = OPERATOR | 1 << 16,
+    ObjectNotDetached = OPERATOR | 1 << 17,
+    ObjectNotOperating = OPERATOR | 1 << 18,
+    HeapFull = OPERATOR | 1 << 19,
+    StackLimit = CONTROL_CLASS | 1 << 1,
     InvalidAddress = ALARM | 1 << 3,
     StackUnderflow = ALARM | 1 << 4,
     UnknownOperator = ALARM | 1 << 5,
 }
 
+const CONTROL_CLASS: u64 = 1 << 22;
 const OPERATOR: u64 = 1 << 24;
 const ALARM: u64 = 1 << 25;
 
@@ -76,7 +84,7 @@ pub struct State {
     pub start: Word,
     /// The descriptor of the running segment.
     pub pbr: Word,
-    /// The second parameter of a presence interrupt, or of a go to.
+    /// The second parameter of a presence interrupt, of a go to, or of a full heap.
     pub absent: Word,
     /// Addresses whose contents mean nothing any longer, apart from those above S.
     pub dead: Vec<std::ops::Range<u64>>,

@@ -54,7 +54,9 @@ impl<'t> Checker<'t> {
             }
         }
         for name in &written.hidden {
-            if !self.attribute(class, name.text).is_ok_and(|attribute| self.is_protected(&attribute)) {
+            let protects =
+                |layer: ClassId| self.simula.classes[layer.0].written.protected.iter().any(|one| one.text == name.text);
+            if !self.outward(class).any(protects) {
                 self.error("hidden attribute is not protected", name.span, "Only what is protected can be hidden.");
             }
         }
@@ -70,17 +72,22 @@ impl<'t> Checker<'t> {
 
     /// What a name means in an object of a class, to the text being checked.
     pub(super) fn attribute(&self, class: ClassId, name: &str) -> Result<Attribute<'t>, Unseen> {
-        let (mut next, mut unseen, mut hidden_by) = (Some(class), Unseen::Absent, None);
+        // Each class that hides the name takes away one protected attribute of that name.
+        let (mut next, mut unseen, mut hidden_by) = (Some(class), Unseen::Absent, Vec::new());
         while let Some(layer) = next {
             let entry = &self.simula.classes[layer.0];
             if !self.simula.within.contains(&layer) && entry.written.hidden.iter().any(|hidden| hidden.text == name) {
-                hidden_by = Some(layer);
+                hidden_by.push(layer);
             }
             next = entry.prefix;
             let Some(attribute) = entry.attributes.get(name) else { continue };
-            let is_inside = self.simula.within.iter().any(|&within| self.is_in(within, attribute.origin));
-            unseen = match hidden_by.take() {
-                _ if self.is_protected(attribute) && !is_inside => Unseen::Protected(attribute.origin),
+            if !self.is_protected(attribute) {
+                return Ok(attribute.clone());
+            }
+            unseen = match hidden_by.pop() {
+                _ if !self.simula.within.iter().any(|&within| self.is_in(within, attribute.origin)) => {
+                    Unseen::Protected(attribute.origin)
+                }
                 Some(layer) => Unseen::Hidden(layer),
                 None => return Ok(attribute.clone()),
             };

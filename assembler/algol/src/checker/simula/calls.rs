@@ -1,11 +1,14 @@
 //! Calls of procedures.
 
-use b6700_tree::{Call, Callee, Expression, ExpressionKind, Form, StatementKind, Type, VirtualCall};
+use std::rc::Rc;
+
+use b6700_tree::{Call, Callee, Expression, ExpressionKind, StatementKind, Type, VirtualCall};
 
 use super::designators::{Designator, Whose, is_designator};
 use super::quantities::{Intrinsic, Kind, Quantity, cell_for};
 use super::types::checked_for;
 use crate::checker::calls::for_effect;
+use crate::checker::meanings::Meaning;
 use crate::checker::types::{Rules, as_specified};
 use crate::checker::{Checker, Written, erroneous};
 use crate::limits;
@@ -59,34 +62,52 @@ impl<'t> Checker<'t> {
             return invocation(name, &quantity, place, actuals);
         };
         signature.throws.iter().flatten().for_each(|&class| self.check_may_throw(class, name.span));
-        let (first, place) = if let Whose::Text(text) = place { (Some(text), Whose::Block) } else { (None, place) };
-        let others = self.simula_actuals(name, &signature.formals[usize::from(first.is_some())..], actuals);
-        invocation(name, &quantity, place, first.into_iter().chain(others).collect())
+        let actuals =
+            self.simula_actuals(name, &signature.formals[usize::from(matches!(place, Whose::Text(_)))..], actuals);
+        invocation(name, &quantity, place, actuals)
     }
 
-    fn has_variants(&self, Designator { name, quantity, place, actuals }: &Designator) -> bool {
-        matches!(place, Whose::Block)
-            && quantity.symbol.number().is_ok()
+    /// The variant of a procedure of the library that has this suffix.
+    fn variant_of(
+        &mut self,
+        Designator { quantity, place, .. }: &Designator<'t>,
+        suffix: &str,
+    ) -> Option<Rc<Quantity>> {
+        let name = variant_name(quantity, suffix);
+        let Some(class) = place.class() else { return self.library_quantity(&name) };
+        if let Meaning::Quantity(variant, _) = self.attribute(class, &name).ok()?.meaning {
+            Some(variant)
+        } else {
+            None
+        }
+    }
+
+    fn has_variants(&self, Designator { quantity, place, .. }: &Designator) -> bool {
+        let exists = |name: String| {
+            place.class().map_or_else(|| self.library_declares(&name), |class| self.attribute(class, &name).is_ok())
+        };
+        quantity.symbol.number().is_ok()
             && self.text.source(quantity.symbol.span()).is_library()
-            && quantity.signature().is_some_and(|signature| signature.formals.len() == actuals.len())
-            && VARIANTS.iter().any(|(_, suffix)| self.library_declares(&format!("_{}_{suffix}", name.text)))
+            && VARIANTS.iter().any(|(_, suffix)| exists(variant_name(quantity, suffix)))
     }
 
-    fn call_of_variant(&mut self, Designator { name, quantity, actuals, .. }: Designator<'t>) -> Expression {
+    fn call_of_variant(&mut self, designator: Designator<'t>) -> Expression {
+        let Designator { name, actuals, .. } = designator;
+        let skipped = usize::from(matches!(designator.place, Whose::Text(_)));
+        let formals = |quantity: &Quantity| {
+            quantity.signature().map(|signature| signature.formals[skipped..].to_vec()).unwrap_or_default()
+        };
+        if !self.check_count(name, formals(&designator.quantity).len(), actuals.len()) {
+            return erroneous();
+        }
         let values: Vec<_> = actuals.iter().map(|actual| self.any_value(actual)).collect();
-        let formals =
-            |quantity: &Quantity| quantity.signature().map(|signature| signature.formals.clone()).unwrap_or_default();
-        let deciding = values
-            .iter()
-            .zip(formals(&quantity))
-            .filter(|(_, formal)| (formal.form, formal.ty) == (Form::Simple, Type::Real));
+        let deciding = values.iter().zip(formals(&designator.quantity)).filter(|(_, formal)| formal.ty == Type::Real);
         let common = deciding
             .map(|(value, _)| value.ty)
             .reduce(|one, other| if one.is_arithmetic() && other.is_arithmetic() { one.either(other) } else { one });
         let variant = VARIANTS.iter().find(|(ty, _)| common.is_some_and(|common| cell_for(common) == cell_for(*ty)));
-        let chosen = variant
-            .and_then(|(_, suffix)| self.library_quantity(&format!("_{}_{suffix}", name.text)))
-            .unwrap_or(quantity);
+        let chosen =
+            variant.and_then(|(_, suffix)| self.variant_of(&designator, suffix)).unwrap_or(designator.quantity);
         let converted = values.into_iter().zip(actuals).zip(formals(&chosen)).map(|((value, written), formal)| {
             let value = self.require(
                 value,
@@ -96,12 +117,19 @@ impl<'t> Checker<'t> {
             );
             self.convert(value, formal.ty)
         });
-        invocation(name, &chosen, Whose::Block, converted.collect())
+        invocation(name, &chosen, designator.place, converted.collect())
     }
+}
+
+fn variant_name(procedure: &Quantity, suffix: &str) -> String {
+    format!("_{}_{suffix}", procedure.symbol.name().trim_start_matches('_'))
 }
 
 /// The call of a procedure, with actual parameters that suit it.
 pub fn invocation(name: Name, quantity: &Quantity, place: Whose, actuals: Vec<Expression>) -> Expression {
+    if let Whose::Text(text) = place {
+        return invocation(name, quantity, Whose::Block, [text].into_iter().chain(actuals).collect());
+    }
     let (symbol, ty, at) = (quantity.symbol.clone(), quantity.ty, Some(name.span));
     let callee = match (&quantity.kind, place.object()) {
         (Kind::FormalProcedure, _) => Callee::Formal(symbol),

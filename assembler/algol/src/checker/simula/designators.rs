@@ -68,6 +68,14 @@ impl Whose {
         }
     }
 
+    /// What its object is known to be in, if it has one.
+    pub fn class(&self) -> Option<ClassId> {
+        match *self {
+            Whose::This(class) | Whose::Object(Expression { ty: Type::Object(class), .. }) => Some(class),
+            _ => None,
+        }
+    }
+
     pub fn object(self) -> Option<Expression> {
         match self {
             Whose::This(class) => Some(Expression::new(ExpressionKind::This(class), Type::Object(class))),

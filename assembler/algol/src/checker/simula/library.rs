@@ -9,13 +9,14 @@ use std::rc::Rc;
 
 use b6700_microcode::operator::ValueType;
 use b6700_object::{ExportKind, Passing, Specification};
-use b6700_source::Span;
+use b6700_source::{Diagnostic, Span};
 use b6700_tree::{ClassId, Declaration, Form, Symbol, Type};
 
 use super::quantities::{Formal, Kind, Mode, Owner, Procedure, Quantity, Signature};
 use crate::checker::Checker;
 use crate::checker::declarations::Pending;
 use crate::checker::meanings::{Frame, Meaning};
+use crate::limits;
 use crate::syntax::{self, Declared, Module, Name, SimulaDeclaration};
 
 /// An external declaration hides one of the library's from the program, but not from the library.
@@ -62,8 +63,12 @@ impl<'t> Checker<'t> {
             for name in names {
                 let source = self.source_of(name.span);
                 if self.simula.library.written[source as usize].insert(name.text, (name.text, written)).is_some() {
-                    let note = format!("`{}` is already declared outside the program.", name.text);
-                    self.error("identifier declared twice", name.span, note);
+                    // Each of these is a module of its own, and to compile a module again is to replace it.
+                    let note = format!("This takes the place of an earlier `{}` outside the program.", name.text);
+                    self.warnings.extend(
+                        (self.warnings.len() < limits::ERRORS)
+                            .then(|| Diagnostic::new("module declared again", name.span).note(note)),
+                    );
                 }
                 self.simula.library.externals.extend(Some(name).filter(|_| source == Source::External));
             }

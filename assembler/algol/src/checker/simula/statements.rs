@@ -80,7 +80,7 @@ impl<'t> Checker<'t> {
         let arms = clauses.iter().map(clause).collect();
         let kind = StatementKind::If {
             arms,
-            otherwise: otherwise.as_ref().map(|otherwise| Box::new(self.clause_body(otherwise))),
+            otherwise: otherwise.as_ref().map(|otherwise| Box::new(self.statement(otherwise))),
         };
         StatementKind::Compound(vec![keep, Statement { kind, labels: Vec::new(), span }])
     }

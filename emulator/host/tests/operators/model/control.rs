@@ -7,6 +7,7 @@ use b6700_microcode::word::{Tag, Word};
 
 use super::Model;
 use super::exact::{narrowed, within};
+use super::heap::is_object;
 use super::references::End;
 use crate::state::{Cause, Frame, Outcome, SEGMENTS, State, require, retag, tagged, word};
 
@@ -174,7 +175,7 @@ impl State {
     }
 
     /// Carries on in the newest entered frame.
-    fn resume(&mut self) -> Outcome {
+    pub fn resume(&mut self) -> Outcome {
         let mut address = self.f;
         loop {
             let mark = self.read(address)?;
@@ -188,7 +189,10 @@ impl State {
     }
 
     fn leave(&mut self, result: &[Word]) -> Outcome {
-        let frame = self.display[self.level()].address;
+        self.leave_frame(self.display[self.level()].address, result)
+    }
+
+    pub fn leave_frame(&mut self, frame: u64, result: &[Word]) -> Outcome {
         let (mark, rcw) = (self.read(frame)?, self.read(frame + 1)?);
         require(frame != self.bosr + 1, Cause::BottomOfStack)?;
         require(rcw.tag() == Tag::Control, Cause::Sequence)?;
@@ -210,7 +214,10 @@ impl State {
                 return self.enter_for_value(end, mark.has(WANTS_DOUBLE));
             }
             result = self.value_at(end)?;
-        } else if mark.has(WANTS_VALUE) && !matches!(result[0].tag(), Tag::Operand | Tag::Double) {
+        } else if mark.has(WANTS_VALUE)
+            && !matches!(result[0].tag(), Tag::Operand | Tag::Double)
+            && !is_object(result[0])
+        {
             let address = self.address_of(result[0])?;
             result = self.operand_at(address)?;
         }

@@ -6,6 +6,7 @@ mod arithmetic;
 mod bits;
 mod control;
 pub mod exact;
+pub mod heap;
 pub mod nests;
 mod processor;
 mod references;
@@ -29,6 +30,7 @@ impl State {
             arithmetic::model,
             bits::model,
             control::model,
+            heap::model,
             nests::model,
             processor::model,
             references::model,

@@ -6,6 +6,7 @@ use b6700_microcode::word::{Tag, Word};
 use super::Model;
 use super::arithmetic::halves;
 use super::exact::{self, Number, Precision, narrowed};
+use super::heap::is_object;
 use crate::state::{Cause, Frame, Outcome, State, require, tagged, word};
 
 pub fn model(name: &str) -> Option<Model> {
@@ -166,10 +167,10 @@ impl State {
         Ok(vec![tagged(first, Tag::Double)?, tagged(self.read(address + 1)?, Tag::Double)?])
     }
 
-    /// The operand at the end of a chain, or in the element that a descriptor there names.
+    /// The operand or object at the end of a chain, or in the element that a descriptor there names.
     pub fn value_at(&mut self, end: End) -> Outcome<Vec<Word>> {
         let address = if end.word.tag() == Tag::Descriptor { self.address_of(end.word)? } else { end.address };
-        self.operand_at(address)
+        if is_object(self.read(address)?) { Ok(vec![self.read(address)?]) } else { self.operand_at(address) }
     }
 
     fn kind_in_cell(&mut self) -> Outcome<u64> {
@@ -184,7 +185,7 @@ impl State {
             return self.enter_for_value(end, wants_double);
         }
         let (value, is_direct) = (self.value_at(end)?, end.last == reference && end.word.tag() == Tag::Double);
-        self.give(if wants_double || is_direct { Ok(value) } else { narrowed(&value) })
+        self.give(if wants_double || is_direct || is_object(value[0]) { Ok(value) } else { narrowed(&value) })
     }
 
     fn store(&mut self, keep: bool) -> Outcome {

@@ -1,0 +1,122 @@
+//! `compare`: one program under each of the compiler's choices for objects and exceptions.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use b6700_host::Input;
+use b6700_inspect::Speaker;
+use b6700_inspect::mcp_symbols::Variable;
+use b6700_microcode::port::Unit;
+use b6700_os::{Dispatch, Lowering, Mode, Unwind};
+use clap::Args;
+use strum::VariantArray;
+
+use crate::failure::{Failure, Status};
+use crate::keyboard::Keyboard;
+use crate::options::MachineOptions;
+use crate::pack::Access;
+use crate::session::{Console, Session, State};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A file of Simula (.sim), or the name of an example
+    #[arg(value_name = "PROGRAM")]
+    program: PathBuf,
+    #[command(flatten)]
+    options: MachineOptions,
+}
+
+/// What was typed for the first run, which each later one is given again.
+struct Typed {
+    keyboard: Keyboard,
+    lines: Vec<Input>,
+}
+
+/// Keeps what the program prints, and shows what the MCP says of it.
+#[derive(Default)]
+struct Printed(Vec<u8>);
+
+pub fn compare(Arguments { program, options }: &Arguments) -> Result<(), Failure> {
+    let system = options.system.load()?;
+    let (mut typed, mut first_output) = (Typed { keyboard: Keyboard::new(io::stdin()), lines: Vec::new() }, None);
+    let mut table = row(["options", "cycles", "code words", "table words", "cache misses"].map(String::from));
+    for (index, lowering) in choices(options.system.lowering.into()).enumerate() {
+        let system = if index == 0 { system.clone() } else { system.clone().without_warnings() }.lowering(lowering);
+        let object = system.program(program, options.system.files_for(program))?;
+        let code_words: usize = object.segments().iter().map(|segment| segment.words().len()).sum();
+        let mut session = options.boot(system, vec![object], Mode::Run, Access::Copy)?;
+        let output = run(&mut session, &mut typed)?;
+        if *first_output.get_or_insert_with(|| output.clone()) != output {
+            let _ = writeln!(io::stderr(), "With {} the program prints something else.", name(lowering));
+        }
+        let count = |variable| session.runner.inspector().mcp_integer(variable).unwrap_or(0).to_string();
+        let (cycles, counts) =
+            (session.runner.machine().cycles(), [Variable::DispatchWords, Variable::CacheMisses].map(count));
+        let [table_words, misses] = counts;
+        table += &row([name(lowering), cycles.to_string(), code_words.to_string(), table_words, misses]);
+    }
+    io::stdout().write_all(table.as_bytes()).map_err(Failure::output)
+}
+
+/// The given choices come first. Then each way of dispatching is tried with and without devirtualising, and last the
+/// other ways of unwinding, on which dispatch has no bearing.
+fn choices(given: Lowering) -> impl Iterator<Item = Lowering> {
+    let dispatching = move |devirtualise| {
+        Dispatch::VARIANTS.iter().map(move |&dispatch| Lowering { dispatch, devirtualise, ..given })
+    };
+    let unwinding = Unwind::VARIANTS.iter().map(move |&unwind| Lowering { unwind, ..given });
+    let others = dispatching(true).chain(dispatching(false)).chain(unwinding);
+    [given].into_iter().chain(others.filter(move |&other| other != given))
+}
+
+/// The options that make these choices.
+fn name(Lowering { dispatch, unwind, devirtualise, .. }: Lowering) -> String {
+    let options = [
+        (dispatch != Dispatch::default()).then(|| format!("--dispatch {dispatch}")),
+        (unwind != Unwind::default()).then(|| format!("--unwind {unwind}")),
+        (!devirtualise).then(|| "--no-devirtualise".to_owned()),
+    ];
+    options.into_iter().flatten().reduce(|all, next| all + " " + &next).unwrap_or_else(|| "(the defaults)".to_owned())
+}
+
+fn row([options, cycles, code, table, misses]: [String; 5]) -> String {
+    format!("{options:<42}{cycles:>12}{code:>12}{table:>13}{misses:>14}\n")
+}
+
+fn run(session: &mut Session, typed: &mut Typed) -> Result<Vec<u8>, Failure> {
+    let (mut printed, mut lines_read) = (Printed::default(), 0);
+    loop {
+        match session.run_until(session.end_of_slice(), &mut printed)? {
+            State::Running => {}
+            State::NeedsInput(Unit::Compiler) => session.runner.answer(Unit::Compiler),
+            State::NeedsInput(_) => {
+                if lines_read == typed.lines.len() {
+                    typed.lines.push(session.read_line(&mut typed.keyboard)?);
+                }
+                session.runner.supply([typed.lines[lines_read].clone()]);
+                lines_read += 1;
+            }
+            State::Idle => return Err(Failure::new(Status::Faulted, "the MCP idles, and nothing will ever wake it")),
+            State::Finished => return Ok(printed.0),
+        }
+    }
+}
+
+impl Console for Printed {
+    fn write(&mut self, speaker: Speaker, bytes: &[u8]) -> Result<(), Failure> {
+        match speaker {
+            Speaker::Program => self.0.extend_from_slice(bytes),
+            Speaker::Supervisor => drop(io::stderr().write_all(bytes)),
+            Speaker::Keyboard => {}
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    fn is_on_terminal(&self) -> bool {
+        false
+    }
+}
