@@ -65,9 +65,10 @@ enter_method:
 private operator ENTD entry method (->)
     "Enters a method like ENTM, but directly: the code says which."
     U.[47:16] := syllable; if FULL != neither call empty_ab
-    U.[31:16] := syllable; W := M[F]
-    U.[15:16] := syllable; V := M[F + 1]; if V.kind != object goto none_reference
-    U.segment := U.segment + PDR; U.control := 0; goto enter
+    U.[31:16] := syllable
+    U.[15:16] := syllable
+    V := M[F + 1]; U.segment := U.segment + PDR; if V.kind != object goto none_reference
+    W := M[F]; U.control := 0; goto enter
 
 private operator SEND couple table, number slot (->)
     "Enters a method like ENTM, and finds its PCW in a table, at the class's number plus the slot."

@@ -50,7 +50,7 @@ pub fn model(name: &str) -> Option<Model> {
         },
         "ISIN" => |state| {
             let (holds, _) = (state.top_is_in_range(), state.pop());
-            state.give_value(holds.into())
+            state.give(Ok(vec![Word::operand(holds.into())]))
         },
         "QUAL" => |state| require(state.top_is_in_range() || !is_object(state.peek(0)), Cause::WrongClass),
         "RCVR" => |state| state.read(state.f + 1).map(|object| state.push(object)),
