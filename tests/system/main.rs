@@ -28,6 +28,7 @@ mod packs;
 mod parameters;
 mod pointers;
 #[cfg(unix)]
+mod seeing_objects;
 mod signals;
 mod sittings;
 mod spellings;

@@ -3,7 +3,7 @@
 //! A handler is entered with one word on the stack: an exception, or the label of a go to that is passing. Whatever it
 //! does not deal with, it hands back to the MCP.
 
-use b6700_object::{Entry, Label, Operand, RoutineId};
+use b6700_object::{Entry, Label, NamedLabel, Operand, RoutineId};
 use b6700_source::Span;
 use b6700_tree::{Catching, Fetch, Statement, Throw, Try};
 
@@ -55,13 +55,20 @@ impl<'t> Lowering<'t> {
         self.emit(OVRD);
         self.expression(object);
         for clause in clauses {
-            let next = self.builder.label();
+            // A debugger finds the clause by these names. One that the checker has made up has no text of its own.
+            let (offset, is_written) =
+                (self.cell(&clause.variable).offset(), clause.handler.span != clause.variable.span());
+            let [start, next] = NamedLabel::CATCH.map(|name| match is_written {
+                true => self.builder.named_label(&format!("{name}{offset}")),
+                false => self.builder.label(),
+            });
             self.at(clause.variable.span());
             self.emit(DUPL);
             self.emit_numbers(ISIN, self.class_range(clause.class));
             self.branch(When::False, next);
             self.fetch(&clause.variable, Fetch::Address);
             self.emit(OVRD);
+            self.place(start);
             self.statement(&clause.handler, Then::Continue);
             self.branch_to_join(&mut join);
             self.place(next);

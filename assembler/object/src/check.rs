@@ -45,6 +45,7 @@ impl Object {
         let decoded = Segments { object: self, instructions: decoded.collect::<Result<_, _>>()? };
         for (id, routine) in self.routines() {
             require(has_line(routine.declared), "a routine declared outside the sources")?;
+            require(!matches!(routine.kind, RoutineKind::Subclass(prefix) if prefix >= id), "a misplaced prefix")?;
             self.check_cells(id, routine)?;
             let placed = routine.labels.iter().all(|label| decoded.can_reach(id, label.location));
             require(placed, "a label outside its routine")?;

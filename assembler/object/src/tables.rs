@@ -88,12 +88,20 @@ pub enum RoutineKind {
     Instruction,
     /// A class. Its cells are an object's attributes, with those of its prefixes.
     Class,
+    /// A class or a block that has this prefix, which is an earlier routine.
+    #[strum(to_string = "class")]
+    Subclass(RoutineId),
 }
 
 impl RoutineKind {
     /// The others share the segment of the procedure around them while they fit.
     pub(crate) fn has_own_segment(self) -> bool {
-        matches!(self, RoutineKind::Program | RoutineKind::Procedure | RoutineKind::Instruction | RoutineKind::Class)
+        matches!(self, RoutineKind::Program | RoutineKind::Procedure | RoutineKind::Instruction) || self.is_class()
+    }
+
+    /// Whether it is a class, with a prefix or without.
+    pub fn is_class(self) -> bool {
+        matches!(self, RoutineKind::Class | RoutineKind::Subclass(_))
     }
 }
 
@@ -117,6 +125,11 @@ pub struct NamedLabel {
     pub location: Location,
 }
 
+impl NamedLabel {
+    /// How the names begin of the two labels around a catch clause's statement. The offset of its variable follows.
+    pub const CATCH: [&str; 2] = ["catch into cell ", "end of catch into cell "];
+}
+
 /// A named word of a frame.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cell {
@@ -128,6 +141,11 @@ pub struct Cell {
     pub kind: CellKind,
     /// The routine that declares the name. That is the frame's own routine, except for an own variable.
     pub scope: RoutineId,
+}
+
+impl Cell {
+    /// How the name of a variable begins that the translator has declared for itself. No identifier has a space.
+    pub const HIDDEN: &str = "hidden ";
 }
 
 /// What a cell holds.

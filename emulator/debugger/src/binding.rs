@@ -7,7 +7,9 @@ use std::collections::{HashMap, HashSet};
 
 use b6700_host::{Breakpoints, CodeAddress, Hit};
 use b6700_inspect::view::register_text;
-use b6700_inspect::{GUEST_FETCH_LABEL, INTERRUPT_LABEL, Inspector, Place, ProgramId, Referent, WordLocation};
+use b6700_inspect::{
+    FAULT_CLASS, GUEST_FETCH_LABEL, INTERRUPT_LABEL, Inspector, Place, ProgramId, Referent, Thrown, WordLocation,
+};
 use b6700_microcode::layout::FIRST_PROGRAM_SEGMENT;
 use b6700_microcode::microword::{Register, Slot, Vector};
 use b6700_microcode::word::{Field, Word};
@@ -109,6 +111,11 @@ impl Binding {
                 );
             }
             Trigger::Switch => self.listen(inspector, inspector.after_switches(), listener),
+            Trigger::Throw(_) => self.listen(inspector, inspector.throwing_place(), listener),
+            Trigger::Catch(_) => {
+                let clauses = inspector.programs.all().flat_map(|(id, _)| inspector.programs.catch_clauses(id));
+                self.listen(inspector, clauses.map(|clause| clause.start), listener);
+            }
             Trigger::Interrupt(_) | Trigger::Fault => {
                 self.microcode.extend(inspector.labelled(INTERRUPT_LABEL).map(|address| (address, listener)));
                 self.listen(
@@ -228,6 +235,9 @@ impl Binding {
                     Some(inspector.running_stack().number).filter(|&number| number != b6700_inspect::TRUNK_STACK)?;
                 format!("switch to stack {stack}, {}", inspector.stack_title(stack))
             }
+            Trigger::Throw(_) if !inspector.is_new_throw() => return None,
+            Trigger::Throw(class) => format!("throw of {}", exception_in(&inspector, class.as_deref())?),
+            Trigger::Catch(class) => format!("catch of {}", exception_in(&inspector, class.as_deref())?),
             Trigger::Fault => {
                 let cause = fault(&inspector, place)?;
                 return check_condition(&inspector, breakpoint)
@@ -245,6 +255,24 @@ fn fault(inspector: &Inspector, place: Option<Place>) -> Option<String> {
     match place {
         Some(_) => inspector.failure(),
         None => Some(inspector.interrupt_cause()).filter(|cause| cause.is_fault).map(|cause| cause.name.to_owned()),
+    }
+}
+
+/// What is being thrown or caught, in words, if it is in the class.
+fn exception_in(inspector: &Inspector, class: Option<&str>) -> Option<String> {
+    match inspector.thrown()? {
+        Thrown::Object(object) => {
+            let is_wanted =
+                class.is_none_or(|class| object.scope.is_some_and(|own| inspector.programs.is_in(own, class)));
+            is_wanted.then(|| inspector.title(&object))
+        }
+        Thrown::Fault(cause) => {
+            // Its class is named as it is, without the spaces.
+            let own = cause.replace(' ', "");
+            let is_wanted =
+                class.is_none_or(|class| [FAULT_CLASS, &own].iter().any(|one| one.eq_ignore_ascii_case(class)));
+            is_wanted.then(|| format!("the fault {cause}"))
+        }
     }
 }
 
@@ -271,7 +299,11 @@ fn change(
     values: [u64; 2],
 ) -> Option<StopEvent> {
     let Trigger::Watch(path) = &breakpoint.trigger else { return None };
-    if !path.is_live(inspector) {
+    // These clear a new record, which may lie where the watched object did until it was collected.
+    let is_clearing =
+        || inspector.operator().is_some_and(|operator| ["MAKE", "ALOC"].contains(&operator.name.as_str()));
+    let is_on_heap = path.frame_id().is_some_and(|frame| inspector.retained_frame(frame).is_some());
+    if !path.is_live(inspector) || is_on_heap && is_clearing() {
         return None;
     }
     let [old, new] = values.map(|bits| match location {

@@ -21,6 +21,9 @@ pub(crate) enum Trigger {
     Interrupt(Option<Cause>),
     Fault,
     Switch,
+    /// Of any exception, or of one that is in this class.
+    Throw(Option<String>),
+    Catch(Option<String>),
     Watch(Path),
 }
 

@@ -39,7 +39,7 @@ impl Waypoint {
         let level = place.map_or_else(running, |place| programs.routine(programs.body(place.scope())).level);
         Waypoint {
             place,
-            body: FrameId::of(machine.register(Register::display(level)).into()),
+            body: FrameId::of(machine.register(Register::display(level)).into()).running_activation(machine),
             tower_level: 0,
             is_interpreting,
         }
@@ -133,6 +133,12 @@ impl Goal {
             .then_some(Vector::NextOperator as u16);
         let body_level = from.scope.map_or(from.level, |scope| programs.routine(programs.body(scope)).level);
         let body = inspector.static_chain(from).find(|frame| frame.level == body_level).unwrap_or(from);
+        // A frame on the heap has no place in the order of calls, but its activation has.
+        let is_activation = |frame: &&Frame| {
+            frame.parent == Some(body.id) && frame.scope.is_some_and(|scope| programs.routine(scope).is_activation())
+        };
+        let is_retained = inspector.retained_frame(body.id).is_some();
+        let body = chain().find(is_activation).filter(|_| is_retained).copied().unwrap_or(body);
         Goal { places, microaddress, count, within: Some((body.id, frame_goal)), tower_level: None }
     }
 

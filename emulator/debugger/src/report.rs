@@ -46,7 +46,9 @@ impl Debugger {
         // Whoever did not ask to be in the MCP is shown the line of the program that called it.
         let is_incidental = !events.is_empty()
             || matches!(arrival, MoveEnd::Interrupted | MoveEnd::Ended(Ending::CycleLimit | Ending::WantsInput));
-        if in_mcp && is_incidental && !self.enters_mcp() {
+        let in_library =
+            !is_sought && inspector.here().is_some_and(|place| inspector.programs.is_hidden(place.scope()));
+        if (in_mcp || in_library) && is_incidental && !self.enters_mcp() {
             // While programs wait for input, the processor is on none of their stacks.
             let is_idle = matches!(arrival, MoveEnd::Ended(Ending::WantsInput));
             let waiting =
@@ -104,9 +106,9 @@ impl Debugger {
         let meaning = inspector
             .meaning(WordLocation::Register(Register::B))
             .filter(|_| inspector.machine.slot(Slot::BROF) == 1)?;
-        let kind = inspector.programs.routine(from.scope()).kind;
-        (kind != RoutineKind::Program)
-            .then(|| format!("{} returned {}.", inspector.programs.title(from.scope()), meaning.value))
+        let scope = inspector.programs.owner_of_cells(from.scope());
+        (inspector.programs.routine(scope).kind != RoutineKind::Program)
+            .then(|| format!("{} returned {}.", inspector.programs.title(scope), meaning.value))
     }
 }
 

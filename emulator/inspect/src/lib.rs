@@ -6,6 +6,7 @@
 //! This crate must never change or run a machine, and knows nothing of commands, terminals or files. All that it knows
 //! of the MCP by name is listed in [`mcp_symbols`].
 
+mod classes;
 mod console_log;
 mod heap;
 mod inspector;
@@ -15,8 +16,10 @@ mod programs;
 pub mod text;
 pub mod view;
 
+pub use classes::{CatchClause, FAULT_CLASS};
 pub use console_log::{ConsoleEntry, ConsoleLog, Speaker};
-pub use heap::{HeapView, RetainedView};
+pub use heap::{Reachable, Text};
 pub use inspector::*;
 pub use picture::Picture;
 pub use programs::{Place, ProgramId, Programs, Scope, SourcePosition};
+pub use view::{HeapView, RetainedView};

@@ -148,6 +148,7 @@ impl Programs {
     /// The first instruction of every thunk of a program.
     pub fn thunks(&self, program: ProgramId) -> impl Iterator<Item = Place> {
         let thunks = self.object(program).routines().filter(|(_, routine)| routine.kind == RoutineKind::Thunk);
+        let thunks = thunks.filter(move |&(routine, _)| !self.is_hidden(Scope { program, routine }));
         thunks.filter_map(move |(_, routine)| self.place(program, routine.entry()))
     }
 
@@ -156,7 +157,9 @@ impl Programs {
         let (entry, object) = (self.routine(scope).entry(), self.object(scope.program));
         let rows = object.rows(entry.segment);
         let own = rows[rows.partition_point(|row| row.position < entry.position)..].iter();
-        let row = own.take_while(|row| row.routine == scope.routine).find(|row| row.starts_statement)?;
+        let Some(row) = own.take_while(|row| row.routine == scope.routine).find(|row| row.starts_statement) else {
+            return self.first_statement(self.activation_of(scope)?);
+        };
         self.place(scope.program, Location { position: row.position, ..entry })
     }
 
@@ -168,7 +171,7 @@ impl Programs {
     /// The procedure, thunk or program whose body a routine is part of: itself, unless it is an inner block.
     pub fn body(&self, scope: Scope) -> Scope {
         let object = self.object(scope.program);
-        let routine = object.outward(scope.routine).find(|&id| object.routine(id).kind != RoutineKind::Block);
+        let routine = object.outward(scope.routine).find(|&routine| !self.is_block(Scope { routine, ..scope }));
         Scope { routine: routine.unwrap_or(RoutineId::OUTER), ..scope }
     }
 
@@ -186,6 +189,9 @@ impl Programs {
             RoutineKind::Program if scope.program.is_mcp() => "MCP".to_owned(),
             RoutineKind::Block if name.is_empty() || name == "block" => {
                 format!("block at line {}", routine.declared.line)
+            }
+            RoutineKind::Block if routine.is_activation() => {
+                format!("{} {}", Routine::ACTIVATION, self.title(self.owner_of_cells(scope)))
             }
             RoutineKind::Thunk => format!("thunk `{name}`"),
             RoutineKind::Adapter => format!("adapter for {name}"),

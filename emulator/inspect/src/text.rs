@@ -57,7 +57,30 @@ pub fn decimal(word: Word) -> String {
 
 /// An operand as a value of its type. The machine reads only the lowest bit of a Boolean.
 pub fn operand(word: Word, value_type: Option<ValueType>) -> String {
-    if value_type == Some(ValueType::Boolean) { (word.bits() & 1 == 1).to_string() } else { decimal(word) }
+    match value_type {
+        Some(ValueType::Boolean) => (word.bits() & 1 == 1).to_string(),
+        Some(ValueType::Character) if word.bits() <= u8::MAX.into() => quoted(&[word.bits() as u8], '\''),
+        Some(ValueType::Text) if word == Word::ZERO => "notext".to_owned(),
+        Some(ValueType::Object) if word == Word::ZERO => "none".to_owned(),
+        _ => decimal(word),
+    }
+}
+
+/// Characters between quotes, as Simula writes them. One that cannot be shown is its code between `!` and `!`.
+pub fn quoted(characters: &[u8], quote: char) -> String {
+    let mut shown = String::from(quote);
+    for chunk in characters.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            match character {
+                '"' if quote == '"' => shown += "\"\"",
+                _ if character.is_ascii_control() => shown += &format!("!{}!", u32::from(character)),
+                _ => shown.push(character),
+            }
+        }
+        shown.extend(chunk.invalid().iter().map(|code| format!("!{code}!")));
+    }
+    shown.push(quote);
+    printable(&shown)
 }
 
 /// Rows of cells in columns, two spaces apart. A column that is empty throughout takes no room.

@@ -7,7 +7,8 @@ use b6700_inspect::{ProgramId, Programs, Scope};
 use b6700_microcode::Firmware;
 use b6700_microcode::layout::ADDRESS;
 use b6700_microcode::microword::{Bus, MICROSTORE_WORDS, Register};
-use b6700_object::{RoutineKind, SourceLine};
+use b6700_object::{RoutineId, SourceLine};
+use b6700_source::Source;
 use b6700_source::display::printable;
 
 use crate::profile::{Breakdown, Cost, IDLE, Profile};
@@ -39,6 +40,8 @@ struct Calls {
     open: Vec<(usize, Option<Scope>)>,
     /// For each activation, how many interpreters are at work, one on another, while it runs.
     nest_levels: Vec<usize>,
+    /// For each activation, the last line of the program's own that it has run.
+    lines: Vec<Option<(ProgramId, SourceLine)>>,
     /// For each procedure there, how many activations it has, and when the first began.
     active: HashMap<Scope, (usize, u64)>,
 }
@@ -129,6 +132,7 @@ impl Profiler {
     fn leave(&mut self, stack: u16, kept: usize) {
         let calls = self.stacks.entry(stack).or_default();
         calls.nest_levels.truncate(kept);
+        calls.lines.truncate(kept);
         for procedure in calls.open.drain(kept.min(calls.open.len())..).filter_map(|(_, procedure)| procedure) {
             let (count, since) = calls.active.entry(procedure).or_insert((1, calls.clock));
             *count -= 1;
@@ -139,8 +143,15 @@ impl Profiler {
         }
     }
 
-    fn enter(&mut self, stack: u16, procedure: Option<Scope>, is_block: bool) {
+    /// `is_call` is false for an activation that goes on after its object was detached.
+    fn enter(&mut self, programs: &Programs, stack: u16, scope: Option<Scope>, is_call: bool) {
         let calls = self.stacks.entry(stack).or_default();
+        let caller = calls.open.last().and_then(|&(_, procedure)| procedure);
+        let is_hidden = scope.is_some_and(|scope| is_basic(programs, scope));
+        let procedure = if is_hidden { caller } else { scope.map(|scope| programs.body(scope)) };
+        // A routine whose frame is on the heap gives way to its activation, so that takes its box but is no second call.
+        let is_block = is_hidden || scope.is_some_and(|scope| programs.is_block(programs.owner_of_cells(scope)));
+        let is_call = is_call && !is_block && !scope.is_some_and(|scope| programs.routine(scope).is_activation());
         let parent = calls.open.last().map_or(0, |&(node, _)| node);
         let is_known = self.children.contains_key(&(parent, procedure));
         let has_box = !is_block && (is_known || calls.open.len() < DEEPEST_BOX && self.nodes.len() < MOST_BOXES);
@@ -152,7 +163,7 @@ impl Profiler {
         if let Some(procedure) = procedure {
             calls.active.entry(procedure).or_insert((0, calls.clock)).0 += 1;
         }
-        self.procedures.entry(procedure).or_default().count += u64::from(!is_block);
+        self.procedures.entry(procedure).or_default().count += u64::from(is_call);
     }
 
     /// The profile of a run that has ended at this cycle.
@@ -232,6 +243,12 @@ fn nest_level(dispatch: &Dispatch, callers: usize) -> usize {
     }
 }
 
+/// Whether a routine is written in the basic library, which a profile does not name.
+fn is_basic(programs: &Programs, scope: Scope) -> bool {
+    let file = usize::from(programs.routine(scope).declared.file);
+    programs.object(scope.program).sources().get(file).is_some_and(Source::is_stepped_over)
+}
+
 fn gather(costs: impl Iterator<Item = (String, Cost)>) -> Breakdown {
     let mut breakdown = Breakdown::new();
     costs.for_each(|(name, cost)| *breakdown.entry(name).or_default() += cost);
@@ -243,24 +260,31 @@ impl Observer for Profiler {
         let programs = dispatch.inspector.programs;
         self.end_operator(dispatch.inspector.machine.cycles());
         let scope = dispatch.place.map(|place| place.scope());
-        let procedure = scope.map(|scope| programs.body(scope));
-        self.leave(dispatch.stack, dispatch.calls.len() - usize::from(dispatch.entered));
-        if dispatch.entered {
-            self.enter(
-                dispatch.stack,
-                procedure,
-                scope.is_some_and(|scope| programs.routine(scope).kind == RoutineKind::Block),
-            );
-        }
-        let levels = &mut self.stacks.entry(dispatch.stack).or_default().nest_levels;
-        if dispatch.entered {
+        let kept = dispatch.calls.len() - usize::from(dispatch.entered) - dispatch.resumed;
+        self.leave(dispatch.stack, kept);
+        for (index, activation) in dispatch.calls[kept..].iter().enumerate() {
+            self.enter(programs, dispatch.stack, activation.scope, index >= dispatch.resumed);
+            let levels = &mut self.stacks.entry(dispatch.stack).or_default().nest_levels;
             levels.push(nest_level(dispatch, levels.last().copied().unwrap_or(0)));
         }
+        // The basic library's work is charged to the procedure and the line that asked for it.
+        let calls = self.stacks.entry(dispatch.stack).or_default();
+        let mut line = dispatch.place.map(|place| (place.program, place.row.source));
+        let mut procedure = scope.map(|scope| programs.body(scope));
+        calls.lines.resize(dispatch.calls.len(), None);
+        if dispatch.in_program().is_some_and(|place| programs.source(&place).is_some_and(Source::is_stepped_over)) {
+            procedure = calls.open.last().and_then(|&(_, procedure)| procedure);
+            let outer =
+                scope.map(|scope| (scope.program, programs.object(scope.program).routine(RoutineId::OUTER).declared));
+            line = calls.lines.iter().rev().find_map(|&line| line).or(outer);
+        } else if let Some(last) = calls.lines.last_mut() {
+            *last = line.filter(|(program, _)| !program.is_mcp());
+        }
         let account = &mut self.account;
-        account.nest_level = levels.last().copied().unwrap_or(0);
+        account.nest_level = calls.nest_levels.last().copied().unwrap_or(0);
         account.in_program = dispatch.in_program().is_some();
         account.procedure = procedure;
-        account.line = dispatch.place.map(|place| (place.program, place.row.source));
+        account.line = line;
         dispatch.operator_name().clone_into(&mut account.operator);
         account.stack = dispatch.stack;
         account.node = self.stacks[&dispatch.stack].open.last().map_or(0, |&(node, _)| node);

@@ -7,7 +7,7 @@ use serde::Serialize;
 pub struct TraceTable {
     /// The activations, in the order in which they began.
     pub(crate) stack: Vec<Group>,
-    /// Arrays and retained records, in the order in which they were first written.
+    /// Arrays, objects and retained records, in the order in which they were first written.
     pub(crate) heap: Vec<Group>,
     /// The number of values at which the run was stopped, if it was.
     pub(crate) cut_at: Option<usize>,

@@ -2,25 +2,36 @@
 //!
 //! An activation's parameters are read when it begins. After that, a value is noted whenever the memory bus writes a
 //! cell or an element, whichever operator, thunk or system call does it. Pushes are not assignments, so a local that
-//! still has the zero that it was made with shows nothing.
+//! still has the zero that it was made with shows nothing. A frame on the heap is traced in the same way, from when it
+//! is made until nothing can reach it.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
 use b6700_host::Machine;
 use b6700_inspect::text::{excerpt, operand, ordinal};
-use b6700_inspect::{FrameId, Inspector, Scope, WordKind, WordLocation, value_type};
+use b6700_inspect::{FrameId, Inspector, Programs, Scope, WordKind, WordLocation, value_type};
+use b6700_microcode::code::Couple;
 use b6700_microcode::layout::{ADDRESS, CONTROL, FIRST_TASK_STACK, LENGTH, PAGE_WORDS, PAGED, PRESENT};
 use b6700_microcode::microword::{Bus, Operand, Register, Slot};
 use b6700_microcode::number::to_integer;
 use b6700_microcode::operator::ValueType;
 use b6700_microcode::word::{Tag, Word};
-use b6700_object::{ArrayPart, Cell, CellKind, Passing, RoutineKind, Specification};
+use b6700_object::{ArrayPart, Cell, CellKind, Passing, RoutineId, RoutineKind, Specification};
+use b6700_source::Source;
 
 use crate::table::{Group, Row, TraceTable};
 use crate::tracer::{Activation, Dispatch, Observer};
 
 const NAME_WIDTH: usize = 40;
+/// These operators clear or copy whole records, and assign nothing.
+const MOVERS: [&str; 4] = ["MAKE", "ALOC", "DTCH", "ATCH"];
+/// Garbage is looked for before each statement, as long as that has read no more words than this and so many more for
+/// each operator. So the search cannot make a run with a large heap much slower.
+const FREE_SEARCH: u64 = 20_000_000;
+const SEARCH_PER_OPERATOR: u64 = 8;
+/// What a search costs before it has read anything.
+const LEAST_SEARCH: u64 = 2_000;
 /// What the compiler calls the parameter of a deck's list.
 const LIST_PARAMETER: &str = "edit";
 
@@ -37,7 +48,7 @@ pub struct Selection {
     pub limit: usize,
 }
 
-/// An activation or a retained record that is in the table.
+/// An activation or a frame on the heap that is in the table.
 struct Traced {
     scope: Scope,
     title: String,
@@ -67,11 +78,22 @@ pub struct TableRecorder {
     entries: HashMap<Scope, usize>,
     /// Each array's group, and the row of each of its elements.
     arrays: HashMap<ArrayKey, (usize, BTreeMap<Vec<i64>, usize>)>,
-    /// By address. Rows are made and moved only in control state, so this is dropped whenever the machine is in it.
+    /// By address. Rows are made and moved only in control state, so this is dropped whenever the machine is in it,
+    /// and when an array on the heap may have been made.
     element_runs: Option<BTreeMap<u32, ElementRun>>,
-    /// What the last operator wrote, and whether it was a return.
+    /// What the last operator wrote, whether it was a return, and whether it was one of the [`MOVERS`].
     written: Vec<u32>,
     returned: bool,
+    moved: bool,
+    /// The activations that detached objects have taken off the stack, by serial number.
+    suspended: HashMap<u64, Traced>,
+    /// The words that have been read in looking for garbage, and the operators that have paid for it.
+    searched: u64,
+    operators: u64,
+    /// Whether each routine that has been entered has its frame on the heap.
+    is_retained: HashMap<Scope, bool>,
+    /// The line of the last statement to begin, the library's apart.
+    own_line: u32,
     /// The line that each stack's program last ran.
     lines: HashMap<u16, u32>,
 }
@@ -113,31 +135,50 @@ impl TableRecorder {
         self.table.cut_at.is_none()
     }
 
-    /// Starts the group of an activation or a retained record.
+    /// Starts the group of an activation or of a frame on the heap.
     fn open(&mut self, dispatch: &Dispatch, serial: u64, frame: FrameId, scope: Scope) {
-        let (inspector, on_heap) = (dispatch.inspector, frame.stack < FIRST_TASK_STACK);
-        let (routine, body) =
-            (inspector.programs.routine(scope), inspector.programs.routine(inspector.programs.body(scope)));
-        let procedures = &self.selection.procedures;
-        let is_chosen = procedures.is_empty() || procedures.iter().any(|one| one.eq_ignore_ascii_case(&body.name));
+        let (inspector, programs, on_heap) =
+            (dispatch.inspector, dispatch.inspector.programs, frame.stack < FIRST_TASK_STACK);
+        let (routine, body) = (programs.routine(scope), programs.body(scope));
+        let is_named =
+            |name: &String| name.eq_ignore_ascii_case(&programs.routine(body).name) || programs.is_in(body, name);
+        let is_chosen = match &self.selection.procedures[..] {
+            [] if routine.kind.is_class() => !programs.is_hidden(scope),
+            [] => !programs.is_library(scope),
+            names => names.iter().any(is_named),
+        };
         let Some(base) = inspector.frame_address(frame).filter(|_| is_chosen) else { return };
         if matches!(routine.kind, RoutineKind::Thunk | RoutineKind::Adapter | RoutineKind::Switch) || is_list(dispatch)
         {
             return;
         }
-        let count = self.entries.entry(scope).or_default();
-        // A record has the number of the activation that it is a copy of.
-        *count += usize::from(!on_heap);
-        let count = *count;
-        let mut title = inspector.programs.title(scope);
-        if count > 1 {
-            title += &format!(" ({})", ordinal(count));
-        }
+        let count = *self.entries.entry(scope).and_modify(|count| *count += 1).or_insert(1);
+        let title = match programs.title(scope) {
+            title if routine.kind.is_class() => format!("{title} at {base}"),
+            title if count > 1 => format!("{title} ({})", ordinal(count)),
+            title => title,
+        };
 
         let mut rows = Vec::new();
-        for cell in routine.cells.iter().filter(|cell| has_row(cell)) {
+        // The first word of an object says what class it is of, and that of a method's frame leads to its object.
+        let first = match inspector.retained_frame(FrameId::of(inspector.word(base).unwrap_or_default())) {
+            _ if programs.is_class(scope) => Some(("class", programs.title(scope))),
+            Some(object) if routine.kind == RoutineKind::Procedure => {
+                object.scope.filter(|&class| programs.is_class(class)).map(|_| ("this", format!("^{}", object.address)))
+            }
+            _ => None,
+        };
+        if let Some((name, value)) = first.filter(|(name, _)| self.wants(name) && self.admits(dispatch.stack)) {
+            let couple = Couple::new(routine.level, 0).map(|couple| couple.to_string());
+            rows.push(Row { address: Some(base), couple, name: name.to_owned(), values: vec![value] });
+        }
+        for cell in routine.cells.iter().filter(|cell| has_row(programs, cell)) {
             let address = base + u32::from(cell.couple.offset());
-            let has_value = on_heap || matches!(cell.kind, CellKind::Parameter(..));
+            // The parameters of a frame on the heap have yet to be stored in it, except those that stay on the stack.
+            let has_value =
+                matches!(cell.kind, CellKind::Parameter(passing, _) if !on_heap || passing == Passing::Name);
+            let place = dispatch.calls.last().and_then(|newest| inspector.frame_address(newest.frame)).unwrap_or(base);
+            let address = if has_value { place + u32::from(cell.couple.offset()) } else { address };
             if self.wants(&cell.name) {
                 let value = (has_value && self.admits(dispatch.stack)).then(|| self.show(inspector, cell, address));
                 rows.push(Row { values: value.into_iter().collect(), ..row_of(cell, address) });
@@ -149,17 +190,21 @@ impl TableRecorder {
         self.values += usize::from(keeps && rows.iter().all(|row| row.values.is_empty()));
         let groups = if on_heap { &mut self.table.heap } else { &mut self.table.stack };
         let group = keeps.then_some(groups.len());
-        groups.extend(
-            keeps.then(|| Group { title: if on_heap { format!("record of {title}") } else { title.clone() }, rows }),
-        );
-        self.live.insert(frame, (serial, Traced { scope, title, group }));
+        groups.extend(keeps.then(|| Group {
+            title: if on_heap && !routine.kind.is_class() { format!("record of {title}") } else { title.clone() },
+            rows,
+        }));
+        // There may be any number of objects, so those are not remembered that can add nothing to the table.
+        if !on_heap || keeps || routine.cells.iter().any(|cell| self.wants(&cell.name)) {
+            self.live.insert(frame, (serial, Traced { scope, title, group }));
+        }
     }
 
     /// A cell's value. A reference is shown by what it points at, in the table's own names for activations.
     fn show(&self, inspector: &Inspector, cell: &Cell, address: u32) -> String {
         let word = inspector.word(address).unwrap_or_default();
-        if word.tag() == Tag::Operand {
-            return operand(word, value_type(cell.kind));
+        if let Some(value) = plain_value(inspector, word, value_type(cell.kind)) {
+            return value;
         }
         let Some(meaning) = inspector.meaning(WordLocation::Memory(address)) else { return String::new() };
         let target = self.live.get(&FrameId::of(word)).filter(|_| meaning.kind == WordKind::Sirw);
@@ -202,7 +247,10 @@ impl TableRecorder {
         } else if self.note_element(dispatch, address).is_some() {
             return None;
         } else {
-            let record = self.live.range(..=FrameId::on_heap(address)).next_back().map(|(&frame, _)| frame);
+            let record = self.live.range(..=FrameId::on_heap(address)).next_back().filter(|&(&frame, (_, traced))| {
+                inspector.retained_frame(frame).is_some_and(|found| found.scope == Some(traced.scope))
+            });
+            let record = record.map(|(&frame, _)| frame);
             // A task reaches into other stacks through its display and its parameters.
             let others =
                 self.live.range(FrameId { stack: FIRST_TASK_STACK, displacement: 0 }..).map(|(&frame, _)| frame);
@@ -210,7 +258,15 @@ impl TableRecorder {
             starts.filter(|&(start, _)| start <= address).max().map(|(_, frame)| frame)
         }?;
         let (scope, offset) = (self.live[&holder].1.scope, address - inspector.frame_address(holder)?);
-        let cell = inspector.programs.routine(scope).cell(offset.try_into().ok()?).filter(|cell| has_row(cell))?;
+        let cell = inspector
+            .programs
+            .routine(scope)
+            .cell(offset.try_into().ok()?)
+            .filter(|cell| has_row(inspector.programs, cell))?;
+        // On the heap, the cell of a parameter that is called by name is only a place to evaluate it in.
+        if holder.stack < FIRST_TASK_STACK && matches!(cell.kind, CellKind::Parameter(Passing::Name, _)) {
+            return None;
+        }
         let value = self.show(inspector, cell, address);
         self.note(dispatch.stack, holder, row_of(cell, address), &cell.name, value)
     }
@@ -258,7 +314,8 @@ impl TableRecorder {
             rows.len() - 1
         });
         let double = inspector.double(WordLocation::Memory(address)).map(|value| format!("{value:?}"));
-        rows[row].values.push(double.unwrap_or(operand(inspector.word(address)?, Some(element))));
+        let value = double.or(plain_value(inspector, inspector.word(address)?, Some(element)));
+        rows[row].values.extend(value.or_else(|| Some(inspector.meaning(WordLocation::Memory(address))?.value)));
         Some(())
     }
 
@@ -310,24 +367,52 @@ impl TableRecorder {
             Some(cell) => row_of(cell, inspector.frame_address(frame)? + u32::from(cell.couple.offset())),
             None => Row { address: None, couple: None, name: result_name(&routine.name), values: Vec::new() },
         };
-        let value = match inspector.register(Register::B) {
-            word if word.tag() == Tag::Operand => operand(word, cell.and_then(|cell| value_type(cell.kind))),
-            _ => inspector.meaning(WordLocation::Register(Register::B))?.value,
-        };
+        let value =
+            plain_value(inspector, inspector.register(Register::B), cell.and_then(|cell| value_type(cell.kind)));
+        let value = value.or_else(|| Some(inspector.meaning(WordLocation::Register(Register::B))?.value))?;
         let rows = traced.group.map_or(&[][..], |group| &self.table.stack[group].rows);
         let was_stored = rows.iter().any(|known| known.couple == row.couple && known.values.last() == Some(&value));
         if was_stored { None } else { self.note(dispatch.stack, frame, row, &routine.name, value) }
     }
 
-    /// A retaining procedure copies its frame to the heap, and then enters its body as a block inside the copy.
-    fn note_record(&mut self, dispatch: &Dispatch) -> Option<()> {
-        let (inspector, [.., maker, body]) = (dispatch.inspector, dispatch.calls) else { return None };
-        let record = FrameId::of(inspector.word(inspector.frame_address(body.frame)?)?);
-        let is_new =
-            record.stack < FIRST_TASK_STACK && inspector.programs.routine(body.scope?).kind == RoutineKind::Block;
-        let scope =
-            inspector.frame(Some(record).filter(|_| is_new)?)?.scope.filter(|&scope| Some(scope) == maker.scope)?;
-        self.open(dispatch, maker.serial, record, scope);
+    /// Opens the newest activation or, if it only runs the statements of a frame on the heap, that frame.
+    fn note_entry(&mut self, dispatch: &Dispatch, newest: &Activation, scope: Scope) -> Option<()> {
+        let (inspector, programs) = (dispatch.inspector, dispatch.inspector.programs);
+        if programs.routine(scope).is_activation() {
+            let record = FrameId::of(inspector.word(inspector.frame_address(newest.frame)?)?);
+            let top = FrameId::on_heap(inspector.retained_frame(record)?.top);
+            let overwritten: Vec<_> = self.live.range(record..=top).map(|(&frame, _)| frame).collect();
+            overwritten.into_iter().for_each(|frame| _ = self.note_garbage(dispatch, frame, None));
+            self.open(dispatch, newest.serial, record, programs.owner_of_cells(scope));
+        } else if !*self.is_retained.entry(scope).or_insert_with(|| programs.activation_of(scope).is_some()) {
+            self.open(dispatch, newest.serial, newest.frame, scope);
+        }
+        Some(())
+    }
+
+    /// Marks the frames on the heap that nothing can reach any more.
+    fn find_garbage(&mut self, dispatch: &Dispatch, when: Option<&str>) {
+        let on_heap = ..FrameId { stack: FIRST_TASK_STACK, displacement: 0 };
+        let is_affordable = when.is_some() || self.searched <= FREE_SEARCH + SEARCH_PER_OPERATOR * self.operators;
+        if !is_affordable || self.live.range(on_heap).next().is_none() {
+            return;
+        }
+        let (inspector, reachable) = (dispatch.inspector, dispatch.inspector.reachable());
+        let frames: Vec<_> = self.live.range(on_heap).map(|(&frame, _)| frame).collect();
+        self.searched += LEAST_SEARCH + reachable.words_read + frames.len() as u64;
+        for frame in frames {
+            if !inspector.retained_frame(frame).is_some_and(|frame| reachable.contains(frame.address)) {
+                self.note_garbage(dispatch, frame, when);
+            }
+        }
+    }
+
+    fn note_garbage(&mut self, dispatch: &Dispatch, frame: FrameId, when: Option<&str>) -> Option<()> {
+        let (_, traced) = self.live.remove(&frame)?;
+        let line = || format!("by line {}", self.own_line);
+        let (address, values) = (dispatch.inspector.frame_address(frame), vec![when.map_or_else(line, str::to_owned)]);
+        let rows = &mut self.table.heap[traced.group?].rows;
+        rows.push(Row { address, couple: None, name: "(garbage)".to_owned(), values });
         Some(())
     }
 }
@@ -341,23 +426,41 @@ impl Observer for TableRecorder {
             if self.returned && dispatch.left.len() == 1 {
                 self.note_result(dispatch, activation.frame);
             }
-            self.live.remove(&activation.frame);
+            let traced = self.live.remove(&activation.frame);
+            self.suspended.extend(traced.filter(|_| dispatch.detached.is_some()));
+            if activation.scope.is_some_and(|scope| scope.program.is_mcp()) {
+                self.element_runs = None;
+            }
         }
+        let resumed = dispatch.calls.iter().rev().skip(dispatch.entered.into()).take(dispatch.resumed);
+        self.live.extend(resumed.filter_map(|one| Some((one.frame, self.suspended.remove_entry(&one.serial)?))));
+
+        let (programs, operator) = (dispatch.inspector.programs, dispatch.operator_name());
         if let Some(place) = dispatch.in_program() {
             if let Some(newest) = dispatch.calls.last().filter(|_| dispatch.entered) {
-                self.note_record(dispatch);
-                self.open(dispatch, newest.serial, newest.frame, place.scope());
+                self.note_entry(dispatch, newest, place.scope());
             }
-            self.lines.insert(dispatch.stack, place.row.source.line);
+            // What the library assigns is assigned by the line that called it.
+            if !programs.source(&place).is_some_and(Source::is_library) {
+                self.lines.insert(dispatch.stack, place.row.source.line);
+                if dispatch.starts_statement() {
+                    self.own_line = place.row.source.line;
+                    self.find_garbage(dispatch, None);
+                }
+            }
+            if operator == "EXIT" && place.row.routine == RoutineId::OUTER {
+                self.find_garbage(dispatch, Some("at the end"));
+            }
         }
-        self.returned = dispatch.operator_name() == "RETN";
+        (self.returned, self.moved) = (operator == "RETN", MOVERS.contains(&operator));
+        self.operators += 1;
     }
 
     fn microword(&mut self, machine: &Machine) {
         let word = machine.microword(machine.microaddress());
         if CONTROL.of(machine.register(Register::P)) != 0 {
             self.element_runs = None;
-        } else if word.bus == Bus::Write {
+        } else if word.bus == Bus::Write && !self.moved {
             let selected = Register::display(value_of(machine, word.select, Register::D0) as u8);
             let address = value_of(machine, word.base, selected).wrapping_add(value_of(machine, word.offset, selected));
             let top = machine.register(Register::S);
@@ -406,8 +509,19 @@ fn is_array(cell: &Cell) -> bool {
     matches!(cell.kind, CellKind::Parameter(_, Specification::Array(_)))
 }
 
-fn has_row(cell: &Cell) -> bool {
-    matches!(cell.kind, CellKind::Parameter(..) | CellKind::Variable(_) | CellKind::Result(_))
+fn has_row(programs: &Programs, cell: &Cell) -> bool {
+    match cell.kind {
+        CellKind::Parameter(..) | CellKind::Variable(_) => programs.is_variable(cell),
+        kind => matches!(kind, CellKind::Result(_)),
+    }
+}
+
+/// An operand, or a reference as `^` and its object's address.
+fn plain_value(inspector: &Inspector, word: Word, declared: Option<ValueType>) -> Option<String> {
+    match word.tag() {
+        Tag::Operand => Some(operand(word, declared)),
+        _ => inspector.object(word).map(|object| format!("^{}", object.address)),
+    }
 }
 
 fn row_of(cell: &Cell, address: u32) -> Row {

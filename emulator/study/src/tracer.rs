@@ -58,6 +58,10 @@ pub struct Dispatch<'a> {
     pub(crate) entered: bool,
     /// Those that have ended since the stack's last operator.
     pub(crate) left: &'a [Activation],
+    /// The object that has taken those with it by detaching, if that is why they have left.
+    pub(crate) detached: Option<FrameId>,
+    /// How many of the newest calls an object has just brought back. They have the serial numbers that they left with.
+    pub(crate) resumed: usize,
 }
 
 impl Dispatch<'_> {
@@ -93,6 +97,10 @@ pub struct Tracer<'a> {
     loaded: Vec<(ProgramId, u16)>,
     /// Whether other tasks may have run since `loaded` was last looked at.
     may_have_loaded: bool,
+    /// The operator that was dispatched last.
+    previous: Option<&'a Operator>,
+    /// The activations of each detached object, oldest first.
+    suspended: HashMap<FrameId, Vec<Activation>>,
 }
 
 impl<'a> Tracer<'a> {
@@ -108,6 +116,8 @@ impl<'a> Tracer<'a> {
             places: HashMap::new(),
             loaded: vec![],
             may_have_loaded: false,
+            previous: None,
+            suspended: HashMap::new(),
         }
     }
 
@@ -164,6 +174,25 @@ impl<'a> Tracer<'a> {
         let is_running = |one: &Activation| one.frame == frame && (one.scope == scope || scope.is_none());
         let kept = calls.iter().rposition(|one| one.frame.displacement < frame.displacement || is_running(one));
         let left = calls.split_off(kept.map_or(0, |last| last + 1));
+        let previous = self.previous.map_or("", |operator| &operator.name);
+        // An activation's MSCW leads to its object, and is still there just after it has left the stack.
+        let object_of = |activation| Some(FrameId::of(inspector.word(inspector.frame_address(activation)?)?));
+        let detached = left.first().filter(|_| previous == "DTCH").and_then(|oldest| object_of(oldest.frame));
+        self.suspended.extend(detached.map(|object| (object, left.clone())));
+        let before = calls.len();
+        if previous == "ATCH" {
+            let is_new = |one: &FrameId| calls.last().is_none_or(|caller| *one > caller.frame);
+            let oldest = inspector.walk(inspector.running_stack()).map(|one| one.id).take_while(is_new).last();
+            if let Some((oldest, saved)) = oldest.and_then(|one| Some((one, self.suspended.remove(&object_of(one)?)?)))
+            {
+                let moved = |one: &Activation| {
+                    let displacement = oldest.displacement + one.frame.displacement - saved[0].frame.displacement;
+                    Activation { frame: FrameId { stack, displacement }, ..*one }
+                };
+                calls.extend(saved.iter().map(moved));
+            }
+        }
+        let resumed = calls.len() - before;
         let entered = !calls.last().is_some_and(is_running);
         if entered {
             self.serial += 1;
@@ -174,6 +203,7 @@ impl<'a> Tracer<'a> {
         let couple = inspector.syllable(code).map(Couple::from_syllable).filter(|one| one.level() == 0 && !interrupted);
         let index = couple.and_then(|couple| couple.offset().checked_sub(FIRST_OPERATOR.offset()));
         let operator = index.and_then(|index| self.firmware.operators().get(usize::from(index)));
+        self.previous = operator;
         observer.operator(&Dispatch {
             inspector: &inspector,
             place,
@@ -183,6 +213,8 @@ impl<'a> Tracer<'a> {
             calls,
             entered,
             left: &left,
+            detached,
+            resumed,
         });
     }
 }

@@ -102,6 +102,7 @@ impl Screen {
                 self.execute(debugger, command.name);
             }
             Some(command) => self.execute(debugger, &format!("prompt {}", command.name)),
+            None if key == '0' => self.execute(debugger, "layout 10"),
             None if key.is_ascii_digit() => self.execute(debugger, &format!("layout {key}")),
             None => self.notice.show_error(&format!("`{}` does nothing. `?` lists the keys.", key_name(key))),
         }

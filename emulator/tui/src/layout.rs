@@ -35,6 +35,8 @@ pub enum Layout {
     Memory,
     /// For interpreters and retention.
     Nest,
+    /// For objects, coroutines and exceptions.
+    Objects,
 }
 
 enum Tile {
@@ -135,6 +137,10 @@ impl Layout {
             Layout::Nest => split![Vertical:
                 Fill(3) => Nest,
                 Fill(2) => or_word(split![Horizontal: Fill(3) => Source, Fill(2) => Heap]),
+            ],
+            Layout::Objects => split![Vertical:
+                Fill(1) => split![Horizontal: Fill(1) => Source, Fill(1) => Heap],
+                band => or_word(split![Horizontal: Fill(3) => Calls, Fill(1) => Console]),
             ],
             Layout::Memory => split![Vertical:
                 Fill(1) => Memory,

@@ -359,6 +359,7 @@ impl<'e> Builder<'e> {
         let inherited: Vec<_> =
             self.drafts[prefix.index()].cells.iter().map(|cell| Cell { scope: class, ..cell.clone() }).collect();
         self.drafts[class.index()].cells.extend(inherited);
+        self.drafts[class.index()].kind = RoutineKind::Subclass(prefix);
     }
 
     /// Offers a declaration of the MCP's outer block to programs.

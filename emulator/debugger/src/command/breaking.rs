@@ -15,7 +15,7 @@ use crate::expression::{Evaluator, Expression};
 use crate::reply::Reply;
 
 /// The words after `break` that say what sort of thing follows.
-pub const KINDS: [&str; 6] = ["operator", "micro", "thunk", "interrupt", "fault", "switch"];
+pub const KINDS: [&str; 8] = ["operator", "micro", "thunk", "interrupt", "fault", "switch", "throw", "catch"];
 const DESCRIPTION_WIDTH: usize = 80;
 
 type Condition = Option<(String, Expression)>;
@@ -54,6 +54,12 @@ impl Debugger {
                 let cause = cause
                     .ok_or_else(|| Error::unknown("interrupt", name, []).note(format!("They are: {}.", known())))?;
                 Ok((Trigger::Interrupt(Some(cause)), format!("the {cause} interrupt")))
+            }
+            (event @ ("throw" | "catch"), name) => {
+                let class = (!name.is_empty()).then(|| self.class_named(name)).transpose()?;
+                let of = class.as_ref().map_or(String::new(), |class| format!(" of {}", printable(class)));
+                let trigger = if event == "throw" { Trigger::Throw(class) } else { Trigger::Catch(class) };
+                Ok((trigger, format!("any {event}{of}")))
             }
             ("thunk", actual) => self.thunks(actual),
             ("operator", name) => self.uses_of(name),

@@ -149,7 +149,7 @@ fn describe(new: &Microprogram, booted: &Microprogram) -> String {
 
 pub fn set(debugger: &mut Debugger, text: &str) -> Result<Reply> {
     let text = text.strip_prefix("var ").filter(|rest| !rest.trim_start().starts_with([':', '='])).unwrap_or(text);
-    let sides = text.split_once(":=").or_else(|| text.split_once('='));
+    let sides = text.split_once(":=").or_else(|| text.split_once(":-")).or_else(|| text.split_once('='));
     let (left, right) = sides.ok_or_else(|| Error::usage("`set` needs a variable and a value, as in `set k := 3`"))?;
     let right = Expression::parse(right)?;
     let inputs = debugger.evaluate(left, |_, left| debugger.assignment(left, &right))?;

@@ -25,8 +25,9 @@ const TOPICS: [(&str, &[(&str, &str)]); 3] = [
             ("sort.alg:12", "a line of another file, the MCP's too; for `break`, also a line of microcode"),
             (
                 "partition",
-                "the first statement of a procedure, or a label; for `break`, also an operator or microcode label",
+                "the first statement of a procedure or a class, or a label; for `break`, also an operator or microcode label",
             ),
+            ("Square.area", "a procedure of one class, where several have one of that name"),
             ("*1:4:2", "an instruction of the program being shown, as segment, word and syllable"),
         ],
     ),
@@ -34,6 +35,10 @@ const TOPICS: [(&str, &[(&str, &str)]); 3] = [
         "expressions",
         &[
             ("k, a[i, j], a", "a variable, an element or a whole array, of the program or the MCP"),
+            ("p.next.x, p.a(1), this", "in Simula, an attribute, an element, and the object whose code is running"),
+            ("t.length, t.pos", "those of a text"),
+            ("none, 'a', t = \"abc\"", "Simula's constants; characters in quotes can only be compared with a text"),
+            ("$thrown", "the object at a throw or a catch; a fault has none until it is caught"),
             ("x.[47:8], x.tag", "a partial word, by its bits or by the name that `examine` shows"),
             ("[3,2]", "the word with this couple, as it is"),
             ("M[1200]", "the word at an address"),
@@ -162,6 +167,7 @@ impl Debugger {
             ("help" | "info", _) => owned(COMMANDS.iter().map(|one| one.name).chain(TOPICS.map(|(topic, _)| topic))),
             ("break" | "tbreak", "") => [procedures, operators(), owned(super::breaking::KINDS)].concat(),
             ("break" | "tbreak", "operator") | ("bench", "") => operators(),
+            ("break" | "tbreak", "throw" | "catch") | ("heap", "") => owned(inspector.programs.class_names()),
             ("break" | "tbreak", "micro") => labels(),
             ("break" | "tbreak", "interrupt") => owned(Cause::ALL.iter().copied().map(|cause| cause.name)),
             ("edit" | "write", "") => {

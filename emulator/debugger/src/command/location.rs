@@ -127,14 +127,20 @@ fn statements_from(programs: &Programs, program: ProgramId, from: SourceLine, co
     Ok(places)
 }
 
-/// The procedures and labels of a program that have a name.
+/// The procedures, classes and labels of a program that have a name.
 fn named(programs: &Programs, program: ProgramId, name: &str) -> impl Iterator<Item = Place> {
     programs.object(program).routines().flat_map(move |(id, routine)| {
-        let is_called = routine.name == name
-            && matches!(routine.kind, RoutineKind::Procedure | RoutineKind::Instruction | RoutineKind::Program);
+        let is_same = move |one: &str, other: &str| programs.is_same_name(program, one, other);
+        let is_method = |(class, method): (&str, &str)| {
+            let owner = routine.parent.map(|parent| programs.object(program).routine(parent));
+            is_same(&routine.name, method) && owner.is_some_and(|owner| is_same(&owner.name, class))
+        };
+        let has_statements = routine.kind.is_class()
+            || matches!(routine.kind, RoutineKind::Procedure | RoutineKind::Instruction | RoutineKind::Program);
+        let is_called = has_statements && (is_same(&routine.name, name) || name.split_once('.').is_some_and(is_method));
         let first =
             || programs.first_statement(Scope { program, routine: id }).or(programs.place(program, routine.entry()));
-        let labels = routine.labels.iter().filter(move |label| label.name == name);
+        let labels = routine.labels.iter().filter(move |label| is_same(&label.name, name));
         is_called
             .then(first)
             .flatten()

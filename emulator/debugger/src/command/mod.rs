@@ -7,6 +7,7 @@ mod help;
 mod location;
 mod moving;
 mod nesting;
+mod objects;
 mod seeing;
 mod table;
 

@@ -1,19 +1,12 @@
-//! The commands for nests of interpreters and the heap.
+//! The commands for nests of interpreters.
 
 use super::number;
 use crate::debugger::Debugger;
 use crate::error::Result;
 use crate::reply::Reply;
 
-/// How many retained frames are shown unless a number is given.
-const USUAL_FRAMES: usize = 8;
-
 pub fn nest(debugger: &Debugger, _: &str) -> Result<Reply> {
     Ok(debugger.views().nest().to_string().into())
-}
-
-pub fn heap(debugger: &Debugger, text: &str) -> Result<Reply> {
-    Ok(debugger.views().heap(super::number_or(text, USUAL_FRAMES)?).to_string().into())
 }
 
 pub fn level(debugger: &mut Debugger, text: &str) -> Result<Reply> {

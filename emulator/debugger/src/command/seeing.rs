@@ -4,7 +4,8 @@ use b6700_inspect::text::{flag, table};
 use b6700_inspect::view::WordDetail;
 use b6700_inspect::{Frame, WordLocation};
 use b6700_microcode::microword::Register;
-use b6700_object::{CellKind, RoutineKind};
+use b6700_microcode::operator::ValueType;
+use b6700_object::{Cell, CellKind};
 use b6700_source::display::printable;
 
 use super::location::Line;
@@ -86,20 +87,32 @@ pub fn assert(debugger: &Debugger, text: &str) -> Result<Reply> {
 
 pub fn locals(debugger: &Debugger, _: &str) -> Result<Reply> {
     let inspector = debugger.run.inspector();
-    let mut lines = String::new();
-    for frame in debugger.selected_frame(&inspector).into_iter().flat_map(|frame| inspector.static_chain(frame)) {
+    let (mut lines, mut has_receiver, selected) = (String::new(), false, debugger.selected_frame(&inspector));
+    for frame in selected.into_iter().flat_map(|frame| inspector.static_chain(frame)) {
         let Some(scope) = frame.scope else { break };
-        let (evaluator, object) = (Evaluator::new(&inspector, Some(frame)), inspector.programs.object(scope.program));
-        for cell in object.cells_declared_by(scope.routine) {
+        // A frame on the heap is on no stack, so its names are looked up from the activation that runs its statements.
+        let reader = selected.and_then(|one| inspector.activation(one.id.stack, frame.id)).unwrap_or(frame);
+        let (evaluator, object) = (Evaluator::new(&inspector, Some(reader)), inspector.programs.object(scope.program));
+        if let Some(receiver) = inspector.receiver(&frame).filter(|_| !has_receiver) {
+            lines += &format!("this = {}\n", inspector.title(&receiver));
+            has_receiver = true;
+        }
+        let mut seen = std::collections::HashSet::new();
+        // Catch clauses may give one name to several references.
+        let is_reference = |cell: &Cell| cell.kind == CellKind::Variable(ValueType::Object);
+        for cell in
+            object.cells_declared_by(scope.routine).filter(|cell| !is_reference(cell) || seen.insert(&cell.name))
+        {
             let (name, expression) = match cell.kind {
                 CellKind::Result(_) => ("(result)".to_owned(), Expression::Couple(cell.couple)),
+                CellKind::Parameter(..) | CellKind::Variable(_) if !inspector.programs.is_variable(cell) => continue,
                 kind if !kind.is_declared() || kind.routine().is_some() || kind == CellKind::Label => continue,
                 _ => (printable(&cell.name), Expression::Name(cell.name.clone())),
             };
             lines +=
                 &format!("{name} = {}\n", evaluator.show(&expression).unwrap_or_else(|error| format!("({error})")));
         }
-        if object.routine(scope.routine).kind != RoutineKind::Block {
+        if !inspector.programs.is_block(scope) {
             break;
         }
     }

@@ -2,7 +2,7 @@
 
 use super::Group::{Changing, Moving, Reversing, Screen, Seeing, Session, Stopping, System};
 use super::Handler::{Do, Move, Show};
-use super::{Command, Group, Handler, breaking, changing, drawing, help, moving, nesting, seeing};
+use super::{Command, Group, Handler, breaking, changing, drawing, help, moving, nesting, objects, seeing};
 use crate::goal::Direction::{Backward, Forward};
 
 /// `names` is the full name and then the abbreviations.
@@ -69,13 +69,13 @@ pub const COMMANDS: &[Command] = &[
         "Go back to the last breakpoint or fault, or else to halt/load.").key('C', "go back"),
 
     row(Stopping, &["break", "b"], "[WHAT] [if CONDITION]", Do(breaking::set),
-        "Stop at a place, `operator NAME`, `micro LABEL`, `thunk [TEXT]`, `interrupt [CAUSE]`, `fault` or `switch`."),
+        "Stop at a place, `operator NAME`, `micro LABEL`, `thunk [TEXT]`, `interrupt [CAUSE]`, `fault`, `switch`, `throw [CLASS]` or `catch [CLASS]`."),
     row(Stopping, &["tbreak", "tb"], "[WHAT] [if CONDITION]", Do(breaking::set_temporary),
         "Set a breakpoint that is deleted when it stops the machine."),
     row(Stopping, &["toggle"], "[PLACE]", Do(breaking::toggle),
         "Set a breakpoint at a place or the cursor, or a watchpoint on a word such as `$M[1200]`; or delete the one there.").key('b', "break"),
     row(Stopping, &["watch"], "VARIABLE [if CONDITION]", Do(breaking::watch),
-        "Stop when a variable, an element, a word or a register changes.").key('w', "watch"),
+        "Stop when a variable, an attribute, an element, a word or a register changes.").key('w', "watch"),
     row(Stopping, &["condition"], "NUMBER [CONDITION]", Do(breaking::condition),
         "Give a breakpoint a condition, or take its condition away."),
     row(Stopping, &["ignore"], "NUMBER COUNT", Do(breaking::ignore),
@@ -138,15 +138,17 @@ pub const COMMANDS: &[Command] = &[
         "Show the tower of interpreters from the topmost program down to the host, and their ip records."),
     row(System, &["level"], "[N|all]", Do(nesting::level),
         "Select a level of the tower, and keep source steps and backtraces to it. The boss machine's code is level 0."),
-    row(System, &["heap"], "[N]", Show(nesting::heap),
-        "Show the newest N retained frames."),
+    row(System, &["heap"], "[CLASS] [N]", Show(objects::heap),
+        "Show N of the objects and retained frames on the heap, or of the objects in a class, and mark the garbage."),
+    row(System, &["coroutines"], "[N]", Show(objects::coroutines),
+        "Show the objects that are operating, and N of those that are detached, with the calls in which each stands."),
     row(System, &["memory"], "", Show(seeing::memory),
         "Show what each area of memory is used for."),
     row(System, &["timeline"], "[N]", Show(seeing::timeline),
         "Show the last N turns that tasks have had on the processor."),
 
     row(Changing, &["set"], "VARIABLE := EXPRESSION", Do(changing::set),
-        "Change a variable, an element, a word or a register."),
+        "Change a variable, an attribute, an element, a word or a register."),
     row(Changing, &["input"], "[TEXT]", Do(changing::input),
         "Type a line at the machine's keyboard."),
     row(Changing, &["eof"], "", Do(changing::end_input),
@@ -168,7 +170,7 @@ pub const COMMANDS: &[Command] = &[
         "Write a snapshot of the machine, with its packs, its pending I/O and its past."),
     row(Session, &["restore"], "FILE", Do(changing::restore),
         "Replace the machine by the one in a snapshot."),
-    row(Session, &["picture", "svg"], "stack|contours|cactus|nest FILE", Do(drawing::picture),
+    row(Session, &["picture", "svg"], "stack|contours|cactus|nest|objects FILE", Do(drawing::picture),
         "Draw this instant as SVG, for a slide."),
     row(Session, &["digest"], "", Show(seeing::digest),
         "Print a hash of the machine's whole state."),

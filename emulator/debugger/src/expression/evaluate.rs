@@ -11,8 +11,9 @@ use b6700_microcode::microword::{Register, Slot};
 use b6700_microcode::number::{from_f64, to_f64};
 use b6700_microcode::operator::ValueType;
 use b6700_microcode::word::{Field, Tag, Word};
-use b6700_object::{Cell, CellKind, RoutineKind};
+use b6700_object::{Cell, CellKind, Passing, RoutineKind};
 
+use super::objects::Selected;
 use super::path::{Found, Root};
 use super::{Expression, Infix, Path, Prefix};
 use crate::error::{Error, Result};
@@ -22,7 +23,7 @@ use crate::untouched_rows::set_overlaid;
 const MAX_THUNKS: u32 = 1000;
 const MAX_THUNK_DEPTH: u32 = 20;
 /// The names after `$` that are not registers.
-const READINGS: [&str; 6] = ["cycle", "operators", "line", "depth", "M", "overlay"];
+const READINGS: [&str; 7] = ["cycle", "operators", "line", "depth", "thrown", "M", "overlay"];
 
 /// What an expression is worth.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,7 +47,7 @@ pub(crate) enum Assignment {
 }
 
 impl Value {
-    fn bits(self) -> u64 {
+    pub(super) fn bits(self) -> u64 {
         match self {
             Value::Word(word) => word.bits(),
             Value::Truth(truth) => truth.into(),
@@ -68,7 +69,7 @@ impl Value {
 /// Evaluates in one frame.
 pub(crate) struct Evaluator<'a> {
     pub(super) inspector: &'a Inspector<'a>,
-    frame: Option<Frame>,
+    pub(super) frame: Option<Frame>,
     depth: u32,
     thunks: std::rc::Rc<std::cell::Cell<u32>>,
 }
@@ -115,14 +116,16 @@ impl<'a> Evaluator<'a> {
             }
             Expression::Binary(left, infix, right) => self.binary(left, *infix, right),
             Expression::Partial(operand, field) => Ok(Value::Bits(field.of(self.bits(operand)?))),
+            Expression::Member(..) => self.value_of(&self.select(expression)?),
+            Expression::Text(_) => Err(Error::usage("characters in quotes can only be compared with a text")),
+            Expression::Machine(name) if name == "thrown" => self.thrown(),
             _ => match (self.path(expression), expression) {
                 (Ok(path), _) => self.contents(&path),
-                (Err(error), Expression::Name(name)) => self
-                    .inspector
-                    .programs
-                    .mcp_symbols()
-                    .constant_named(name)
-                    .map_or(Err(error), |number| rounded(number as f64)),
+                (Err(error), Expression::Name(name)) => match self.simula_constant(name) {
+                    Some(value) => Ok(value),
+                    None => (self.inspector.programs.mcp_symbols().constant_named(name))
+                        .map_or(Err(error), |number| rounded(number as f64)),
+                },
                 (Err(error), Expression::Machine(name)) => self.reading(name).map(Value::Bits).ok_or(error),
                 (Err(error), _) => Err(error),
             },
@@ -163,6 +166,11 @@ impl<'a> Evaluator<'a> {
         match infix {
             Infix::Or => return Ok(Value::Truth(self.truth(left)? || self.truth(right)?)),
             Infix::And => return Ok(Value::Truth(self.truth(left)? && self.truth(right)?)),
+            Infix::Equal | Infix::Unequal => {
+                if let Some(is_equal) = self.equals_constant(left, right) {
+                    return Ok(Value::Truth(is_equal? == (infix == Infix::Equal)));
+                }
+            }
             _ => {}
         }
         let values = [self.value(left)?, self.value(right)?];
@@ -271,13 +279,17 @@ impl<'a> Evaluator<'a> {
                 path.subscripts.extend(rest);
                 Ok(path)
             }
-            Expression::Partial(operand, inner) => {
-                let path = self.path(operand)?;
-                let field = inner.top().checked_add(path.field.shift()).filter(|&top| top <= path.field.top());
-                let field = field.and_then(|top| Field::checked(top, inner.width()));
-                Ok(Path { field: field.ok_or_else(|| Error::usage("that field lies outside the other"))?, ..path })
+            Expression::Applied(operand, subscripts) => {
+                let mut path =
+                    self.path(operand).ok().filter(Path::is_array).ok_or_else(super::syntax::refused_call)?;
+                path.subscripts.extend(subscripts.iter().map(|one| self.integer(one)).collect::<Result<Vec<_>>>()?);
+                Ok(path)
             }
-            _ => Err(Error::usage("that is a value, and not a variable, a word or a register")),
+            Expression::Partial(..) | Expression::Member(..) => match self.select(expression)? {
+                Selected::Variable(path) => Ok(path),
+                Selected::Value(_) => Err(not_a_variable()),
+            },
+            _ => Err(not_a_variable()),
         }
     }
 
@@ -302,15 +314,21 @@ impl<'a> Evaluator<'a> {
 
     fn cell(&self, couple: Couple, kind: Option<CellKind>) -> Option<Path> {
         let frame = self.inspector.static_chain(self.frame?).find(|frame| frame.level == couple.level())?;
+        // A frame on the heap leaves its parameters that are called by name in its activation.
+        let is_kept = matches!(kind, Some(CellKind::Parameter(Passing::Name, _))) && frame.id.stack < FIRST_TASK_STACK;
+        let activation = is_kept.then(|| self.inspector.activation(self.frame?.id.stack, frame.id)).flatten();
+        let is_there = |one: &Frame| {
+            let word = self.inspector.word(frame.address + u32::from(couple.offset()));
+            one.address + u32::from(couple.offset()) <= one.top
+                && word.is_some_and(|word| word.tag() != Tag::Descriptor)
+        };
+        let frame = activation.filter(is_there).unwrap_or(frame);
         Some(Path::new(Root::Cell { frame: frame.id, scope: frame.scope, offset: couple.offset(), kind }))
     }
 
     /// The cell that a name means in this frame's text.
     fn declaration(&self, name: &str) -> Option<&'a Cell> {
-        let programs = self.inspector.programs;
-        let own =
-            self.frame?.scope.and_then(|Scope { program, routine }| programs.object(program).cell_named(routine, name));
-        own.or_else(|| programs.mcp_symbols().cell_named(name))
+        self.cell_named(self.frame?, name).or_else(|| self.inspector.programs.mcp_symbols().cell_named(name))
     }
 
     fn declared(&self, name: &str) -> Option<Path> {
@@ -324,7 +342,7 @@ impl<'a> Evaluator<'a> {
         let scopes =
             self.frame.into_iter().flat_map(move |frame| inspector.static_chain(frame)).filter_map(|frame| frame.scope);
         let cells = scopes.flat_map(move |scope| programs.object(scope.program).cells_declared_by(scope.routine));
-        cells.filter(|cell| cell.kind.is_declared()).map(|cell| cell.name.as_str())
+        cells.filter(|cell| cell.kind.is_declared() && !cell.name.contains(' ')).map(|cell| cell.name.as_str())
     }
 
     fn undeclared(&self, name: &str) -> Error {
@@ -395,6 +413,9 @@ impl<'a> Evaluator<'a> {
                 whole => fitted(whole)?,
             },
             Some(ValueType::Real) => fitted(self.number(right)?)?,
+            Some(wanted @ (ValueType::Character | ValueType::Text | ValueType::Object)) => {
+                self.simula_bits(wanted, right)?
+            }
             _ if path.field == Field::WHOLE && path.kind().is_some_and(names_code) => {
                 return Err(Error::usage("that name is not a variable").note("Its word can be set by its couple."));
             }
@@ -438,6 +459,10 @@ fn exactly(x: i128, infix: Infix, y: i128) -> Option<Result<Value>> {
         Some(number) => rounded(number as f64),
         None => Err(Error::usage("integer overflow")),
     })
+}
+
+fn not_a_variable() -> Error {
+    Error::usage("that is a value, and not a variable, a word or a register")
 }
 
 fn names_code(kind: CellKind) -> bool {

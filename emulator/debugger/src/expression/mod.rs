@@ -4,6 +4,7 @@
 //! actual parameter, in the frame that the text belongs to.
 
 mod evaluate;
+mod objects;
 mod path;
 mod show;
 mod syntax;
@@ -19,12 +20,18 @@ pub(crate) use syntax::bracket_step;
 pub(crate) enum Expression {
     Number(Word),
     Truth(bool),
+    /// Characters in quotes, to compare a text with.
+    Text(String),
     /// A name of the program's or the MCP's, or failing those a register's.
     Name(String),
     /// A name after `$`, which is always the machine's.
     Machine(String),
     Couple(Couple),
     Subscripted(Box<Expression>, Vec<Expression>),
+    /// Subscripts in parentheses, as Simula writes them. After anything but an array they would be a call.
+    Applied(Box<Expression>, Vec<Expression>),
+    /// A name after a dot: an object's attribute, a text's, or a field of any other word.
+    Member(Box<Expression>, String),
     Partial(Box<Expression>, Field),
     Prefixed(Prefix, Box<Expression>),
     Binary(Box<Expression>, Infix, Box<Expression>),

@@ -61,7 +61,7 @@ impl Path {
         matches!(self.kind(), Some(CellKind::Parameter(Passing::Name, _))) && !self.is_array()
     }
 
-    fn is_array(&self) -> bool {
+    pub(super) fn is_array(&self) -> bool {
         let is_array = |kind| {
             matches!(kind, CellKind::Parameter(_, Specification::Array(_)))
                 || matches!(kind, CellKind::Array { part: ArrayPart::Heading | ArrayPart::SaveRow { .. }, .. })

@@ -1,6 +1,6 @@
 //! What `print` says.
 
-use b6700_inspect::text::decimal;
+use b6700_inspect::text::{decimal, operand};
 use b6700_inspect::view::register_text;
 use b6700_inspect::{Array, FrameId, Referent};
 use b6700_microcode::microword::Register;
@@ -13,13 +13,16 @@ use crate::error::{Error, Result};
 
 /// The most elements of an array that are shown.
 const SHOWN_ELEMENTS: usize = 100;
+/// The most attributes of an object.
+const SHOWN_ATTRIBUTES: usize = 24;
 
 impl Evaluator<'_> {
     /// The value of an expression, with what else a reader would want to know of it.
     pub fn show(&self, expression: &Expression) -> Result<String> {
         let inspector = self.inspector;
         let Some(path) = self.path(expression).ok().filter(|path| path.field == Field::WHOLE) else {
-            return Ok(self.show_value(self.value(expression)?));
+            let value = self.value(expression)?;
+            return Ok(self.show_value(value) + &self.attributes(value));
         };
         if let Some(register) = path.register() {
             let (bits, stack) = (inspector.machine.register(register), inspector.running_stack().number);
@@ -39,9 +42,19 @@ impl Evaluator<'_> {
             Found::Array(array) => Ok(self.show_array(&path, &array)),
             Found::Word(_) if path.is_by_name() && path.subscripts.is_empty() => Ok(self.show_by_name(&path)),
             Found::Word(referent) => {
-                self.show_word(&path, referent).ok_or_else(|| Error::usage("there is no such word"))
+                let shown = self.show_word(&path, referent).ok_or_else(|| Error::usage("there is no such word"))?;
+                Ok(shown + &self.attributes(Value::Word(inspector.fetch(referent).unwrap_or_default())))
             }
         }
+    }
+
+    /// What follows a reference: its object's attributes, in parentheses. Those that are references are not followed.
+    fn attributes(&self, value: Value) -> String {
+        let object = if let Value::Word(word) = value { self.inspector.object(word) } else { None };
+        let values = object.map(|object| self.inspector.named_values(&object)).unwrap_or_default();
+        let shown = values.iter().take(SHOWN_ATTRIBUTES).map(|one| format!("{} = {}", one.name, one.value));
+        let shown: Vec<_> = shown.chain((values.len() > SHOWN_ATTRIBUTES).then(|| "...".to_owned())).collect();
+        if shown.is_empty() { String::new() } else { format!(" ({})", shown.join(", ")) }
     }
 
     fn show_word(&self, path: &Path, referent: Referent) -> Option<String> {
@@ -69,6 +82,9 @@ impl Evaluator<'_> {
         };
         match self.contents(path) {
             _ if own.word.tag() != Tag::Reference => own.value,
+            Ok(Value::Word(word)) if word.tag() == Tag::Operand => {
+                format!("{} (by name: {})", operand(word, path.value_type()), own.value)
+            }
             Ok(value) => format!("{} (by name: {})", self.show_value(value), own.value),
             Err(_) => format!("by name: {}", own.value),
         }

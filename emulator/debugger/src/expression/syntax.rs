@@ -2,14 +2,13 @@
 
 use b6700_inspect::text::excerpt;
 use b6700_microcode::code::Couple;
-use b6700_microcode::layout::FIELDS;
 use b6700_microcode::number::from_f64;
 use b6700_microcode::word::{Field, Word};
 use nom::branch::alt;
 use nom::bytes::complete::{tag, tag_no_case, take_while};
 use nom::character::complete::{char, digit1, hex_digit1, multispace0, one_of, satisfy, u8, u16};
 use nom::combinator::{cut, map_opt, opt, recognize, value, verify};
-use nom::multi::{many0, separated_list1};
+use nom::multi::{many0, many1, separated_list1};
 use nom::sequence::{delimited, preceded, separated_pair, terminated};
 use nom::{IResult, Parser};
 
@@ -29,6 +28,7 @@ const LEVELS: [&[(&str, Infix)]; 6] = {
         &[("and", And), ("&&", And), ("∧", And)],
         &[
             ("==", Equal),
+            ("=/=", Unequal),
             ("=", Equal),
             ("!=", Unequal),
             ("<>", Unequal),
@@ -55,6 +55,10 @@ pub(crate) fn bracket_step(character: char) -> i32 {
     i32::from("([".contains(character)) - i32::from(")]".contains(character))
 }
 
+pub(super) fn refused_call() -> Error {
+    Error::usage("a procedure cannot be called here").note("That would change the run.")
+}
+
 impl Expression {
     pub fn parse(text: &str) -> Result<Expression> {
         let text = text.trim();
@@ -75,9 +79,7 @@ impl Expression {
         Err(match rest.trim() {
             "" if text.is_empty() => Error::usage("an expression is needed"),
             "" => Error::usage(format!("`{}` ends too soon", excerpt(text, 60))),
-            rest if rest.starts_with('(') && rest != text => {
-                Error::usage("a procedure cannot be called here").note("That would change the run.")
-            }
+            rest if rest.starts_with('(') && rest != text => refused_call(),
             rest => Error::usage(format!("cannot make sense of `{}`", excerpt(rest, 60))),
         })
     }
@@ -90,7 +92,11 @@ fn blank<'a, P: Parser<&'a str, Error = nom::error::Error<&'a str>>>(
 }
 
 fn name(text: &str) -> Parsed<'_, &str> {
-    recognize((satisfy(char::is_alphabetic), take_while(|one: char| one.is_alphanumeric() || one == '_'))).parse(text)
+    recognize((
+        satisfy(|one| one.is_alphabetic() || one == '_'),
+        take_while(|one: char| one.is_alphanumeric() || one == '_'),
+    ))
+    .parse(text)
 }
 
 /// A spelling in letters must be a whole word.
@@ -129,35 +135,49 @@ fn binary(text: &str, level: usize) -> Parsed<'_> {
     Ok((text, left))
 }
 
-enum Suffix {
+enum Suffix<'a> {
     Subscripts(Vec<Expression>),
+    Arguments(Vec<Expression>),
     Field(Field),
+    Member(&'a str),
 }
 
-/// suffixed = primary {"[" binary {"," binary} "]" | "." field}
+/// suffixed = primary {"[" list "]" | "(" list ")" | "." field | "." name}
+/// list = binary {"," binary}
 fn suffixed(text: &str) -> Parsed<'_> {
-    let list = separated_list1(blank(char(',')), |text| binary(text, 0));
-    let subscripts = preceded(blank(char('[')), cut(terminated(list, blank(char(']'))))).map(Suffix::Subscripts);
-    let suffixes = many0(alt((subscripts, preceded(blank(char('.')), cut(blank(field))).map(Suffix::Field))));
+    let list = || separated_list1(blank(char(',')), |text| binary(text, 0));
+    let subscripts = preceded(blank(char('[')), cut(terminated(list(), blank(char(']'))))).map(Suffix::Subscripts);
+    let arguments = delimited(char('('), list(), blank(char(')'))).map(Suffix::Arguments);
+    let selector = preceded(blank(char('.')), cut(blank(alt((field.map(Suffix::Field), name.map(Suffix::Member))))));
+    let suffixes = many0(alt((subscripts, arguments, selector)));
     let attach = |operand: Expression, suffix| match suffix {
         Suffix::Subscripts(subscripts) => Expression::Subscripted(operand.into(), subscripts),
+        Suffix::Arguments(subscripts) => Expression::Applied(operand.into(), subscripts),
         Suffix::Field(field) => Expression::Partial(operand.into(), field),
+        Suffix::Member(name) => Expression::Member(operand.into(), name.to_owned()),
     };
     (blank(primary), suffixes).map(|(primary, suffixes)| suffixes.into_iter().fold(primary, attach)).parse(text)
 }
 
-/// field = "[" top ":" width "]" | name
+/// field = "[" top ":" width "]"
 fn field(text: &str) -> Parsed<'_, Field> {
     let bits = delimited(char('['), separated_pair(blank(u8), blank(char(':')), blank(u8)), blank(char(']')));
-    let named = |name: &str| FIELDS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, field)| field);
-    alt((map_opt(bits, |(top, width)| Field::checked(top, width)), map_opt(name, named))).parse(text)
+    map_opt(bits, |(top, width)| Field::checked(top, width)).parse(text)
 }
 
-/// primary = number | "true" | "false" | name | "$" name | "[" level "," offset "]" | "(" binary ")"
+/// text = '"' {character | '""'} '"'
+fn quoted(text: &str) -> Parsed<'_, String> {
+    many1(delimited(char('"'), take_while(|one| one != '"'), char('"'))).map(|parts| parts.join("\"")).parse(text)
+}
+
+/// primary = number | text | "'" character "'" | "true" | "false" | name | "$" name | "[" level "," offset "]" | "(" binary ")"
 fn primary(text: &str) -> Parsed<'_> {
     let couple = delimited(char('['), separated_pair(blank(u8), blank(char(',')), blank(u16)), blank(char(']')));
     alt((
         number.map(Expression::Number),
+        quoted.map(Expression::Text),
+        delimited(char('\''), satisfy(|one| one.is_ascii()), char('\''))
+            .map(|character| Expression::Number(Word::operand(character.into()))),
         value(Expression::Truth(true), |text| symbol(text, "true")),
         value(Expression::Truth(false), |text| symbol(text, "false")),
         name.map(|name| Expression::Name(name.to_owned())),

@@ -101,8 +101,19 @@ pub fn assert_says(text: &str, patterns: &str) {
 impl Session {
     /// At cycle 0, with these programs as `p0.alg`, `p1.alg` and so on, in a small memory and with a short time slice.
     pub fn booting(sources: &[&str]) -> Session {
+        Session::booting_in("alg", sources)
+    }
+
+    /// At the first statement of a Simula program.
+    pub fn on_simula(source: &str) -> Session {
+        let mut session = Session::booting_in("sim", &[source]);
+        session.run("start");
+        session
+    }
+
+    fn booting_in(suffix: &str, sources: &[&str]) -> Session {
         let translate =
-            |(source, index): (&&str, u32)| SYSTEM.translate(&format!("p{index}.alg"), source.as_bytes(), &[]);
+            |(source, index): (&&str, u32)| SYSTEM.translate(&format!("p{index}.{suffix}"), source.as_bytes(), &[]);
         let objects = sources.iter().zip(0..).map(|one| translate(one).unwrap_or_else(|error| panic!("{error}")));
         let is_eager = std::env::var("B6700_ENGINE").is_ok_and(|engine| engine == "eager");
         let engine = if is_eager { EngineKind::Eager } else { EngineKind::Step };

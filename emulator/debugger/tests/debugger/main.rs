@@ -5,6 +5,7 @@ mod commands;
 mod common;
 mod limits;
 mod moving;
+mod objects;
 mod seeing;
 mod snapshots;
 mod stopping;

@@ -168,7 +168,8 @@ impl Inspector<'_> {
     /// The frame that holds the word at an address.
     pub fn frame_holding(&self, address: u32) -> Option<Frame> {
         let holds = |stack: &Stack| (stack.base..=stack.top).contains(&address);
-        let stack = Some(self.running_stack()).filter(holds).or_else(|| self.stacks().find(holds))?;
+        let stack = Some(self.running_stack()).filter(holds).or_else(|| self.stacks().find(holds));
+        let Some(stack) = stack else { return self.retained_frame_holding(address) };
         let frames = self.frames(stack.number);
         frames.get(frames.partition_point(|frame| frame.address > address)).copied()
     }
@@ -187,8 +188,11 @@ impl Inspector<'_> {
             None if frame.id.displacement == 1 => "the task's base".to_owned(),
             None => format!("level {}", frame.level),
         };
-        if frame.id.stack < FIRST_TASK_STACK && self.retained_frame(frame.id).is_some() {
-            return format!("{name} (retained at {})", frame.address);
+        if self.retained_frame(frame.id).is_some() {
+            return match frame.scope.is_some_and(|scope| self.programs.routine(scope).kind.is_class()) {
+                true => format!("{name} at {}", frame.address),
+                false => format!("{name} (retained at {})", frame.address),
+            };
         }
         if frame.activation.1 > 1 { format!("{name} ({})", ordinal(frame.activation.0)) } else { name }
     }
@@ -205,6 +209,12 @@ impl Inspector<'_> {
     /// The named cell at this distance from a frame's MSCW.
     pub fn cell(&self, frame: &Frame, offset: u32) -> Option<&Cell> {
         self.programs.routine(frame.scope?).cell(offset.try_into().ok()?)
+    }
+
+    /// The word in the cell of a frame that has this name.
+    pub(super) fn parameter(&self, frame: &Frame, name: &str) -> Option<Word> {
+        let cell = self.programs.routine(frame.scope?).cells.iter().find(|cell| cell.name == name)?;
+        self.word(frame.address + u32::from(cell.couple.offset()))
     }
 
     /// The frames of a stack, newest first, at a cost in proportion to how many are taken. Activations are not counted.

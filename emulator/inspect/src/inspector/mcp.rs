@@ -11,7 +11,7 @@ use b6700_object::Location;
 
 use super::{Frame, Inspector, Referent, WordLocation};
 use crate::mcp_symbols::{Column, Constant, Procedure, Variable};
-use crate::programs::{Place, ProgramId};
+use crate::programs::{Place, ProgramId, Scope};
 use crate::text::{decimal, excerpt};
 
 /// The stack that holds levels 0 and 1, and on which the scheduler runs.
@@ -101,7 +101,8 @@ impl Inspector<'_> {
 
     /// The places at which the MCP has decided to end a task, and has not yet touched it.
     pub fn failing_places(&self) -> impl Iterator<Item = Place> {
-        let procedures = [Procedure::FailNoting, Procedure::Condemn].map(|name| self.programs.mcp_procedure(name));
+        let procedures = [Procedure::FailNoting, Procedure::FailWithoutHandler, Procedure::Condemn];
+        let procedures = procedures.map(|name| self.programs.mcp_procedure(name));
         procedures.into_iter().filter_map(|scope| self.programs.first_statement(scope?))
     }
 
@@ -109,10 +110,10 @@ impl Inspector<'_> {
     pub fn failure(&self) -> Option<String> {
         let mut frames = self.walk(self.running_stack());
         let (frame, caller) = (frames.next()?, frames.next()?);
-        let parameter = |name: &str| {
-            let cell = self.programs.routine(frame.scope?).cells.iter().find(|cell| cell.name == name)?;
-            self.word(frame.address + u32::from(cell.couple.offset()))
-        };
+        if frame.scope == self.programs.mcp_procedure(Procedure::FailWithoutHandler) {
+            return self.uncaught();
+        }
+        let parameter = |name| self.parameter(&frame, name);
         let is_repeat = match parameter("how").and_then(to_integer) {
             Some(how) if Some(how) == self.mcp_constant(Constant::Finished) => return None,
             // Tasks are condemned together, and one stop does for all.
@@ -123,6 +124,9 @@ impl Inspector<'_> {
         };
         let text = |word: Word| match word.tag() {
             Tag::Operand => Some(decimal(word)),
+            Tag::Software => {
+                Some(excerpt(&String::from_utf8_lossy(&self.text(word, MESSAGE_WIDTH)?.characters), MESSAGE_WIDTH))
+            }
             _ => Some(excerpt(&String::from_utf8_lossy(&self.characters(word, MESSAGE_WIDTH)?.1), MESSAGE_WIDTH)),
         };
         let cause = parameter("cause").and_then(text).unwrap_or_else(|| "the MCP is ending a task".to_owned());
@@ -153,9 +157,10 @@ impl Inspector<'_> {
         self.program_frame(self.running_stack().number)
     }
 
-    /// The newest frame of a stack that is not the MCP's.
+    /// The newest frame of a stack that is not the MCP's, nor the basic library's.
     pub fn program_frame(&self, stack: u16) -> Option<Frame> {
-        self.frames(stack).iter().copied().find(|frame| frame.scope.is_some_and(|scope| !scope.program.is_mcp()))
+        let is_programs = |scope: Scope| !scope.program.is_mcp() && !self.programs.is_hidden(scope);
+        self.frames(stack).iter().copied().find(|frame| frame.scope.is_some_and(is_programs))
     }
 
     /// Whether a stack is that of a program's task, and not one of the MCP's own.

@@ -5,10 +5,13 @@
 //!
 //! `frames.rs` walks stacks, `nests.rs` reads ip records, `rows.rs` follows references and descriptors, `words.rs`
 //! describes a word in English, `mcp.rs` and `tasks.rs` read the MCP's tables, and `traceback.rs` reports failures.
+//! `objects.rs` and `exceptions.rs` read what Simula adds.
 
+mod exceptions;
 mod frames;
 mod mcp;
 mod nests;
+mod objects;
 mod rows;
 mod tasks;
 mod traceback;
@@ -31,9 +34,11 @@ use serde::Serialize;
 
 use crate::programs::{Place, ProgramId, Programs};
 
+pub use exceptions::Thrown;
 pub use frames::{Frame, FrameId, Stack};
 pub use mcp::{INTERRUPT_LABEL, TRUNK_STACK};
 pub use nests::{GUEST_FETCH_LABEL, IpRecord};
+pub use objects::NamedValue;
 pub use rows::{Array, Referent};
 pub use tasks::{AREA_KIND, Area, AreaKind, Task, TaskState};
 pub use words::{Meaning, WordKind, value_type};

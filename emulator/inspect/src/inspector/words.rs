@@ -80,6 +80,7 @@ impl WordKind {
             WordKind::Pcw => named![LABEL, STACK_OPERANDS, INLINE_OPERANDS, PSR, PIR, CONTROL, LL, SEGMENT],
             WordKind::Microcode => named![MICROCODED, PROGRAM_ENTRY, SYSTEM_ENTRY],
             WordKind::Siw => named![INCREMENT, FINAL, CURRENT],
+            WordKind::Software if word.has(IS_OBJECT) => named![IS_OBJECT, RECORD],
             WordKind::Code | WordKind::Software => vec![("TAG", Word::TAG), ("VALUE", Word::VALUE)],
         }
     }
@@ -134,7 +135,9 @@ impl Inspector<'_> {
         }
         let kind = self.kind(word, address, offset);
         let in_nest = self.nest_word(word, holder.map_or(0, |frame| frame.id.stack)).filter(|_| holder.is_some());
+        let on_heap = self.heap_reference(word);
         let (value, leads_to) = match kind {
+            _ if on_heap.is_some() => on_heap.unwrap_or_default(),
             _ if in_nest.is_some() => (in_nest.unwrap_or_default(), None),
             WordKind::Operand => (operand(word, declared_type), None),
             WordKind::Double if couple.is_some() && !name.is_empty() => {
@@ -222,6 +225,9 @@ impl Inspector<'_> {
                     format!("static link to {}", self.title_of(parent, seen_from)),
                     self.frame_address(parent).map(WordLocation::Memory),
                 )
+            }
+            WordKind::Rcw if holder.is_some_and(|frame| self.retained_frame(frame.id).is_some()) => {
+                ("the code that made this frame".to_owned(), None)
             }
             WordKind::Rcw => self.return_address(word, holder),
             WordKind::Toscw => (format!("{} in use", counted(word.get(DISPLACEMENT), "word")), None),

@@ -5,6 +5,7 @@ use b6700_source::display::width;
 
 use super::canvas::{Canvas, GREY, INK, LINE, MARGIN, PITCH, Point, colours};
 use crate::inspector::{Frame, Inspector, WordLocation};
+use crate::programs::Scope;
 use crate::text::{counted, excerpt};
 
 /// The newest activations are drawn, with all that enclose them.
@@ -58,7 +59,13 @@ fn measure(inspector: &Inspector, frame: &Frame, frames: &[Frame], running: Opti
         frame.scope.filter(|_| frame.level > 1).map_or(&[][..], |scope| &inspector.programs.routine(scope).cells);
     let shown = cells
         .iter()
-        .filter(|cell| cell.kind.is_declared() || matches!(cell.kind, CellKind::Result(_)))
+        .filter(|cell| match cell.kind {
+            CellKind::Parameter(..) | CellKind::Variable(_) => inspector.programs.is_variable(cell),
+            CellKind::Procedure(routine) => {
+                frame.scope.is_some_and(|scope| !inspector.programs.is_library(Scope { routine, ..scope }))
+            }
+            kind => kind.is_declared() || matches!(kind, CellKind::Result(_)),
+        })
         .filter_map(|cell| {
             let address =
                 Some(frame.address + u32::from(cell.couple.offset())).filter(|&address| address <= frame.top)?;

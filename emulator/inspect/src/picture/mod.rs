@@ -4,9 +4,11 @@ mod cactus;
 mod canvas;
 mod contours;
 mod nest;
+mod objects;
 mod stack;
 
 use crate::inspector::Inspector;
+use crate::programs::Scope;
 use crate::view::Views;
 
 /// What to draw.
@@ -22,6 +24,8 @@ pub enum Picture {
     Cactus,
     /// The tower of interpreters.
     Nest,
+    /// Variables, objects and references.
+    Objects,
 }
 
 impl Views<'_> {
@@ -33,14 +37,20 @@ impl Views<'_> {
             Picture::Contours => contours::draw(&self.inspector, stack),
             Picture::Cactus => cactus::draw(&self.inspector),
             Picture::Nest => nest::draw(self),
+            Picture::Objects => objects::draw(&self.inspector, stack),
         }
         .finish()
     }
 }
 
 impl Inspector<'_> {
-    /// A stack and its contours, as two SVG elements.
+    /// A stack and its contours, and the objects if the program has classes, as SVG elements.
     pub fn pictures_of(&self, stack: u16) -> String {
-        stack::draw(self, stack).finish() + &contours::draw(self, stack).finish()
+        let has_classes = self.programs.all().any(|(program, object)| {
+            let mut scopes = object.routines().map(|(routine, _)| Scope { program, routine });
+            scopes.any(|scope| self.programs.is_class(scope) && !self.programs.is_library(scope))
+        });
+        let objects = if has_classes { objects::draw(self, stack).finish() } else { String::new() };
+        stack::draw(self, stack).finish() + &contours::draw(self, stack).finish() + &objects
     }
 }

@@ -259,13 +259,16 @@ impl Inspector<'_> {
     /// A frame as a call, such as `fib (2nd) with n = 4, at fib.alg:3`.
     pub fn call_text(&self, frame: &Frame) -> String {
         let cells = frame.scope.into_iter().flat_map(|scope| &self.programs.routine(scope).cells);
-        let mut parameters = cells.filter(|cell| matches!(cell.kind, CellKind::Parameter(..))).filter_map(|cell| {
+        let cells =
+            cells.filter(|cell| matches!(cell.kind, CellKind::Parameter(..)) && self.programs.is_variable(cell));
+        let mut parameters = cells.filter_map(|cell| {
             let location = WordLocation::Memory(frame.address + u32::from(cell.couple.offset()));
             let meaning = self.meaning_in(self.read(location)?, Some(location), Some(*frame));
             let value = if meaning.kind == WordKind::Sirw { self.actual(meaning.word) } else { meaning.value };
             Some(format!("{} = {}", meaning.name, excerpt(value.trim_start_matches("thunk "), PARAMETER_WIDTH)))
         });
-        let mut shown: Vec<_> = parameters.by_ref().take(SHOWN_PARAMETERS).collect();
+        let receiver = self.receiver(frame).map(|object| format!("this = {}", self.title(&object)));
+        let mut shown: Vec<_> = receiver.into_iter().chain(parameters.by_ref().take(SHOWN_PARAMETERS)).collect();
         shown.extend(parameters.next().map(|_| "...".to_owned()));
         let with = if shown.is_empty() { String::new() } else { format!(" with {},", shown.join(", ")) };
         match frame.place {

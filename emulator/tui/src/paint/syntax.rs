@@ -9,18 +9,22 @@ use super::theme::{FAINT, PLAIN, STRONG};
 
 const ALGOL_WORDS: &str = "array begin boolean Boolean case define do double else end for go goto if integer label of \
                            own procedure real step string switch then to until value while";
+const SIMULA_WORDS: &str = "activate catch character class finally hidden in inner inspect is name new none notext \
+                            otherwise protected qua reactivate ref text this throw throws try virtual when";
 const MICROCODE_WORDS: &str = "call done else goto if operator private privileged return";
 
 /// Styles the lines of one file, in order.
 pub struct Highlighter {
     is_algol: bool,
+    is_simula: bool,
     /// Whether the last line ended within an ALGOL `comment`.
     in_comment: bool,
 }
 
 impl Highlighter {
     pub fn for_file(name: &str) -> Highlighter {
-        Highlighter { is_algol: ![".mc", ".asm"].iter().any(|suffix| name.ends_with(suffix)), in_comment: false }
+        let is_algol = ![".mc", ".asm"].iter().any(|suffix| name.ends_with(suffix));
+        Highlighter { is_algol, is_simula: name.to_lowercase().ends_with(".sim"), in_comment: false }
     }
 
     pub fn line(&mut self, mut text: &str) -> Line<'static> {
@@ -35,7 +39,8 @@ impl Highlighter {
 
     fn token(&mut self, text: &str) -> (usize, Style) {
         let word = text.split(|character: char| !character.is_alphanumeric() && character != '_').next().unwrap_or("");
-        if self.in_comment || (self.is_algol && word.eq_ignore_ascii_case("comment")) {
+        let opens_remark = self.is_simula && text.starts_with('!');
+        if self.in_comment || opens_remark || (self.is_algol && word.eq_ignore_ascii_case("comment")) {
             let end = text.find(';');
             self.in_comment = end.is_none();
             return (end.map_or(text.len(), |at| at + 1), FAINT);
@@ -44,7 +49,12 @@ impl Highlighter {
         match text.chars().next() {
             Some('%') => (text.len(), FAINT),
             Some('"') => (text[1..].find('"').map_or(text.len(), |at| at + 2), PLAIN),
+            Some('\'') if self.is_simula && text.as_bytes().get(2) == Some(&b'\'') => (3, PLAIN),
             Some(other) if word.is_empty() => (other.len_utf8(), PLAIN),
+            _ if self.is_simula => {
+                let mut words = ALGOL_WORDS.split(' ').chain(SIMULA_WORDS.split(' '));
+                (word.len(), if words.any(|basic| basic.eq_ignore_ascii_case(word)) { STRONG } else { PLAIN })
+            }
             _ => (word.len(), if words.split(' ').any(|basic| basic == word) { STRONG } else { PLAIN }),
         }
     }

@@ -6,6 +6,7 @@ mod canvas;
 mod console;
 mod data_path;
 pub mod display;
+mod heap;
 mod memory;
 mod nest;
 mod source;
@@ -49,7 +50,7 @@ pub enum Pane {
     Memory,
     /// The tower of interpreters.
     Nest,
-    /// The retained frames.
+    /// The objects and retained frames.
     Heap,
 }
 
@@ -75,7 +76,7 @@ impl Pane {
             Pane::Timeline => tasks::timeline(canvas, views),
             Pane::Memory => memory::draw(canvas, views),
             Pane::Nest => nest::nest(canvas, views),
-            Pane::Heap => nest::heap(canvas, views),
+            Pane::Heap => heap::draw(canvas, views),
         }
     }
 }

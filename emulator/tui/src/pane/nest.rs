@@ -1,8 +1,6 @@
-//! Nested interpreters: the tower with its ip records, and the heap of retained frames.
+//! Nested interpreters: the tower with its ip records.
 
-use b6700_inspect::text::grouped;
 use b6700_inspect::view::{IpRecordView, TowerLevel, Views};
-use b6700_inspect::{RetainedView, WordLocation};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
@@ -12,7 +10,7 @@ use crate::paint::text::{fitted, fold};
 use crate::paint::theme::{self, ALARM, CURRENT, FAINT, PLAIN, STRONG};
 use crate::viewport::Target;
 
-/// The most ip records and retained frames that are listed. They are the newest.
+/// The most ip records that are listed. They are the newest.
 const RECORDS: usize = 100;
 
 /// The widest of some texts, within bounds that keep a column from crowding out the rest.
@@ -81,23 +79,4 @@ pub fn nest(canvas: &mut Canvas, views: &Views) -> String {
     }
     canvas.list("", rows, view.tower.iter().position(|one| one.selected).map(|at| at + 1));
     if view.well_nested.is_none() { ": no guest machine".to_owned() } else { String::new() }
-}
-
-pub fn heap(canvas: &mut Canvas, views: &Views) -> String {
-    let view = views.heap(RECORDS);
-    if view.count == 0 {
-        canvas.placeholder("Nothing is retained.");
-        return String::new();
-    }
-    let record = |one: &RetainedView| {
-        let style = theme::nth(one.frame.level.into());
-        let target = Target::Choice(format!("examine {}", WordLocation::Memory(one.frame.address)));
-        let title =
-            vec![Span::styled(one.title.clone(), style.bold()), Span::styled(format!(" ↓ {}", one.parent), FAINT)];
-        let cells = one.cells.iter().map(|(name, value)| Line::raw(format!("  {name} = {value}")));
-        let row = |body| Row { margin: " ".into(), body, item: None, target: target.clone() };
-        [title.into()].into_iter().chain(cells).map(row).collect::<Vec<_>>()
-    };
-    canvas.list("", view.records.iter().flat_map(record).collect(), None);
-    format!(": {} retained, {} words", grouped(view.count as u64), grouped(view.words))
 }

@@ -57,6 +57,19 @@ fn the_layouts_of_tasks_and_of_memory() {
 }
 
 #[test]
+fn objects_beside_their_source() {
+    let program = "begin class A(n); integer n;; A class B; begin text t; t :- \"hi\"; detach end;
+  ref(A) p; p :- new A(1); p :- new B(2);
+  outimage
+end";
+    let mut tui = Harness::at_halt_load(&[("test.sim", program)]);
+    tui.command("start").command("until 3").keys("0").resize(120, 40);
+    for text in ["2 objects in", ", detached", "n = 2  from A", "t = \"hi\"", ", garbage"] {
+        tui.shows(text);
+    }
+}
+
+#[test]
 fn a_nest_and_a_heap() {
     let mut tui = Harness::on(
         "begin include \"machines/x.alg\";

@@ -68,7 +68,7 @@ impl<'t> Checker<'t> {
 
     /// A variable of the current frame that the program has not declared.
     fn hidden_variable(&mut self, name: &str, kind: ValueType, span: Span) -> Symbol {
-        let symbol = self.symbol(name, span);
+        let symbol = self.symbol(&format!("{}{name}", b6700_object::Cell::HIDDEN), span);
         self.locals.declarations.push(Declaration::Variable { symbol: symbol.clone(), kind, storage: Storage::Local });
         symbol
     }

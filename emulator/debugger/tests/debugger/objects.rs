@@ -1,0 +1,126 @@
+//! Simula: attributes, texts, the heap, coroutines and exceptions.
+
+use crate::common::Session;
+
+const SHAPES: &str = "begin
+  class Shape(x); integer x;
+  begin ref(Shape) next; text title; character mark; integer array a(1:2);
+    mark := 'q';
+    a(2) := 7
+  end;
+  Shape class Square(side); integer side;
+  begin integer procedure area;
+    area := side * side;
+  end;
+  ref(Square) p; ref(Shape) q; text t;
+  p :- new Square(1, 3);
+  p.next :- new Shape(2); p.title :- copy(\"a<b>!27!\"); t :- p.title; t.setpos(3);
+  p.next.x := p.area;
+  p.next :- none;
+  collect;
+  q :- new Shape(8);
+  q.x := 4
+end";
+
+#[test]
+fn attributes_texts_and_characters_are_printed_and_set() {
+    let mut session = Session::on_simula(SHAPES);
+    session
+        .says("until 14; print P", "Square at ... (x = 1, next = Shape at ..., title = \"a<b>!27!\", mark = 'q', a[1] = 0, a[2] = 7, side = 3)")
+        .says("print p.NEXT.x + p.a(2) + p.a[2]", "= 16")
+        .says("print t", "t = \"a<b>!27!\" with pos 3")
+        .says("print t.length * 10 + t.pos", "= 53")
+        .says("print p.next.title", "= notext")
+        .says("print p.tag", "= 6")
+        .says("print q == none and p =/= none and p.mark = 'q' and t <> \"a\"", "= true")
+        .refuses("print q.x", "before `.x` is none")
+        .refuses("print p.sid", "attribute ... side")
+        .refuses("print p.area", "cannot be called")
+        .refuses("set q :- 5", "needs an object")
+        .refuses("set t :- p", "needs another text")
+        .says("set q :- p.next", "q = Shape at")
+        .says("set p.side := 5; break Square.area; continue", "area with this = Square at")
+        .says("print this.x + side", "= 6")
+        .says("finish", "area returned 25");
+    assert!(!session.run("locals").contains("sysout"));
+}
+
+#[test]
+fn steps_keep_to_a_class_body_and_to_a_prefixed_block() {
+    let mut session = Session::on_simula(SHAPES);
+    session.says("tbreak Square; continue", "statements of Square with this = Square at");
+    session.says("until 4; next", "p0.sim:5").says("finish", "Square returned Square at");
+    session.says("next", "p0.sim:13");
+
+    let mut session = Session::on_simula(
+        "begin class C;;
+        integer procedure f; f := 1;
+        C begin integer i;
+          i := f;
+          i := i + f
+        end;
+        outimage
+        end",
+    );
+    session.says("until 4; next", "p0.sim:5").says("locals", "i = 1");
+}
+
+#[test]
+fn a_watched_attribute_ends_with_its_object_and_comes_back_through_a_collection() {
+    let mut session = Session::on_simula(SHAPES);
+    session.says("until 14; watch p.next.x; continue", "p.next.x changes from 2 to 9");
+    session
+        .says("until 16; heap", "2 objects in ... 1 garbage\nSquare at\nx 1 from Shape\nside 3\nShape at ..., garbage");
+    let before = (session.digest(), session.run("bookmark before; heap"));
+    session.says("tbreak sweepChunk; continue; heap", "The collector is at work\n1 object in");
+    session.says("tbreak p0.sim:17; continue; heap", "1 object in");
+    session.says("continue", "halted").says("reverse-continue", "p.next.x changes from 2 to 9");
+    session.run("goto before");
+    assert_eq!((session.digest(), session.run("heap")), before);
+}
+
+#[test]
+fn coroutines_are_listed_where_they_wait() {
+    let mut session = Session::on_simula(
+        "begin
+        class Walker(n); integer n;
+        begin procedure down(k); integer k;
+          if k > 0 then down(k - 1) else detach;
+          down(n);
+          n := 0
+        end;
+        ref(Walker) a, b;
+        a :- new Walker(1); b :- new Walker(0);
+        resume(a);
+        outimage
+        end",
+    );
+    session.says("coroutines", "No object");
+    session.says("until 10; coroutines 1", "Walker at ..., detached\ndown with k = 0, at p0.sim:4\ndown with k = 1\nstatements of Walker at p0.sim:5\n1 more");
+    session.says("break 6; continue; coroutines", "Walker at ..., operating\nat p0.sim:6\nWalker at ..., detached");
+}
+
+#[test]
+fn throws_and_catches_stop_both_ways_and_each_clause_has_its_own_variable() {
+    let mut session = Session::on_simula(
+        "begin class A(n); integer n;; A class B;; integer zero;
+        try
+          begin try throw new B(1)
+            catch A e do
+              throw
+            finally zero := 0 end
+        catch B e do zero := e.n - 1;
+        try zero := 1 // zero
+        catch MachineFault e do outtext(e.cause);
+        throw new A(2)
+        end",
+    );
+    session.refuses("break throw Z", "class").refuses("print $thrown", "nothing is being thrown");
+    session.says("break throw A; break catch; continue", "throw of B at\np0.sim:3").says("print $thrown.n", "= 1");
+    session.says("continue", "catch of B\np0.sim:5").says("print e.n", "= 1");
+    session.says("continue", "throw of B\np0.sim:5").says("continue", "catch of B\np0.sim:7");
+    session.says("continue", "Fault: divide by zero").says("continue", "catch of DivideByZero");
+    session.says("print e.cause", "\"divide by zero\"");
+    session.says("continue", "throw of A").says("continue", "Fault: uncaught exception: A at\np0.sim:10");
+    session.says("delete; break throw DivideByZero; reverse-continue", "throw of the fault divide by zero\np0.sim:8");
+}
