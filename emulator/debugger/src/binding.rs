@@ -165,7 +165,8 @@ impl Binding {
                     let guests = place.filter(|place| run.programs().is_guest_code(place));
                     let waypoint = guests.and_then(|place| Waypoint::of_guest(&self.inspector(run), place));
                     let waypoint = waypoint.unwrap_or_else(|| Waypoint::new(run.machine(), run.programs(), place));
-                    goal.may_accept(&waypoint).then_some(StopEvent::Goal(waypoint))
+                    let waypoint = goal.in_coroutine(|| self.inspector(run), waypoint);
+                    waypoint.filter(|waypoint| goal.may_accept(waypoint)).map(StopEvent::Goal)
                 }
                 Listener::Faults => fault(&self.inspector(run), place).map(|cause| StopEvent::Fault(None, cause)),
                 Listener::Breakpoint(number) => self.breakpoint_event(run, number, &table.all[&number], place),

@@ -8,8 +8,10 @@ use std::collections::HashSet;
 use b6700_host::Machine;
 use b6700_inspect::{Frame, FrameId, Inspector, Place, Programs};
 use b6700_microcode::code::Position;
+use b6700_microcode::layout::ACTIVATION;
 use b6700_microcode::microword::{Register, Vector};
 use b6700_microcode::nest::IpCell;
+use b6700_microcode::word::Tag;
 use b6700_object::Location;
 
 /// Which way the clock runs.
@@ -79,6 +81,8 @@ pub(crate) struct Goal {
     pub count: u64,
     /// Without this, every waypoint is.
     within: Option<(FrameId, FrameGoal)>,
+    /// The object that the move keeps to even if it detaches, and where its activation lay when the move began.
+    coroutine: Option<(FrameId, FrameId)>,
     tower_level: Option<usize>,
 }
 
@@ -89,7 +93,7 @@ impl Goal {
     }
 
     pub fn places(places: Vec<Place>, count: u64) -> Goal {
-        Goal { places, microaddress: None, count, within: None, tower_level: None }
+        Goal { places, microaddress: None, count, within: None, coroutine: None, tower_level: None }
     }
 
     pub fn operators(count: u64) -> Goal {
@@ -139,7 +143,43 @@ impl Goal {
         };
         let is_retained = inspector.retained_frame(body.id).is_some();
         let body = chain().find(is_activation).filter(|_| is_retained).copied().unwrap_or(body);
-        Goal { places, microaddress, count, within: Some((body.id, frame_goal)), tower_level: None }
+        let runs_object = |frame: &&Frame| {
+            frame.scope.is_some_and(|scope| {
+                programs.routine(scope).is_activation() && programs.is_class(programs.owner_of_cells(scope))
+            })
+        };
+        // To detach is one way of leaving an object's own statements, so a move that waits for that does not follow it.
+        let follows = |activation: &&Frame| {
+            activation.id != body.id || matches!(frame_goal, FrameGoal::Next | FrameGoal::Beyond(..))
+        };
+        let coroutine = chain().find(runs_object).filter(follows).and_then(|one| Some((one.parent?, one.id)));
+        Goal { places, microaddress, count, within: Some((body.id, frame_goal)), coroutine, tower_level: None }
+    }
+
+    /// A waypoint as it would be if the coroutine had come back at its old depth, or `None` while it is detached.
+    pub fn in_coroutine<'a>(&self, inspector: impl FnOnce() -> Inspector<'a>, waypoint: Waypoint) -> Option<Waypoint> {
+        let Some((object, before)) = self.coroutine else { return Some(waypoint) };
+        let inspector = inspector();
+        if inspector.retained_frame(object).is_some_and(|object| inspector.is_detached(&object)) {
+            let is_target = |targets: &[Place]| waypoint.place.is_some_and(|place| targets.contains(&place));
+            return matches!(&self.within, Some((_, FrameGoal::Reach(targets))) if is_target(targets))
+                .then_some(waypoint);
+        }
+        // Looking for the activation takes as long as the calls above it are deep, and usually it has not moved.
+        let in_use = inspector.frame_address(before).filter(|&address| address < inspector.running_stack().top);
+        let links = in_use.and_then(|address| inspector.word(address).zip(inspector.word(address + 1)));
+        if links
+            .is_some_and(|(mscw, rcw)| FrameId::of(mscw) == object && rcw.tag() == Tag::Control && rcw.has(ACTIVATION))
+        {
+            return Some(waypoint);
+        }
+        let now = object.running_activation(inspector.machine);
+        let displacement = (waypoint.body.displacement + before.displacement).saturating_sub(now.displacement);
+        Some(if now == object {
+            waypoint
+        } else {
+            Waypoint { body: FrameId { displacement, ..waypoint.body }, ..waypoint }
+        })
     }
 
     /// Keeps to one level of the tower, if one is given.

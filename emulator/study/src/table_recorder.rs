@@ -92,6 +92,8 @@ pub struct TableRecorder {
     operators: u64,
     /// Whether each routine that has been entered has its frame on the heap.
     is_retained: HashMap<Scope, bool>,
+    /// Whether a new frame on the heap is being given what its cells start with, which is no assignment.
+    is_filling: bool,
     /// The line of the last statement to begin, the library's apart.
     own_line: u32,
     /// The line that each stack's program last ran.
@@ -267,6 +269,9 @@ impl TableRecorder {
         if holder.stack < FIRST_TASK_STACK && matches!(cell.kind, CellKind::Parameter(Passing::Name, _)) {
             return None;
         }
+        if self.is_filling && !matches!(cell.kind, CellKind::Parameter(..)) {
+            return None;
+        }
         let value = self.show(inspector, cell, address);
         self.note(dispatch.stack, holder, row_of(cell, address), &cell.name, value)
     }
@@ -383,6 +388,7 @@ impl TableRecorder {
             let top = FrameId::on_heap(inspector.retained_frame(record)?.top);
             let overwritten: Vec<_> = self.live.range(record..=top).map(|(&frame, _)| frame).collect();
             overwritten.into_iter().for_each(|frame| _ = self.note_garbage(dispatch, frame, None));
+            self.is_filling = true;
             self.open(dispatch, newest.serial, record, programs.owner_of_cells(scope));
         } else if !*self.is_retained.entry(scope).or_insert_with(|| programs.activation_of(scope).is_some()) {
             self.open(dispatch, newest.serial, newest.frame, scope);
@@ -437,9 +443,12 @@ impl Observer for TableRecorder {
 
         let (programs, operator) = (dispatch.inspector.programs, dispatch.operator_name());
         if let Some(place) = dispatch.in_program() {
+            self.is_filling &= !dispatch.entered
+                && dispatch.left.iter().all(|one| one.scope.is_none_or(|scope| scope.program.is_mcp()));
             if let Some(newest) = dispatch.calls.last().filter(|_| dispatch.entered) {
                 self.note_entry(dispatch, newest, place.scope());
             }
+            self.is_filling &= !place.starts_statement();
             // What the library assigns is assigned by the line that called it.
             if !programs.source(&place).is_some_and(Source::is_library) {
                 self.lines.insert(dispatch.stack, place.row.source.line);

@@ -332,6 +332,11 @@ impl<'a> Evaluator<'a> {
     }
 
     fn declared(&self, name: &str) -> Option<Path> {
+        let inspected =
+            self.inspected(name).filter(|_| self.frame.and_then(|frame| self.cell_named(frame, name)).is_none());
+        if inspected.is_some() {
+            return inspected;
+        }
         let cell = self.declaration(name)?;
         self.cell(cell.couple, Some(cell.kind))
     }

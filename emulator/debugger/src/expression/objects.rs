@@ -14,6 +14,8 @@ use crate::error::{Error, Result};
 
 /// The most inner blocks that are looked through for a catch clause around them.
 const DEEPEST_BLOCK: usize = 32;
+/// What the compiler calls the variable that holds the object of an inspect statement.
+const INSPECTED: &str = "inspected";
 
 /// What a chain of dots has come to.
 pub(super) enum Selected {
@@ -55,14 +57,8 @@ impl<'a> Evaluator<'a> {
             _ => None,
         };
         if let Some(object) = word.and_then(|word| inspector.object(word)) {
-            if let Some(cell) = inspector.attribute(&object, name) {
-                let (offset, kind) = (cell.couple.offset(), Some(cell.kind));
-                return Ok(Selected::Variable(Path::new(Root::Cell {
-                    frame: object.id,
-                    scope: object.scope,
-                    offset,
-                    kind,
-                })));
+            if let Some(path) = self.attribute(&object, name) {
+                return Ok(Selected::Variable(path));
             }
             if field != Some(Word::TAG) {
                 return Err(self.missing_attribute(&object, name));
@@ -80,6 +76,24 @@ impl<'a> Evaluator<'a> {
             }
             (None, ..) => Err(Error::unknown("field", name, FIELDS.iter().map(|&(known, _)| known))),
         }
+    }
+
+    fn attribute(&self, object: &Frame, name: &str) -> Option<Path> {
+        let cell = self.inspector.attribute(object, name)?;
+        let (offset, kind) = (cell.couple.offset(), Some(cell.kind));
+        Some(Path::new(Root::Cell { frame: object.id, scope: object.scope, offset, kind }))
+    }
+
+    /// The attribute of this name in an object that an inspect statement has connected. The tables do not say where such
+    /// a statement ends, so this is for names that mean nothing else.
+    pub(super) fn inspected(&self, name: &str) -> Option<Path> {
+        let inspector = self.inspector;
+        inspector.static_chain(self.frame?).find_map(|frame| {
+            let cells = inspector.programs.routine(frame.scope.filter(|scope| !scope.program.is_mcp())?).cells.iter();
+            let holders = cells.rev().filter(|cell| cell.name.strip_prefix(Cell::HIDDEN) == Some(INSPECTED));
+            let references = holders.filter_map(|cell| inspector.word(frame.address + u32::from(cell.couple.offset())));
+            references.filter_map(|word| inspector.object(word)).find_map(|object| self.attribute(&object, name))
+        })
     }
 
     fn missing_attribute(&self, object: &Frame, name: &str) -> Error {

@@ -46,6 +46,21 @@ fn attributes_texts_and_characters_are_printed_and_set() {
 }
 
 #[test]
+fn names_are_found_in_an_inspected_object_and_in_a_procedure_whose_frame_is_on_the_heap() {
+    let mut session = Session::on_simula(
+        "begin integer j;
+        procedure p(n); name n; integer n;
+        begin class C; begin integer next; end;
+          inspect new C do begin next := 6;
+            n := next end
+        end;
+        j := 4; p(j)
+        end",
+    );
+    session.says("break 5; continue; print next", "next = 6").says("print n", "n = 4 (by name: j in p0)");
+}
+
+#[test]
 fn steps_keep_to_a_class_body_and_to_a_prefixed_block() {
     let mut session = Session::on_simula(SHAPES);
     session.says("tbreak Square; continue", "statements of Square with this = Square at");
@@ -98,6 +113,24 @@ fn coroutines_are_listed_where_they_wait() {
     session.says("coroutines", "No object");
     session.says("until 10; coroutines 1", "Walker at ..., detached\ndown with k = 0, at p0.sim:4\ndown with k = 1\nstatements of Walker at p0.sim:5\n1 more");
     session.says("break 6; continue; coroutines", "Walker at ..., operating\nat p0.sim:6\nWalker at ..., detached");
+}
+
+#[test]
+fn next_keeps_to_a_coroutine_that_comes_back_at_another_depth() {
+    let mut session = Session::on_simula(
+        "begin class Worker(n); integer n;
+        begin integer i;
+          detach;
+          i := n
+        end;
+        ref(Worker) a, b;
+        procedure deeper(k); integer k; if k > 0 then deeper(k - 1) else call(a);
+        a :- new Worker(1); b :- new Worker(2);
+        call(b); deeper(3)
+        end",
+    );
+    session.says("tbreak 3; continue; next", "p0.sim:4").says("print n", "n = 1");
+    session.says("reverse-next", "p0.sim:3").says("print n", "n = 1");
 }
 
 #[test]

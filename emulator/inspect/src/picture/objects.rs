@@ -189,7 +189,7 @@ fn route(nodes: &[Node], references: &[(usize, i32, usize)]) -> Vec<Arrow> {
     let arrow = |&(from, line, to): &(usize, i32, usize)| {
         let (here, there, start) = (nodes[from].column, nodes[to].column, nodes[from].top + line * LINE + LINE / 2);
         // An arrow ends at the title, and at another height on each side.
-        let (at_left, at_right) = (nodes[to].top + 5, nodes[to].top + 13);
+        let (at_left, at_right) = (nodes[to].top + 13, nodes[to].top + 7);
         let mut stretch = |gutter: usize, from, to| Stretch { gutter, lane: gutters[gutter].take(from, to), to };
         let stretches = match there {
             _ if there == here + 1 => vec![stretch(here, start, at_left)],
