@@ -69,7 +69,8 @@ fn a_call_that_is_detached_and_comes_back_deeper_is_one_activation() {
     assert_eq!(stack.len(), 4, "{stack:?}");
 
     let folder = Folder::with(&[("test.sim", WALKER)]);
-    let profile = folder.b6700(&["profile", "test.sim", "--top", "1000"]).ok();
+    folder.b6700(&["profile", "test.sim", "--top", "1000", "-o", "profile.txt"]).ok();
+    let profile = folder.read("profile.txt");
     assert!(!profile.contains("<library>"), "{profile}");
     for name in ["walk (test.sim:3)", "Walker (test.sim:2)"] {
         let row = profile.lines().find(|line| line.contains(name)).unwrap();

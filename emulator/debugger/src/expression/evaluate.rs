@@ -13,7 +13,6 @@ use b6700_microcode::operator::ValueType;
 use b6700_microcode::word::{Field, Tag, Word};
 use b6700_object::{Cell, CellKind, Passing, RoutineKind};
 
-use super::objects::Selected;
 use super::path::{Found, Root};
 use super::{Expression, Infix, Path, Prefix};
 use crate::error::{Error, Result};
@@ -34,6 +33,12 @@ pub(super) enum Value {
     Bits(u64),
     /// An exact integer that is too large for a word, such as a product on its way to a `mod`.
     Wide(i128),
+}
+
+/// What a chain of dots has come to.
+pub(super) enum Selected {
+    Variable(Path),
+    Value(Value),
 }
 
 /// What it takes to change a variable.

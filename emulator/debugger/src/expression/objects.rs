@@ -7,7 +7,7 @@ use b6700_microcode::operator::ValueType;
 use b6700_microcode::word::{Field, Word};
 use b6700_object::{Cell, CellKind};
 
-use super::evaluate::Value;
+use super::evaluate::{Selected, Value};
 use super::path::Root;
 use super::{Evaluator, Expression, Path};
 use crate::error::{Error, Result};
@@ -16,12 +16,6 @@ use crate::error::{Error, Result};
 const DEEPEST_BLOCK: usize = 32;
 /// What the compiler calls the variable that holds the object of an inspect statement.
 const INSPECTED: &str = "inspected";
-
-/// What a chain of dots has come to.
-pub(super) enum Selected {
-    Variable(Path),
-    Value(Value),
-}
 
 impl<'a> Evaluator<'a> {
     /// Follows a chain of dots. Each link is evaluated once, whether it turns out to be a variable or a value.

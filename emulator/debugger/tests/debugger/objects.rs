@@ -34,7 +34,7 @@ fn attributes_texts_and_characters_are_printed_and_set() {
         .says("print p.tag", "= 6")
         .says("print q == none and p =/= none and p.mark = 'q' and t <> \"a\"", "= true")
         .refuses("print q.x", "before `.x` is none")
-        .refuses("print p.sid", "attribute ... side")
+        .refuses("print p.sid", "unknown attribute\nDid you mean `side`")
         .refuses("print p.area", "cannot be called")
         .refuses("set q :- 5", "needs an object")
         .refuses("set t :- p", "needs another text")
@@ -64,7 +64,7 @@ fn names_are_found_in_an_inspected_object_and_in_a_procedure_whose_frame_is_on_t
 fn steps_keep_to_a_class_body_and_to_a_prefixed_block() {
     let mut session = Session::on_simula(SHAPES);
     session.says("tbreak Square; continue", "statements of Square with this = Square at");
-    session.says("until 4; next", "p0.sim:5").says("finish", "Square returned Square at");
+    session.says("next", "p0.sim:5").says("finish", "Square returned Square at");
     session.says("next", "p0.sim:13");
 
     let mut session = Session::on_simula(
