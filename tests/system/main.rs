@@ -30,6 +30,7 @@ mod pointers;
 #[cfg(unix)]
 mod seeing_objects;
 mod signals;
+mod simula;
 mod sittings;
 mod spellings;
 mod structure;

@@ -19,7 +19,9 @@ const SWITCH_OPERATOR: &str = "MVST";
 #[expect(missing_docs, reason = "each is described where the MCP declares it")]
 pub enum Variable {
     ArrivingSector,
+    CacheMisses,
     CollectedJob,
+    DispatchWords,
     ExitStatus,
     FilesOnPack,
     FirstArea,
