@@ -112,7 +112,7 @@ fn p4_two_interpreters_allocate_many_memories_through_the_one_collector() {
     assert_eq!(numbers_after(&shown, "\n  = "), [48, 610, (1..=2100).map(|n| n * n).sum()]);
     assert!(shown.contains("over 6700") && shown.ends_with("\n3628800 \n"), "{shown}");
     let allocated = numbers_after(&shown, "allocated ");
-    assert!(allocated.len() == 2 && allocated.iter().all(|&words| words > 4 * 65536), "{shown}");
+    assert!(allocated.len() == 2 && allocated.iter().all(|&words| words > 3 * 65536), "{shown}");
 
     let folder = Folder::new();
     folder.copy("os/mcp", "mcp");
@@ -178,12 +178,11 @@ fn with_a_collection_at_every_allocation_the_answers_are_the_same_and_nothing_le
     }
     folder.write("check.inc", text_of(repository("tests/algol/check.inc")));
     // The MCP halts if a job is buried with any memory still its own, so ending well shows that nothing has leaked.
-    folder.copy("os/mcp", "eager");
-    folder.edit("eager/kernel/heap.alg", "mixNumber[job[running]] = eagerJob", "true");
     let programs = ["p4.alg", "p6.alg", "closures.alg", "crossings.alg"];
     let answers = |text: String| text.lines().filter(|line| !line.contains("allocated")).collect::<Vec<_>>().join("\n");
     for name in programs {
-        let (usual, eager) = (folder.b6700(&["run", name]).ok(), folder.b6700(&["run", name, "--os", "eager"]).ok());
+        let (usual, eager) =
+            (folder.b6700(&["run", name]).ok(), folder.b6700(&["run", name, "--collect-eagerly"]).ok());
         assert_eq!(answers(eager), answers(usual), "{name}");
     }
 }

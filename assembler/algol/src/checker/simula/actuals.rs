@@ -8,10 +8,10 @@ use b6700_source::Span;
 use b6700_tree::{AttributeFetch, Callee, Expression, ExpressionKind, Fetch, Form, Shape, Type};
 
 use super::designators::{Designator, Operand, Whose, cell_of_object, is_designator};
-use super::expressions::none;
-use super::quantities::{Formal, Kind, Mode};
+use super::types::none;
 use crate::checker::actuals::{Site, contents};
 use crate::checker::meanings::Meaning;
+use crate::checker::meanings::quantities::{Formal, Kind, Mode};
 use crate::checker::types::Rules;
 use crate::checker::{Checker, Written, erroneous};
 use crate::syntax::{self, ExpressionKind as Syntax, Name, SimulaExpression};

@@ -16,12 +16,12 @@ use super::actuals::{copied_if_by_value, shape, system_call};
 use super::calls::invocation;
 use super::designators::{Designator, Whose};
 use super::procedures::{parameter, shape_parameter, specification};
-use super::quantities::{Mode, Signature, cell_for};
 use super::types::checked_for;
 use crate::checker::Checker;
 use crate::checker::actuals::contents;
 use crate::checker::assignments::plain_target;
 use crate::checker::expressions::formal_value;
+use crate::checker::meanings::quantities::{Mode, Signature, cell_for};
 
 impl<'t> Checker<'t> {
     /// A declared or virtual procedure. If it is some object's, which object that is gets settled now.

@@ -9,10 +9,10 @@ use b6700_tree::{Assignment, Expression, ExpressionKind, Fetch, Place, Statement
 
 use super::actuals::system_call;
 use super::designators::{Designator, Whose, cell_of_object, is_designator};
-use super::quantities::Kind;
 use crate::checker::arrays::Holder;
 use crate::checker::assignments::{LeftPart, plain_target};
 use crate::checker::calls::for_effect;
+use crate::checker::meanings::quantities::Kind;
 use crate::checker::{Checker, Written};
 use crate::limits;
 use crate::syntax;

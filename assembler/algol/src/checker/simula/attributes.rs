@@ -5,9 +5,9 @@
 
 use b6700_tree::{ClassId, Type};
 
-use super::quantities::{Intrinsic, Kind, Owner, Quantity};
 use crate::checker::Checker;
 use crate::checker::meanings::Meaning;
+use crate::checker::meanings::quantities::{Intrinsic, Kind, Owner, Quantity};
 use crate::syntax::Name;
 
 /// In a class or an inspect statement this name is bound, so that `this` can find the object.

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use b6700_tree::{Call, Callee, Expression, ExpressionKind, StatementKind, Type, VirtualCall};
 
 use super::designators::{Designator, Whose, is_designator};
-use super::quantities::{Intrinsic, Kind, Quantity, cell_for};
 use super::types::checked_for;
 use crate::checker::calls::for_effect;
 use crate::checker::meanings::Meaning;
+use crate::checker::meanings::quantities::{Intrinsic, Kind, Quantity, cell_for};
 use crate::checker::types::{Rules, as_specified};
 use crate::checker::{Checker, Written, erroneous};
 use crate::limits;

@@ -15,12 +15,12 @@ use b6700_tree::{
 
 use super::attributes::Attribute;
 use super::procedures::Unit;
-use super::quantities::{Formal, Kind, Owner, Quantity};
 use super::virtuals::OpenMatch;
 use crate::checker::Checker;
 use crate::checker::calls::for_effect;
 use crate::checker::declarations::{Inner, Pending};
 use crate::checker::meanings::Meaning;
+use crate::checker::meanings::quantities::{Formal, Kind, Owner, Quantity};
 use crate::limits;
 use crate::syntax::{self, Name};
 

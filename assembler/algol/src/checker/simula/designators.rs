@@ -8,11 +8,11 @@ use b6700_tree::{
     Type, deeper,
 };
 
-use super::quantities::{Kind, Mode, Owner, Quantity, cell_for};
 use super::types::checked_for;
 use crate::checker::actuals::reference_to;
 use crate::checker::expressions::formal_value;
 use crate::checker::meanings::Meaning;
+use crate::checker::meanings::quantities::{Kind, Mode, Owner, Quantity, cell_for};
 use crate::checker::types::as_specified;
 use crate::checker::{Checker, Written, erroneous};
 use crate::limits;

@@ -9,10 +9,10 @@ use b6700_tree::{
 
 use super::actuals::system_call;
 use super::designators::Designator;
-use super::quantities::Kind;
 use crate::checker::calls::for_effect;
 use crate::checker::declarations::Inner;
 use crate::checker::meanings::Meaning;
+use crate::checker::meanings::quantities::Kind;
 use crate::checker::{Checker, Written};
 use crate::syntax::{self, Name, SimulaProcedure, SimulaStatement, StatementKind as Syntax, Try};
 

@@ -1,21 +1,16 @@
 //! The expressions and operators that Simula adds.
 
-use b6700_microcode::word::Word;
 use b6700_source::Span;
 use b6700_tree::{ClassId, Expression, ExpressionKind, Fetch, Primitive, Type};
 
 use super::actuals::system_call;
 use super::attributes::THIS;
 use super::designators::Whose;
-use super::quantities::{Kind, Owner};
+use super::types::none;
 use crate::checker::meanings::Meaning;
+use crate::checker::meanings::quantities::{Kind, Owner};
 use crate::checker::{Checker, Written, erroneous};
 use crate::syntax::{self, ExpressionKind as Syntax, Infix, Link, Name, SimulaExpression};
-
-/// `none`, or `notext`.
-pub fn none(ty: Type) -> Expression {
-    Expression::new(ExpressionKind::Literal(Word::ZERO), ty)
-}
 
 impl<'t> Checker<'t> {
     /// The value of a name, or of anything that is written only in Simula.

@@ -5,8 +5,8 @@ use b6700_tree::{Assignment, Expression, ExpressionKind, Fetch, Primitive, Store
 
 use super::actuals::system_call;
 use super::designators::Designator;
-use super::quantities::Intrinsic;
 use crate::checker::assignments::plain_target;
+use crate::checker::meanings::quantities::Intrinsic;
 use crate::checker::types::Rules;
 use crate::checker::{Checker, Written, erroneous};
 use crate::syntax::Name;

@@ -12,9 +12,9 @@ use b6700_object::{ExportKind, Passing, Specification};
 use b6700_source::{Diagnostic, Span};
 use b6700_tree::{ClassId, Declaration, Form, Symbol, Type};
 
-use super::quantities::{Formal, Kind, Mode, Owner, Procedure, Quantity, Signature};
 use crate::checker::Checker;
 use crate::checker::declarations::Pending;
+use crate::checker::meanings::quantities::{Formal, Kind, Mode, Owner, Procedure, Quantity, Signature};
 use crate::checker::meanings::{Frame, Meaning};
 use crate::limits;
 use crate::syntax::{self, Declared, Module, Name, SimulaDeclaration};

@@ -1,6 +1,6 @@
 //! Simula's rules for names, classes and parameters. Arithmetic, conditionals, loops and labels follow ALGOL's.
 //!
-//! [`quantities`] lists what a name can be. [`designators`] finds the one that a text names, and whose it is. The rest
+//! `meanings::quantities` lists what a name can be. [`designators`] finds the one that a text names, and whose it is. The rest
 //! read it, call it, pass it or assign to it.
 
 mod actuals;
@@ -16,7 +16,6 @@ mod expressions;
 mod intrinsics;
 mod library;
 mod procedures;
-pub mod quantities;
 mod statements;
 mod types;
 mod virtuals;

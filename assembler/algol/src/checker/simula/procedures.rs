@@ -7,7 +7,7 @@ use b6700_microcode::operator::ValueType;
 use b6700_object::{Passing, Specification};
 use b6700_tree::{self as tree, ArrayAccess, Form, Parameter, ProcedureKind, RunsOn, Symbol, Type, deeper};
 
-use super::quantities::{Formal, Kind, Mode, Procedure, Quantity, Signature, cell_for};
+use crate::checker::meanings::quantities::{Formal, Kind, Mode, Procedure, Quantity, Signature, cell_for};
 use crate::checker::meanings::{Array, Meaning, Origin};
 use crate::checker::{Checker, Enclosing};
 use crate::limits;

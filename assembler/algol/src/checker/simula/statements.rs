@@ -9,12 +9,12 @@ use b6700_tree::{
 use super::assignments::Sign;
 use super::calls::invocation;
 use super::designators::Whose;
-use super::expressions::none;
-use super::quantities::{Owner, cell_for};
+use super::types::none;
 use crate::checker::assignments::plain_target;
 use crate::checker::calls::for_effect;
 use crate::checker::declarations::Inner;
 use crate::checker::meanings::Meaning;
+use crate::checker::meanings::quantities::{Owner, cell_for};
 use crate::checker::{Checker, Written};
 use crate::syntax::{self, Activation, Case, Choice, Inspection, Name, SimulaExpression, SimulaStatement, Timing};
 

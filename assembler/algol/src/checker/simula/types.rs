@@ -2,11 +2,12 @@
 
 use std::fmt::Arguments;
 
+use b6700_microcode::word::Word;
 use b6700_source::Span;
-use b6700_tree::{ClassId, Expression, Primitive, Type};
+use b6700_tree::{ClassId, Expression, ExpressionKind, Primitive, Type};
 
-use super::quantities::Kind;
 use crate::checker::meanings::Meaning;
+use crate::checker::meanings::quantities::Kind;
 use crate::checker::types::Rules;
 use crate::checker::{Checker, Written};
 use crate::syntax::{Name, SimulaType};
@@ -109,4 +110,9 @@ pub fn checked_for(value: Expression, wanted: Type, span: Span) -> Expression {
         Type::Object(class) => value.with(Primitive::Qualify(class), [], wanted, Some(span)),
         _ => value,
     }
+}
+
+/// `none`, or `notext`.
+pub fn none(ty: Type) -> Expression {
+    Expression::new(ExpressionKind::Literal(Word::ZERO), ty)
 }

@@ -12,12 +12,12 @@ use b6700_tree::{
 };
 
 use super::attributes::Attribute;
-use super::quantities::{Formal, Kind, Procedure, Quantity, Signature, Virtual, cell_for};
 use crate::checker::Checker;
 use crate::checker::assignments::plain_target;
 use crate::checker::calls::for_effect;
 use crate::checker::declarations::complete;
 use crate::checker::meanings::Meaning;
+use crate::checker::meanings::quantities::{Formal, Kind, Procedure, Quantity, Signature, Virtual, cell_for};
 use crate::checker::types::Rules;
 use crate::syntax::{Name, Specified};
 

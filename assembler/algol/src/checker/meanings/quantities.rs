@@ -5,7 +5,7 @@ use std::rc::Rc;
 use b6700_microcode::operator::ValueType;
 use b6700_tree::{ArrayAccess, ClassId, Form, Symbol, Type};
 
-use crate::checker::meanings::{Array, Meaning};
+use super::{Array, Meaning};
 
 /// Something that is declared or specified.
 pub struct Quantity {

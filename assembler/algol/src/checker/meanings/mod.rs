@@ -1,5 +1,7 @@
 //! All that a name can mean.
 
+pub mod quantities;
+
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -7,7 +9,7 @@ use b6700_microcode::operator::{Operator, ValueType};
 use b6700_object::{Export, ExportKind, Formal, Passing, Signature, Specification};
 use b6700_tree::{ClassId, Symbol};
 
-use super::simula::quantities::{Kind, Owner, Quantity};
+use self::quantities::{Kind, Owner, Quantity};
 use crate::syntax::{Part, TableKind};
 
 pub const CLOSURE: Specification = Specification::Simple(ValueType::Closure);
