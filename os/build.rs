@@ -22,6 +22,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=mcp");
     println!("cargo::rerun-if-changed=programs");
     println!("cargo::rerun-if-changed=machines");
+    println!("cargo::rerun-if-changed=scheme");
 
     let main = "mcp/mcp.alg";
     let environment = Environment::for_system(Firmware::standard().operators());

@@ -46,6 +46,9 @@ include "heap.mc"
 include "object.mc"
 include "coroutine.mc"
 include "unwind.mc"
+include "datum.mc"
+include "exactness.mc"
+include "lambda.mc"
 
 % What the operators share.
 include "adjust.mc"

@@ -1,4 +1,4 @@
-//! The few cells of levels 0 and 1 that the hardware must know.
+//! The few cells of levels 0 to 2 that the hardware must know.
 
 use crate::code::Couple;
 
@@ -16,3 +16,5 @@ pub const STACK_VECTOR: Couple = Couple::known(1, 2);
 pub const INTERRUPT_PROCEDURE: Couple = Couple::known(1, 3);
 /// The descriptor of the table that says, for each stack, where its job's list of holes in the heap begins.
 pub const HEAP_TABLE: Couple = Couple::known(1, 4);
+/// The PCW of the procedure that is called when an operator refuses one of Scheme's values: a program's first declaration.
+pub const MISUSE_PROCEDURE: Couple = Couple::known(2, 2);

@@ -123,6 +123,13 @@ fields! {
     /// Header: what the record holds. See [`RecordKind`].
     RECORD_KIND = [46:3];
 
+    /// Operand: it is one of Scheme's reals, even if its value is whole.
+    INEXACT = [47:1];
+    /// Tag 6: the type of a Scheme value. See [`DatumType`](crate::datum::DatumType).
+    DATUM_TYPE = [2:3];
+    /// Tag 6: which symbol, character or special value it is.
+    ATOM_CODE = [19:17];
+
     /// Step index word: what each step adds.
     INCREMENT = [47:12];
     /// Step index word: the last value.

@@ -7,6 +7,7 @@
 
 pub mod cells;
 pub mod code;
+pub mod datum;
 mod firmware;
 pub mod interrupt;
 pub mod layout;

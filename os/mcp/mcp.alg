@@ -86,6 +86,9 @@ begin
   private include "library/simula/texts.alg";
   private include "library/simula/transput.alg";
 
+  % What Scheme's library is built on
+  private include "library/scheme.alg";
+
   comment The bootstrap has entered this block on the trunk, in control state, and it is never left;
   openMemory;
   openQueues;

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use b6700_source::Files;
+use b6700_source::{Files, Source};
 use include_dir::{Dir, File, include_dir};
 
 /// The MCP's source, with `mcp.alg` at the top.
@@ -11,6 +11,17 @@ pub static MCP_SOURCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/mcp");
 pub(crate) static PROGRAMS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/programs");
 
 static MACHINES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/machines");
+
+static SCHEME: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scheme");
+
+/// The files of Scheme's library.
+pub(crate) fn scheme_library() -> Vec<Source> {
+    let source = |file: &File| Source {
+        name: format!("{}/scheme/{}", Source::LIBRARY, file.path().to_string_lossy().replace('\\', "/")),
+        text: file.contents_utf8().unwrap_or_default().replace("\r\n", "\n"),
+    };
+    SCHEME.dirs().flat_map(Dir::files).map(source).collect()
+}
 
 /// Some files, and behind them the shipped guest machines, so that any program can include `machines/x.alg`.
 pub(crate) struct WithMachines<'f>(pub &'f dyn Files);

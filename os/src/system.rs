@@ -12,7 +12,7 @@ use b6700_source::{Files, Source, nearest};
 
 use crate::error::LoadError;
 use crate::retranslation::retranslate;
-use crate::shipped::{Example, PROGRAMS, WithMachines};
+use crate::shipped::{Example, PROGRAMS, WithMachines, scheme_library};
 use crate::system_pack;
 
 /// The least memory in which the MCP is sure to have room for a program.
@@ -151,6 +151,10 @@ impl System {
         let (source, files) = (Source::decode(name, bytes)?, &WithMachines(files));
         if has_suffix(path, "asm") {
             return Ok(b6700_asm::assemble(source, files, &self.environment)?);
+        }
+        if has_suffix(path, "scm") {
+            let (library, environment, options) = (&scheme_library(), &self.environment, Default::default());
+            return Ok(b6700_scheme::compile(source, b6700_scheme::Context { library, files, environment, options })?);
         }
         let compiled = b6700_algol::compile_as(self.dialect, &source, files, &self.environment)?;
         if let Some(warnings) = &compiled.warnings {

@@ -13,12 +13,25 @@ impl<'t> Lowering<'t> {
             let (cell, inline) = (self.cell(operator), inline.iter().map(|&number| Operand::Number(number)));
             return self.emit_couple(cell, &inline.collect::<Vec<_>>());
         }
+        self.begin_call(call);
+        match &call.callee {
+            Callee::Method(procedure, _) => self.enter_method(procedure),
+            Callee::New(class, Some(_)) => self.enter_method(&self.hierarchy.class(*class).symbol),
+            Callee::Virtual(call) => self.enter_virtual(call),
+            Callee::Closure(_) => self.emit(CALL),
+            _ => self.emit(ENTR),
+        }
+    }
+
+    /// Pushes the mark, what is to be entered, and the actual parameters.
+    pub(crate) fn begin_call(&mut self, call: &'t Call) {
         self.emit(if call.gives_double { MKSD } else { MKST });
         match &call.callee {
             Callee::Procedure(symbol) | Callee::Formal(symbol) | Callee::Operator(symbol, _) => {
                 self.fetch(symbol, Fetch::Address);
             }
             Callee::Computed(first)
+            | Callee::Closure(first)
             | Callee::Method(_, first)
             | Callee::Virtual(VirtualCall { object: first, .. })
             | Callee::New(_, Some(first)) => self.expression(first),
@@ -26,12 +39,6 @@ impl<'t> Lowering<'t> {
             Callee::System(name) => self.name_system_procedure(name),
         }
         self.actuals(call, Lifetime::Statement);
-        match &call.callee {
-            Callee::Method(procedure, _) => self.enter_method(procedure),
-            Callee::New(class, Some(_)) => self.enter_method(&self.hierarchy.class(*class).symbol),
-            Callee::Virtual(call) => self.enter_virtual(call),
-            _ => self.emit(ENTR),
-        }
     }
 
     fn actuals(&mut self, call: &'t Call, lifetime: Lifetime) {
@@ -50,6 +57,7 @@ impl<'t> Lowering<'t> {
                 self.name_system_procedure(name);
                 self.emit(STFF);
             }
+            Callee::Closure(_) => unreachable!("no task starts in a closure on the heap"),
             Callee::Method(..) | Callee::Virtual(_) | Callee::New(..) => unreachable!("no task runs in an object"),
         }
         self.actuals(call, Lifetime::Frame);

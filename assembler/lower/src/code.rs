@@ -330,7 +330,9 @@ impl Lowering<'_> {
     /// Whether control can pass from the last instruction to the next.
     pub(crate) fn falls_through(&mut self) -> bool {
         let last = self.code().items.last().map(|item| &item.step);
-        !last.is_some_and(|step| step.leaves() || matches!(step, Step::Branch(When::Always, _) | Step::Case(_)))
+        !last.is_some_and(|step| {
+            step.leaves() || matches!(step, Step::Branch(When::Always, _) | Step::Case(_) | Step::Operator(TAIL, _))
+        })
     }
 
     /// Ends one of several alternatives by a branch to where they meet. That label is made when first needed.

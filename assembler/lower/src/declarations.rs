@@ -65,6 +65,7 @@ impl<'t> Lowering<'t> {
             }
             Declaration::Arrays(arrays) => self.allot_arrays(arrays),
             Declaration::Procedure(procedure) => self.allot_procedure(procedure),
+            Declaration::Lambda(lambda) => self.allot_lambda(lambda),
             Declaration::Switch(switch) => self.allot_switch(switch),
             Declaration::Machine { symbol, .. } => self.allot_machine(symbol),
             Declaration::Microcode(microcode) => self.allot_microcode(microcode),
@@ -83,6 +84,7 @@ impl<'t> Lowering<'t> {
             Declaration::Variable { .. } | Declaration::Resource { .. } => {}
             Declaration::Arrays(arrays) => self.create_arrays(arrays),
             Declaration::Procedure(procedure) => self.procedure(procedure),
+            Declaration::Lambda(lambda) => self.procedure(&lambda.procedure),
             Declaration::Switch(switch) => self.switch(switch),
             Declaration::Class(class) => self.class(*class),
             Declaration::Initialisation(assignment) => {

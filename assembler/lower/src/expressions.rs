@@ -4,7 +4,7 @@ use b6700_object::Operand;
 use b6700_tree::{ElementFetch, Expression, ExpressionKind, Fetch, Symbol, deeper};
 
 use crate::operators::Op::*;
-use crate::{Binding, Lifetime, Lowering};
+use crate::{Binding, Lifetime, Lowering, Then};
 
 impl<'t> Lowering<'t> {
     pub(crate) fn expression(&mut self, expression: &'t Expression) {
@@ -70,6 +70,14 @@ impl<'t> Lowering<'t> {
             ExpressionKind::Adapter(adapter, span) => self.adapter(adapter, *span, lifetime),
             ExpressionKind::Anonymous(procedure) => self.anonymous(procedure, lifetime),
             ExpressionKind::LastingAdapter(adapter, span) => self.lasting_adapter(adapter, *span),
+
+            ExpressionKind::Defined(symbol, span) => self.defined(symbol, *span),
+            ExpressionKind::Closure(closure) => self.closure(closure),
+            ExpressionKind::Sequence(statements, value) => {
+                self.statements(statements, Then::Continue);
+                self.expression(value);
+            }
+            ExpressionKind::ShortCircuit(..) => self.truth_by_branching(expression),
 
             ExpressionKind::Kind(kind) => self.integer(*kind as i64),
             ExpressionKind::KindOf(formal) => {

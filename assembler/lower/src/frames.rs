@@ -40,6 +40,8 @@ pub struct Routine<'t> {
     pub is_guarded: bool,
     /// Whether a caller that knows nothing of it can reach it, so that it must count its parameters.
     pub counts_parameters: bool,
+    /// Whether its last parameter is a list of all further actuals.
+    pub is_variadic: bool,
     /// The variable that holds a function's result.
     pub result: Option<&'t Symbol>,
     /// The cell that holds its interpreter, if it runs on a guest machine.
@@ -92,6 +94,7 @@ impl Routine<'_> {
             declared,
             cells: Vec::new(),
             counts_parameters: false,
+            is_variadic: false,
             result: None,
             machine: None,
             closures: HashMap::new(),
@@ -312,6 +315,9 @@ impl<'t> Lowering<'t> {
             let (parameters, last_cell) = (this.routine(id).parameters(), this.routine(id).last_cell_on_stack());
             if this.routine(id).counts_parameters {
                 this.emit_with(ARGS, &[Operand::Number(parameters as u16)]);
+            }
+            if this.routine(id).is_variadic {
+                this.gather_rest(parameters);
             }
             if let Some(activation) = activation {
                 return this.make_frame(id, activation);

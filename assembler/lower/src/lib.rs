@@ -23,6 +23,7 @@ mod guests;
 mod heap_frames;
 mod hierarchy;
 mod jumps;
+mod lambdas;
 mod loops;
 mod machines;
 mod operators;
@@ -45,7 +46,7 @@ use self::exceptions::Stretch;
 use self::frames::Routine;
 use self::hierarchy::Hierarchy;
 use self::operators::{Op, Operators};
-pub use self::options::{Dispatch, Options, Unwind};
+pub use self::options::{Closures, Dispatch, Options, Unwind};
 
 /// The cause that is given when a program is too large to be worth another attempt.
 pub const TOO_LARGE: &str = "program too large";

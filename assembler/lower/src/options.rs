@@ -48,6 +48,28 @@ pub enum Unwind {
     Chain,
 }
 
+/// How a procedure that is a value keeps the variables around it. A front end decides by this what to put in the tree.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum Closures {
+    /// By a link to the frame that has them, which is on the heap and has a link to the frame around it.
+    #[default]
+    Linked,
+    /// By copies of just those that it uses.
+    Flat,
+}
+
 /// One of each choice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
@@ -55,6 +77,8 @@ pub struct Options {
     pub dispatch: Dispatch,
     /// For try statements.
     pub unwind: Unwind,
+    /// For Scheme's procedures.
+    pub closures: Closures,
     /// Whether a virtual call is made directly where the classes leave only one procedure that it could be.
     pub devirtualise: bool,
     /// Whether the program has its heap collected before every allocation.
@@ -63,6 +87,12 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Options {
-        Options { dispatch: Dispatch::default(), unwind: Unwind::default(), devirtualise: true, collect_eagerly: false }
+        Options {
+            dispatch: Dispatch::default(),
+            unwind: Unwind::default(),
+            closures: Closures::default(),
+            devirtualise: true,
+            collect_eagerly: false,
+        }
     }
 }

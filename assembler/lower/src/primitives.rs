@@ -49,6 +49,10 @@ impl<'t> Lowering<'t> {
                 &[ENTR]
             }
 
+            Primitive::Operator(couple, number) => {
+                return self.emit_couple(couple, number.map(b6700_object::Operand::Number).as_slice());
+            }
+
             Primitive::Compare(relation) => &[by_relation(relation, [LESS, LSEQ, EQUL, GREQ, GRTR, NEQL])],
             Primitive::Same => &[SAME],
             Primitive::Different => &[SAME, ZERO, EQUL],

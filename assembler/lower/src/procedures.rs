@@ -65,6 +65,7 @@ impl<'t> Lowering<'t> {
                 self.put_in(counter, routine, cell);
             }
             ProcedureKind::Instruction | ProcedureKind::Callback => self.routine(routine).counts_parameters = true,
+            ProcedureKind::Variadic => self.routine(routine).is_variadic = true,
             ProcedureKind::Plain | ProcedureKind::Adapter | ProcedureKind::Operator => {}
         }
         for parameter in &procedure.parameters {

@@ -35,6 +35,11 @@ impl<'t> Lowering<'t> {
                 self.expression(call);
                 self.emit_all(if *discards { &[DLET] } else { &[] });
             }
+            StatementKind::Bind(bindings) => self.bind_cells(bindings),
+            StatementKind::TailCall(call) => {
+                self.begin_call(call);
+                self.emit(TAIL);
+            }
             StatementKind::Goto { label, out_of_range } => self.go_to(label, *out_of_range),
             StatementKind::Compound(statements) => self.statements(statements, then),
             StatementKind::Block(block) => self.inner_block(block),
@@ -68,9 +73,32 @@ impl<'t> Lowering<'t> {
         if operations.is_empty() && matches!(first.kind, ExpressionKind::Logical(value) if value == sense) {
             return self.branch(When::Always, label);
         }
+        if let ([], ExpressionKind::ShortCircuit(decisive, conditions)) = (operations, &first.kind) {
+            return deeper(|| self.short_circuit(*decisive, conditions, sense, label));
+        }
         self.expression(first);
         operations.iter().for_each(|operation| self.operation(operation));
         self.branch(if sense { When::True } else { When::False }, label);
+    }
+
+    /// Branches to `label` if the result is `sense`, which it is as soon as a condition is `decisive`.
+    fn short_circuit(&mut self, decisive: bool, conditions: &'t [Expression], sense: bool, label: Label) {
+        let decided = if decisive == sense { label } else { self.builder.label() };
+        let (last, earlier) = conditions.split_last().expect("there is a condition");
+        earlier.iter().for_each(|condition| self.branch_if(condition, decisive, decided));
+        self.branch_if(last, sense, label);
+        self.place_join((decisive != sense).then_some(decided));
+    }
+
+    /// Pushes the value of a condition that is evaluated by branches.
+    pub(crate) fn truth_by_branching(&mut self, condition: &'t Expression) {
+        let [fails, done] = self.labels();
+        self.branch_if(condition, false, fails);
+        self.emit(ONE);
+        self.branch(When::Always, done);
+        self.place(fails);
+        self.emit(ZERO);
+        self.place(done);
     }
 
     fn if_statement(&mut self, arms: &'t [(Condition, Statement)], otherwise: Option<&'t Statement>, then: Then) {

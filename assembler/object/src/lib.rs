@@ -33,5 +33,6 @@ pub use imports::{Import, Shape};
 pub use listing::{disassemble, listing};
 pub use object::{Code, Object, Segment};
 pub use tables::{
-    ArrayPart, Cell, CellKind, Extent, Location, NamedLabel, Routine, RoutineId, RoutineKind, Row, SourceLine,
+    ArrayPart, Cell, CellKind, Extent, Location, NamedLabel, Routine, RoutineId, RoutineKind, Row, SYMBOL_NAMES,
+    SourceLine,
 };

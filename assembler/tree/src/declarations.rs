@@ -5,7 +5,7 @@ use b6700_object::{ExportKind, Passing, Specification};
 use b6700_source::Span;
 use serde::Serialize;
 
-use crate::{Assignment, Block, Class, ClassId, Expression, Symbol};
+use crate::{Assignment, Block, Class, ClassId, Expression, Lambda, Symbol};
 
 /// A program, or the MCP.
 #[derive(Serialize)]
@@ -43,6 +43,7 @@ pub enum Declaration {
     },
     Arrays(Arrays),
     Procedure(Box<Procedure>),
+    Lambda(Box<Lambda>),
     Switch(Switch),
     Class(ClassId),
     /// An assignment that is made on entry to the block.
@@ -166,6 +167,8 @@ pub enum ProcedureKind {
     Interpreter(Symbol),
     /// It is called as a formal procedure is, with no adapter between. So it counts its parameters and gives zero.
     Callback,
+    /// Its last parameter is a list of all the actuals that the others leave over.
+    Variadic,
 }
 
 #[derive(Serialize)]

@@ -12,8 +12,8 @@ use b6700_source::Span;
 use serde::Serialize;
 
 use crate::{
-    Assignment, Attribute, AttributeFetch, ClassId, Parameter, Primitive, Procedure, Shape, Symbol, VirtualCall,
-    as_number, as_text,
+    Assignment, Attribute, AttributeFetch, ClassId, Closure, Parameter, Primitive, Procedure, Shape, Statement, Symbol,
+    VirtualCall, as_number, as_text,
 };
 
 #[derive(Serialize)]
@@ -107,6 +107,14 @@ pub enum ExpressionKind {
     Anonymous(Box<Procedure>),
     /// A reference to an adapter that lasts as long as the procedure's own environment, to make a closure of.
     LastingAdapter(Rc<Adapter>, #[serde(skip)] Span),
+
+    /// The word in a cell. It is a fault if that is still the closure of no procedure.
+    Defined(Symbol, #[serde(skip)] Span),
+    Closure(Closure),
+    /// Some statements, and then a value. No go to may enter or leave them.
+    Sequence(Vec<Statement>, Box<Expression>),
+    /// Conditions that are evaluated until one has this value. That is then the result, and otherwise its opposite is.
+    ShortCircuit(bool, Vec<Expression>),
 
     /// A kind of actual parameter, as an operand.
     Kind(ActualKind),
@@ -220,6 +228,8 @@ pub enum Callee {
     New(ClassId, Option<Expression>),
     /// An opened closure, which is called as a formal procedure is.
     Computed(Expression),
+    /// A value that must be a [`Closure`], and must take as many parameters as it is given.
+    Closure(Expression),
     /// An operator, with the numbers that follow it in the code.
     Operator(Symbol, Vec<u16>),
     /// The MCP's procedure of this name, whatever the program has declared.

@@ -1,5 +1,6 @@
 //! What can be done to a value. Where a primitive has further operands, they are given in parentheses.
 
+use b6700_microcode::code::Couple;
 use serde::Serialize;
 
 use crate::ClassId;
@@ -27,6 +28,8 @@ pub enum Primitive {
     CheckLong,
     /// The MCP's function of this name, with the value so far as its first parameter.
     System(&'static str),
+    /// (any operands) The operator at this couple, with the number that follows it in the code, if any.
+    Operator(Couple, Option<u16>),
 
     Compare(Relation),
     /// Whether two words agree in every bit.

@@ -45,6 +45,10 @@ pub enum StatementKind {
         call: Expression,
         discards: bool,
     },
+    /// The values are computed from left to right, and only then put in the cells, bit for bit.
+    Bind(Vec<(Symbol, Expression)>),
+    /// A call whose result is the running procedure's, and whose frame takes the place of that procedure's.
+    TailCall(Box<Call>),
     Goto {
         label: Expression,
         out_of_range: OutOfRange,

@@ -41,6 +41,9 @@ impl Names {
             variants::<Tag>(|tag| tag as u64),
             variants::<Size>(|size| size as u64),
             variants::<layout::RecordKind>(|kind| kind as u64),
+            variants::<crate::datum::DatumType>(|kind| kind as u64),
+            variants::<crate::datum::Special>(|code| code as u64),
+            variants::<crate::datum::Misuse>(|reason| reason as u64),
             variants::<ProcessorPort>(|port| port as u64),
             variants::<Unit>(|unit| unit as u64),
             variants::<UnitPort>(|port| port as u64),
@@ -58,6 +61,7 @@ impl Names {
                 ("mcp_cell", cells::MCP.offset().into()),
                 ("stack_vector_cell", cells::STACK_VECTOR.offset().into()),
                 ("heap_table_cell", cells::HEAP_TABLE.offset().into()),
+                ("misuse_cell", cells::MISUSE_PROCEDURE.offset().into()),
                 ("interrupt_cell", cells::INTERRUPT_PROCEDURE.offset().into()),
             ],
         ];
