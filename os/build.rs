@@ -22,6 +22,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=mcp");
     println!("cargo::rerun-if-changed=programs");
     println!("cargo::rerun-if-changed=machines");
+    println!("cargo::rerun-if-changed=simula");
     println!("cargo::rerun-if-changed=scheme");
 
     let main = "mcp/mcp.alg";

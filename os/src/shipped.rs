@@ -12,7 +12,9 @@ pub(crate) static PROGRAMS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/programs
 
 static MACHINES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/machines");
 
-static SCHEME: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scheme");
+static SIMULA_LIBRARY: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/simula");
+
+static SCHEME_LIBRARY: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scheme");
 
 /// The files of Scheme's library.
 pub(crate) fn scheme_library() -> Vec<Source> {
@@ -20,14 +22,18 @@ pub(crate) fn scheme_library() -> Vec<Source> {
         name: format!("{}/scheme/{}", Source::LIBRARY, file.path().to_string_lossy().replace('\\', "/")),
         text: file.contents_utf8().unwrap_or_default().replace("\r\n", "\n"),
     };
-    SCHEME.dirs().flat_map(Dir::files).map(source).collect()
+    SCHEME_LIBRARY.dirs().flat_map(Dir::files).map(source).collect()
 }
 
-/// Some files, and behind them the shipped guest machines, so that any program can include `machines/x.alg`.
-pub(crate) struct WithMachines<'f>(pub &'f dyn Files);
+/// Some files, with the languages' libraries before them. Behind them are the shipped guest machines, so that any
+/// program can include `machines/x.alg`.
+pub(crate) struct WithShipped<'f>(pub &'f dyn Files);
 
-impl Files for WithMachines<'_> {
+impl Files for WithShipped<'_> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        if let Ok(file) = path.strip_prefix(Path::new(Source::LIBRARY).join("simula")) {
+            return SIMULA_LIBRARY.read(file);
+        }
         self.0.read(path).or_else(|error| {
             let is_shipped = path.parent().is_some_and(|folder| folder.ends_with("machines"));
             let name = path.file_name().filter(|_| is_shipped && error.kind() == io::ErrorKind::NotFound);
