@@ -22,7 +22,7 @@ use crate::{drive, interruption};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A file of ALGOL (.alg), assembly (.asm) or object code (.obj), or the name of an example
+    /// A file of ALGOL (.alg), Scheme (.scm), assembly (.asm) or object code (.obj), or the name of an example
     #[arg(value_name = "PROGRAM")]
     programs: Vec<PathBuf>,
     /// Run these debugger commands with no screen, and exit; - reads them from stdin

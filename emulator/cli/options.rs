@@ -7,7 +7,7 @@ use std::sync::Arc;
 use b6700_host::{Configuration, Machine};
 use b6700_inspect::mcp_symbols::Variable;
 use b6700_microcode::layout::MEMORY_WORDS;
-use b6700_os::{DEFAULT_TIME_SLICE, Dialect, Dispatch, Lowering, MIN_MEMORY_WORDS, Mode, System, Unwind};
+use b6700_os::{Closures, DEFAULT_TIME_SLICE, Dialect, Dispatch, Lowering, MIN_MEMORY_WORDS, Mode, System, Unwind};
 use b6700_runner::{EngineKind, Runner, Settings, UserPack};
 use b6700_source::Files;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -47,6 +47,9 @@ pub struct LoweringOptions {
     /// How a throw finds its handler
     #[arg(long, help_heading = LOWERING, default_value_t, value_parser = one_of::<Unwind>(), value_name = "HOW")]
     unwind: Unwind,
+    /// How a Scheme procedure keeps the variables around it
+    #[arg(long, help_heading = LOWERING, default_value_t, value_parser = one_of::<Closures>(), value_name = "HOW")]
+    closures: Closures,
     /// Look a virtual procedure up even where only one is possible
     #[arg(long, help_heading = LOWERING)]
     no_devirtualise: bool,
@@ -55,7 +58,7 @@ pub struct LoweringOptions {
     collect_eagerly: bool,
 }
 
-const LOWERING: &str = "Compiling objects and exceptions";
+const LOWERING: &str = "Compiling objects, exceptions and closures";
 
 fn one_of<T>() -> impl TypedValueParser<Value = T>
 where
@@ -65,8 +68,10 @@ where
 }
 
 impl From<LoweringOptions> for Lowering {
-    fn from(LoweringOptions { dispatch, unwind, no_devirtualise, collect_eagerly }: LoweringOptions) -> Lowering {
-        Lowering { dispatch, unwind, devirtualise: !no_devirtualise, collect_eagerly }
+    fn from(
+        LoweringOptions { dispatch, unwind, closures, no_devirtualise, collect_eagerly }: LoweringOptions,
+    ) -> Lowering {
+        Lowering { dispatch, unwind, closures, devirtualise: !no_devirtualise, collect_eagerly }
     }
 }
 

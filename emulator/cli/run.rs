@@ -19,7 +19,7 @@ use crate::session::{Console, Session, State};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A file of ALGOL (.alg), assembly (.asm) or object code (.obj), or the name of an example
+    /// A file of ALGOL (.alg), Scheme (.scm), assembly (.asm) or object code (.obj), or the name of an example
     #[arg(value_name = "PROGRAM")]
     pub programs: Vec<PathBuf>,
     /// How fast to run; the cycles and the results are the same

@@ -63,9 +63,13 @@ clear_record:
 private operator MARK (integer list, integer first, integer count -> integer list)
     "Marks each unmarked record that some words of memory lead to, and links it to a list. Control state only."
     call privileged_pair
-    K := C; C := M[S]
+    K := C; C := M[S]; call mark_words
+    B := C; S := S - 1; AROF := 0; done
+
+% In: B = the address of K words; C = the list. Out: C = the list. Destroys K, T, W and Z.
+mark_words:
 .word:
-    K := K - 1; if K < 0 goto .end
+    K := K - 1; if K < 0 return
     T := M[B + K]; if T.tag = operand goto .word
     W := T.address; if T.residence = present_data goto .header
     W := T.environment; if T.tag = software goto .environment
@@ -79,5 +83,3 @@ private operator MARK (integer list, integer first, integer count -> integer lis
     Z := M[W - 1]; if Z.residence != unmarked_header goto .word
     Z.marked := 1; Z.address := C; C := W
     M[W - 1] := Z; goto .word
-.end:
-    B := C; S := S - 1; AROF := 0; done

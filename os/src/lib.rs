@@ -15,7 +15,7 @@ mod system;
 mod system_pack;
 pub mod user_pack;
 
-pub use b6700_algol::{Dialect, Dispatch, Options as Lowering, Stage, Unwind};
+pub use b6700_algol::{Closures, Dialect, Dispatch, Options as Lowering, Stage, Unwind};
 
 pub use error::LoadError;
 pub use job_pack::{DEFAULT_TIME_SLICE, JobPack, Mode};

@@ -6,9 +6,10 @@ use std::path::Path;
 use b6700_algol::{Dialect, Options};
 use b6700_microcode::{Firmware, Module};
 use b6700_object::{Environment, Object};
+use b6700_scheme::Context;
 use b6700_source::{Files, Source};
 
-use crate::shipped::WithShipped;
+use crate::shipped::{WithShipped, scheme_library};
 
 /// Before decks shared the rule for underflow with other programs, each began by calling this.
 const OLD_DECK_PROLOGUE: &str = "deckbegins";
@@ -33,6 +34,10 @@ pub fn retranslate(old: &Object, environment: &Environment) -> Option<Object> {
     let main = old.sources().first()?;
     if Path::new(&main.name).extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("asm")) {
         return b6700_asm::assemble(main.clone(), &carried, environment).ok();
+    }
+    if Path::new(&main.name).extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("scm")) {
+        let context = Context { library: &scheme_library(), files: &carried, environment, options: Options::default() };
+        return b6700_scheme::compile(main.clone(), context).ok();
     }
     // The file does not record how its text was read, but what the code uses shows it.
     let uses = |name| old.imports().iter().any(|import| import.name == name);

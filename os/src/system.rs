@@ -8,6 +8,7 @@ use b6700_algol::{Dialect, Options, Stage};
 use b6700_microcode::word::Word;
 use b6700_microcode::{Firmware, Patch};
 use b6700_object::{BindError, Environment, Object};
+use b6700_scheme::Context;
 use b6700_source::{Files, Source, nearest};
 
 use crate::error::LoadError;
@@ -144,6 +145,13 @@ impl System {
             _ => (path, files),
         };
         let source = Source::decode(&path.to_string_lossy(), &read(path, files)?)?;
+        if has_suffix(path, "scm") {
+            let (library, environment, options) = (&scheme_library(), &self.environment, self.lowering);
+            return Ok(match stage {
+                Stage::Tokens | Stage::Syntax => b6700_scheme::show_data(source)?,
+                Stage::Tree => b6700_scheme::show_tree(source, Context { library, files, environment, options })?,
+            });
+        }
         Ok(b6700_algol::show(stage, self.dialect, &source, &WithShipped(files), &self.environment)?)
     }
 
@@ -151,8 +159,8 @@ impl System {
         self.translate(&example.path().to_string_lossy(), example.text().as_bytes(), &PROGRAMS)
     }
 
-    /// Makes a program of a file's contents: object code, assembly if its name ends in `.asm`, Simula if in `.sim`, and
-    /// otherwise ALGOL.
+    /// Makes a program of a file's contents: object code, assembly if its name ends in `.asm`, Simula if in `.sim`,
+    /// Scheme if in `.scm`, and otherwise ALGOL.
     pub fn translate(&self, name: &str, bytes: &[u8], files: &dyn Files) -> Result<Object, LoadError> {
         let path = Path::new(name);
         if has_suffix(path, "obj") || Object::FORMAT.recognises(bytes) {
@@ -170,7 +178,7 @@ impl System {
         }
         if has_suffix(path, "scm") {
             let (library, environment, options) = (&scheme_library(), &self.environment, self.lowering);
-            return Ok(b6700_scheme::compile(source, b6700_scheme::Context { library, files, environment, options })?);
+            return Ok(b6700_scheme::compile(source, Context { library, files, environment, options })?);
         }
         let compiled = b6700_algol::compile_as(self.dialect, self.lowering, &source, files, &self.environment)?;
         if let Some(warnings) = &compiled.warnings {

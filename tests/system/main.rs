@@ -27,6 +27,7 @@ mod output_files;
 mod packs;
 mod parameters;
 mod pointers;
+mod scheme;
 #[cfg(unix)]
 mod signals;
 mod sittings;

@@ -28,7 +28,7 @@ mod token;
 use b6700_object::{Environment, Object};
 use b6700_source::{Diagnostic, Files, Rejection, Source};
 
-pub use b6700_lower::{Dispatch, Options, Unwind};
+pub use b6700_lower::{Closures, Dispatch, Options, Unwind};
 
 use crate::checker::Unit;
 pub use crate::dialect::Dialect;

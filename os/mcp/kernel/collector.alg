@@ -9,8 +9,7 @@
 
 define collectorUnit = 14 #,                    % no device has this number
        longestStep = 256 #,                     % words that are looked at in one go
-       stepsBetweenPauses = 32 #,
-       smallestHole = 3 #;                      % nothing worth having fits a smaller one
+       stepsBetweenPauses = 32 #;
 
 comment The job whose heap is being collected, or nobody;
 integer collectedJob;
@@ -88,16 +87,18 @@ begin
   markRoots := words
 end markRoots;
 
+comment Mark all that the marked records lead to. SCAN takes the small ones, and stops now and then, or at a large one;
 procedure markReachable;
 begin
   integer record; word header;
-  for record := toScan while record != 0 do
+  for record := SCAN(toScan) while record != 0 do
   begin
     header := LODT(record - 1);
     toScan := address(header);
     if recordKind(header) != charactersRecord then markFrom(record, extent(header) - 1);
     countStep
-  end
+  end;
+  toScan := 0
 end markReachable;
 
 comment Unmark the records that have been marked, and make holes of what lies between them. Free the chunks that have none;
@@ -109,53 +110,39 @@ begin
   for chunk := after while chunk != 0 do
   begin
     after := nextChunk(chunk);
-    kept := sweepChunk(heap, chunk, wanted);
-    if kept = 0 then freeChunk(heap, chunk)
+    kept := SWEP(heap, 0, chunk + 1, chunk + 1 + chunkLength(chunk));
+    if kept = 0 then
+    begin
+      firstHole(heap) := address(memory[chunk + 1]);
+      freeChunk(heap, chunk)
+    end
     else
     begin
       nextChunk(chunk) := firstChunk(heap); firstChunk(heap) := chunk;
       survivors(heap) := survivors(heap) + kept
-    end
-  end
+    end;
+    pause
+  end;
+  bringForward(heap, wanted)
 end sweep;
 
-comment Give the words of a chunk that are in use, or are too few to use. Dead records cost no step of their own, since
-        a search passes over them. A chunk that is longer than usual was made for one record, which lies at its start;
-integer procedure sweepChunk(heap, chunk, wanted); value heap, chunk, wanted; integer heap, chunk, wanted;
-begin
-  integer start, top, place, kept; word marked, mask, row, header;
-
-  procedure addHole(hole); value hole; integer hole;
-    if top - hole < smallestHole then
-    begin
-      makeHole(hole, top - hole, 0); kept := kept + (top - hole)
-    end
-    else if top - hole >= wanted or firstHole(heap) = 0 then
-    begin
-      makeHole(hole, top - hole, firstHole(heap)); firstHole(heap) := hole
-    end
-    else
-    begin
-      makeHole(hole, top - hole, address(memory[firstHole(heap)])); address(memory[firstHole(heap)]) := hole
-    end addHole;
-
-  markedBit(marked) := 1;
-  mask := STAG(marked, everyBit); marked := STAG(marked, headerTag);
-  start := chunk + 1; top := start + chunkLength(chunk);
-  row := rowAt(start, if extent(memory[start]) = chunkLength(chunk) then 1 else chunkLength(chunk));
-  for place := start + SRCH(marked, mask, row) while place >= start do
+comment If any hole has so many words, let it be the first;
+procedure bringForward(heap, wanted); value heap, wanted; integer heap, wanted;
+  if not hasHole(heap, wanted) and firstHole(heap) != 0 then
   begin
-    header := LODT(place);
-    markedBit(header) := 0; memory[place] := header;
-    if place + extent(header) < top then addHole(place + extent(header));
-    kept := kept + extent(header);
-    top := place; extent(row) := place - start;
-    countStep
-  end;
-  if kept > 0 and top > start then addHole(start);
-  pause;
-  sweepChunk := kept
-end sweepChunk;
+    integer before, hole;
+    before := firstHole(heap);
+    for hole := address(memory[before]) while (if hole = 0 then false else extent(memory[hole]) < wanted) do
+    begin
+      before := hole;
+      countStep
+    end;
+    if hole != 0 then
+    begin
+      address(memory[before]) := address(memory[hole]);
+      address(memory[hole]) := firstHole(heap); firstHole(heap) := hole
+    end
+  end bringForward;
 
 comment Memory is short. Collect every heap, and say whether that freed anything;
 Boolean procedure garbageFreed;

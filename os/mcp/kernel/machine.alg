@@ -20,7 +20,8 @@ define signBits = [46:1] #, exponentSignBits = [45:1] #, exponentBits = [44:6] #
        indexedBits = [45:1] #, pagedBits = [44:1] #, readOnlyBits = [43:1] #, sizeBits = [42:3] #,
        lengthBits = [39:20] #, indexBits = [39:20] #, addressBits = [19:20] #, isObjectBits = [47:1] #,
        recordBits = [39:20] #, classBits = [13:14] #, activationBits = [44:1] #, markedBits = [47:1] #,
-       recordKindBits = [46:3] #, incrementBits = [47:12] #, finalBits = [35:16] #, currentBits = [15:16] #;
+       recordKindBits = [46:3] #, inexactBits = [47:1] #, datumTypeBits = [2:3] #, atomCodeBits = [19:17] #,
+       incrementBits = [47:12] #, finalBits = [35:16] #, currentBits = [15:16] #;
 
 % What the elements of a row are.
 define wordsSize = 0 #, doublesSize = 1 #, charactersSize = 4 #, pointerSize = 5 #, integersSize = 7 #;

@@ -62,6 +62,11 @@ begin
   procedure show(segment, syllable); value segment, syllable; integer segment, syllable;
   begin
     integer row;
+    comment However deep a library's calls are, the report begins at the program's newest line;
+    if not headed and passed = newestShown - 1 then
+    begin
+      places := places - passed; passed := 0
+    end;
     passed := passed + 1;
     if passed <= newestShown or passed > places - oldestShown then
     begin

@@ -8,8 +8,8 @@ use super::{Expanded, Expander, call, malformed};
 use crate::core::{Expression, Form, Origin, VariableId};
 use crate::datum::Datum;
 
-/// How many clauses of one `cond` may use the value of their test. Each nests the later ones inside it.
-const MAX_VALUE_CLAUSES: usize = 500;
+/// Clauses of a `cond` can nest with no brackets, so the reader's limit does not bound them.
+const MAX_OPEN_CLAUSES: usize = 500;
 
 pub fn conditional(arm: (Expression, Expression), alternative: Expression, span: Span) -> Expression {
     choice(vec![arm], alternative, span)
@@ -25,11 +25,6 @@ fn choice(arms: Vec<(Expression, Expression)>, alternative: Expression, span: Sp
 
 impl<'d> Expander<'d> {
     pub(super) fn cond(&mut self, clauses: &'d [Datum], span: Span) -> Expanded {
-        let uses_value = |clause: &&Datum| matches!(clause.list(), Some([_])) || self.receiver(clause).is_some();
-        if clauses.iter().filter(uses_value).count() > MAX_VALUE_CLAUSES {
-            let note = format!("At most {MAX_VALUE_CLAUSES} may have `=>`, or only a test.");
-            return Err(Diagnostic::new("too many clauses", span).note(note));
-        }
         let mut arms = Vec::new();
         for (index, clause) in clauses.iter().enumerate() {
             let (later, here) = (&clauses[index + 1..], self.span(clause));
@@ -39,10 +34,10 @@ impl<'d> Expander<'d> {
             } else if let Some(receiver) = self.receiver(clause) {
                 let (value, definition) = self.held(test)?;
                 let arm = (self.reference(value, here), self.received(receiver, value)?);
-                Expression::sequence(vec![definition, conditional(arm, deeper(|| self.cond(later, span))?, here)], here)
+                Expression::sequence(vec![definition, conditional(arm, self.later_clauses(later, span)?, here)], here)
             } else if body.is_empty() {
                 Expression {
-                    form: Form::Or(vec![self.expression(test)?, deeper(|| self.cond(later, span))?]),
+                    form: Form::Or(vec![self.expression(test)?, self.later_clauses(later, span)?]),
                     span: here,
                 }
             } else {
@@ -52,6 +47,18 @@ impl<'d> Expander<'d> {
             return Ok(choice(arms, last, span));
         }
         Ok(choice(arms, Expression::special(Special::Unspecified, span), span))
+    }
+
+    /// The clauses after one that uses the value of its test, which nest inside that one.
+    fn later_clauses(&mut self, clauses: &'d [Datum], span: Span) -> Expanded {
+        if self.open_clauses == MAX_OPEN_CLAUSES {
+            let note = format!("At most {MAX_OPEN_CLAUSES} that have `=>`, or only a test, may come before another.");
+            return Err(Diagnostic::new("too many clauses", span).note(note));
+        }
+        self.open_clauses += 1;
+        let expanded = deeper(|| self.cond(clauses, span));
+        self.open_clauses -= 1;
+        expanded
     }
 
     pub(super) fn case(&mut self, key: &'d Datum, clauses: &'d [Datum], span: Span) -> Expanded {

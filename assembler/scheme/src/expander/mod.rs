@@ -59,6 +59,7 @@ pub fn expand(forms: &[Datum], library: &[Datum], environment: &Environment) -> 
         procedures: 1,
         globals: HashMap::new(),
         scope: Scope::default(),
+        open_clauses: 0,
     };
     expander.begin_library().map_err(|error| vec![error])?;
     let own = expander.top_level(forms)?;
@@ -75,6 +76,8 @@ struct Expander<'d> {
     /// What the program defines at its top level.
     globals: HashMap<&'d str, VariableId>,
     scope: Scope<'d>,
+    /// How many clauses of `cond` the text in hand lies inside, without their brackets.
+    open_clauses: usize,
 }
 
 /// What the text that is being expanded can see.

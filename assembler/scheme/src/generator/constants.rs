@@ -13,8 +13,7 @@ use b6700_source::{Diagnostic, Span};
 use b6700_tree::{Callee, Declaration, Expression, ExpressionKind, Statement, Storage, Symbol, Type, deeper};
 
 use super::Generator;
-use super::statements::bind;
-use super::values::contents;
+use super::nodes::{bind, contents};
 use crate::core::SYMBOL_NAMES;
 use crate::datum::DatumKind;
 

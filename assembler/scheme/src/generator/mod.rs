@@ -4,6 +4,7 @@
 //! be the last. This file has the procedures and their cells; start reading at `statements`.
 
 mod constants;
+mod nodes;
 mod statements;
 mod values;
 
@@ -18,8 +19,8 @@ use b6700_tree::{
 };
 
 use self::constants::Constants;
-use self::statements::{Goal, bind, labelled};
-use crate::core::{Lambda, Origin, ProcedureId, Program, REPORT_MISUSE, SYMBOL_NAMES, TOP_LEVEL, VariableId};
+use self::nodes::{bind, contents, labelled};
+use crate::core::{Expression, Lambda, Origin, ProcedureId, Program, REPORT_MISUSE, SYMBOL_NAMES, TOP_LEVEL, VariableId};
 use crate::environments::Environments;
 
 /// The tree of a program.
@@ -92,6 +93,22 @@ struct Generator<'p> {
     /// The procedures around the text in hand, the outermost first.
     frames: Vec<Frame>,
     errors: Vec<Diagnostic>,
+}
+
+/// What becomes of an expression's value.
+#[derive(Clone, Copy, PartialEq)]
+enum Goal {
+    /// It is the procedure's, so the expression is in tail position.
+    Return,
+    Discard,
+    /// It goes in the scratch cell.
+    Hold,
+}
+
+/// What a choice gives when one of its tests holds.
+enum Outcome<'p> {
+    Evaluated(&'p Expression),
+    Known(tree::Expression),
 }
 
 /// A procedure whose tree is being made.
@@ -217,7 +234,7 @@ impl<'p> Generator<'p> {
         let boxed = lambda.parameters.iter().filter(|&&variable| environments.variables[variable].is_boxed);
         let replace = |&variable: &VariableId| {
             let cell = self.cell(variable);
-            let value = self.new_box(values::contents(&cell, lambda.span), lambda.span);
+            let value = self.new_box(contents(&cell, lambda.span), lambda.span);
             bind(vec![(cell, value)], lambda.span)
         };
         boxed.map(replace).collect()

@@ -7,19 +7,9 @@ use b6700_tree::{
     Target, Type, deeper,
 };
 
-use super::Generator;
-use super::values::Outcome;
+use super::nodes::{bind, contents, labelled, statement};
+use super::{Generator, Goal, Outcome};
 use crate::core::{Call, Expression, Form, Loop, Origin, VariableId};
-
-/// What becomes of an expression's value.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Goal {
-    /// It is the procedure's, so the expression is in tail position.
-    Return,
-    Discard,
-    /// It goes in the scratch cell.
-    Hold,
-}
 
 impl<'p> Generator<'p> {
     pub(super) fn statements(&mut self, expression: &'p Expression, goal: Goal, list: &mut Vec<Statement>) {
@@ -100,7 +90,7 @@ impl<'p> Generator<'p> {
             (false, _) => bind(vec![(cell, value)], span),
             (true, true) => bind(vec![(cell, self.new_box(value, span))], span),
             (true, false) => {
-                let stored = self.operate(super::values::contents(&cell, span), ("SETR", Some(0)), [value], span);
+                let stored = self.operate(contents(&cell, span), ("SETR", Some(0)), [value], span);
                 self.deliver(stored, Goal::Discard, span)
             }
         })
@@ -184,16 +174,4 @@ impl<'p> Generator<'p> {
         callee.is_some_and(|callee| callee.origin == Origin::Library && callee.name != "apply")
             && !self.sources[usize::from(span.file)].is_library()
     }
-}
-
-pub fn statement(kind: StatementKind, span: Span) -> Statement {
-    Statement { kind, labels: Vec::new(), span }
-}
-
-pub fn bind(bindings: Vec<(Symbol, tree::Expression)>, span: Span) -> Statement {
-    statement(if bindings.is_empty() { StatementKind::Empty } else { StatementKind::Bind(bindings) }, span)
-}
-
-pub fn labelled(label: &Symbol, statements: Vec<Statement>, span: Span) -> Statement {
-    Statement { kind: StatementKind::Compound(statements), labels: vec![label.clone()], span }
 }

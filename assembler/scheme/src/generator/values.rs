@@ -5,18 +5,12 @@
 
 use b6700_microcode::datum::Special;
 use b6700_source::Span;
-use b6700_tree::{self as tree, Callee, Closure, ExpressionKind, StatementKind, Symbol, Type, deeper};
+use b6700_tree::{self as tree, Callee, Closure, ExpressionKind, StatementKind, Type, deeper};
 
-use super::Generator;
-use super::statements::{Goal, bind, statement};
+use super::nodes::{bind, contents, statement, word};
+use super::{Generator, Goal, Outcome};
 use crate::core::{Call, Expression, Form, Lambda, Primitive};
 use crate::datum::DatumKind;
-
-/// What a choice gives when one of its tests holds.
-pub enum Outcome<'p> {
-    Evaluated(&'p Expression),
-    Known(tree::Expression),
-}
 
 type Choices<'p> = Vec<(tree::Expression, Span, Outcome<'p>)>;
 
@@ -179,14 +173,6 @@ impl<'p> Generator<'p> {
         let (procedure, required) = (self.procedure_symbol(lambda), lambda.required() as u16);
         word(ExpressionKind::Closure(Closure { procedure, required, is_variadic: lambda.is_variadic, copies }))
     }
-}
-
-fn word(kind: ExpressionKind) -> tree::Expression {
-    tree::Expression::new(kind, Type::Word)
-}
-
-pub fn contents(cell: &Symbol, span: Span) -> tree::Expression {
-    word(ExpressionKind::Defined(cell.clone(), span))
 }
 
 /// The opposite of a test. Only the lowest bit of the result counts.

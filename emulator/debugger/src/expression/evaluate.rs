@@ -113,7 +113,10 @@ impl<'a> Evaluator<'a> {
             Expression::Prefixed(Prefix::Minus, operand) => {
                 self.binary(&Expression::Number(Word::ZERO), Infix::Minus, operand)
             }
-            Expression::Binary(left, infix, right) => self.binary(left, *infix, right),
+            Expression::Binary(left, infix, right) => match self.hyphenated(expression) {
+                Some(path) => self.contents(&path),
+                None => self.binary(left, *infix, right),
+            },
             Expression::Partial(operand, field) => Ok(Value::Bits(field.of(self.bits(operand)?))),
             _ => match (self.path(expression), expression) {
                 (Ok(path), _) => self.contents(&path),
@@ -277,8 +280,22 @@ impl<'a> Evaluator<'a> {
                 let field = field.and_then(|top| Field::checked(top, inner.width()));
                 Ok(Path { field: field.ok_or_else(|| Error::usage("that field lies outside the other"))?, ..path })
             }
-            _ => Err(Error::usage("that is a value, and not a variable, a word or a register")),
+            _ => self
+                .hyphenated(expression)
+                .ok_or_else(|| Error::usage("that is a value, and not a variable, a word or a register")),
         }
+    }
+
+    /// A name such as Scheme's `old-total` is read as a subtraction. It is a name after all if one is so declared.
+    fn hyphenated(&self, expression: &Expression) -> Option<Path> {
+        fn spelling(expression: &Expression) -> Option<String> {
+            match expression {
+                Expression::Name(name) => Some(name.clone()),
+                Expression::Binary(left, Infix::Minus, right) => Some(spelling(left)? + "-" + &spelling(right)?),
+                _ => None,
+            }
+        }
+        self.declared(&spelling(expression)?)
     }
 
     /// `M`, `D` and `overlay` are subscripted like arrays, unless the program has declared those names.

@@ -136,6 +136,9 @@ impl Path {
 
     /// A word, as the value of this variable.
     pub fn show(&self, inspector: &Inspector, word: Word) -> String {
+        if let Some(datum) = self.kind().and_then(|_| inspector.datum(word, self.frame(inspector))) {
+            return datum;
+        }
         match word.tag() {
             Tag::Operand => b6700_inspect::text::operand(word, self.value_type()),
             _ => {

@@ -6,7 +6,7 @@ use b6700_microcode::layout::FIELDS;
 use b6700_microcode::number::from_f64;
 use b6700_microcode::word::{Field, Word};
 use nom::branch::alt;
-use nom::bytes::complete::{tag, tag_no_case, take_while};
+use nom::bytes::complete::{is_not, tag, tag_no_case, take_while};
 use nom::character::complete::{char, digit1, hex_digit1, multispace0, one_of, satisfy, u8, u16};
 use nom::combinator::{cut, map_opt, opt, recognize, value, verify};
 use nom::multi::{many0, separated_list1};
@@ -90,7 +90,8 @@ fn blank<'a, P: Parser<&'a str, Error = nom::error::Error<&'a str>>>(
 }
 
 fn name(text: &str) -> Parsed<'_, &str> {
-    recognize((satisfy(char::is_alphabetic), take_while(|one: char| one.is_alphanumeric() || one == '_'))).parse(text)
+    recognize((satisfy(char::is_alphabetic), take_while(|one: char| one.is_alphanumeric() || "_?".contains(one))))
+        .parse(text)
 }
 
 /// A spelling in letters must be a whole word.
@@ -153,7 +154,7 @@ fn field(text: &str) -> Parsed<'_, Field> {
     alt((map_opt(bits, |(top, width)| Field::checked(top, width)), map_opt(name, named))).parse(text)
 }
 
-/// primary = number | "true" | "false" | name | "$" name | "[" level "," offset "]" | "(" binary ")"
+/// primary = number | "true" | "false" | name | "|" characters "|" | "$" name | "[" level "," offset "]" | "(" binary ")"
 fn primary(text: &str) -> Parsed<'_> {
     let couple = delimited(char('['), separated_pair(blank(u8), blank(char(',')), blank(u16)), blank(char(']')));
     alt((
@@ -161,6 +162,7 @@ fn primary(text: &str) -> Parsed<'_> {
         value(Expression::Truth(true), |text| symbol(text, "true")),
         value(Expression::Truth(false), |text| symbol(text, "false")),
         name.map(|name| Expression::Name(name.to_owned())),
+        delimited(char('|'), is_not("|"), char('|')).map(|name: &str| Expression::Name(name.to_owned())),
         preceded(char('$'), name).map(|name| Expression::Machine(name.to_owned())),
         map_opt(couple, |(level, offset)| Couple::new(level, offset).map(Expression::Couple)),
         preceded(char('('), cut(terminated(|text| binary(text, 0), blank(char(')'))))),

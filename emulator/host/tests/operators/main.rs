@@ -5,6 +5,7 @@
 //! compares. Set `OPERATOR_WORLDS` for a longer run.
 
 mod bench;
+mod data;
 mod guests;
 mod model;
 mod operands;

@@ -24,6 +24,9 @@ impl World {
         let mut world = self.clone();
         let name = operator.map_or("", |operator| &operator.name);
         world.rng.seed(name.bytes().fold(self.rng.get_seed(), |seed, byte| seed.rotate_left(8) ^ u64::from(byte)));
+        if let Some(case) = operator.and_then(|operator| world.data_case(operator)) {
+            return case;
+        }
         world.prepare(name);
         let floor = world.state.s;
         for _ in 0..4 {

@@ -151,6 +151,7 @@ impl Inspector<'_> {
             .binary_search_by(|frame| id.cmp(&frame.id))
             .ok()
             .map(|index| frames[index])
+            .or_else(|| self.flat_closure(id))
             .or_else(|| self.retained_frame(id))
     }
 

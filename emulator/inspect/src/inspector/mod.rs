@@ -5,7 +5,9 @@
 //!
 //! `frames.rs` walks stacks, `nests.rs` reads ip records, `rows.rs` follows references and descriptors, `words.rs`
 //! describes a word in English, `mcp.rs` and `tasks.rs` read the MCP's tables, and `traceback.rs` reports failures.
+//! `data.rs` writes Scheme's values.
 
+mod data;
 mod frames;
 mod mcp;
 mod nests;

@@ -134,8 +134,9 @@ impl Inspector<'_> {
         }
         let kind = self.kind(word, address, offset);
         let in_nest = self.nest_word(word, holder.map_or(0, |frame| frame.id.stack)).filter(|_| holder.is_some());
+        let in_own_terms = self.datum(word, holder).or(in_nest);
         let (value, leads_to) = match kind {
-            _ if in_nest.is_some() => (in_nest.unwrap_or_default(), None),
+            _ if in_own_terms.is_some() => (in_own_terms.unwrap_or_default(), None),
             WordKind::Operand => (operand(word, declared_type), None),
             WordKind::Double if couple.is_some() && !name.is_empty() => {
                 match location.and_then(|location| self.double(location)) {

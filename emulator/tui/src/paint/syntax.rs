@@ -10,23 +10,27 @@ use super::theme::{FAINT, PLAIN, STRONG};
 const ALGOL_WORDS: &str = "array begin boolean Boolean case define do double else end for go goto if integer label of \
                            own procedure real step string switch then to until value while";
 const MICROCODE_WORDS: &str = "call done else goto if operator private privileged return";
+const SCHEME_WORDS: &str =
+    "and begin case cond define do else if include lambda let let* letrec letrec* or quote set! unless when";
 
 /// Styles the lines of one file, in order.
 pub struct Highlighter {
     is_algol: bool,
+    is_scheme: bool,
     /// Whether the last line ended within an ALGOL `comment`.
     in_comment: bool,
 }
 
 impl Highlighter {
     pub fn for_file(name: &str) -> Highlighter {
-        Highlighter { is_algol: ![".mc", ".asm"].iter().any(|suffix| name.ends_with(suffix)), in_comment: false }
+        let is_algol = ![".mc", ".asm"].iter().any(|suffix| name.ends_with(suffix));
+        Highlighter { is_algol, is_scheme: name.ends_with(".scm"), in_comment: false }
     }
 
     pub fn line(&mut self, mut text: &str) -> Line<'static> {
         let mut line = Line::default();
         while !text.is_empty() {
-            let (length, style) = self.token(text);
+            let (length, style) = if self.is_scheme { scheme_token(text) } else { self.token(text) };
             line.push_span(Span::styled(text[..length].to_owned(), style));
             text = &text[length..];
         }
@@ -47,5 +51,18 @@ impl Highlighter {
             Some(other) if word.is_empty() => (other.len_utf8(), PLAIN),
             _ => (word.len(), if words.split(' ').any(|basic| basic == word) { STRONG } else { PLAIN }),
         }
+    }
+}
+
+fn scheme_token(text: &str) -> (usize, Style) {
+    let word =
+        text.split(|character: char| character.is_whitespace() || "()[]\";".contains(character)).next().unwrap_or("");
+    match text.chars().next() {
+        Some(';') => (text.len(), FAINT),
+        Some('"') => (text[1..].find('"').map_or(text.len(), |at| at + 2), PLAIN),
+        Some(other) if word.is_empty() => (other.len_utf8(), PLAIN),
+        // The character that follows may be a quotation mark or a semicolon.
+        _ if word == "#\\" => (2 + text[2..].chars().next().map_or(0, char::len_utf8), PLAIN),
+        _ => (word.len(), if SCHEME_WORDS.split(' ').any(|keyword| keyword == word) { STRONG } else { PLAIN }),
     }
 }

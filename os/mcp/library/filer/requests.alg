@@ -92,7 +92,7 @@ begin
     end try;
 
   length := filePlace(f);
-  try(""); try(".alg"); try(".sim"); try(".asm"); try(".obj");
+  try(""); try(".alg"); try(".sim"); try(".scm"); try(".asm"); try(".obj");
   entryWithSuffix := e
 end entryWithSuffix;
 

@@ -4,7 +4,9 @@
 
 mod arithmetic;
 mod bits;
+pub mod collector;
 mod control;
+pub mod data;
 pub mod exact;
 pub mod nests;
 mod processor;
@@ -28,7 +30,9 @@ impl State {
         let families = [
             arithmetic::model,
             bits::model,
+            collector::model,
             control::model,
+            data::model,
             nests::model,
             processor::model,
             references::model,

@@ -1,0 +1,32 @@
+(include "parts/check.scm")
+
+(check (list (append) (append '(1)) (append '() 2) (append '(1) '(2 3) '() '(4 . 5))) '(() (1) 2 (1 2 3 4 . 5)))
+(check (list (length '()) (length '(1 2)) (reverse '(1 2 3)) (list-tail '(1 2 3) 2)) '(0 2 (3 2 1) (3)))
+(check (list (list-ref '(a b) 1) (last '(1 2)) (last-pair '(1 2 . 3)) (list-copy '(1 2 . 3))) '(b 2 (2 . 3) (1 2 . 3)))
+(check (list (make-list 2 'x) (iota 3) (iota 3 1) (iota 2 0 5)) '((x x) (0 1 2) (1 2 3) (0 5)))
+(check (list (cadddr '(1 2 3 4)) (cdadr '(1 (2 3))) (caaar '(((1))))) '(4 (3) 1))
+(check (list (memv 2 '(1 2)) (member "b" '("a" "b")) (member 2.0 '(1 2) =) (memq 'z '())) '((2) ("b") (2) #f))
+(check (list (assv 2 '((2 . b))) (assoc 2.0 '((2 . b))) (assoc 2.0 '((2 . b)) =)) '((2 . b) #f (2 . b)))
+(check (map list '(1 2 3) '(a b)) '((1 a) (2 b)))
+(check (let ((seen '())) (for-each (lambda (a b) (set! seen (cons (+ a b) seen))) '(1 2) '(10 20)) seen) '(22 11))
+(check (list (filter odd? '(1 2 3)) (fold-left - 0 '(1 2)) (fold-right - 0 '(1 2)) (reduce + 0 '(1 2 3))) '((1 3) -3 -1 6))
+(check (sort '((2 . a) (1 . b) (2 . c) (0 . d)) (lambda (x y) (< (car x) (car y)))) '((0 . d) (1 . b) (2 . a) (2 . c)))
+
+(define ring (list 1 2))
+(set-cdr! (cdr ring) ring)
+(check (map list? (list '() '(1) '(1 . 2) ring)) '(#t #t #f #f))
+(check (map + ring '(10 20 30)) '(11 22 31))
+(let ((items (list 1 2))) (list-set! items 1 'b) (check items '(1 b)))
+
+;; Far longer than the stack is deep.
+(define long (iota 30000))
+(check (length (append (map - long) (filter even? long))) 45000)
+(check (equal? long (list-copy long)) #t)
+
+(define v (make-vector 3 0))
+(vector-set! v 1 'b)
+(check (list v (vector-length v) (vector->list v 1) (vector) (list->vector '(1))) '(#(0 b 0) 3 (b 0) #() #(1)))
+(check (list (vector-map + #(1 2) #(10 20)) (vector-copy #(1 2 3) 1 2) (vector-append #(1) #(2))) '(#(11 22) #(2) #(1 2)))
+(let ((v (vector 1 2 3 4))) (vector-copy! v 1 v 0 2) (vector-fill! v 'z 3) (check v #(1 1 2 z)))
+(check (list (equal? #(1 (2)) #(1 (2))) (equal? #(1) #(1 2)) (equal? "a" #(#\a)) (vector? "a")) '(#t #f #f #f))
+(passed)
