@@ -70,6 +70,9 @@
 (report-environment "nested, de Bruijn indices"
                     (lambda () (list-ref nested-values 7))
                     (lambda () (cons 9 nested-values)))
+(report-environment "nested, indices compiled to a fixed path"
+                    (lambda () (cadddr (cddddr nested-values)))
+                    (lambda () (cons 9 nested-values)))
 (report-environment "flat, names"
                     (lambda () (search-flat 'a flat-names))
                     (lambda () (extend-flat (cons 'i 9) flat-names)))

@@ -19,7 +19,9 @@ fn numbers(text: &str) -> Vec<f64> {
 
 #[test]
 fn programs_print_what_another_scheme_does() {
-    for (program, closures) in files_in("tests/conformance/scheme", "scm").iter().flat_map(|one| CLOSURES.map(|how| (one, how))) {
+    for (program, closures) in
+        files_in("tests/conformance/scheme", "scm").iter().flat_map(|one| CLOSURES.map(|how| (one, how)))
+    {
         let got = run_case(&Folder::new(), program, program, &closures).ok();
         assert_eq!(got, text_of(program.with_extension("out")).replace("\r\n", "\n"), "{}", program.display());
     }
@@ -80,7 +82,9 @@ fn every_misuse_is_a_fault_at_the_programs_line() {
         ("(do ((all '() (cons all all))) (#f))", "out of memory", ""),
     ];
     for ((wrong, cause, explanation), closures) in cases.into_iter().flat_map(|one| CLOSURES.map(|how| (one, how))) {
-        let source = format!("(define circle (list 1)) (set-cdr! circle circle)\n(define (fail)\n{wrong})\n(fail)\n(define later 0)");
+        let source = format!(
+            "(define circle (list 1)) (set-cdr! circle circle)\n(define (fail)\n{wrong})\n(fail)\n(define later 0)"
+        );
         let report = run(&source, &closures, "(1 (2").failed(1);
         assert!(report.starts_with(&format!("{cause} at test.scm:3\n")), "{wrong}\n{report}");
         assert!(report.contains(explanation) && !report.contains("library"), "{wrong}\n{report}");
@@ -213,7 +217,8 @@ fn fib_costs_at_most_twice_what_it_does_in_algol() {
     let algol = "begin real start; integer answer;
         integer procedure fib(n); value n; integer n; fib := if n < 2 then n else fib(n - 1) + fib(n - 2);
         start := processortime; answer := fib(25); outreal(1, processortime - start); outinteger(1, answer) end";
-    let (scheme, algol) = (numbers(&run(scheme, &[], "").ok()), numbers(&crate::common::run_algol(algol, &[], "").ok()));
+    let (scheme, algol) =
+        (numbers(&run(scheme, &[], "").ok()), numbers(&crate::common::run_algol(algol, &[], "").ok()));
     assert!(scheme[1] == 75025.0 && algol[1] == 75025.0 && scheme[0] <= 2.0 * algol[0], "{scheme:?} {algol:?}");
 }
 
@@ -221,7 +226,10 @@ fn fib_costs_at_most_twice_what_it_does_in_algol() {
 fn a_program_that_fills_its_heap_does_not_harm_another() {
     let folder = Folder::with(&[
         ("greedy.scm", "(define (grow all) (grow (cons (make-vector 100 all) all)))\n(grow '())"),
-        ("modest.scm", "(define kept (iota 100))\n(do ((i 0 (+ i 1))) ((= i 3000)) (reverse kept))\n(write (apply + kept))"),
+        (
+            "modest.scm",
+            "(define kept (iota 100))\n(do ((i 0 (+ i 1))) ((= i 3000)) (reverse kept))\n(write (apply + kept))",
+        ),
     ]);
     let outcome = folder.b6700(&["run", "greedy.scm", "modest.scm"]);
     assert_eq!(outcome.stdout.trim(), "4950", "{outcome}");
@@ -267,7 +275,7 @@ fn the_other_commands_take_scheme() {
     assert_has_lines(&folder.b6700(&["build", "twice.scm", "--emit", "syntax"]).ok(), ["(write (twice (quote a)))"]);
     assert!(folder.b6700(&["build", "twice.scm", "--emit", "tree"]).ok().contains("twice#"));
     assert!(folder.b6700(&["profile", "twice.scm"]).ok().contains("cycles"));
-    assert!(folder.b6700(&["trace", "twice.scm"]).ok().contains("twice"));
+    assert_has_lines(&folder.b6700(&["trace", "twice.scm"]).ok(), ["twice", "... x | a"]);
 
     let typed = "make sum.scm\n100 (write (+ 1\n200 two))\nrun\n200 2))\nrun\nremove\nremove\n";
     assert_has_lines(&sit(&folder, &[], typed), ["unbound variable two at sum.scm:200:1", "3"]);
@@ -283,8 +291,10 @@ fn the_manual_is_true_and_names_every_procedure() {
         let names = text.split_once("\n(export").and_then(|(_, rest)| rest.split(')').next()).unwrap();
         exports.extend(names.split_whitespace().map(str::to_owned));
     }
-    let is_shorthand = |name: &str| name.len() > 3 && name.trim_matches(['c', 'r']).chars().all(|one| "ad".contains(one));
-    let missing: Vec<_> = exports.iter().filter(|name| !page.contains(&format!("`{name}`")) && !is_shorthand(name)).collect();
+    let is_shorthand =
+        |name: &str| name.len() > 3 && name.trim_matches(['c', 'r']).chars().all(|one| "ad".contains(one));
+    let missing: Vec<_> =
+        exports.iter().filter(|name| !page.contains(&format!("`{name}`")) && !is_shorthand(name)).collect();
     assert!(missing.is_empty(), "{missing:?}");
 
     // As values they are all compiled, with all that they use.

@@ -315,7 +315,10 @@ fn the_costs_of_environments_are_as_the_manual_gives_them() {
     let algol = display.iter().zip(&chain).map(|(display, chain)| vec![display[0], chain[0]]);
     let [linked, flat] = ["linked", "flat"].map(|how| figures(&["run", "environments", "--closures", how]));
     // A row with one figure compares the compiler's closures, and one with two an interpreter's environments.
-    let scheme = linked.into_iter().zip(flat).map(|(linked, flat)| if linked.len() == 1 { vec![linked[0], flat[0]] } else { linked });
+    let scheme = linked
+        .into_iter()
+        .zip(flat)
+        .map(|(linked, flat)| if linked.len() == 1 { vec![linked[0], flat[0]] } else { linked });
     let measured: Vec<_> = algol.chain(scheme).collect();
 
     let page = crate::common::text_of(crate::common::repository("docs/environments.md"));

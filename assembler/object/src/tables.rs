@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::exports::{Passing, Specification};
 
 /// The cell of a Scheme program's outer block that holds the names of its symbols. No variable's name has a space.
-pub const SYMBOL_NAMES: &str = "symbol names";
+pub const SYMBOL_NAMES: &str = "_symbol names";
 
 /// Names one routine of a unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

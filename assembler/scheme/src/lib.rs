@@ -17,7 +17,7 @@ mod reader;
 
 use b6700_lower::Options;
 use b6700_object::{Environment, Object};
-use b6700_source::{Diagnostic, Files, Rejection, Source};
+use b6700_source::{Diagnostic, Files, Rejection, Source, Span};
 use b6700_tree::{Program, outline, with_room_for_a_tree};
 
 pub use crate::datum::{Datum, DatumKind};
@@ -41,15 +41,20 @@ pub struct Context<'c> {
 /// # Errors
 /// The first error in the text's brackets and literals, or else the first in each of its top-level forms.
 pub fn compile(source: Source, context: Context<'_>) -> Result<Object, Rejection> {
-    with_tree(source, context, |tree, sources| b6700_lower::lower(tree, sources, context.environment, context.options))
+    with_tree(source, context, |tree, sources| b6700_lower::lower(&tree, sources, context.environment, context.options))
 }
 
-/// The checked tree of a program, as text for people to read.
+/// The checked tree of a program without the library, as text for people to read.
 ///
 /// # Errors
 /// As for [`compile`].
 pub fn show_tree(source: Source, context: Context<'_>) -> Result<String, Rejection> {
-    with_tree(source, context, |tree, _| Ok(outline(tree)))
+    with_tree(source, context, |mut tree, sources| {
+        let is_own = |span: Span| !sources[usize::from(span.file)].is_library();
+        tree.body.declarations.retain(|declaration| is_own(generator::declared(declaration).span()));
+        tree.body.statements.retain(|statement| is_own(statement.span));
+        Ok(outline(&tree))
+    })
 }
 
 /// The data that a file holds, one to a line.
@@ -66,10 +71,10 @@ pub fn show_data(source: Source) -> Result<String, Rejection> {
 fn with_tree<T>(
     source: Source,
     context: Context<'_>,
-    finish: impl FnOnce(&Program, &[Source]) -> Result<T, Vec<Diagnostic>>,
+    finish: impl FnOnce(Program, &[Source]) -> Result<T, Vec<Diagnostic>>,
 ) -> Result<T, Rejection> {
     let mut sources = vec![source];
-    with_room_for_a_tree(|| translate(&mut sources, context).and_then(|tree| finish(&tree, &sources)))
+    with_room_for_a_tree(|| translate(&mut sources, context).and_then(|tree| finish(tree, &sources)))
         .map_err(|errors| Rejection::new(&sources, &errors))
 }
 

@@ -114,7 +114,7 @@ impl<'d> Expander<'d> {
     /// A new variable that has no name in the text, and its definition.
     fn held(&mut self, datum: &'d Datum) -> Expanded<(VariableId, Expression)> {
         let (value, span) = (self.expression(datum)?, self.span(datum));
-        let variable = self.new_variable("tested value", span, Origin::Bound);
+        let variable = self.new_variable("hidden key", span, Origin::Bound);
         Ok((variable, self.define(variable, value, span)))
     }
 }

@@ -73,6 +73,7 @@ impl<'d> Expander<'d> {
         let reporter =
             self.library_variable("report-misuse", true).ok_or_else(|| missing("report-misuse", Span::default()))?;
         debug_assert_eq!((names, reporter), (SYMBOL_NAMES, REPORT_MISUSE));
+        self.variables[names].span = self.variables[reporter].span;
         Ok(())
     }
 
@@ -84,7 +85,9 @@ impl<'d> Expander<'d> {
             return Some(variable);
         }
         let definition = *self.library.definitions.get(name)?;
-        let variable = self.new_variable(name, definition.name.span, Origin::Library);
+        // A breakpoint on the program's procedure of the same name must not stop in this one too.
+        let title = if self.globals.contains_key(name) { format!("library's {name}") } else { name.to_owned() };
+        let variable = self.new_variable(&title, definition.name.span, Origin::Library);
         self.library.variables.insert(name, variable);
         self.library.waiting.push((variable, definition));
         Some(variable)

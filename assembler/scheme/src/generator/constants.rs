@@ -127,7 +127,7 @@ impl Generator<'_> {
         let (table, names) = (self.constants.table.clone(), std::mem::take(&mut self.constants.names));
         if names.len() as u64 > ATOM_CODE.mask() {
             let note = format!("A program has at most {}.", ATOM_CODE.mask());
-            self.errors.push(Diagnostic::new("too many symbols", table.span()).note(note));
+            self.errors.push(Diagnostic::new("too many symbols", Span::default()).note(note));
         }
         let declaration =
             Declaration::Variable { symbol: table.clone(), kind: ValueType::Word, storage: Storage::Local };

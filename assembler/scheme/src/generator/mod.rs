@@ -8,6 +8,7 @@ mod nodes;
 mod statements;
 mod values;
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
@@ -20,7 +21,9 @@ use b6700_tree::{
 
 use self::constants::Constants;
 use self::nodes::{bind, contents, labelled};
-use crate::core::{Expression, Lambda, Origin, ProcedureId, Program, REPORT_MISUSE, SYMBOL_NAMES, TOP_LEVEL, VariableId};
+use crate::core::{
+    Expression, Lambda, Origin, ProcedureId, Program, REPORT_MISUSE, SYMBOL_NAMES, TOP_LEVEL, Variable, VariableId,
+};
 use crate::environments::Environments;
 
 /// The tree of a program.
@@ -32,7 +35,12 @@ pub fn generate(
 ) -> Result<tree::Program, Vec<Diagnostic>> {
     let (length, count) = (sources[0].text.trim_end().len(), program.variables.len());
     let (begin, end) = (Span::new(0, 0..0), Span::new(0, length..length));
-    let symbol = |(number, variable): (_, &crate::core::Variable)| Symbol::new(number, &variable.name, variable.span);
+    // A debugger takes a cell of the outer block whose name begins with an underscore for the library's.
+    let symbol = |(number, variable): (_, &Variable)| {
+        let mark = if variable.origin == Origin::Library && number != SYMBOL_NAMES { "_" } else { "" };
+        Symbol::new(number, &format!("{mark}{}", variable.name), variable.span)
+    };
+    let library = program.variables[REPORT_MISUSE].span;
     let mut generator = Generator {
         program,
         environments,
@@ -42,25 +50,23 @@ pub fn generate(
         declared: HashSet::new(),
         procedures: HashMap::new(),
         loops: HashMap::new(),
-        constants: Constants::new(Symbol::new(count, "quoted data", begin)),
+        constants: Constants::new(Symbol::new(count, "_quoted data", library)),
         symbols: count + 1,
         frames: vec![Frame::new(TOP_LEVEL)],
         errors: Vec::new(),
     };
     let mut body = Vec::new();
     program.forms.iter().for_each(|form| generator.statements(form, Goal::Discard, &mut body));
-    let mut statements = generator.make_constants(program.variables[REPORT_MISUSE].span);
+    let mut statements = generator.make_constants(library);
     statements.append(&mut body);
     generator.declare(SYMBOL_NAMES);
 
-    // The microcode calls the first cell. After that a debugger should find the program's names before the library's.
+    // The microcode calls the first cell. The program's own cells come last, at the top of its frame.
     let reporter = environments.variables[REPORT_MISUSE].procedure.map(|lambda| generator.procedure_symbol(lambda));
     let Frame { mut declarations, labels, .. } = generator.frames.remove(0);
-    declarations.sort_by_key(|declaration| match declaration {
-        Declaration::Procedure(procedure) if Some(&procedure.symbol) == reporter.as_ref() => None,
-        Declaration::Procedure(procedure) => Some(procedure.symbol.span().file),
-        Declaration::Variable { symbol, .. } => Some(symbol.span().file),
-        _ => Some(0),
+    declarations.sort_by_key(|declaration| {
+        let symbol = declared(declaration);
+        (Some(symbol) != reporter.as_ref(), Reverse(symbol.span().file))
     });
     if !generator.errors.is_empty() {
         return Err(generator.errors);
@@ -73,6 +79,16 @@ pub fn generate(
         symbols: generator.symbols,
         span: begin,
     })
+}
+
+/// What one of the generator's declarations declares.
+pub fn declared(declaration: &Declaration) -> &Symbol {
+    match declaration {
+        Declaration::Variable { symbol, .. } => symbol,
+        Declaration::Procedure(procedure) => &procedure.symbol,
+        Declaration::Lambda(lambda) => &lambda.procedure.symbol,
+        _ => unreachable!("Scheme has nothing else to declare"),
+    }
 }
 
 struct Generator<'p> {
@@ -166,7 +182,7 @@ impl<'p> Generator<'p> {
 
     fn scratch(&mut self, span: Span) -> Symbol {
         self.frame().scratch.clone().unwrap_or_else(|| {
-            let symbol = self.new_symbol("value in hand", span);
+            let symbol = self.new_symbol("hidden value", span);
             let declaration =
                 Declaration::Variable { symbol: symbol.clone(), kind: ValueType::Word, storage: Storage::Local };
             self.frame().declarations.push(declaration);
@@ -200,7 +216,7 @@ impl<'p> Generator<'p> {
             frame.copies.insert(variable, self.new_symbol(&self.program.variables[variable].name, span));
         }
         let copies = place.copies.iter().map(|variable| frame.copies[variable].clone()).collect();
-        let result = frame.result.insert(self.new_symbol("value returned", span)).clone();
+        let result = frame.result.insert(self.new_symbol(&lambda.name, span)).clone();
         self.frames.push(frame);
         let mut statements = self.box_parameters(lambda);
         self.statements(&lambda.body, Goal::Return, &mut statements);

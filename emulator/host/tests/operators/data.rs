@@ -122,7 +122,8 @@ impl World {
 
     fn index(&mut self) -> Word {
         let small = Word::operand(self.rng.u64(..4));
-        let wrong = [from_integer(-1).unwrap(), Word::operand(1 << 19), small.with(INEXACT, 1), special(Special::False)];
+        let wrong =
+            [from_integer(-1).unwrap(), Word::operand(1 << 19), small.with(INEXACT, 1), special(Special::False)];
         if self.chance(4) { self.pick(&wrong) } else { small }
     }
 
@@ -161,7 +162,8 @@ impl World {
                 word(Tag::Reference, &[(COUPLE, cell.syllable().into())])
             }
             4 | 5 if self.state.level() > 2 => {
-                let mscw = word(Tag::Control, &[(ENTERED, 1), (LL, 3), (ENVIRONMENT, self.state.display[2].environment)]);
+                let mscw =
+                    word(Tag::Control, &[(ENTERED, 1), (LL, 3), (ENVIRONMENT, self.state.display[2].environment)]);
                 let pcw = self.procedure(3).with(ARITY, arity);
                 self.state.new_datum(DatumType::Procedure as u64, &[mscw, pcw])
             }
@@ -186,7 +188,8 @@ impl World {
         for &length in lengths {
             let contents: Vec<_> = (0..length).map(|_| self.pick(&values)).collect();
             let value = self.state.new_datum(DatumType::Vector as u64, &contents);
-            let (record, kind) = (value.get(RECORD), if self.chance(6) { RecordKind::Characters } else { RecordKind::Row });
+            let (record, kind) =
+                (value.get(RECORD), if self.chance(6) { RecordKind::Characters } else { RecordKind::Row });
             let mut header = self.state.memory[record as usize - 1].with(RECORD_KIND, kind as u64);
             if self.chance(2) {
                 (header, list) = (header.with(MARKED, 1).with(ADDRESS, list), record);
@@ -204,7 +207,8 @@ impl World {
         while place < CHUNK + 800 {
             let length = self.rng.u64(1..=longest);
             is_marked ^= self.chance(change);
-            let fields = [(MARKED, is_marked.into()), (RECORD_KIND, 2), (LENGTH, length), (ADDRESS, self.rng.u64(..99))];
+            let fields =
+                [(MARKED, is_marked.into()), (RECORD_KIND, 2), (LENGTH, length), (ADDRESS, self.rng.u64(..99))];
             self.set(place, word(Tag::StepIndex, &fields));
             place += length;
         }

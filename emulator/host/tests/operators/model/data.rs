@@ -57,7 +57,9 @@ pub fn model(name: &str) -> Option<Model> {
                 Ok(value_of(kind, 0).with(ATOM_CODE, below(top[0], ATOM_CODE.mask() + 1)?))
             })
         },
-        "CODE" => |state| state.replace(1, |state, top| Ok(Word::operand(typed(top[0], state.syllable())?.get(ATOM_CODE)))),
+        "CODE" => {
+            |state| state.replace(1, |state, top| Ok(Word::operand(typed(top[0], state.syllable())?.get(ATOM_CODE))))
+        }
         "CONS" => |state| state.replace(2, |state, top| Ok(state.new_datum(DatumType::Pair as u64, top))),
         "CAR" => |state| state.replace(1, |state, top| Ok(state.read(pair(top[0])?)?)),
         "CDR" => |state| state.replace(1, |state, top| Ok(state.read(pair(top[0])? + 1)?)),
