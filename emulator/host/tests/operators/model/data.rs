@@ -40,66 +40,66 @@ pub fn model(name: &str) -> Option<Model> {
         "LDCL" => |state| {
             let cell = state.cell_after();
             state.push(Word::ZERO);
-            state.replace(1, |state, _| defined(state.read(cell)?))
+            state.replace_top(1, |state, _| defined(state.read(cell)?))
         },
         "STCL" => |state| {
             let (cell, value) = (state.cell_after(), state.pop());
             state.write(cell, value)
         },
-        "UNBX" => |state| state.replace(1, |state, top| defined(state.read(top[0].get(RECORD))?)),
-        "ATOM" => |state| state.replace(0, |state, _| Ok(state.atom_after())),
-        "ISAT" => |state| state.replace(1, |state, top| Ok(truth(top[0] == state.atom_after()))),
-        "BOOL" => |state| state.replace(1, |_, top| Ok(atom(DatumType::Special, top[0].bits() as u32 & 1))),
-        "ISTY" => |state| state.replace(1, |state, top| Ok(truth(typed(top[0], state.syllable()).is_ok()))),
+        "UNBX" => |state| state.replace_top(1, |state, top| defined(state.read(top[0].get(RECORD))?)),
+        "ATOM" => |state| state.replace_top(0, |state, _| Ok(state.atom_after())),
+        "ISAT" => |state| state.replace_top(1, |state, top| Ok(truth(top[0] == state.atom_after()))),
+        "BOOL" => |state| state.replace_top(1, |_, top| Ok(atom(DatumType::Special, top[0].bits() as u32 & 1))),
+        "ISTY" => |state| state.replace_top(1, |state, top| Ok(truth(typed(top[0], state.syllable()).is_ok()))),
         "MKAT" => |state| {
-            state.replace(1, |state, top| {
+            state.replace_top(1, |state, top| {
                 let kind = state.syllable();
                 Ok(value_of(kind, 0).with(ATOM_CODE, below(top[0], ATOM_CODE.mask() + 1)?))
             })
         },
-        "CODE" => {
-            |state| state.replace(1, |state, top| Ok(Word::operand(typed(top[0], state.syllable())?.get(ATOM_CODE))))
-        }
-        "CONS" => |state| state.replace(2, |state, top| Ok(state.new_datum(DatumType::Pair as u64, top))),
-        "CAR" => |state| state.replace(1, |state, top| Ok(state.read(pair(top[0])?)?)),
-        "CDR" => |state| state.replace(1, |state, top| Ok(state.read(pair(top[0])? + 1)?)),
+        "CODE" => |state| {
+            state.replace_top(1, |state, top| Ok(Word::operand(typed(top[0], state.syllable())?.get(ATOM_CODE))))
+        },
+        "CONS" => |state| state.replace_top(2, |state, top| Ok(state.new_datum(DatumType::Pair as u64, top))),
+        "CAR" => |state| state.replace_top(1, |state, top| Ok(state.read(pair(top[0])?)?)),
+        "CDR" => |state| state.replace_top(1, |state, top| Ok(state.read(pair(top[0])? + 1)?)),
         "SETR" => |state| {
-            state.replace(2, |state, top| {
+            state.replace_top(2, |state, top| {
                 let half = state.syllable() % 2;
                 state.write(pair(top[0])? + half, top[1])?;
                 Ok(special(Special::Unspecified))
             })
         },
         "VNEW" => |state| {
-            state.replace(2, |state, top| {
+            state.replace_top(2, |state, top| {
                 let (length, kind) = (below(top[0], LONGEST_VECTOR + 1)?, state.syllable());
                 Ok(state.new_datum(kind, &vec![top[1]; length as usize]))
             })
         },
-        "VLEN" => |state| state.replace(1, |state, top| state.elements(top[0]).map(Word::operand)),
+        "VLEN" => |state| state.replace_top(1, |state, top| state.elements(top[0]).map(Word::operand)),
         "VREF" => |state| {
-            state.replace(2, |state, top| {
+            state.replace_top(2, |state, top| {
                 let index = below(top[1], state.elements(top[0])?)?;
                 Ok(state.read(top[0].get(RECORD) + index)?)
             })
         },
         "VSET" => |state| {
-            state.replace(3, |state, top| {
+            state.replace_top(3, |state, top| {
                 let index = below(top[1], state.elements(top[0])?)?;
                 Ok(state.write(top[0].get(RECORD) + index, top[2]).map(|()| top[0])?)
             })
         },
 
-        "XADD" => |state| state.replace(2, |_, top| arithmetic(top, false, |b, a| Ok(b.plus(a)))),
-        "XSUB" => |state| state.replace(2, |_, top| arithmetic(top, false, |b, a| Ok(b.minus(a)))),
-        "XMUL" => |state| state.replace(2, |_, top| arithmetic(top, false, |b, a| Ok(b.times(a)))),
-        "XDIV" => |state| state.replace(2, |_, top| arithmetic(top, true, Exact::over)),
-        "XQUO" => |state| state.replace(2, |_, top| division(top, |b, a| b / a)),
-        "XREM" => |state| state.replace(2, |_, top| division(top, |b, a| b % a)),
-        "XMOD" => |state| state.replace(2, |_, top| division(top, |b, a| (b % a + a) % a)),
+        "XADD" => |state| state.replace_top(2, |_, top| arithmetic(top, false, |b, a| Ok(b.plus(a)))),
+        "XSUB" => |state| state.replace_top(2, |_, top| arithmetic(top, false, |b, a| Ok(b.minus(a)))),
+        "XMUL" => |state| state.replace_top(2, |_, top| arithmetic(top, false, |b, a| Ok(b.times(a)))),
+        "XDIV" => |state| state.replace_top(2, |_, top| arithmetic(top, true, Exact::over)),
+        "XQUO" => |state| state.replace_top(2, |_, top| division(top, |b, a| b / a)),
+        "XREM" => |state| state.replace_top(2, |_, top| division(top, |b, a| b % a)),
+        "XMOD" => |state| state.replace_top(2, |_, top| division(top, |b, a| (b % a + a) % a)),
 
         "CLOS" => |state| {
-            state.replace(1, |state, top| {
+            state.replace_top(1, |state, top| {
                 let frame = state.display[LEVEL.of(state.syllable()) as usize];
                 let link = word(Tag::Reference, &[(STUFFED, 1), (ENVIRONMENT, frame.environment)]);
                 let pcw = top[0].with(ARITY, state.syllable());
@@ -108,7 +108,7 @@ pub fn model(name: &str) -> Option<Model> {
         },
         "FLAT" => |state| {
             let count = state.syllable() as usize;
-            state.replace(count + 1, |state, top| {
+            state.replace_top(count + 1, |state, top| {
                 let mscw = word(Tag::Control, &[(ENTERED, 1), (LL, 3), (ENVIRONMENT, state.display[2].environment)]);
                 let contents = [&[mscw, top[count].with(ARITY, state.syllable())], &top[..count]].concat();
                 Ok(state.new_datum(DatumType::Procedure as u64, &contents))
@@ -120,7 +120,7 @@ pub fn model(name: &str) -> Option<Model> {
             let parameters = state.syllable();
             state.in_pieces = true;
             while state.s - state.display[state.level()].address - 1 > parameters {
-                state.replace(2, |state, top| Ok(state.new_datum(DatumType::Pair as u64, top)))?;
+                state.replace_top(2, |state, top| Ok(state.new_datum(DatumType::Pair as u64, top)))?;
             }
             Ok(())
         },
@@ -197,7 +197,7 @@ fn division(top: &[Word], operation: fn(i64, i64) -> i64) -> Done<Word> {
 
 impl State {
     /// Replaces the top words, which `result` is given deepest first.
-    fn replace(&mut self, count: usize, result: impl FnOnce(&mut State, &[Word]) -> Done<Word>) -> Outcome {
+    fn replace_top(&mut self, count: usize, result: impl FnOnce(&mut State, &[Word]) -> Done<Word>) -> Outcome {
         self.refusing(count as u64, |state| {
             let top = state.memory[state.s as usize + 1 - count..][..count].to_vec();
             let result = result(state, &top)?;
