@@ -30,6 +30,7 @@ mod pointers;
 mod scheme;
 #[cfg(unix)]
 mod signals;
+mod simula;
 mod sittings;
 mod spellings;
 mod structure;

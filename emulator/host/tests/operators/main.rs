@@ -8,6 +8,7 @@ mod bench;
 mod data;
 mod guests;
 mod model;
+mod objects;
 mod operands;
 mod special;
 mod state;

@@ -8,6 +8,7 @@ pub mod collector;
 mod control;
 pub mod data;
 pub mod exact;
+pub mod heap;
 pub mod nests;
 mod processor;
 mod references;
@@ -33,6 +34,7 @@ impl State {
             collector::model,
             control::model,
             data::model,
+            heap::model,
             nests::model,
             processor::model,
             references::model,
