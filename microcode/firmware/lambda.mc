@@ -5,20 +5,24 @@
 % that it uses. So it is itself the frame around its code.
 
 % In the PCW of a closure: how many arguments it must be given, under a bit that says whether it takes more.
-field arity = [45:10]
-field takes_more = [45:1]
-field required = [44:9]
+field arity = [44:9]
+field takes_more = [44:1]
+field required = [43:8]
+% Above those, a bit that is set for a library's procedure. Its faults are reported at its caller's line, so that
+% caller's frame has to stay.
+field keeps_caller = [45:1]
+field heading = [45:10]
 % The dynamic link of the next mark must reach across the arguments.
 constant most_arguments = 12000
 
-private operator CLOS couple frame, number arity (word pcw -> word procedure)
+private operator CLOS couple frame, number heading (word pcw -> word procedure)
     "Makes a linked closure of a PCW and the frame that a display register points at."
     K := 3; E.record_kind := row_record; if FULL != only_b call top_in_b
     call allocate
     T := syllable; U.kind := sirw
     U.environment := D[T.level].environment; goto finish_closure
 
-private operator FLAT number count, number arity (word pcw -> word procedure)
+private operator FLAT number count, number heading (word pcw -> word procedure)
     "Makes a flat closure of a PCW and so many values under it, which it also takes."
     K := syllable; if FULL != only_b call top_in_b
     K := K + 3; E.record_kind := row_record; call allocate
@@ -30,7 +34,7 @@ private operator FLAT number count, number arity (word pcw -> word procedure)
 
 % In: W = the record, U = its first word, B = the PCW.
 finish_closure:
-    B.arity := syllable
+    B.heading := syllable
     M[W] := U; T := B; B := false_atom
     M[W + 1] := T; B.record := W; B.datum_type := procedure_type; done
 
@@ -41,7 +45,8 @@ private operator CALL (->)
     W := M[F]; goto enter
 
 % The running frame has done its work, so the new one can have its place, its dynamic link and its way back. Nothing
-% may lead to the old frame: the callee's static link must be to the heap, or to an older frame.
+% may lead to the old frame: the callee's static link must be to the heap, or to an older frame. A closure that keeps
+% its caller is entered as by CALL, so a RETN must follow.
 private operator TAIL (->)
     "Enters the procedure or closure just above the newest mark in place of the running one."
     if FULL != neither call empty_ab
@@ -49,6 +54,7 @@ private operator TAIL (->)
     if U.kind = procedure goto .move else goto invalid_operand
 .closure:
     T := U; call open_closure
+    W := M[F]; if U.keeps_caller goto enter
 .move:
     Z := D[LL].address + 1; K := F; E := LL
     T := M[Z]; F := Z - 1; if T.residence != plain_rcw goto sequence_error

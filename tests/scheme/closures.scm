@@ -52,6 +52,8 @@
 (define (fewer a b c d n) (if (= n 0) (list a b c d) (more (- n 1))))
 (define (more n) (apply fewer 1 2 3 (list 4 n)))
 (check (more 100000) '(1 2 3 4))
+(define (by-value n call) (if (= n 0) 'done (call by-value (- n 1) call '())))
+(check (by-value 100000 apply) 'done)
 (define (factorial n k) (if (= n 0) (k 1) (factorial (- n 1) (lambda (v) (k (remainder (* n v) 1000003))))))
 (check (factorial 20000 (lambda (v) v)) (do ((n 1 (+ n 1)) (v 1 (remainder (* n v) 1000003))) ((> n 20000) v)))
 

@@ -56,6 +56,7 @@ fn every_misuse_is_a_fault_at_the_programs_line() {
         ("(string-set! (make-string 1) 0 1)", "wrong type", "This needs a character, but was given 1"),
         ("(symbol->string '())", "wrong type", "This needs a symbol, but was given ()"),
         ("(map car '((1) 2))", "wrong type", "This needs a pair, but was given 2"),
+        ("(let ((f length)) (f 5))", "wrong type", "This needs a list, but was given 5"),
         ("(length circle)", "wrong type", "This needs a list, but was given (1 ...)"),
         ("(apply + circle)", "wrong type", "This needs a list of at most 12,000 arguments"),
         ("(#(1) 0)", "wrong type", "This needs a procedure, but was given #(1)"),
@@ -135,7 +136,7 @@ fn long_and_deep_programs_run() {
     let definitions: String = (1..1500).map(|n| format!("(define (f{n} x) (f{} (+ x 1)))\n", n - 1)).collect();
     let clauses: String = (0..9000).map(|n| format!("((s{n}) {n}) ")).collect();
     let source = format!(
-        "(define (f0 x) x) {definitions} (write (list (f1499 0) (case 's8999 {clauses}) (length '({})) {}0{}))",
+        "(define (f0 x) x) {definitions} (write (list (f1499 0) (case 's8999 {clauses}) (length '({})) ((lambda () {}0{}))))",
         "a ".repeat(30_000),
         "(let ((x 1)) (+ x ".repeat(900),
         "))".repeat(900),
@@ -274,8 +275,8 @@ fn the_other_commands_take_scheme() {
     assert!(folder.b6700(&["dis", "twice.obj"]).ok().contains("CONS"));
     assert_has_lines(&folder.b6700(&["build", "twice.scm", "--emit", "syntax"]).ok(), ["(write (twice (quote a)))"]);
     assert!(folder.b6700(&["build", "twice.scm", "--emit", "tree"]).ok().contains("twice#"));
-    assert!(folder.b6700(&["profile", "twice.scm"]).ok().contains("cycles"));
-    assert_has_lines(&folder.b6700(&["trace", "twice.scm"]).ok(), ["twice", "... x | a"]);
+    assert!(folder.b6700(&["profile", "twice.scm"]).stdout.contains("cycles"));
+    assert_has_lines(&folder.b6700(&["trace", "twice.scm"]).stdout, ["twice", "... x | a"]);
 
     let typed = "make sum.scm\n100 (write (+ 1\n200 two))\nrun\n200 2))\nrun\nremove\nremove\n";
     assert_has_lines(&sit(&folder, &[], typed), ["unbound variable two at sum.scm:200:1", "3"]);

@@ -7,7 +7,7 @@ use b6700_microcode::datum::{DatumType, Special, atom};
 use b6700_microcode::operator::ValueType;
 use b6700_object::{CellKind, Entry, Operand, RoutineKind};
 use b6700_source::Span;
-use b6700_tree::{Closure, Expression, Lambda, Symbol};
+use b6700_tree::{Call, Callee, Closure, Expression, Lambda, Symbol};
 
 use crate::Lowering;
 use crate::frames::Content;
@@ -31,18 +31,25 @@ impl<'t> Lowering<'t> {
         });
     }
 
-    pub(crate) fn closure(&mut self, Closure { procedure, required, is_variadic, copies }: &'t Closure) {
+    pub(crate) fn closure(&mut self, Closure { procedure, required, is_variadic, keeps_caller, copies }: &'t Closure) {
         let Some(routine) = self.binding(procedure).routine else { return };
-        let arity = Operand::Number(required + u16::from(*is_variadic) * (Closure::MAX_REQUIRED + 1));
+        let flags = u16::from(*is_variadic) + 2 * u16::from(*keeps_caller);
+        let heading = Operand::Number(required + flags * (Closure::MAX_REQUIRED + 1));
         copies.iter().for_each(|copy| self.expression(copy));
         self.emit_with(MPCW, &[Operand::Entry(Entry::routine(routine))]);
         if copies.is_empty() {
             let parent = self.routine(routine).parent.expect("only the outer block has no parent");
             let frame = self.couple(parent, 0);
-            self.emit_with(CLOS, &[Operand::Couple(frame), arity]);
+            self.emit_with(CLOS, &[Operand::Couple(frame), heading]);
         } else {
-            self.emit_with(FLAT, &[Operand::Number(copies.len() as u16), arity]);
+            self.emit_with(FLAT, &[Operand::Number(copies.len() as u16), heading]);
         }
+    }
+
+    /// The call comes back only if it is of a closure that keeps its caller.
+    pub(crate) fn tail_call(&mut self, call: &'t Call) {
+        self.begin_call(call);
+        self.emit_all(if matches!(call.callee, Callee::Closure(_)) { &[TAIL, RETN] } else { &[TAIL] });
     }
 
     /// The first act of a variadic procedure that has so many parameters, with the list.

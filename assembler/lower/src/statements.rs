@@ -36,10 +36,7 @@ impl<'t> Lowering<'t> {
                 self.emit_all(if *discards { &[DLET] } else { &[] });
             }
             StatementKind::Bind(bindings) => self.bind_cells(bindings),
-            StatementKind::TailCall(call) => {
-                self.begin_call(call);
-                self.emit(TAIL);
-            }
+            StatementKind::TailCall(call) => self.tail_call(call),
             StatementKind::Goto { label, out_of_range } => self.go_to(label, *out_of_range),
             StatementKind::Compound(statements) => self.statements(statements, then),
             StatementKind::Block(block) => self.inner_block(block),

@@ -20,11 +20,13 @@ pub struct Closure {
     /// How many actual parameters a call must have, or must have at least if the procedure is variadic.
     pub required: u16,
     pub is_variadic: bool,
+    /// Whether even a tail call of it leaves the caller's frame, so that a fault in it can be reported there.
+    pub keeps_caller: bool,
     /// The values of its [`Lambda::copies`].
     pub copies: Vec<Expression>,
 }
 
 impl Closure {
     /// The most that `required` can be.
-    pub const MAX_REQUIRED: u16 = 511;
+    pub const MAX_REQUIRED: u16 = 255;
 }

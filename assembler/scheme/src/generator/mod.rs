@@ -166,6 +166,16 @@ impl<'p> Generator<'p> {
         self.procedures[&lambda.id].clone()
     }
 
+    fn is_library(&self, span: Span) -> bool {
+        self.sources[usize::from(span.file)].is_library()
+    }
+
+    /// A fault in the library is reported at the program's line, so the program's frame has to stay under it. That
+    /// cannot make a loop grow the stack, since only `apply` calls the program back in tail position.
+    fn keeps_caller(&self, lambda: &Lambda) -> bool {
+        self.is_library(lambda.span) && lambda.name != "apply"
+    }
+
     /// The cell through which the text in hand reaches a variable.
     fn cell(&mut self, variable: VariableId) -> Symbol {
         self.frame().copies.get(&variable).cloned().unwrap_or_else(|| self.cells[variable].clone())

@@ -167,11 +167,9 @@ impl<'p> Generator<'p> {
         Some((&lambda.parameters, self.frame().start.insert(start).clone()))
     }
 
-    /// A fault in the library is reported at the program's line, so the program's frame has to stay under it. That
-    /// costs one frame at most, since only `apply` calls back in tail position.
+    /// Whether a call goes from the program's text straight to a procedure that keeps its caller.
     fn enters_library(&self, call: &Call, span: Span) -> bool {
-        let callee = call.callee_variable().map(|variable| &self.program.variables[variable]);
-        callee.is_some_and(|callee| callee.origin == Origin::Library && callee.name != "apply")
-            && !self.sources[usize::from(span.file)].is_library()
+        let callee = call.callee_variable().and_then(|variable| self.environments.variables[variable].procedure);
+        callee.is_some_and(|lambda| self.keeps_caller(lambda)) && !self.is_library(span)
     }
 }

@@ -171,7 +171,8 @@ impl<'p> Generator<'p> {
         let copied = &self.environments.procedures[lambda.id].copies;
         let copies = copied.iter().map(|&variable| contents(&self.cell(variable), lambda.span)).collect();
         let (procedure, required) = (self.procedure_symbol(lambda), lambda.required() as u16);
-        word(ExpressionKind::Closure(Closure { procedure, required, is_variadic: lambda.is_variadic, copies }))
+        let (is_variadic, keeps_caller) = (lambda.is_variadic, self.keeps_caller(lambda));
+        word(ExpressionKind::Closure(Closure { procedure, required, is_variadic, keeps_caller, copies }))
     }
 }
 

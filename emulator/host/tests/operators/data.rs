@@ -8,7 +8,7 @@ use b6700_microcode::number::from_integer;
 use b6700_microcode::operator::Operator;
 use b6700_microcode::word::{Tag, Word};
 
-use crate::model::data::{ARITY, NO_VALUE, TAKES_MORE, special};
+use crate::model::data::{HEADING, NO_VALUE, TAKES_MORE, special};
 use crate::model::{collector, data};
 use crate::operands::Case;
 use crate::state::{SEGMENTS, word};
@@ -152,7 +152,7 @@ impl World {
     fn begin_data_call(&mut self, may_be_direct: bool) {
         let running = self.state.display[self.state.level()];
         let older: Vec<_> = self.frames.iter().copied().filter(|&(frame, _)| frame != running).collect();
-        let ((parent, level), arity) = (self.pick(&older), self.rng.u64(..3) + TAKES_MORE * self.rng.u64(..2));
+        let ((parent, level), heading) = (self.pick(&older), self.rng.u64(..3) + TAKES_MORE * self.rng.u64(..4));
         let callee = match self.rng.u8(..8) {
             0 => self.any_datum(),
             1..=3 if may_be_direct => {
@@ -164,12 +164,12 @@ impl World {
             4 | 5 if self.state.level() > 2 => {
                 let mscw =
                     word(Tag::Control, &[(ENTERED, 1), (LL, 3), (ENVIRONMENT, self.state.display[2].environment)]);
-                let pcw = self.procedure(3).with(ARITY, arity);
+                let pcw = self.procedure(3).with(HEADING, heading);
                 self.state.new_datum(DatumType::Procedure as u64, &[mscw, pcw])
             }
             _ => {
                 let link = word(Tag::Reference, &[(STUFFED, 1), (ENVIRONMENT, parent.environment)]);
-                let pcw = self.procedure(level).with(ARITY, arity);
+                let pcw = self.procedure(level).with(HEADING, heading);
                 self.state.new_datum(DatumType::Procedure as u64, &[link, pcw])
             }
         };

@@ -15,8 +15,9 @@ use super::references::End;
 use crate::state::{Cause, Outcome, State, require, word};
 
 /// In a closure's PCW.
-pub const ARITY: Field = Field::new(45, 10);
-pub const TAKES_MORE: u64 = 512;
+pub const HEADING: Field = Field::new(45, 10);
+pub const TAKES_MORE: u64 = 256;
+const KEEPS_CALLER: u64 = 512;
 pub const NO_VALUE: Word = Word::new(Tag::Software, 0);
 const LONGEST_VECTOR: u64 = 1 << 18;
 
@@ -102,7 +103,7 @@ pub fn model(name: &str) -> Option<Model> {
             state.replace_top(1, |state, top| {
                 let frame = state.display[LEVEL.of(state.syllable()) as usize];
                 let link = word(Tag::Reference, &[(STUFFED, 1), (ENVIRONMENT, frame.environment)]);
-                let pcw = top[0].with(ARITY, state.syllable());
+                let pcw = top[0].with(HEADING, state.syllable());
                 Ok(state.new_datum(DatumType::Procedure as u64, &[link, pcw]))
             })
         },
@@ -110,7 +111,7 @@ pub fn model(name: &str) -> Option<Model> {
             let count = state.syllable() as usize;
             state.replace_top(count + 1, |state, top| {
                 let mscw = word(Tag::Control, &[(ENTERED, 1), (LL, 3), (ENVIRONMENT, state.display[2].environment)]);
-                let contents = [&[mscw, top[count].with(ARITY, state.syllable())], &top[..count]].concat();
+                let contents = [&[mscw, top[count].with(HEADING, state.syllable())], &top[..count]].concat();
                 Ok(state.new_datum(DatumType::Procedure as u64, &contents))
             })
         },
@@ -255,8 +256,8 @@ impl State {
         let closure = typed(self.read(self.f + 1)?, DatumType::Procedure as u64)?;
         let (address, given) = (closure.get(RECORD), self.s - self.f - 1);
         let (link, pcw) = (self.read(address)?, self.read(address + 1)?);
-        let required = pcw.get(ARITY) % TAKES_MORE;
-        if given < required || (given > required && pcw.get(ARITY) < TAKES_MORE) {
+        let required = pcw.get(HEADING) % TAKES_MORE;
+        if given < required || (given > required && pcw.get(HEADING) & TAKES_MORE == 0) {
             return Err(Stop::Refusal(Misuse::WrongArgumentCount as u64, Word::operand(given)));
         }
         let frame = self.frame_named(if link.tag() == Tag::Reference { link } else { closure })?;
@@ -267,6 +268,9 @@ impl State {
         let callee = self.read(self.f + 1)?;
         let end = if callee.tag() == Tag::Reference { self.follow(callee)? } else { self.open_closure()? };
         require(end.is_procedure(), Cause::InvalidOperand)?;
+        if callee.tag() != Tag::Reference && end.word.get(HEADING) & KEEPS_CALLER != 0 {
+            return Ok(self.enter(end)?);
+        }
         let frame = self.display[self.level()].address;
         let back = self.read(frame + 1)?.with(ACTIVATION, 0);
         require(!back.has(OWNS), Cause::Sequence)?;
