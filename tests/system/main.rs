@@ -29,6 +29,7 @@ mod parameters;
 mod pointers;
 mod scheme;
 #[cfg(unix)]
+mod seeing_objects;
 mod signals;
 mod simula;
 mod sittings;

@@ -5,12 +5,14 @@
 //!
 //! `frames.rs` walks stacks, `nests.rs` reads ip records, `rows.rs` follows references and descriptors, `words.rs`
 //! describes a word in English, `mcp.rs` and `tasks.rs` read the MCP's tables, and `traceback.rs` reports failures.
-//! `data.rs` writes Scheme's values.
+//! `objects.rs` and `exceptions.rs` read what Simula adds, and `data.rs` writes Scheme's values.
 
 mod data;
+mod exceptions;
 mod frames;
 mod mcp;
 mod nests;
+mod objects;
 mod rows;
 mod tasks;
 mod traceback;
@@ -33,9 +35,11 @@ use serde::Serialize;
 
 use crate::programs::{Place, ProgramId, Programs};
 
+pub use exceptions::Thrown;
 pub use frames::{Frame, FrameId, Stack};
 pub use mcp::{INTERRUPT_LABEL, TRUNK_STACK};
 pub use nests::{GUEST_FETCH_LABEL, IpRecord};
+pub use objects::NamedValue;
 pub use rows::{Array, Referent};
 pub use tasks::{AREA_KIND, Area, AreaKind, Task, TaskState};
 pub use words::{Meaning, WordKind, value_type};
