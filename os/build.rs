@@ -23,6 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=programs");
     println!("cargo::rerun-if-changed=machines");
     println!("cargo::rerun-if-changed=simula");
+    println!("cargo::rerun-if-changed=scheme");
 
     let main = "mcp/mcp.alg";
     let environment = Environment::for_system(Firmware::standard().operators());

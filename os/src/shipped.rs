@@ -14,6 +14,17 @@ static MACHINES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/machines");
 
 static SIMULA_LIBRARY: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/simula");
 
+static SCHEME_LIBRARY: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scheme");
+
+/// The files of Scheme's library.
+pub(crate) fn scheme_library() -> Vec<Source> {
+    let source = |file: &File| Source {
+        name: format!("{}/scheme/{}", Source::LIBRARY, file.path().to_string_lossy().replace('\\', "/")),
+        text: file.contents_utf8().unwrap_or_default().replace("\r\n", "\n"),
+    };
+    SCHEME_LIBRARY.dirs().flat_map(Dir::files).map(source).collect()
+}
+
 /// Some files, with the languages' libraries before them. Behind them are the shipped guest machines, so that any
 /// program can include `machines/x.alg`.
 pub(crate) struct WithShipped<'f>(pub &'f dyn Files);

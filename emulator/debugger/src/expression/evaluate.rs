@@ -119,7 +119,10 @@ impl<'a> Evaluator<'a> {
             Expression::Prefixed(Prefix::Minus, operand) => {
                 self.binary(&Expression::Number(Word::ZERO), Infix::Minus, operand)
             }
-            Expression::Binary(left, infix, right) => self.binary(left, *infix, right),
+            Expression::Binary(left, infix, right) => match self.hyphenated(expression) {
+                Some(path) => self.contents(&path),
+                None => self.binary(left, *infix, right),
+            },
             Expression::Partial(operand, field) => Ok(Value::Bits(field.of(self.bits(operand)?))),
             Expression::Member(..) => self.value_of(&self.select(expression)?),
             Expression::Text(_) => Err(Error::usage("characters in quotes can only be compared with a text")),
@@ -294,8 +297,20 @@ impl<'a> Evaluator<'a> {
                 Selected::Variable(path) => Ok(path),
                 Selected::Value(_) => Err(not_a_variable()),
             },
-            _ => Err(not_a_variable()),
+            _ => self.hyphenated(expression).ok_or_else(not_a_variable),
         }
+    }
+
+    /// A name such as Scheme's `old-total` is read as a subtraction. It is a name after all if one is so declared.
+    fn hyphenated(&self, expression: &Expression) -> Option<Path> {
+        fn spelling(expression: &Expression) -> Option<String> {
+            match expression {
+                Expression::Name(name) => Some(name.clone()),
+                Expression::Binary(left, Infix::Minus, right) => Some(spelling(left)? + "-" + &spelling(right)?),
+                _ => None,
+            }
+        }
+        self.declared(&spelling(expression)?)
     }
 
     /// `M`, `D` and `overlay` are subscripted like arrays, unless the program has declared those names.

@@ -25,6 +25,9 @@ impl World {
         let mut world = self.clone();
         let name = operator.map_or("", |operator| &operator.name);
         world.rng.seed(name.bytes().fold(self.rng.get_seed(), |seed, byte| seed.rotate_left(8) ^ u64::from(byte)));
+        if let Some(case) = operator.and_then(|operator| world.data_case(operator)) {
+            return case;
+        }
         if let Some(operator) = operator.filter(|_| heap::model(name).is_some()) {
             let syllables = [vec![operator.couple.syllable()], world.prepare_objects(name)].concat();
             world.write_code(&syllables);

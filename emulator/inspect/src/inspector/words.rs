@@ -136,7 +136,9 @@ impl Inspector<'_> {
         let kind = self.kind(word, address, offset);
         let in_nest = self.nest_word(word, holder.map_or(0, |frame| frame.id.stack)).filter(|_| holder.is_some());
         let on_heap = self.heap_reference(word);
+        let datum = self.datum(word, holder);
         let (value, leads_to) = match kind {
+            _ if datum.is_some() => (datum.unwrap_or_default(), on_heap.and_then(|(_, record)| record)),
             _ if on_heap.is_some() => on_heap.unwrap_or_default(),
             _ if in_nest.is_some() => (in_nest.unwrap_or_default(), None),
             WordKind::Operand => (operand(word, declared_type), None),

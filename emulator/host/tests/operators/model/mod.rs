@@ -4,7 +4,9 @@
 
 mod arithmetic;
 mod bits;
+pub mod collector;
 mod control;
+pub mod data;
 pub mod exact;
 pub mod heap;
 pub mod nests;
@@ -29,7 +31,9 @@ impl State {
         let families = [
             arithmetic::model,
             bits::model,
+            collector::model,
             control::model,
+            data::model,
             heap::model,
             nests::model,
             processor::model,
