@@ -1,0 +1,60 @@
+;;; Lists and sets, for the files that need not keep to the subset.
+
+(define (keep wanted? items)
+  (cond ((null? items) '())
+        ((wanted? (car items)) (cons (car items) (keep wanted? (cdr items))))
+        (else (keep wanted? (cdr items)))))
+
+(define (some holds? items) (and (pair? items) (or (holds? (car items)) (some holds? (cdr items)))))
+(define (all holds? items) (or (null? items) (and (holds? (car items)) (all holds? (cdr items)))))
+
+(define (gather f items) (if (null? items) '() (append (f (car items)) (gather f (cdr items)))))
+
+;; Like `map`, but sure to go from left to right, so that names are given out in a fixed order.
+(define (map-forwards f items)
+  (if (null? items)
+      '()
+      (let ((first (f (car items))))
+        (cons first (map-forwards f (cdr items))))))
+
+(define (union a b)
+  (cond ((null? a) b)
+        ((memq (car a) b) (union (cdr a) b))
+        (else (union (cdr a) (cons (car a) b)))))
+
+(define (difference a b) (keep (lambda (x) (not (memq x b))) a))
+(define (intersection a b) (keep (lambda (x) (memq x b)) a))
+
+;; Everything that can be reached from `roots`, they included, compared with `eq?`.
+(define (reachable roots successors)
+  (let visit ((pending roots) (seen '()))
+    (cond ((null? pending) (reverse seen))
+          ((memq (car pending) seen) (visit (cdr pending) seen))
+          (else (visit (append (successors (car pending)) (cdr pending))
+                       (cons (car pending) seen))))))
+
+;;; Questions about programs in the core language.
+
+(define (free-variables e)
+  (let walk ((e e) (bound '()) (found '()))
+    (define (walk-each es found)
+      (if (null? es) found (walk-each (cdr es) (walk (car es) bound found))))
+    (cond ((symbol? e) (if (or (memq e bound) (memq e found)) found (cons e found)))
+          ((form? 'let e)
+           (walk (caddr e) (append (firsts (cadr e)) bound) (walk-each (seconds (cadr e)) found)))
+          (else (walk-each (subexpressions e) found)))))
+
+;; A table of (function operator ...).
+(define (call-graph program)
+  (map (lambda (f) (cons (car f) (operator-names (cddr f) '()))) program))
+
+(define (successors-in graph)
+  (lambda (node) (let ((row (assq node graph))) (if row (cdr row) '()))))
+
+(define (recursive? name graph)
+  (memq name (reachable (cdr (assq name graph)) (successors-in graph))))
+
+;; The definitions that the entry needs, in their order.
+(define (needed-definitions program)
+  (let ((needed (reachable (list (caar program)) (successors-in (call-graph program)))))
+    (keep (lambda (f) (memq (car f) needed)) program)))

@@ -1,0 +1,56 @@
+;;; Specialising, and specialising the specialiser.
+;;;
+;;; (text-of 'name) gives the definitions in one of these files as data; `library` is that folder.
+
+;; The pieces, with the name that the entry of each new program is to have.
+(define (with-title title pieces)
+  (let ((entry (car pieces)))
+    (cons `(,(car entry) memo (,(car entry) ,title ,@(piece-statics entry)) ,@(cdddr entry))
+          (cdr pieces))))
+
+;; A variable that takes too many values is made dynamic, and we begin again.
+(define (specialise-program program title)
+  (let again ((generalised '()))
+    (let* ((work (make-all-versions (with-title title (annotate program '() generalised)) '()))
+           (runaway (work-runaway work))
+           (variable (and runaway (list (car runaway) (cadr runaway)))))
+      (if (and variable (not (member variable generalised)))
+          (again (cons variable generalised))
+          (finish work)))))
+
+(define (library-headers) (seconds (text-of 'library)))
+
+;; A file of our own as the subject, under a new entry. The library stays outside, to be called.
+(define (own-program entry file)
+  (needed-definitions (expand-program (cons entry (text-of file)) (library-headers) '())))
+
+;; The file, specialised to the constants in `body`, as a program that stands by itself.
+(define (specialise-own file name parameters body)
+  (append (specialise-program (own-program `(define (own-entry ,@parameters) ,body) file)
+                              (fresh-name name (append (reserved-names) (firsts (library-headers)))))
+          (text-of 'library)))
+
+;; The second projection: the specialiser, specialised to a program. The inputs that were to be
+;; static are dynamic here, and become the parameters of the generating extension.
+(define (generating-extension forms configuration staging title)
+  (let* ((pieces (staged-pieces forms configuration staging title))
+         (early (distinct-names (piece-statics (car pieces)) '(specialise))))
+    (specialise-own 'specialiser (staging-name staging) early `(specialise ',pieces (list ,@early)))))
+
+(define (staged-pieces forms configuration staging title)
+  (check-inputs staging (configuration-variables configuration))
+  (let* ((program (configured-program forms configuration (staging-inputs staging) '()))
+         (parameters (cadr (car program)))
+         (late (list-tail parameters (length (staging-early staging)))))
+    (with-title title (annotate program (difference parameters late) '()))))
+
+(define (distinct-names names taken)
+  (if (null? names)
+      '()
+      (let ((name (fresh-name (car names) taken)))
+        (cons name (distinct-names (cdr names) (cons name taken))))))
+
+;; The specialiser as its own subject, with the program static and that program's inputs dynamic.
+(define (annotated-specialiser)
+  (annotate (own-program '(define (generator program early) (specialise program early)) 'specialiser)
+            '(program) '()))

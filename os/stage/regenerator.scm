@@ -1,0 +1,81 @@
+;;; The regenerator, which changes the inputs that a generating extension takes early.
+;;;
+;;; It degenerates the generator to a program that takes all the inputs at once, and makes a new
+;;; generating extension of that. If the generator cannot be followed, the new one contains the old.
+
+(define (regenerate forms old new wrap-only)
+  (check-staging old)
+  (check-inputs new (staging-inputs old))
+  (let* ((library (text-of 'library))
+         (made-by-generate (all (lambda (form) (member form forms)) library))
+         (own (if made-by-generate (keep (lambda (form) (not (member form library))) forms) forms))
+         (core (expand-generator own (if made-by-generate (library-headers) '()) '() old))
+         (whole (and (not wrap-only)
+                     (degenerate core (length (staging-late old)) made-by-generate))))
+    (if whole
+        (generating-extension whole (cons (defined-name (car whole)) (staging-inputs old)) new
+                              (old-title))
+        (wrap-generator forms old new))))
+
+(define (expand-generator forms external avoided staging)
+  (unless (and (pair? forms) (defined-name (car forms)) (function-parts (car forms)))
+    (refuse (if (pair? forms) (car forms) staging) #f "a generating extension begins with a function"))
+  (let ((program (needed-definitions (expand-program forms external avoided))))
+    (unless (= (length (cadr (car program))) (length (staging-early staging)))
+      (refuse staging #f (about (caar program) "does not take this number of early inputs")))
+    program))
+
+;; The name that the old generator gave to the entries of its programs.
+(define (old-title)
+  (let ((name (caar generated)))
+    (if (pair? name) (cadr name) name)))
+
+;;; The general case. The new generator returns a program that holds the early inputs as constants.
+
+(define (wrap-generator forms old new)
+  (let* ((tools (append (text-of 'interpreter) (text-of 'expand) (text-of 'library)
+                        '((define (refuse form definition message) (error message form)))))
+         (taken (append '(staged program) (map defined-name tools) (reserved-names)))
+         (name (fresh-name (staging-name new) taken))
+         (inputs (distinct-names (staging-inputs old) (cons name taken)))
+         (renamed (lambda (names)
+                    (map (lambda (x) (cadr (assq x (pair-up (staging-inputs old) inputs)))) names)))
+         (early (renamed (staging-early new)))
+         (core (expand-generator forms '() (cons name (append inputs taken)) old))
+         (old-forms (map (lambda (f) `(define (,(car f) ,@(cadr f)) ,(sugar (caddr f)))) core))
+         (old-call (cons (caar core) (renamed (staging-early old))))
+         (old-late (renamed (staging-late old))))
+    ;; An expression that makes the new entry. `title` and `body` are expressions that make its parts.
+    (define (entry-maker title body)
+      (list 'list ''define (list 'cons title (quoted (renamed (staging-late new))))
+            (list 'list ''let
+                  (cons 'list (map (lambda (x) (list 'list (quoted x) (list 'list ''quote x))) early))
+                  body)))
+    (if (null? (difference (staging-early old) (staging-early new)))
+        ;; The old generator can still run early, so its program needs only a new entry.
+        `((define (,name ,@early)
+            (let ((program ,old-call))
+              (cons ,(entry-maker `(fresh-name 'staged (symbols-in program ',inputs))
+                                  `(cons (caar (function-parts (car program))) ',old-late))
+                    program)))
+          ,@old-forms
+          ,@(needed-forms tools '(fresh-name symbols-in function-parts)))
+        ;; It must run late, and what it makes must then be interpreted.
+        `((define (,name ,@early)
+            (cons ,(entry-maker ''staged
+                                (quoted `(run (expand-program ,old-call '() '()) (list ,@old-late))))
+                  ',(append old-forms (needed-forms tools '(run expand-program)))))))))
+
+(define (needed-forms forms roots)
+  (let* ((table (map (lambda (form) (cons (defined-name form) form)) forms))
+         (needed (reachable roots (lambda (name)
+                                    (let ((row (assq name table)))
+                                      (if row (operator-symbols (cddr (cdr row)) '()) '()))))))
+    (keep (lambda (form) (memq (defined-name form) needed)) forms)))
+
+;; The symbols that begin a list anywhere in these forms, and so may name a function.
+(define (operator-symbols forms found)
+  (cond ((not (pair? forms)) found)
+        ((or (not (pair? (car forms))) (constant? (car forms))) (operator-symbols (cdr forms) found))
+        (else (operator-symbols (cdr forms)
+                                (operator-symbols (car forms) (union (list (caar forms)) found))))))
