@@ -4,11 +4,12 @@
 ;;; that calls one, and a definition of `text-of`, by which these files can see their own text.
 
 (include "library.scm")
-(include "lists.scm")
+(include "common.scm")
 (include "expand.scm")
 (include "configurations.scm")
 (include "binding-times.scm")
 (include "growth.scm")
+(include "show-times.scm")
 (include "specialiser.scm")
 (include "projections.scm")
 (include "composer.scm")
@@ -16,6 +17,7 @@
 (include "degenerate.scm")
 (include "templates.scm")
 (include "regenerator.scm")
+(include "tower.scm")
 (include "print.scm")
 
 (define (subject forms configuration avoided)

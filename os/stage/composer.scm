@@ -166,6 +166,7 @@
   (let ((parts (subexpressions body)))
     (cond ((not (call? e program)) (list 'let (list (list x e)) body))
           ((eq? body x) e)
+          ((equal? body ''#t) (list 'discard e))
           ((not (occurs? x body)) (list 'let (list (list x (list 'discard e))) body))
           ((and (form? 'if body) (not (occurs? x (cadr body))))
            (list 'if (cadr body)

@@ -16,6 +16,7 @@
 (define generator '())
 (define generator-calls '())
 (define names-taken '())       ; ours must differ from any name that the generated code might use
+(define variables-taken '())
 (define generated '())         ; (name-or-label our-name parameters) for each generated function
 (define readings '())          ; ((function mode class ...) . our-name) for the generator's own
 (define degenerated '())       ; (our-name parameters body) for both
@@ -26,7 +27,7 @@
 (define (lose!) (found! 'lost) ''#f)
 
 (define (claim! name)
-  (set! names-taken (cons (fresh-name name names-taken) names-taken))
+  (set! names-taken (cons (fresh-name name (append variables-taken names-taken)) names-taken))
   (car names-taken))
 
 (define (add-degenerated! name parameters body)
@@ -38,12 +39,12 @@
   (set! generator program)
   (set! findings (if made-by-generate '(made-by-generate) '()))
   (set! generator-calls (call-graph program))
-  (set! names-taken (symbols-in (gather (lambda (f) (constants-in (caddr f))) program)
-                                (reserved-names)))
+  (set! names-taken (symbols-in (code-constants program) (reserved-names)))
+  (set! variables-taken '())
   (set! generated '())
   (set! readings '())
   (set! degenerated '())
-  (let* ((early (map-forwards claim! (cadr (car program))))
+  (let* ((early (map-forwards (lambda (x) (claim! (hyphenate x "input"))) (cadr (car program))))
          (frame (make-frame))
          (body (rename (caddr (car program)) (pair-up (cadr (car program)) early) frame)))
     (for-each (lambda (x) (classify! x 'input frame)) early)
@@ -57,12 +58,18 @@
                                   (reverse degenerated))
                             early)))))
 
-;; The constants that may become code.
-(define (constants-in e)
-  (cond ((constant? e) (cdr e))
-        ((and (found? 'made-by-generate) (pair? e) (memq (car e) '(wanted? wanted-value stop-unfolding start)))
-         '())
-        (else (gather constants-in (subexpressions e)))))
+;; The constants that may become code, which the specialiser's labels and messages cannot.
+(define (code-constants program)
+  (define (walk e)
+    (cond ((constant? e) (cdr e))
+          ((and (found? 'made-by-generate) (pair? e) (memq (car e) '(wanted-value stop-unfolding)))
+           '())
+          (else (gather walk (subexpressions e)))))
+  (define (labels-in e)
+    (if (form? 'wanted? e) (walk e) (gather labels-in (subexpressions e))))
+  (let* ((bodies (map caddr program))
+         (labels (if (found? 'made-by-generate) (gather labels-in bodies) '())))
+    (keep (lambda (constant) (not (member constant labels))) (gather walk bodies))))
 
 ;;; There are two ways to deliver a program. Each reader gives (parameters body) for its entry.
 

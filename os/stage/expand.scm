@@ -317,7 +317,8 @@
 ;;; the place of the operator: ((letrec name parameters body) argument ...).
 
 (define (expand-loop e name bindings scope)
-  (let* ((extras (captured (symbols-in e '()) scope '()))
+  (let* ((repeated (if (eq? (car e) 'do) (cons (do-steps bindings) (cddr e)) (cdddr e)))
+         (extras (captured (symbols-in repeated '()) (cons name (firsts bindings)) scope '()))
          (outer (declare name 'function (list (length bindings) extras) scope))
          (inner (declare-variables (firsts bindings) e outer))
          (body (if (eq? (car e) 'do)
@@ -341,11 +342,11 @@
         ((and (symbol? tree) (not (memq tree found))) (cons tree found))
         (else found)))
 
-(define (captured names scope found)
+(define (captured names own scope found)
   (if (null? names)
       found
-      (let ((meaning (meaning-of (car names) scope)))
-        (captured (cdr names) scope
+      (let ((meaning (and (not (memq (car names) own)) (meaning-of (car names) scope))))
+        (captured (cdr names) own scope
                   (case (and meaning (cadr meaning))
                     ((variable) (symbols-in (caddr meaning) found))
                     ((function) (symbols-in (cadddr (cdr meaning)) found))

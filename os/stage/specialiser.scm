@@ -93,16 +93,18 @@
       (cons (reduce (car es) names statics program depth)
             (reduce-each (cdr es) names statics program depth))))
 
-;; Makes the static bindings of a `let` or a `bind` one by one, and goes on to its body. A fault is
-;; never bound, because the body might ignore it.
+;; Makes the static bindings of a `let` or a `bind` one by one, and goes on to its body. A value
+;; that is a fault takes the place of the result, because the body might have ignored it.
 (define (bind bindings e names statics inner-names inner-statics program depth)
   (cond ((pair? bindings)
-         (let* ((operand (cadr (car bindings)))
-                (value (named (caar bindings) (evaluate operand names statics program depth))))
-           (if (and (may-fault? operand) (fault? value))
-               (if (eq? (car e) 'let) value (lift value))
-               (bind (cdr bindings) e names statics
-                     (cons (caar bindings) inner-names) (cons value inner-statics) program depth))))
+         (let* ((name (caar bindings))
+                (operand (cadr (car bindings)))
+                (value (named name (evaluate operand names statics program depth)))
+                (result (bind (cdr bindings) e names statics
+                              (cons name inner-names) (cons value inner-statics) program depth)))
+           (cond ((not (may-fault? operand)) result)
+                 ((eq? (car e) 'let) (value-after value result))
+                 (else (code-after value result)))))
         ((eq? (car e) 'let) (evaluate (caddr e) inner-names inner-statics program depth))
         ((null? (cadddr e)) (reduce (caddr e) inner-names inner-statics program depth))
         (else (list 'let

@@ -6,7 +6,8 @@
 ;;;   number         such an expression, in the place of an operand of arithmetic
 ;;;   +, *, and, or  a list of expressions, the operands of that operator
 ;;;
-;;; `facts` lists the tests (number? e) and (symbol? e) that are known to hold.
+;;; `facts` lists what is known at the place being read: tests such as (number? e) that hold there,
+;;; and (placed x) for variables that have been bound.
 
 (define arithmetic '(+ - * / quotient remainder modulo min max gcd abs expt sqrt))
 (define number-tests '(= < > <= >= zero? positive? negative? even? odd?))
@@ -28,6 +29,7 @@
 (define (new-variable! name frame)
   (let ((new (fresh-name name (append (vector-ref frame 0) names-taken))))
     (frame-add! frame 0 new)
+    (set! variables-taken (union (list new) variables-taken))
     new))
 
 (define (note-binding! name e frame) (frame-add! frame 1 (list name e)))
@@ -97,7 +99,8 @@
 
 (define (translate e mode facts frame)
   (let ((e (if (eq? mode 'value) e (view e frame))))
-    (cond ((form? 'let e) (translate-let e mode facts frame))
+    (cond ((and (found? 'made-by-generate) (translate-precaution e mode facts frame)))
+          ((form? 'let e) (translate-let e mode facts frame))
           ((form? 'if e) (translate-if e mode facts frame))
           ((form? 'error e) (cons 'error (translate-each (cdr e) 'value facts frame)))
           ((and (pair? e) (assq (car e) generator)) (translate-call e mode facts frame))
@@ -108,26 +111,49 @@
 (define (translate-each es mode facts frame)
   (map-forwards (lambda (e) (translate e mode facts frame)) es))
 
+;; What the specialiser does to be safe falls away, for a primitive that is really applied faults by
+;; itself. But that means it must be applied in the right place. A generator may compute a static
+;; value outside the dynamic test that guards it, so we bind it where it is checked for a fault.
+;; Gives #f if e is none of these forms.
+(define (translate-precaution e mode facts frame)
+  (define (after value rest)
+    (cond ((and (symbol? value) (not (unplaced? value))) (translate rest mode facts frame))
+          (else (let* ((name (if (symbol? value) value (new-variable! 'ignored frame)))
+                       (operand (translate value 'value facts frame)))
+                  (list 'let (list (list name operand))
+                        (translate rest mode (cons (list 'placed name) facts) frame))))))
+  (define (unplaced? x) (and (binding-of x frame) (not (member (list 'placed x) facts))))
+  (if (symbol? e)
+      (and (unplaced? e) (translate (binding-of e frame) mode facts frame))
+      (case (car e)
+        ((let) (translate (caddr e) mode facts frame))
+        ((value-after code-after) (after (cadr e) (caddr e)))
+        ((if) (cond ((form? 'fault? (cadr e)) (after (cadr (cadr e)) (cadddr e)))
+                    ((form? 'too-deep? (cadr e)) (translate (cadddr e) mode facts frame))
+                    (else #f)))
+        ((lift) (translate (cadr e) 'value facts frame))
+        ((unary binary)
+         (and (constant? (cadr e))
+              (cons (cadr (cadr e)) (translate-each (cddr e) 'value facts frame))))
+        ((failure) (let ((operands (items (cadr e) frame)))
+                     (and operands (cons 'error (translate-each operands 'value facts frame)))))
+        (else #f))))
+
 ;; A variable that held only code is not needed, for that code has been read where it was used.
 (define (translate-let e mode facts frame)
   (let* ((body (translate (caddr e) mode facts frame))
          (kept (keep (lambda (binding)
-                       (and (not (depth? (cadr binding) frame))
-                            (or (not (viewed? (car binding) frame)) (mentions? body (car binding)))))
+                       (or (not (viewed? (car binding) frame)) (mentions? body (car binding))))
                      (cadr e))))
     (if (null? kept)
         body
         (list 'let (pair-up (firsts kept) (translate-each (seconds kept) 'value facts frame)) body))))
 
-;; The specialiser's precautions fall away: a primitive that is really applied faults by itself.
 (define (translate-if e mode facts frame)
-  (let ((test (cadr e)))
-    (if (and (found? 'made-by-generate) (or (form? 'fault? test) (form? 'too-deep? test)))
-        (translate (cadddr e) mode facts frame)
-        (let* ((facts (append (numbers-in test) facts))
-               (parts (list (translate test 'value facts frame)))
-               (yes (translate (caddr e) mode (cons test facts) frame)))
-          (cons 'if (append parts (list yes (translate (cadddr e) mode facts frame))))))))
+  (let* ((facts (append (numbers-in (cadr e)) facts))
+         (test (translate (cadr e) 'value facts frame))
+         (yes (translate (caddr e) mode (cons (cadr e) facts) frame)))
+    (list 'if test yes (translate (cadddr e) mode facts frame))))
 
 (define (numbers-in test)
   (if (and (pair? test) (or (memq (car test) number-tests) (memq (car test) arithmetic)))
@@ -141,13 +167,9 @@
            (or (form? 'depth-limit e) (form? 'deeper e)))))
 
 (define (translate-value e facts frame)
-  (define (operands es) (translate-each es 'value facts frame))
   (cond ((symbol? e) (if (memq (class-of e frame) '(code depth)) (lose!) e))
         ((constant? e) e)
-        ((operator-name? (car e)) (cons (car e) (operands (cdr e))))
-        ((and (memq (car e) '(unary binary)) (constant? (cadr e)))
-         (cons (cadr (cadr e)) (operands (cddr e))))
-        ((and (form? 'failure e) (items (cadr e) frame)) => (lambda (es) (cons 'error (operands es))))
+        ((operator-name? (car e)) (cons (car e) (translate-each (cdr e) 'value facts frame)))
         (else (lose!))))
 
 (define (translate-code e mode facts frame)
@@ -156,7 +178,6 @@
         ((constant? e) (cond ((self-evaluating? (cadr e)) e)
                              ((and (symbol? (cadr e)) (free-name? (cadr e))) (cadr e))
                              (else (lose!))))
-        ((and (found? 'made-by-generate) (form? 'lift e)) (as-value (cadr e)))
         ((and (symbol? e) (eq? (class-of e frame) 'code)) e)
         ((numeric? e facts frame) (as-value e))
         ((member (list 'symbol? e) facts)
@@ -208,7 +229,7 @@
           ((and (eq? op 'if) (pair? operands))
            (cons op (append (as-code (list (car operands)))
                             (translate-each (cdr operands) mode facts frame))))
-          ((or (memq op arithmetic) (memq op number-tests))
+          ((and (or (memq op arithmetic) (memq op number-tests)) (not (found? 'made-by-generate)))
            (cons op (translate-each operands 'number facts frame)))
           ((operator-name? op) (cons op (as-code operands)))
           (else (lose!)))))

@@ -17,7 +17,8 @@
 (define (sugar-constant datum) (if (self-evaluating? datum) datum (quoted datum)))
 
 (define (sugar-if test yes no)
-  (cond ((eq? no #f) (cons 'and (append (operands-of 'and test) (operands-of 'and yes))))
+  (cond ((and (eq? no #f) (not (eq? test yes))) (cons 'and (append (operands-of 'and test) (operands-of 'and yes))))
+        ((and (symbol? test) (eq? test yes)) (cons 'or (cons test (operands-of 'or no))))
         ((form? 'if no)
          (list 'cond (list test yes) (list (cadr no) (caddr no)) (list 'else (cadddr no))))
         ((form? 'cond no) (cons 'cond (cons (list test yes) (cdr no))))
@@ -27,9 +28,9 @@
 
 (define (sugar-let bindings body)
   (cond ((not (= (length bindings) 1)) (list 'let bindings body))
-        ((and (form? 'if body) (eq? (cadr body) (caar bindings)) (eq? (caddr body) (cadr body))
-              (not (mentions? (cadddr body) (cadr body))))
-         (cons 'or (cons (cadr (car bindings)) (operands-of 'or (cadddr body)))))
+        ((and (form? 'or body) (eq? (cadr body) (caar bindings))
+              (not (mentions? (cddr body) (cadr body))))
+         (cons 'or (cons (cadr (car bindings)) (cddr body))))
         ((or (form? 'let* body) (and (form? 'let body) (= (length (cadr body)) 1)))
          (list 'let* (cons (car bindings) (cadr body)) (caddr body)))
         (else (list 'let bindings body))))

@@ -58,3 +58,23 @@
 (define (needed-definitions program)
   (let ((needed (reachable (list (caar program)) (successors-in (call-graph program)))))
     (keep (lambda (f) (memq (car f) needed)) program)))
+
+;; An `if` whose test was an `and` or an `or`, as two that can be decided separately; or #f. The
+;; price is a second copy of one branch, which must therefore be small.
+(define (split-test e)
+  (let ((both (and-parts (cadr e))) (either (or-parts (cadr e))) (yes (caddr e)) (no (cadddr e)))
+    (cond ((and both (small? no)) `(if ,(car both) (if ,(cadr both) ,yes ,no) ,no))
+          ((and either (small? yes)) `(if ,(car either) ,yes (if ,(cadr either) ,yes ,no)))
+          (else #f))))
+
+(define (small? e) (>= (room-left (list e) 12) 0))
+
+;; The two operands of what was an `and` or an `or` in the source, or #f.
+(define (and-parts e) (and (form? 'if e) (equal? (cadddr e) ''#f) (list (cadr e) (caddr e))))
+
+(define (or-parts e)
+  (and (form? 'let e) (= (length (cadr e)) 1) (form? 'if (caddr e))
+       (let ((binding (car (cadr e))) (body (caddr e)))
+         (and (eq? (cadr body) (car binding)) (eq? (caddr body) (car binding))
+              (not (memq (car binding) (free-variables (cadddr body))))
+              (list (cadr binding) (cadddr body))))))
