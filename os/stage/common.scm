@@ -44,6 +44,9 @@
            (walk (caddr e) (append (firsts (cadr e)) bound) (walk-each (seconds (cadr e)) found)))
           (else (walk-each (subexpressions e) found)))))
 
+(define (as-definitions program)
+  (map (lambda (f) `(define (,(car f) ,@(cadr f)) ,(sugar (caddr f)))) program))
+
 ;; A table of (function operator ...).
 (define (call-graph program)
   (map (lambda (f) (cons (car f) (operator-names (cddr f) '()))) program))

@@ -249,9 +249,16 @@
 
 (define (generalise nest ancestors)
   (cond ((null? ancestors) nest)
-        ((couples? (car ancestors) nest)
+        ((and (couples? (car ancestors) nest) (not (delivered? (cdar ancestors) (cdr nest))))
          (generalise (common-nest (car ancestors) nest) (cdr ancestors)))
         (else (generalise nest (cdr ancestors)))))
+
+;; Whether an argument that was a call has become a pair. That is progress, and not growth.
+(define (delivered? before after)
+  (and (pair? before)
+       (or (and (form? 'cons (car after)) (pair? (car before))
+                (not (memq (caar before) '(cons quote))))
+           (delivered? (cdr before) (cdr after)))))
 
 ;; Homeomorphic embedding: whether a can be had from b by striking parts out.
 (define (embeds? a b)

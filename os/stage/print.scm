@@ -99,3 +99,10 @@
              (print-filled (cdr atoms) column room))
             (else (new-line column)
                   (print-filled (cdr atoms) column (max 30 (- line-width column))))))))
+
+;; Prints several things, each followed by the separator: first so many data, and then programs.
+(define (print-parts parts data separator)
+  (unless (null? parts)
+    (if (> data 0) (write (car parts)) (print-program (car parts)))
+    (display separator)
+    (print-parts (cdr parts) (- data 1) separator)))

@@ -1,21 +1,32 @@
 ;;; The regenerator, which changes the inputs that a generating extension takes early.
 ;;;
-;;; It degenerates the generator to a program that takes all the inputs at once, and makes a new
-;;; generating extension of that. If the generator cannot be followed, the new one contains the old.
+;;; There are three methods, and the first gives way to the second if it cannot follow a generator.
+;;;
+;;;   degenerate  Make a program that takes all the inputs at once, and a generating extension of it.
+;;;   wrap        Keep the old generator inside the new one.
+;;;   compose     Figure 1 of the paper, to the letter.
 
-(define (regenerate forms old new wrap-only)
+(define (regenerate forms old new method)
   (check-staging old)
   (check-inputs new (staging-inputs old))
   (let* ((library (text-of 'library))
-         (made-by-generate (all (lambda (form) (member form forms)) library))
-         (own (if made-by-generate (keep (lambda (form) (not (member form library))) forms) forms))
-         (core (expand-generator own (if made-by-generate (library-headers) '()) '() old))
-         (whole (and (not wrap-only)
-                     (degenerate core (length (staging-late old)) made-by-generate))))
-    (if whole
-        (generating-extension whole (cons (defined-name (car whole)) (staging-inputs old)) new
-                              (old-title))
-        (wrap-generator forms old new))))
+         (made-by-generate (all (lambda (form) (member form forms)) library)))
+    (case method
+      ((wrap) (wrap-generator forms old new))
+      ((compose)
+       (when made-by-generate
+         (refuse old #f "the composer cannot see through a generator that `generate` made"))
+       (regenerate-by-composer forms old new))
+      (else
+       (let* ((core (if made-by-generate
+                        (expand-generator (keep (lambda (form) (not (member form library))) forms)
+                                          (library-headers) '() old)
+                        (expand-generator forms '() '() old)))
+              (whole (degenerate core (length (staging-late old)) made-by-generate)))
+         (if whole
+             (generating-extension whole (cons (defined-name (car whole)) (staging-inputs old)) new
+                                   (old-title))
+             (wrap-generator forms old new)))))))
 
 (define (expand-generator forms external avoided staging)
   (unless (and (pair? forms) (defined-name (car forms)) (function-parts (car forms)))
@@ -30,6 +41,35 @@
   (let ((name (caar generated)))
     (if (pair? name) (cadr name) name)))
 
+;;; Figure 1: specialise the composer to the composition of an interpreter with the old generator.
+
+(define (regenerate-by-composer forms old new)
+  (let* ((calculator (text-of 'calculator))
+         (taken (append (map defined-name calculator) (firsts list-functions)))
+         (core (expand-generator forms '() (append (staging-inputs old) taken) old))
+         (composition `(run-formula (,(caar core) ,@(staging-early old))
+                                    (list ,@(staging-late old))))
+         (program (prepare-for-composer
+                   (configured-program (append (as-definitions core) calculator) composition
+                                       (staging-inputs new) (firsts list-functions))))
+         (early (distinct-names (staging-early new) (append '(compose) (reserved-names))))
+         (late (list-tail (cadr (car program)) (length early))))
+    ;; The early inputs become constants in the configuration that the composer is given.
+    (sharing program
+             (specialise-own 'composer (staging-name new) early
+                             `(compose ',program 'staged ',late
+                                       (list ',(caar program)
+                                             ,@(map (lambda (x) (list 'list ''quote x)) early)
+                                             ,@(map quoted late)))))))
+
+;; The forms, with one definition of a large constant in place of its many copies.
+(define (sharing datum forms)
+  (define (share tree)
+    (cond ((not (pair? tree)) tree)
+          ((marked? 'quote tree) (if (eq? (cadr tree) datum) '(program-to-compose) tree))
+          (else (map share tree))))
+  (append (map share forms) `((define (program-to-compose) ',datum))))
+
 ;;; The general case. The new generator returns a program that holds the early inputs as constants.
 
 (define (wrap-generator forms old new)
@@ -42,7 +82,7 @@
                     (map (lambda (x) (cadr (assq x (pair-up (staging-inputs old) inputs)))) names)))
          (early (renamed (staging-early new)))
          (core (expand-generator forms '() (cons name (append inputs taken)) old))
-         (old-forms (map (lambda (f) `(define (,(car f) ,@(cadr f)) ,(sugar (caddr f)))) core))
+         (old-forms (as-definitions core))
          (old-call (cons (caar core) (renamed (staging-early old))))
          (old-late (renamed (staging-late old))))
     ;; An expression that makes the new entry. `title` and `body` are expressions that make its parts.

@@ -3,13 +3,12 @@
 ;;; Each storey is a whole program: the interpreter, holding the storey below as a constant. To
 ;;; specialise a storey is to run the interpreter early, which gives the storey below again.
 
+(define (interpreter-forms) (needed-forms (append (text-of 'interpreter) (text-of 'library)) '(run)))
+
 (define (storey-above program)
   (let ((inputs (distinct-names (cadr (car program)) '(run))))
-    (configured-program (append (text-of 'interpreter) (text-of 'primitives) (text-of 'syntax))
+    (configured-program (interpreter-forms)
                         `(run ',program (list ,@inputs)) inputs '())))
-
-(define (as-definitions program)
-  (map (lambda (f) `(define (,(car f) ,@(cadr f)) ,(sugar (caddr f)))) program))
 
 ;; Gives the program under 0, 1, ... `height` interpreters, and lastly the top storey collapsed.
 (define (tower program height title)

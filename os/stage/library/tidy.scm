@@ -6,7 +6,7 @@
 ;;; and numbered 0, in which a call has a number for its operator.
 
 (define (tidy program)
-  (let* ((inlined (inline-functions program))
+  (let* ((inlined (inline-functions (inline-functions program)))
          (simplified (simplify-functions '(0) inlined (parameter-shapes inlined) '()))
          (kept (without-idle-entry simplified))
          (names (name-functions kept '())))
@@ -20,6 +20,7 @@
   (if (null? program) '() (cons (function-body (car program)) (bodies (cdr program)))))
 
 ;;; Inlining. A function gives way to its body if it is called once, or is small and calls nothing.
+;;; One round may leave a function with nothing to call, so `tidy` makes two.
 
 (define (inline-functions program)
   (let ((calls (calls-in (bodies program) '())))

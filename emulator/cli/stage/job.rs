@@ -1,0 +1,178 @@
+//! One run of the machine on a Scheme program that can include the transformers.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use b6700_host::Input;
+use b6700_inspect::Speaker;
+use b6700_os::{LoadError, STAGE_SOURCES};
+use b6700_scheme::{Datum, DatumKind, read};
+use b6700_source::{Diagnostic, Files, Rejection, Source, Span};
+use b6700_tree::with_room_for_a_tree;
+
+use crate::failure::{Failure, Status};
+use crate::files::HostFiles;
+use crate::options::MachineOptions;
+use crate::progress::Progress;
+use crate::session::{Console, Session, State};
+
+/// A static computation may take any time, so even one that is within the transformers' own limits is stopped here.
+pub const USUAL_CYCLE_LIMIT: u64 = 10_000_000_000;
+
+/// The user's program, and then each argument of the command. All are known to be well bracketed.
+pub struct Inputs(Vec<Source>);
+
+impl Inputs {
+    pub fn read(path: &Path, arguments: &[&str]) -> Result<Inputs, Failure> {
+        let name = path.to_string_lossy();
+        let bytes = HostFiles.read(path).map_err(|error| LoadError::Unreadable(name.to_string(), error))?;
+        let mut sources = vec![Source::decode(&name, &bytes)?];
+        for (number, argument) in (1..).zip(arguments) {
+            let source = Source::decode(&format!("<configuration {number}>"), argument.as_bytes())?;
+            match count_data(&source) {
+                Ok(1) => sources.push(source),
+                Ok(_) => {
+                    let message = format!("`{argument}` is not one configuration; put it in brackets and quote it");
+                    return Err(Failure::new(Status::Usage, message));
+                }
+                Err(rejection) => return Err(Failure::new(Status::Usage, rejection)),
+            }
+        }
+        count_data(&sources[0])?;
+        Ok(Inputs(sources))
+    }
+
+    /// The definition of `arguments`. Each text ends its line, in case it ends with a comment.
+    fn as_definition(&self) -> String {
+        let rest: String = self.0[1..].iter().map(|source| format!("{}\n", source.text)).collect();
+        format!("(define arguments '(({}\n)\n{rest}))\n", self.0[0].text)
+    }
+
+    /// A refusal, shown at the form to which `place` leads. See `os/stage/report.scm`.
+    fn refusal(&self, place: &[usize], message: &str) -> Failure {
+        let Some((&input, within)) = place.split_first() else { return Failure::new(Status::Rejected, message) };
+        let span = with_room_for_a_tree(|| {
+            let data = read(&self.0.get(input)?.text, input as u16).ok()?;
+            // The program is a list of its forms, but any other input is one datum.
+            if input == 0 { span_at(&data, within) } else { span_at(&data, &[&[0], within].concat()) }
+        });
+        match span {
+            Some(span) => Rejection::new(&self.0, &[Diagnostic::new(message, span)]).into(),
+            None => Failure::new(Status::Rejected, message),
+        }
+    }
+}
+
+fn count_data(source: &Source) -> Result<usize, Rejection> {
+    with_room_for_a_tree(|| read(&source.text, 0).map(|data| data.len()))
+        .map_err(|error| Rejection::new(std::slice::from_ref(source), &[error]))
+}
+
+fn span_at(items: &[Datum], place: &[usize]) -> Option<Span> {
+    let (mut items, mut span) = (items, None);
+    for &index in place {
+        let item = items.get(index)?;
+        span = Some(item.span);
+        items = if let DatumKind::List(inner, _) = &item.kind { inner } else { &[] };
+    }
+    span
+}
+
+/// The text of a program.
+pub struct Job(pub String);
+
+impl Job {
+    /// A program that evaluates `expression` among the transformers, which can see the files `texts` as data.
+    pub fn command(expression: &str, inputs: &Inputs, texts: &[&str]) -> Job {
+        let mut program = String::from("(include \"commands.scm\" \"report.scm\")\n(define (text-of name) (case name\n");
+        for name in texts {
+            let _ = writeln!(program, "(({name}) '({}))", shipped_text(&format!("{name}.scm")));
+        }
+        Job(format!("{program}(else '())))\n{}{expression}\n", inputs.as_definition()))
+    }
+
+    /// What it prints. `--stats` is written if it has not been already.
+    pub fn run(&self, options: &mut MachineOptions) -> Result<String, Failure> {
+        self.run_then(options, Ok)
+    }
+
+    /// The same for a command, which may say that it has failed.
+    pub fn answer(&self, inputs: &Inputs, options: &mut MachineOptions) -> Result<String, Failure> {
+        self.run_then(options, |printed| {
+            let (first, message) = printed.split_once('\n').unwrap_or_default();
+            let mut words = first.split(' ');
+            match words.next() {
+                Some("refused") => Err(inputs.refusal(&words.flat_map(str::parse).collect::<Vec<_>>(), message)),
+                Some("stopped") => Err(Failure::new(Status::CycleLimit, format!("stopped: {message}"))),
+                _ => Ok(printed),
+            }
+        })
+    }
+
+    fn run_then(
+        &self,
+        options: &mut MachineOptions,
+        judge: impl FnOnce(String) -> Result<String, Failure>,
+    ) -> Result<String, Failure> {
+        let mut session = options.start_text("stage.scm", &self.0, &STAGE_SOURCES)?;
+        session.progress = Progress::on_stderr();
+        let answer = printed_by(&mut session).and_then(judge);
+        session.progress.withdraw();
+        let (text, outcome) = match answer {
+            Ok(text) => (text, Ok(())),
+            Err(failure) => (String::new(), Err(failure)),
+        };
+        let outcome = options.finish(session, outcome);
+        options.stats = None;
+        outcome.map(|()| text)
+    }
+}
+
+/// A shipped file, with the text of each file that it includes in the place of that line.
+fn shipped_text(name: &str) -> String {
+    let text = STAGE_SOURCES.get_file(name).and_then(|file| file.contents_utf8()).unwrap_or_default();
+    let expanded = |line: &str| match line.strip_prefix("(include \"").and_then(|rest| rest.strip_suffix("\")")) {
+        Some(included) => shipped_text(included),
+        None => format!("{line}\n"),
+    };
+    text.lines().map(expanded).collect()
+}
+
+fn printed_by(session: &mut Session) -> Result<String, Failure> {
+    let mut console = Captured::default();
+    loop {
+        let state = session.run_until(session.end_of_slice(), &mut console);
+        match state.map_err(|failure| Failure::new(failure.status, String::from_utf8_lossy(&console.faults)).and(failure))? {
+            State::Running => {}
+            State::NeedsInput(unit) => session.runner.give(Input::EndOfInput(unit)),
+            State::Idle => return Err(Failure::new(Status::Faulted, "the MCP idles, and nothing will ever wake it")),
+            State::Finished => return Ok(String::from_utf8_lossy(&console.printed).into_owned()),
+        }
+    }
+}
+
+/// Holds the output back, so that a command that fails prints no part of a program.
+#[derive(Default)]
+struct Captured {
+    printed: Vec<u8>,
+    faults: Vec<u8>,
+}
+
+impl Console for Captured {
+    fn write(&mut self, speaker: Speaker, bytes: &[u8]) -> Result<(), Failure> {
+        match speaker {
+            Speaker::Program => self.printed.extend(bytes),
+            Speaker::Supervisor => self.faults.extend(bytes),
+            Speaker::Keyboard => {}
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    fn is_on_terminal(&self) -> bool {
+        false
+    }
+}
