@@ -28,9 +28,11 @@ mod packs;
 mod parameters;
 mod pointers;
 #[cfg(unix)]
+mod random_staging;
 mod signals;
 mod sittings;
 mod spellings;
+mod staging;
 mod structure;
 mod studying;
 #[cfg(unix)]

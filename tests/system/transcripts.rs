@@ -31,6 +31,12 @@ pub fn assert_has_lines<'a>(text: &str, patterns: impl IntoIterator<Item = &'a s
     }
 }
 
+/// The words of a command. What stands between double quotes is one word.
+fn words_of(command: &str) -> Vec<&str> {
+    let pieces = command.split('"').enumerate();
+    pieces.flat_map(|(index, piece)| if index % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() }).collect()
+}
+
 /// Each fenced block: what follows its opening fence, and its text.
 pub fn blocks(page: &Path) -> Vec<(String, String)> {
     let text = text_of(page).replace("\r\n", "\n");
@@ -56,7 +62,7 @@ pub fn assert_page_is_true(page: &Path, folder: &Folder) {
     for (command, session) in sessions {
         let typed = session.lines().filter_map(|line| line.strip_prefix(PROMPT));
         let script: String = typed.map(|command| format!("echo {PROMPT}\n{command}\n")).collect();
-        let mut arguments: Vec<_> = command.split_whitespace().collect();
+        let mut arguments = words_of(command);
         if arguments[0] == "debug" {
             arguments.extend(["--script", "-"]);
         }

@@ -38,13 +38,24 @@
 (define (common-shapes as bs)
   (if (null? as) '() (cons (common-shape (car as) (car bs)) (common-shapes (cdr as) (cdr bs)))))
 
+;; Only a list of fixed length is worth splitting. One that grows or shrinks is better left whole.
 (define (common-shape a b)
   (cond ((or (symbol? a) (equal? a b)) a)
-        ((and (pair-shape? a) (pair-shape? b) (not (and (constant? a) (constant? b))))
-         (list 'cons
-               (common-shape (part-shape 'car a) (part-shape 'car b))
-               (common-shape (part-shape 'cdr a) (part-shape 'cdr b))))
+        ((and (constant? a) (constant? b)) 'any)
+        ((and (pair-shape? a) (same-length? a b)) (common-items a b))
         (else 'any)))
+
+(define (same-length? a b)
+  (if (pair-shape? a)
+      (and (pair-shape? b) (same-length? (part-shape 'cdr a) (part-shape 'cdr b)))
+      (not (pair-shape? b))))
+
+(define (common-items a b)
+  (if (and (pair-shape? a) (not (equal? a b)))
+      (list 'cons
+            (common-shape (part-shape 'car a) (part-shape 'car b))
+            (common-items (part-shape 'cdr a) (part-shape 'cdr b)))
+      (common-shape a b)))
 
 (define (pair-shape? shape) (or (form? 'cons shape) (and (constant? shape) (pair? (cadr shape)))))
 
