@@ -13,6 +13,9 @@ use crate::options::MachineOptions;
 /// What a command prints between the things that it gives.
 const SEPARATOR: &str = "\n;;;;\n";
 
+/// What a program needs in order to call the specialiser's library and `print-program`.
+const SURROUNDINGS: &str = "(include \"library.scm\" \"common.scm\" \"print.scm\")";
+
 /// Runs a command that gives a list, and has the first `data` items written and the rest printed as programs.
 fn parts_from(
     command: &str,
@@ -28,8 +31,8 @@ fn parts_from(
 
 /// The cycles that `call` takes among some definitions, and its value as `print` prints it.
 fn timed(definitions: &str, call: &str, print: &str, options: &mut MachineOptions) -> Result<(u64, String), Failure> {
-    let printed = Job(format!("{definitions}\n(include \"timing.scm\")\n(print-timed (lambda () {call}) {print})\n"));
-    let printed = printed.run(options)?;
+    let text = format!("{definitions}\n(include \"timing.scm\")\n(print-timed (lambda () {call}) {print})\n");
+    let printed = Job::new(text).run(options)?;
     let (cycles, value) = printed.split_once('\n').unwrap_or_default();
     Ok((cycles.parse().unwrap_or_default(), value.to_owned()))
 }
@@ -42,6 +45,17 @@ fn keep_in(folder: Option<&Path>, name: &str, text: &str) -> Result<(), Failure>
 
 fn entry_of(program: &str) -> &str {
     program.trim_start_matches("(define (").split([' ', ')', '\n']).next().unwrap_or_default()
+}
+
+/// The printing is a run of its own, because the generator may define any name.
+pub fn apply(inputs: &Inputs, options: &mut MachineOptions) -> Result<String, Failure> {
+    let (generator, call) = (&inputs.0[0], &inputs.0[1].text);
+    let text = format!("{}\n(write {call}\n)\n", generator.text);
+    let program = Job { name: generator.name.clone(), text }.run(options)?;
+    if !program.starts_with("((define ") {
+        return Err(Failure::new(Status::Faulted, format!("{call} does not give a list of definitions")));
+    }
+    Job::new(format!("{SURROUNDINGS}\n(print-program '{program})\n")).run(options)
 }
 
 pub fn tower(inputs: &Inputs, options: &mut MachineOptions, keep: Option<&Path>) -> Result<String, Failure> {
@@ -68,7 +82,6 @@ pub fn tower(inputs: &Inputs, options: &mut MachineOptions, keep: Option<&Path>)
 }
 
 pub fn projections(inputs: &Inputs, options: &mut MachineOptions, keep: Option<&Path>) -> Result<String, Failure> {
-    const SURROUNDINGS: &str = "(include \"library.scm\" \"common.scm\" \"print.scm\")";
     let parts = parts_from("stage-projections", 3, inputs, &["library", "specialiser"], options)?;
     let (program, early, specialiser) = (&parts[0], &parts[1], &parts[2]);
     let constants = format!("(define program '{program}) (define early '{early}) (define specialiser '{specialiser})");

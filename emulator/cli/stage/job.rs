@@ -3,7 +3,6 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use b6700_host::Input;
 use b6700_inspect::Speaker;
 use b6700_os::{LoadError, STAGE_SOURCES};
 use b6700_scheme::{Datum, DatumKind, read};
@@ -20,7 +19,7 @@ use crate::session::{Console, Session, State};
 pub const USUAL_CYCLE_LIMIT: u64 = 10_000_000_000;
 
 /// The user's program, and then each argument of the command. All are known to be well bracketed.
-pub struct Inputs(Vec<Source>);
+pub struct Inputs(pub Vec<Source>);
 
 impl Inputs {
     pub fn read(path: &Path, arguments: &[&str]) -> Result<Inputs, Failure> {
@@ -78,17 +77,24 @@ fn span_at(items: &[Datum], place: &[usize]) -> Option<Span> {
     span
 }
 
-/// The text of a program.
-pub struct Job(pub String);
+/// A program, and the name by which a fault will refer to it.
+pub struct Job {
+    pub name: String,
+    pub text: String,
+}
 
 impl Job {
+    pub fn new(text: String) -> Job {
+        Job { name: "stage.scm".to_owned(), text }
+    }
+
     /// A program that evaluates `expression` among the transformers, which can see the files `texts` as data.
     pub fn command(expression: &str, inputs: &Inputs, texts: &[&str]) -> Job {
         let mut program = String::from("(include \"commands.scm\" \"report.scm\")\n(define (text-of name) (case name\n");
         for name in texts {
             let _ = writeln!(program, "(({name}) '({}))", shipped_text(&format!("{name}.scm")));
         }
-        Job(format!("{program}(else '())))\n{}{expression}\n", inputs.as_definition()))
+        Job::new(format!("{program}(else '())))\n{}{expression}\n", inputs.as_definition()))
     }
 
     /// What it prints. `--stats` is written if it has not been already.
@@ -114,7 +120,7 @@ impl Job {
         options: &mut MachineOptions,
         judge: impl FnOnce(String) -> Result<String, Failure>,
     ) -> Result<String, Failure> {
-        let mut session = options.start_text("stage.scm", &self.0, &STAGE_SOURCES)?;
+        let mut session = options.start_scheme(&self.name, &self.text, &STAGE_SOURCES)?;
         session.progress = Progress::on_stderr();
         let answer = printed_by(&mut session).and_then(judge);
         session.progress.withdraw();
@@ -144,7 +150,7 @@ fn printed_by(session: &mut Session) -> Result<String, Failure> {
         let state = session.run_until(session.end_of_slice(), &mut console);
         match state.map_err(|failure| Failure::new(failure.status, String::from_utf8_lossy(&console.faults)).and(failure))? {
             State::Running => {}
-            State::NeedsInput(unit) => session.runner.give(Input::EndOfInput(unit)),
+            State::NeedsInput(unit) => session.runner.answer(unit),
             State::Idle => return Err(Failure::new(Status::Faulted, "the MCP idles, and nothing will ever wake it")),
             State::Finished => return Ok(String::from_utf8_lossy(&console.printed).into_owned()),
         }

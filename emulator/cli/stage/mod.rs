@@ -1,7 +1,7 @@
 //! `stage`: the program transformers.
 //!
 //! They are Scheme programs, in `os/stage/`, and they run on the machine. This side only hands them their arguments as
-//! constants (`job.rs`) and prints what they print. Two commands also run and time what comes back (`experiments.rs`).
+//! constants (`job.rs`) and prints what they print. Three commands run what has been made (`experiments.rs`).
 
 mod experiments;
 mod job;
@@ -15,7 +15,8 @@ use crate::failure::Failure;
 use crate::files;
 use crate::options::MachineOptions;
 
-pub const EXAMPLE: &str = "Example:\n  b6700 examples staging && b6700 stage specialise staging/power.scm \"(power 5 x)\"";
+pub const EXAMPLE: &str =
+    "Example:\n  b6700 examples stage && b6700 stage specialise stage/examples/powers.scm \"(power 5 x)\"";
 
 #[derive(Args)]
 pub struct Arguments {
@@ -65,6 +66,13 @@ enum Command {
         /// How to do it
         #[arg(long, value_enum, default_value_t = Method::Degenerate)]
         method: Method,
+    },
+    /// Run a generating extension on its early inputs, and print the program that it gives
+    Apply {
+        #[command(flatten)]
+        common: Common,
+        /// A call of the generator, such as '(gen 5)'
+        call: String,
     },
     /// Carry out the three Futamura projections, and check that they agree
     Projections {
@@ -134,6 +142,7 @@ pub fn stage(arguments: Arguments) -> Result<(), Failure> {
             };
             common.transform("regenerate", &[&old, &new, method], texts)
         }
+        Command::Apply { common, call } => common.deliver(&[&call], experiments::apply),
         Command::Projections { common, configuration, keep } => {
             common.deliver(&[&configuration], |inputs, options| experiments::projections(inputs, options, keep.as_deref()))
         }
