@@ -42,6 +42,13 @@ include "closure.mc"
 include "nest.mc"
 include "long_integer.mc"
 include "kind.mc"
+include "heap.mc"
+include "object.mc"
+include "coroutine.mc"
+include "unwind.mc"
+include "datum.mc"
+include "exactness.mc"
+include "lambda.mc"
 
 % What the operators share.
 include "adjust.mc"

@@ -1,7 +1,7 @@
 //! Calls: of procedures, of operators, of the MCP, and as new tasks.
 
 use b6700_object::Operand;
-use b6700_tree::{Call, Callee, Fetch, TaskStart};
+use b6700_tree::{Call, Callee, Fetch, TaskStart, VirtualCall};
 
 use crate::operators::Op::*;
 use crate::{Lifetime, Lowering};
@@ -13,16 +13,32 @@ impl<'t> Lowering<'t> {
             let (cell, inline) = (self.cell(operator), inline.iter().map(|&number| Operand::Number(number)));
             return self.emit_couple(cell, &inline.collect::<Vec<_>>());
         }
+        self.begin_call(call);
+        match &call.callee {
+            Callee::Method(procedure, _) => self.enter_method(procedure),
+            Callee::New(class, Some(_)) => self.enter_method(&self.hierarchy.class(*class).symbol),
+            Callee::Virtual(call) => self.enter_virtual(call),
+            Callee::Closure(_) => self.emit(CALL),
+            _ => self.emit(ENTR),
+        }
+    }
+
+    /// Pushes the mark, what is to be entered, and the actual parameters.
+    pub(crate) fn begin_call(&mut self, call: &'t Call) {
         self.emit(if call.gives_double { MKSD } else { MKST });
         match &call.callee {
             Callee::Procedure(symbol) | Callee::Formal(symbol) | Callee::Operator(symbol, _) => {
                 self.fetch(symbol, Fetch::Address);
             }
-            Callee::Computed(procedure) => self.expression(procedure),
+            Callee::Computed(first)
+            | Callee::Closure(first)
+            | Callee::Method(_, first)
+            | Callee::Virtual(VirtualCall { object: first, .. })
+            | Callee::New(_, Some(first)) => self.expression(first),
+            Callee::New(class, None) => self.fetch(&self.hierarchy.class(*class).symbol, Fetch::Address),
             Callee::System(name) => self.name_system_procedure(name),
         }
         self.actuals(call, Lifetime::Statement);
-        self.emit(ENTR);
     }
 
     fn actuals(&mut self, call: &'t Call, lifetime: Lifetime) {
@@ -41,6 +57,8 @@ impl<'t> Lowering<'t> {
                 self.name_system_procedure(name);
                 self.emit(STFF);
             }
+            Callee::Closure(_) => unreachable!("no task starts in a closure on the heap"),
+            Callee::Method(..) | Callee::Virtual(_) | Callee::New(..) => unreachable!("no task runs in an object"),
         }
         self.actuals(call, Lifetime::Frame);
         let gives_result = matches!(call.callee, Callee::Formal(_) | Callee::Computed(_));
@@ -58,6 +76,13 @@ impl<'t> Lowering<'t> {
     pub(crate) fn begin_system_call(&mut self, name: &str) {
         self.emit(MKST);
         self.name_system_procedure(name);
+    }
+
+    /// The same, when its first two parameters are on the stack already. The mark and the name go under them.
+    pub(crate) fn begin_system_call_beneath_two(&mut self, name: &str) {
+        self.emit(IMKS);
+        self.name_system_procedure(name);
+        self.emit(RSDN);
     }
 
     pub(crate) fn name_system_procedure(&mut self, name: &str) {

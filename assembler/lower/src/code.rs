@@ -225,7 +225,7 @@ impl Lowering<'_> {
     /// As [`Lowering::at`], and a debugger's step stops at the next instruction.
     pub(crate) fn mark(&mut self, span: Span) {
         self.at(span);
-        self.code().starts_statement = true;
+        self.code().starts_statement = !self.sources[usize::from(span.file)].is_stepped_over();
     }
 
     pub(crate) fn emit(&mut self, operator: Op) {
@@ -330,7 +330,9 @@ impl Lowering<'_> {
     /// Whether control can pass from the last instruction to the next.
     pub(crate) fn falls_through(&mut self) -> bool {
         let last = self.code().items.last().map(|item| &item.step);
-        !last.is_some_and(|step| step.leaves() || matches!(step, Step::Branch(When::Always, _) | Step::Case(_)))
+        !last.is_some_and(|step| {
+            step.leaves() || matches!(step, Step::Branch(When::Always, _) | Step::Case(_) | Step::Operator(TAIL, _))
+        })
     }
 
     /// Ends one of several alternatives by a branch to where they meet. That label is made when first needed.

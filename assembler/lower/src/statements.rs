@@ -22,7 +22,10 @@ impl<'t> Lowering<'t> {
         statement.labels.iter().for_each(|label| self.place_declared(label));
         self.routine(self.frame).release_shared_cells();
         // A debugger steps to the statements inside these, and not to the whole.
-        if !matches!(statement.kind, StatementKind::Empty | StatementKind::Compound(_) | StatementKind::DoUntil(..)) {
+        if !matches!(
+            statement.kind,
+            StatementKind::Empty | StatementKind::Compound(_) | StatementKind::DoUntil(..) | StatementKind::Inner
+        ) {
             self.mark(statement.span);
         }
         deeper(|| match &statement.kind {
@@ -31,6 +34,11 @@ impl<'t> Lowering<'t> {
             StatementKind::Call { call, discards } => {
                 self.expression(call);
                 self.emit_all(if *discards { &[DLET] } else { &[] });
+            }
+            StatementKind::Bind(bindings) => self.bind_cells(bindings),
+            StatementKind::TailCall(call) => {
+                self.begin_call(call);
+                self.emit(TAIL);
             }
             StatementKind::Goto { label, out_of_range } => self.go_to(label, *out_of_range),
             StatementKind::Compound(statements) => self.statements(statements, then),
@@ -46,6 +54,9 @@ impl<'t> Lowering<'t> {
             StatementKind::Repeat { count, body } => self.repeat_statement(count, body),
             StatementKind::StartTask(start) => self.start_task(start),
             StatementKind::Replace(replacement) => self.replacement(replacement),
+            StatementKind::Inner => self.inner(),
+            StatementKind::Try(statement) => self.try_statement(statement),
+            StatementKind::Throw(throw) => self.throw(throw),
             StatementKind::Instruction { .. } => unreachable!("only a guest's body has instructions"),
         });
     }
@@ -62,9 +73,32 @@ impl<'t> Lowering<'t> {
         if operations.is_empty() && matches!(first.kind, ExpressionKind::Logical(value) if value == sense) {
             return self.branch(When::Always, label);
         }
+        if let ([], ExpressionKind::ShortCircuit(decisive, conditions)) = (operations, &first.kind) {
+            return deeper(|| self.short_circuit(*decisive, conditions, sense, label));
+        }
         self.expression(first);
         operations.iter().for_each(|operation| self.operation(operation));
         self.branch(if sense { When::True } else { When::False }, label);
+    }
+
+    /// Branches to `label` if the result is `sense`, which it is as soon as a condition is `decisive`.
+    fn short_circuit(&mut self, decisive: bool, conditions: &'t [Expression], sense: bool, label: Label) {
+        let decided = if decisive == sense { label } else { self.builder.label() };
+        let (last, earlier) = conditions.split_last().expect("there is a condition");
+        earlier.iter().for_each(|condition| self.branch_if(condition, decisive, decided));
+        self.branch_if(last, sense, label);
+        self.place_join((decisive != sense).then_some(decided));
+    }
+
+    /// Pushes the value of a condition that is evaluated by branches.
+    pub(crate) fn truth_by_branching(&mut self, condition: &'t Expression) {
+        let [fails, done] = self.labels();
+        self.branch_if(condition, false, fails);
+        self.emit(ONE);
+        self.branch(When::Always, done);
+        self.place(fails);
+        self.emit(ZERO);
+        self.place(done);
     }
 
     fn if_statement(&mut self, arms: &'t [(Condition, Statement)], otherwise: Option<&'t Statement>, then: Then) {

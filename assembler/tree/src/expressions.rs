@@ -11,7 +11,10 @@ use b6700_microcode::word::Word;
 use b6700_source::Span;
 use serde::Serialize;
 
-use crate::{Assignment, Parameter, Primitive, Procedure, Symbol, as_number, as_text};
+use crate::{
+    Assignment, Attribute, AttributeFetch, ClassId, Closure, Parameter, Primitive, Procedure, Shape, Statement, Symbol,
+    VirtualCall, as_number, as_text,
+};
 
 #[derive(Serialize)]
 pub struct Expression {
@@ -41,6 +44,12 @@ pub enum Type {
     Task,
     Pointer,
     Closure,
+    Character,
+    Text,
+    /// A reference to an object that is in this class, or none.
+    Object(ClassId),
+    /// The reference to no object.
+    None,
     /// Anything that leads to something else: a label, a string, an array, or a parameter called by name.
     Reference,
     /// Whatever an actual parameter turns out to be.
@@ -63,6 +72,10 @@ pub enum ExpressionKind {
         at: Option<Span>,
     },
     Element(Rc<Element>, ElementFetch),
+    Attribute(Rc<Attribute>, AttributeFetch),
+    /// The object of this class, or of a subclass, whose text this is.
+    This(ClassId),
+    Shape(Shape),
     /// The row or rows that an array's first subscript chooses from.
     Rows(Symbol),
     /// What lies under some first subscripts of an array, as an array with so many dimensions.
@@ -94,6 +107,14 @@ pub enum ExpressionKind {
     Anonymous(Box<Procedure>),
     /// A reference to an adapter that lasts as long as the procedure's own environment, to make a closure of.
     LastingAdapter(Rc<Adapter>, #[serde(skip)] Span),
+
+    /// The word in a cell. It is a fault if that is still the closure of no procedure.
+    Defined(Symbol, #[serde(skip)] Span),
+    Closure(Closure),
+    /// Some statements, and then a value. No go to may enter or leave them.
+    Sequence(Vec<Statement>, Box<Expression>),
+    /// Conditions that are evaluated until one has this value. That is then the result, and otherwise its opposite is.
+    ShortCircuit(bool, Vec<Expression>),
 
     /// A kind of actual parameter, as an operand.
     Kind(ActualKind),
@@ -143,6 +164,8 @@ pub enum ElementFetch {
 #[derive(Serialize)]
 pub struct Element {
     pub array: Symbol,
+    /// The object whose attribute the array is, unless that is among the frames around this text.
+    pub object: Option<Expression>,
     pub access: ArrayAccess,
     pub subscripts: Vec<Subscript>,
     /// Whether the subscripts may be evaluated in any order.
@@ -198,8 +221,15 @@ pub enum Callee {
     Procedure(Symbol),
     /// A formal procedure. It takes every parameter by name, and always gives a result.
     Formal(Symbol),
+    /// A procedure that a class declares, with the object that it is to run in.
+    Method(Symbol, Expression),
+    Virtual(VirtualCall),
+    /// A new object. If its class is declared by another class, it belongs to this object of that.
+    New(ClassId, Option<Expression>),
     /// An opened closure, which is called as a formal procedure is.
     Computed(Expression),
+    /// A value that must be a [`Closure`], and must take as many parameters as it is given.
+    Closure(Expression),
     /// An operator, with the numbers that follow it in the code.
     Operator(Symbol, Vec<u16>),
     /// The MCP's procedure of this name, whatever the program has declared.
@@ -249,6 +279,9 @@ impl From<ValueType> for Type {
             ValueType::Double => Type::Double,
             ValueType::Pointer => Type::Pointer,
             ValueType::Closure => Type::Closure,
+            ValueType::Character => Type::Character,
+            ValueType::Text => Type::Text,
+            ValueType::Object => Type::Object(ClassId::ANY),
         }
     }
 }

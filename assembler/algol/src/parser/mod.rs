@@ -11,12 +11,14 @@ mod input;
 mod machines;
 mod pointers;
 mod recovery;
+mod simula;
 mod statements;
 
 use b6700_source::{Diagnostic, Span};
 
 pub use self::input::Context;
 use self::input::{Parsed, Tokens, expect};
+pub use self::simula::module;
 use crate::syntax::{Block, Declaration, Statement, StatementKind};
 use crate::token::{Kind, Symbol};
 
