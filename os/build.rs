@@ -23,6 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=programs");
     println!("cargo::rerun-if-changed=machines");
     println!("cargo::rerun-if-changed=scheme");
+    println!("cargo::rerun-if-changed=stage");
 
     let main = "mcp/mcp.alg";
     let environment = Environment::for_system(Firmware::standard().operators());

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use b6700_os::{Example, MCP_SOURCES};
+use b6700_os::{Example, MCP_SOURCES, STAGE_SOURCES};
 use b6700_source::display::clip;
 use b6700_source::nearest;
 use clap::Args;
@@ -58,6 +58,7 @@ fn items() -> Vec<Item> {
     let sources = [
         ("operator", "A template for an operator of your own, for --microcode", &OPERATOR),
         ("mcp", "The source of the operating system, for --os", &MCP_SOURCES),
+        ("stage", "The program transformers of `b6700 stage`, and programs to try them on", &STAGE_SOURCES),
     ];
     let sources = sources.map(|(name, summary, folder)| Item {
         heading: "Sources to change",

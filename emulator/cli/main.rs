@@ -22,6 +22,7 @@ mod pack;
 mod progress;
 mod run;
 mod session;
+mod stage;
 mod storage;
 mod study;
 
@@ -67,6 +68,9 @@ enum Command {
         after_help = "Examples:\n  b6700 profile man-or-boy\n  b6700 profile man-or-boy --format flame -o flame.svg"
     )]
     Profile(study::profile::Arguments),
+    /// Specialise, compose and stage Scheme programs, on the machine
+    #[command(after_help = stage::EXAMPLE)]
+    Stage(stage::Arguments),
     /// Grade submissions against a file of cases
     #[command(
         after_help = "Example:\n  b6700 examples lesson-5 && b6700 check lesson-5/spec.toml lesson-5/solution.alg"
@@ -108,6 +112,7 @@ fn carry_out(command: Command) -> Result<(), Failure> {
         Command::Dis(arguments) => build::dis(&arguments),
         Command::Trace(arguments) => study::trace::trace(&arguments),
         Command::Profile(arguments) => study::profile::profile(&arguments),
+        Command::Stage(arguments) => stage::stage(arguments),
         Command::Check(arguments) => check::check(&arguments),
         Command::Examples(arguments) => examples::examples(&arguments),
         Command::Completions(arguments) => manuals::completions(&arguments, Cli::command()),

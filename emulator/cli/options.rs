@@ -7,6 +7,7 @@ use std::sync::Arc;
 use b6700_host::{Configuration, Machine};
 use b6700_inspect::mcp_symbols::Variable;
 use b6700_microcode::layout::MEMORY_WORDS;
+use b6700_object::Object;
 use b6700_os::{DEFAULT_TIME_SLICE, Dialect, MIN_MEMORY_WORDS, Mode, System};
 use b6700_runner::{EngineKind, Runner, Settings, UserPack};
 use b6700_source::Files;
@@ -124,10 +125,25 @@ impl MachineOptions {
     /// Translates the programs and builds a machine to run them. If any is refused, all the reasons are given, and
     /// `--stats` is written.
     pub fn start(&self, mode: Mode, programs: &[PathBuf], access: Access) -> Result<Session, Failure> {
-        self.build(mode, programs, access).map_err(|failure| match self.write_stats(None, failure.status) {
+        self.build(mode, programs, access).map_err(|failure| self.never_began(failure))
+    }
+
+    /// The same for one Scheme program that is given as text, and includes its files from `files`.
+    pub fn start_scheme(&self, name: &str, text: &str, files: &dyn Files) -> Result<Session, Failure> {
+        let name = if name.ends_with(".scm") { name.to_owned() } else { format!("{name}.scm") };
+        let started = self.system.load().and_then(|system| {
+            let object = system.translate(&name, text.as_bytes(), files)?;
+            self.boot(system, vec![object], Mode::Run, self.access())
+        });
+        started.map_err(|failure| self.never_began(failure))
+    }
+
+    /// Writes `--stats` for a run that this failure has prevented.
+    pub fn never_began(&self, failure: Failure) -> Failure {
+        match self.write_stats(None, failure.status) {
             Ok(()) => failure,
             Err(other) => failure.and(other),
-        })
+        }
     }
 
     fn build(&self, mode: Mode, programs: &[PathBuf], access: Access) -> Result<Session, Failure> {
@@ -142,6 +158,10 @@ impl MachineOptions {
         if let Some(failure) = failures.into_iter().reduce(Failure::and) {
             return Err(failure);
         }
+        self.boot(system, objects, mode, access)
+    }
+
+    fn boot(&self, system: System, objects: Vec<Object>, mode: Mode, access: Access) -> Result<Session, Failure> {
         let (mut pack, words) = self.disk.as_deref().map(|path| Pack::open(path, access)).transpose()?.unzip();
         pack.iter_mut().for_each(|pack| pack.power_left = self.power_cut);
         let settings = Settings {

@@ -19,5 +19,5 @@ pub use b6700_algol::{Dialect, Stage};
 
 pub use error::LoadError;
 pub use job_pack::{DEFAULT_TIME_SLICE, JobPack, Mode};
-pub use shipped::{Example, MCP_SOURCES};
+pub use shipped::{Example, MCP_SOURCES, STAGE_SOURCES};
 pub use system::{MIN_MEMORY_WORDS, System, mcp_constants};

@@ -8,6 +8,8 @@ use include_dir::{Dir, File, include_dir};
 
 /// The MCP's source, with `mcp.alg` at the top.
 pub static MCP_SOURCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/mcp");
+/// The program transformers, with `commands.scm` at the top.
+pub static STAGE_SOURCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/stage");
 pub(crate) static PROGRAMS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/programs");
 
 static MACHINES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/machines");

@@ -1,4 +1,5 @@
-;;; What a generating extension needs in order to run. `b6700 stage` copies these files into each.
+;;; The library: what a generating extension needs in order to run. Each has a copy. The regenerator
+;;; knows the work of `generate` by it, and falls back on an interpreter if the copy is changed.
 
 (include "library/syntax.scm")
 (include "library/primitives.scm")

@@ -24,11 +24,12 @@
 (define (own-program entry file)
   (needed-definitions (expand-program (cons entry (text-of file)) (library-headers) '())))
 
-;; The file, specialised to the constants in `body`, as a program that stands by itself.
+;; The file, specialised to the constants in `body`. The binary prints the library in the place of
+;; the `include`, comments and all, so that the program stands by itself.
 (define (specialise-own file name parameters body)
   (append (specialise-program (own-program `(define (own-entry ,@parameters) ,body) file)
                               (fresh-name name (append (reserved-names) (firsts (library-headers)))))
-          (text-of 'library)))
+          '((include "library.scm"))))
 
 ;; The second projection: the specialiser, specialised to a program. The inputs that were to be
 ;; static are dynamic here, and become the parameters of the generating extension.

@@ -10,7 +10,7 @@ fn work_through(number: u32) {
     assert_page_is_true(&page, &folder);
 
     // A solution is a file, or a change to the MCP that the page shows.
-    let suffix = ["alg", "asm", "mc"].into_iter().find(|suffix| folder.path(&format!("exercise.{suffix}")).exists());
+    let suffix = ["alg", "asm", "mc", "scm"].into_iter().find(|suffix| folder.path(&format!("exercise.{suffix}")).exists());
     let [exercise, solution] =
         ["exercise", "solution"].map(|stem| suffix.map_or("mcp".to_owned(), |suffix| format!("{stem}.{suffix}")));
     folder.b6700(&["check", "spec.toml", &exercise]).failed(1);
@@ -28,7 +28,7 @@ macro_rules! lessons {
 
 lessons! {
     the_stack = 1, one_operator = 2, the_display = 3, the_two_chains = 4, call_by_name = 5, descriptors = 6,
-    halt_load = 7, tasks = 8, your_own_operator = 9, nests = 10
+    halt_load = 7, tasks = 8, your_own_operator = 9, nests = 10, towers = 11
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
+use b6700_host::Input;
 use b6700_inspect::Speaker;
 use b6700_os::{LoadError, STAGE_SOURCES};
 use b6700_scheme::{Datum, DatumKind, read};
@@ -134,14 +135,18 @@ impl Job {
     }
 }
 
-/// A shipped file, with the text of each file that it includes in the place of that line.
+/// A shipped file, with those that it includes.
 fn shipped_text(name: &str) -> String {
-    let text = STAGE_SOURCES.get_file(name).and_then(|file| file.contents_utf8()).unwrap_or_default();
+    with_includes(STAGE_SOURCES.get_file(name).and_then(|file| file.contents_utf8()).unwrap_or_default())
+}
+
+/// Puts the text of a shipped file in the place of each line that includes one.
+pub fn with_includes(text: &str) -> String {
     let expanded = |line: &str| match line.strip_prefix("(include \"").and_then(|rest| rest.strip_suffix("\")")) {
-        Some(included) => shipped_text(included),
+        Some(included) => format!("{}\n\n", shipped_text(included).trim_end()),
         None => format!("{line}\n"),
     };
-    text.lines().map(expanded).collect()
+    text.lines().map(expanded).collect::<String>().trim_end().to_owned() + "\n"
 }
 
 fn printed_by(session: &mut Session) -> Result<String, Failure> {
@@ -150,7 +155,7 @@ fn printed_by(session: &mut Session) -> Result<String, Failure> {
         let state = session.run_until(session.end_of_slice(), &mut console);
         match state.map_err(|failure| Failure::new(failure.status, String::from_utf8_lossy(&console.faults)).and(failure))? {
             State::Running => {}
-            State::NeedsInput(unit) => session.runner.answer(unit),
+            State::NeedsInput(unit) => session.runner.supply([Input::EndOfInput(unit)]),
             State::Idle => return Err(Failure::new(Status::Faulted, "the MCP idles, and nothing will ever wake it")),
             State::Finished => return Ok(String::from_utf8_lossy(&console.printed).into_owned()),
         }

@@ -154,7 +154,8 @@ pub fn stage(arguments: Arguments) -> Result<(), Failure> {
 impl Common {
     fn transform(self, command: &str, arguments: &[&str], texts: &[&str]) -> Result<(), Failure> {
         self.deliver(arguments, |inputs, options| {
-            Job::command(&format!("(print-program (apply {command} arguments))"), inputs, texts).answer(inputs, options)
+            let job = Job::command(&format!("(print-program (apply {command} arguments))"), inputs, texts);
+            Ok(job::with_includes(&job.answer(inputs, options)?))
         })
     }
 
