@@ -16,7 +16,7 @@
 ;;;   (error s ...)                      (lift s)
 ;;;   (if s s s)                         (choose s d d)
 ;;;   (let ((x s) ...) s)                (bind ((x s) ...) d ((x d) ...))
-;;;   (call piece)                       (unfold piece), (memo piece)
+;;;   (call piece cost)                  (unfold piece cost), (memo piece)
 ;;;
 ;;; A piece takes its parameters from the variables of the same names where it is called, so a
 ;;; `let` or a `bind` around the call passes the arguments.
@@ -25,26 +25,32 @@
 (define late-primitives '(list->vector / expt sqrt))
 
 ;; `early` names the static parameters of the entry, and `generalised` lists (function variable)
-;; for variables that are to be dynamic even where they could be static.
+;; for variables that are to be dynamic even where they could be static. An item (function) says
+;; that no call of it is to be evaluated.
 (define (annotate program early generalised)
   (let* ((pieces (annotate-once program early generalised))
          (flows (static-flows pieces))
          (more (needless-growth pieces flows)))
     (if (all (lambda (variable) (member variable generalised)) more)
-        (map (lambda (piece) (append piece (list (suspects piece flows)))) pieces)
+        (map (lambda (piece)
+               (list (car piece) (piece-kind piece) (piece-label piece) (piece-dynamics piece)
+                     (with-costs (piece-body piece) 0) (suspects piece flows)))
+             pieces)
         (annotate program early (append more generalised)))))
 
 ;; The operators whose result is dynamic whatever their operands: the late primitives, functions
 ;; that are defined elsewhere, and functions that may call either.
-(define (late-operators program)
+(define (late-operators program generalised)
   (let* ((graph (call-graph program))
          (known (append '(quote if let error) (unary-primitives) (binary-primitives)))
          (used (union (gather cdr graph) '())))
-    (reachable (append late-primitives (difference (difference used known) (firsts program)))
+    (reachable (append late-primitives
+                       (firsts (keep (lambda (item) (null? (cdr item))) generalised))
+                       (difference (difference used known) (firsts program)))
                (lambda (callee) (firsts (keep (lambda (row) (memq callee (cdr row))) graph))))))
 
 (define (annotate-once program early generalised)
-  (define late (late-operators program))
+  (define late (late-operators program generalised))
   (define names '())
   (define divisions '())
   (define pieces '())

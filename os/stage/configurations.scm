@@ -26,7 +26,7 @@
 
 ;; The name for the entry of a new program.
 (define (title-of configuration)
-  (if (memq (car configuration) (reserved-names)) 'main (car configuration)))
+  (if (reserved? (car configuration)) 'main (car configuration)))
 
 (define (staging-name staging) (caar staging))
 (define (staging-early staging) (cdar staging))

@@ -22,10 +22,15 @@
     (cdaar cdr caar) (cadddr car cdddr) (cddddr cdr cdddr) (caddar car cddar) (cadadr car cdadr)))
 
 ;; The names that a new program may need with their usual meaning.
-(define (reserved-names)
-  (append '(quote quasiquote unquote unquote-splicing define lambda if cond case else => and or
-            when unless begin let let* letrec do list vector error)
-          (firsts (selectors)) (unary-primitives) (binary-primitives)))
+(define (keywords)
+  '(quote quasiquote unquote unquote-splicing define lambda if cond case else => and or when unless
+    begin let let* letrec do list vector error include))
+
+(define (reserved-names) (append (keywords) (firsts (selectors)) (unary-primitives) (binary-primitives)))
+
+(define (reserved? name)
+  (or (memq name (keywords)) (assq name (selectors))
+      (memq name (unary-primitives)) (memq name (binary-primitives))))
 
 ;;; A scope holds the definition being read, the names in use, and what each name of the source
 ;;; means: (name variable new-name), (name constant code) or (name function new-name arity extras).
@@ -130,7 +135,7 @@
 (define (expand-name name scope)
   (let ((meaning (meaning-of name scope)))
     (cond ((and meaning (not (eq? (cadr meaning) 'function))) (caddr meaning))
-          ((or meaning (memq name (reserved-names)))
+          ((or meaning (reserved? name))
            (reject name scope (about name "is used as a value, but the subset is first-order")))
           (else (reject name scope (about name "is not defined"))))))
 
@@ -290,7 +295,9 @@
            (chain op (expand (cadr e) scope) (expand-each (cddr e) scope)))
           ((and (< count 2) (memq op (if (= count 0) '(+ *) '(+ - * /))))
            (chain op (if (memq op '(+ -)) ''0 ''1) (expand-each (cdr e) scope)))
-          ((memq op (reserved-names)) (wrong-count e scope))
+          ((memq op '(include unquote unquote-splicing else =>))
+           (reject e scope (about op "is outside the subset here")))
+          ((reserved? op) (wrong-count e scope))
           (else (reject e scope (about op "is neither defined nor a primitive of the subset"))))))
 
 (define (select op operand)

@@ -94,3 +94,23 @@
   (let ((computing (keep (lambda (name) (pair? (node-computed (node-of (car piece) name flows))))
                          (piece-statics piece))))
     (if (null? computing) (piece-statics piece) computing)))
+
+;; Gives each call its cost against the depth limit: 1, and 32 for each frame that the specialiser
+;; has on its stack for the expressions around the call. The limit then comes before the stack's.
+(define (with-costs e frames)
+  (define (each es frames)
+    (if (null? es) '() (cons (with-costs (car es) frames) (each (cdr es) (+ frames 1)))))
+  (define (bindings pairs frames) (pair-up (firsts pairs) (each (seconds pairs) frames)))
+  (if (pair? e)
+      (case (car e)
+        ((call unfold) (list (car e) (cadr e) (+ 1 (* 32 frames))))
+        ((unary binary code) (cons (car e) (cons (cadr e) (each (cddr e) (+ frames 2)))))
+        ((lift error) (cons (car e) (each (cdr e) (+ frames 2))))
+        ((if choose) (list (car e) (with-costs (cadr e) (+ frames 1))
+                           (with-costs (caddr e) frames) (with-costs (cadddr e) frames)))
+        ((let) (list 'let (bindings (cadr e) (+ frames 2)) (with-costs (caddr e) frames)))
+        ((bind) (let ((inside (+ frames 1 (length (cadr e)))))
+                  (list 'bind (bindings (cadr e) (+ frames 2)) (with-costs (caddr e) inside)
+                        (bindings (cadddr e) (+ inside 1)))))
+        (else e))
+      e))

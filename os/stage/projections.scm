@@ -8,15 +8,32 @@
     (cons `(,(car entry) memo (,(car entry) ,title ,@(piece-statics entry)) ,@(cdddr entry))
           (cdr pieces))))
 
-;; A variable that takes too many values is made dynamic, and we begin again.
+;; A generating extension can only stop at a limit, but we have the source, and can make the
+;; variable that grows dynamic and begin again.
 (define (specialise-program program title)
   (let again ((generalised '()))
+    (set! too-deep-in '())
     (let* ((work (make-all-versions (with-title title (annotate program '() generalised)) '()))
            (runaway (work-runaway work))
-           (variable (and runaway (list (car runaway) (cadr runaway)))))
-      (if (and variable (not (member variable generalised)))
-          (again (cons variable generalised))
-          (finish work)))))
+           (culprits (if runaway
+                         (cons (list (car runaway) (cadr runaway)) too-deep-in)
+                         too-deep-in)))
+      (cond ((all (lambda (culprit) (member culprit generalised)) culprits)
+             (when (pair? too-deep-in) (stop-growth (caar too-deep-in) "nests too deeply" '()))
+             (finish work))
+            (else (again (append culprits generalised)))))))
+
+;; There are no exceptions by which to leave a deep unfolding, so two of the library's functions
+;; are replaced. Once one call has been too deep all are, and the rest of the work is soon done.
+(define too-deep-in '())
+
+(set! too-deep? (lambda (depth) (or (< depth 0) (pair? too-deep-in))))
+
+(set! stop-unfolding
+      (lambda (function names statics)
+        (when (null? too-deep-in)
+          (set! too-deep-in (cons (list function) (map (lambda (x) (list function x)) names))))
+        (fault ''#f)))
 
 (define (library-headers) (seconds (text-of 'library)))
 

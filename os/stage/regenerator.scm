@@ -9,8 +9,8 @@
 (define (regenerate forms old new method)
   (check-staging old)
   (check-inputs new (staging-inputs old))
-  (let* ((library (text-of 'library))
-         (made-by-generate (all (lambda (form) (member form forms)) library)))
+  (let* ((own (without-library forms))
+         (made-by-generate (and own #t)))
     (case method
       ((wrap) (wrap-generator forms old new))
       ((compose)
@@ -18,15 +18,21 @@
          (refuse old #f "the composer cannot see through a generator that `generate` made"))
        (regenerate-by-composer forms old new))
       (else
-       (let* ((core (if made-by-generate
-                        (expand-generator (keep (lambda (form) (not (member form library))) forms)
-                                          (library-headers) '() old)
-                        (expand-generator forms '() '() old)))
+       (let* ((core (expand-generator (or own forms) (if own (library-headers) '()) '() old))
               (whole (degenerate core (length (staging-late old)) made-by-generate)))
          (if whole
              (generating-extension whole (cons (defined-name (car whole)) (staging-inputs old)) new
                                    (old-title))
              (wrap-generator forms old new)))))))
+
+;; The other forms, if these include the library just as `generate` wrote it; or else #f.
+(define (without-library forms)
+  (let ((library (text-of 'library)))
+    (let skip ((forms forms) (expected library) (own '()))
+      (cond ((null? expected) (append (reverse own) forms))
+            ((null? forms) #f)
+            ((equal? (car forms) (car expected)) (skip (cdr forms) (cdr expected) own))
+            (else (skip (cdr forms) expected (cons (car forms) own)))))))
 
 (define (expand-generator forms external avoided staging)
   (unless (and (pair? forms) (defined-name (car forms)) (function-parts (car forms)))

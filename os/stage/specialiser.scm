@@ -60,7 +60,8 @@
                       (test (evaluate (caddr e) names statics program depth))
                       (else (evaluate (cadddr e) names statics program depth)))))
         ((let) (bind (cadr e) e names statics names statics program depth))
-        ((call) (compute (cadr e) (pick-for (cadr e) names statics program) program depth))
+        ((call) (compute (cadr e) (pick-for (cadr e) names statics program) program
+                         (deeper depth (caddr e))))
         (else (failure (evaluate-each (cdr e) names statics program depth))))))
 
 (define (evaluate-each es names statics program depth)
@@ -82,7 +83,8 @@
                           (test (reduce (caddr e) names statics program depth))
                           (else (reduce (cadddr e) names statics program depth)))))
         ((bind) (bind (cadr e) e names statics names statics program depth))
-        ((unfold) (unfold (cadr e) (pick-for (cadr e) names statics program) program depth))
+        ((unfold) (unfold (cadr e) (pick-for (cadr e) names statics program) program
+                          (deeper depth (caddr e))))
         (else (let ((piece (assq (cadr e) program)))
                 (cons (cons (piece-label piece) (pick (piece-statics piece) names statics))
                       (piece-dynamics piece)))))))
@@ -100,11 +102,16 @@
          (let* ((name (caar bindings))
                 (operand (cadr (car bindings)))
                 (value (named name (evaluate operand names statics program depth)))
-                (result (bind (cdr bindings) e names statics
-                              (cons name inner-names) (cons value inner-statics) program depth)))
-           (cond ((not (may-fault? operand)) result)
-                 ((eq? (car e) 'let) (value-after value result))
-                 (else (code-after value result)))))
+                (inner-names (cons name inner-names))
+                (inner-statics (cons value inner-statics)))
+           (cond ((not (may-fault? operand))
+                  (bind (cdr bindings) e names statics inner-names inner-statics program depth))
+                 ((eq? (car e) 'bind)
+                  (code-after value (bind (cdr bindings) e names statics inner-names inner-statics
+                                          program depth)))
+                 ((fault? value) value)
+                 (else (bind (cdr bindings) e names statics inner-names inner-statics
+                             program depth)))))
         ((eq? (car e) 'let) (evaluate (caddr e) inner-names inner-statics program depth))
         ((null? (cadddr e)) (reduce (caddr e) inner-names inner-statics program depth))
         (else (list 'let
@@ -124,13 +131,13 @@
   (if (too-deep? depth)
       (stop (assq name program) statics)
       (let ((piece (assq name program)))
-        (evaluate (piece-body piece) (piece-statics piece) statics program (deeper depth)))))
+        (evaluate (piece-body piece) (piece-statics piece) statics program depth))))
 
 (define (unfold name statics program depth)
   (if (too-deep? depth)
       (stop (assq name program) statics)
       (let ((piece (assq name program)))
-        (reduce (piece-body piece) (piece-statics piece) statics program (deeper depth)))))
+        (reduce (piece-body piece) (piece-statics piece) statics program depth))))
 
 (define (stop piece statics)
   (stop-unfolding (piece-function piece) (piece-suspects piece)

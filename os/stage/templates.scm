@@ -93,7 +93,7 @@
          (names (and parts (map (lambda (part) (symbol-made-by part frame)) parts))))
     (and names (all free-name? names) names)))
 
-(define (free-name? name) (and name (not (memq name (reserved-names)))))
+(define (free-name? name) (and name (not (reserved? name))))
 
 ;;; The translation.
 
@@ -127,7 +127,7 @@
       (and (unplaced? e) (translate (binding-of e frame) mode facts frame))
       (case (car e)
         ((let) (translate (caddr e) mode facts frame))
-        ((value-after code-after) (after (cadr e) (caddr e)))
+        ((code-after) (after (cadr e) (caddr e)))
         ((if) (cond ((form? 'fault? (cadr e)) (after (cadr (cadr e)) (cadddr e)))
                     ((form? 'too-deep? (cadr e)) (translate (cadddr e) mode facts frame))
                     (else #f)))
@@ -164,7 +164,7 @@
   (and (found? 'made-by-generate)
        (if (symbol? e)
            (or (eq? (class-of e frame) 'depth) (depth? (binding-of e frame) frame))
-           (or (form? 'depth-limit e) (form? 'deeper e)))))
+           (and (pair? e) (memq (car e) '(depth-limit deeper))))))
 
 (define (translate-value e facts frame)
   (cond ((symbol? e) (if (memq (class-of e frame) '(code depth)) (lose!) e))

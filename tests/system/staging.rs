@@ -147,11 +147,20 @@ fn what_would_not_end_is_generalised_or_stopped_with_the_argument_that_grows() {
 
     let generator = stage(tested, &["generate", "(walk n x)", "((gen n) x)"]).ok();
     let report = evaluate(&generator, "(gen 0)").failed(1);
-    assert!(report.contains("`walk` needs more versions than the limit of 500; its argument `n`"), "{report}");
+    assert!(report.contains("`walk` passes the limit of 500 versions; its argument `n`"), "{report}");
 
     let power = "(define (power n x) (if (= n 0) 1 (* x (power (- n 1) x))))";
-    let report = stage(power, &["specialise", "(power -1 x)"]).failed(4);
-    assert!(report.contains("`power` nests its calls deeper than the limit of") && report.contains("`n`"), "{report}");
+    assert_eq!(value_of(&stage(power, &["specialise", "(power 3000 x)"]).ok(), &["-1"]).ok(), "1");
+    let generator = stage(power, &["generate", "(power n x)", "((gen n) x)"]).ok();
+    assert_eq!(value_of(&generated_by(&generator, &["495"]), &["-1"]).ok(), "-1");
+    let report = evaluate(&generator, "(gen -1)").failed(1);
+    assert!(report.contains("`power` passes the depth limit of 100,000") && report.contains("`n`"), "{report}");
+
+    let endless = "(define (f n x) (if (= x 0) 7 (fib n))) (define (fib n) (if (= n 0) 1 (+ (fib (- n 1)) (fib (- n 2)))))";
+    assert_eq!(value_of(&stage(endless, &["specialise", "(f -1 x)"]).ok(), &["0"]).ok(), "7");
+
+    let long = "(define (f n x) (+ x (total n 0))) (define (total n sum) (if (= n 0) sum (total (- n 1) (+ sum n))))";
+    assert_eq!(stage(long, &["specialise", "(f 2000 x)"]).ok(), "(define (f x) (+ x 2001000))\n");
 }
 
 #[test]

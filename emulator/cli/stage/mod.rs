@@ -8,7 +8,7 @@ mod job;
 
 use std::path::PathBuf;
 
-use clap::{Args, Subcommand, ValueEnum, value_parser};
+use clap::{Arg, Args, Subcommand, ValueEnum, value_parser};
 
 use self::job::{Inputs, Job};
 use crate::failure::Failure;
@@ -27,6 +27,7 @@ pub struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Do the part of a program's work that needs only the inputs given
+    #[command(mut_arg("engine", stepping))]
     Specialise {
         #[command(flatten)]
         common: Common,
@@ -37,6 +38,7 @@ enum Command {
         binding_times: bool,
     },
     /// Remove the data that one function builds only for another to take apart
+    #[command(mut_arg("engine", stepping))]
     Compose {
         #[command(flatten)]
         common: Common,
@@ -44,6 +46,7 @@ enum Command {
         configuration: String,
     },
     /// Make a generating extension: a program that takes the early inputs, and writes one that takes the late ones
+    #[command(mut_arg("engine", stepping))]
     Generate {
         #[command(flatten)]
         common: Common,
@@ -56,6 +59,7 @@ enum Command {
         binding_times: bool,
     },
     /// Change which inputs a generating extension takes early
+    #[command(mut_arg("engine", stepping))]
     Regenerate {
         #[command(flatten)]
         common: Common,
@@ -68,6 +72,7 @@ enum Command {
         method: Method,
     },
     /// Run a generating extension on its early inputs, and print the program that it gives
+    #[command(mut_arg("engine", stepping))]
     Apply {
         #[command(flatten)]
         common: Common,
@@ -97,6 +102,11 @@ enum Command {
         #[arg(long, value_name = "DIR")]
         keep: Option<PathBuf>,
     },
+}
+
+/// A transformer runs much code a few times each, so compiling it to native code takes longer than it saves.
+fn stepping(engine: Arg) -> Arg {
+    engine.default_value("step")
 }
 
 #[derive(Args)]

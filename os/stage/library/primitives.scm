@@ -13,8 +13,7 @@
 
 (define (lift-each items) (if (null? items) '() (cons (lift (car items)) (lift-each (cdr items)))))
 
-;; The result that was worked out after `earlier`, unless that is a fault.
-(define (value-after earlier value) (if (vector? earlier) earlier value))
+;; The code that was made after `earlier`, unless that is a fault.
 (define (code-after earlier code) (if (vector? earlier) (lift earlier) code))
 
 ;; What an early call of `error` gives.

@@ -44,9 +44,12 @@
 
 (define (hyphenate name text) (string->symbol (string-append (symbol->string name) "-" text)))
 
-;; The first of name, name-1, name-2, ... that is not taken.
+;; The first of name, name-1, name-2, ... that is not taken. After 9 we skip to a number that is
+;; almost sure to be free, so that a thousand variables of one name do not take a million tries.
 (define (fresh-name name taken) (if (memq name taken) (numbered-name name 1 taken) name))
 
 (define (numbered-name name n taken)
   (let ((candidate (hyphenate name (number->string n))))
-    (if (memq candidate taken) (numbered-name name (+ n 1) taken) candidate)))
+    (if (memq candidate taken)
+        (numbered-name name (if (= n 9) (+ (length taken) 1) (+ n 1)) taken)
+        candidate)))

@@ -23,8 +23,8 @@
 ;;; One round may leave a function with nothing to call, so `tidy` makes two.
 
 (define (inline-functions program)
-  (let ((calls (calls-in (bodies program) '())))
-    (inline-in-kept program (inlinable (cdr program) calls))))
+  (let ((inlined (inlinable (cdr program) (calls-in (bodies program) '()))))
+    (if (null? inlined) program (inline-in-kept program inlined))))
 
 (define (inlinable program calls)
   (cond ((null? program) '())

@@ -6,7 +6,6 @@
 ;;; number and one definition, however often it is asked for, and that is how loops close.
 
 (define (version-limit) 500)
-(define (depth-limit) 10000)
 
 ;; `pending` lists (number . key) for the versions still to make. `table` lists, for each piece,
 ;; (values . number) for every version asked for. `runaway` is #f until a piece passes the limit.
@@ -102,19 +101,19 @@
 (define (finish work)
   (let ((runaway (work-runaway work)))
     (if runaway
-        (stop-growth (car runaway) "needs more versions than" (version-limit) (list (cdr runaway)))
+        (stop-growth (car runaway) "passes the limit of 500 versions" (list (cdr runaway)))
         (tidy (reverse (work-made work))))))
 
-;; Calls that are unfolded or evaluated count down from the depth limit.
-(define (deeper depth) (- depth 1))
+;; Calls that are unfolded or evaluated count down from a limit, each by the stack that it needs.
+(define (depth-limit) 100000)
+(define (deeper depth cost) (- depth cost))
 (define (too-deep? depth) (< depth 0))
 
 (define (stop-unfolding function names statics)
-  (stop-growth function "nests its calls deeper than" (depth-limit) (pair-up names statics)))
+  (stop-growth function "passes the depth limit of 100,000" (pair-up names statics)))
 
-(define (stop-growth function complaint limit arguments)
-  (error (string-append "`" (symbol->string function) "` " complaint " the limit of "
-                        (number->string limit) (describe-growth arguments))))
+(define (stop-growth function complaint arguments)
+  (error (string-append "`" (symbol->string function) "` " complaint (describe-growth arguments))))
 
 (define (describe-growth arguments)
   (if (null? arguments)
