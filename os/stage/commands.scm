@@ -41,7 +41,7 @@
 
 ;;; These two take a plain call, and give several things for the binary to run and to time.
 
-;; Gives (call program ...), where `call` calls the entry of any of the programs.
+;; Gives the arguments of the call, and then programs whose entries all take them.
 (define (stage-tower forms call height)
   (let* ((inputs (input-names call))
          (program (configured-program forms (cons (car call) inputs) inputs '())))

@@ -10,12 +10,12 @@
     (configured-program (interpreter-forms)
                         `(run ',program (list ,@inputs)) inputs '())))
 
-;; Gives the program under 0, 1, ... `height` interpreters, and lastly the top storey collapsed.
+;; Gives the program under 1, 2, ... `height` interpreters, and lastly the top storey collapsed.
 (define (tower program height title)
   (let climb ((storeys (list program)))
     (if (<= (length storeys) height)
         (climb (cons (storey-above (car storeys)) storeys))
-        (append (map as-definitions (reverse storeys))
+        (append (map as-definitions (cdr (reverse storeys)))
                 (list (collapse (car storeys) height title))))))
 
 (define (collapse program height title)

@@ -29,6 +29,7 @@ mod parameters;
 mod pointers;
 #[cfg(unix)]
 mod random_staging;
+mod scheme;
 mod signals;
 mod sittings;
 mod spellings;

@@ -58,7 +58,8 @@ impl Writer {
 
     fn expression(&mut self, wanted: Type, depth: u32) -> String {
         if depth == 0 {
-            let names: Vec<_> = self.variables.iter().filter(|(_, own)| *own == wanted).map(|(name, _)| *name).collect();
+            let names: Vec<_> =
+                self.variables.iter().filter(|(_, own)| *own == wanted).map(|(name, _)| *name).collect();
             let constants: &[_] = if wanted == Type::Number { &["0", "1", "3"] } else { &["'()", "'(2 1)"] };
             let choices = if self.below(4) == 0 { constants } else { &names };
             return self.one_of(choices).to_owned();
@@ -76,7 +77,9 @@ impl Writer {
             2..=4 => self.call(wanted, depth),
             _ => {
                 let shapes: &[_] = match wanted {
-                    Type::Number => &["(+ N N)", "(- N N)", "(remainder (* N N) 7)", "(quotient N N)", "(car L)", "(length L)"],
+                    Type::Number => {
+                        &["(+ N N)", "(- N N)", "(remainder (* N N) 7)", "(quotient N N)", "(car L)", "(length L)"]
+                    }
                     Type::List => &["(cons N L)", "(cons N L)", "(list N N)", "(append L L)", "(cdr L)"],
                 };
                 let shape = self.one_of(shapes);
@@ -124,7 +127,8 @@ struct Division(usize);
 
 impl Division {
     fn split<'a>(self, items: [&'a str; 3]) -> (Vec<&'a str>, Vec<&'a str>) {
-        let those = |early| (0..3).filter(|index| (self.0 >> index & 1 == 1) == early).map(|index| items[index]).collect();
+        let those =
+            |early| (0..3).filter(|index| (self.0 >> index & 1 == 1) == early).map(|index| items[index]).collect();
         (those(true), those(false))
     }
 
@@ -144,7 +148,8 @@ fn result(outcome: Outcome) -> Option<String> {
 fn try_seed(seed: u64) -> bool {
     let mut writer = Writer { state: seed, functions: Vec::new(), variables: Vec::new(), may_recur: false };
     let source = writer.program();
-    let values = [writer.one_of(&["1", "2", "3"]), writer.one_of(&["'(3)", "'(1 2)", "'(2 0 1)"]), writer.one_of(&["1", "2"])];
+    let values =
+        [writer.one_of(&["1", "2", "3"]), writer.one_of(&["'(3)", "'(1 2)", "'(2 0 1)"]), writer.one_of(&["1", "2"])];
     let (first, second) = (Division(writer.below(8)), Division(writer.below(8)));
     let expected = result(value_of(&source, &values));
     let check = |program: &str, inputs: &[&str]| {

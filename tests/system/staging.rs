@@ -156,7 +156,8 @@ fn what_would_not_end_is_generalised_or_stopped_with_the_argument_that_grows() {
     let report = evaluate(&generator, "(gen -1)").failed(1);
     assert!(report.contains("`power` passes the depth limit of 100,000") && report.contains("`n`"), "{report}");
 
-    let endless = "(define (f n x) (if (= x 0) 7 (fib n))) (define (fib n) (if (= n 0) 1 (+ (fib (- n 1)) (fib (- n 2)))))";
+    let endless =
+        "(define (f n x) (if (= x 0) 7 (fib n))) (define (fib n) (if (= n 0) 1 (+ (fib (- n 1)) (fib (- n 2)))))";
     assert_eq!(value_of(&stage(endless, &["specialise", "(f -1 x)"]).ok(), &["0"]).ok(), "7");
 
     let long = "(define (f n x) (+ x (total n 0))) (define (total n sum) (if (= n 0) sum (total (- n 1) (+ sum n))))";
@@ -190,14 +191,17 @@ fn a_bad_configuration_is_explained() {
     stage(source, &["specialise", "(f x"]).failed(2);
     assert!(stage(source, &["specialise", "f"]).failed(3).contains("a configuration is a call"));
     assert!(stage(source, &["specialise", "(g 1)"]).failed(3).contains("`g` is neither defined"));
-    assert!(stage(source, &["generate", "(f x y)", "((gen x))"]).failed(3).contains("`y` must be either early or late"));
+    assert!(
+        stage(source, &["generate", "(f x y)", "((gen x))"]).failed(3).contains("`y` must be either early or late")
+    );
     assert!(stage(source, &["regenerate", "((gen x) y)", "((regen) x y)"]).failed(3).contains("early inputs"));
 }
 
 #[test]
 fn the_result_and_the_statistics_go_to_files() {
     let folder = Folder::with(&[("p.scm", "(define (f a b) (+ a b))")]);
-    let printed = folder.b6700(&["stage", "specialise", "p.scm", "(f 1 b)", "-o", "r.scm", "--stats", "stats.json"]).ok();
+    let printed =
+        folder.b6700(&["stage", "specialise", "p.scm", "(f 1 b)", "-o", "r.scm", "--stats", "stats.json"]).ok();
     assert_eq!((printed.as_str(), folder.read("r.scm").as_str()), ("", "(define (f b) (+ 1 b))\n"));
     assert!(folder.stats()["cycles"].as_u64().unwrap() > 100_000);
     assert!(folder.b6700(&["stage", "specialise", "p.scm", "(f 1 b)", "-o", "p.scm"]).failed(2).contains("the source"));

@@ -60,16 +60,21 @@ pub fn apply(inputs: &Inputs, options: &mut MachineOptions) -> Result<String, Fa
 
 pub fn tower(inputs: &Inputs, options: &mut MachineOptions, keep: Option<&Path>) -> Result<String, Failure> {
     let parts = parts_from("stage-tower", 1, inputs, &["library", "interpreter"], options)?;
-    let (arguments, programs) = (parts[0].strip_prefix('(').unwrap_or(")"), &parts[1..]);
+    let arguments = parts[0].strip_prefix('(').unwrap_or(")");
     let mut table = format!("{:<16}{:>15}  {}\n", "", "cycles", "result");
-    for (height, program) in programs.iter().enumerate() {
+    for (height, made) in parts.iter().enumerate() {
         let (title, file) = match height {
             0 => ("direct".to_owned(), "direct.scm".to_owned()),
-            _ if height + 1 == programs.len() => ("collapsed".to_owned(), "collapsed.scm".to_owned()),
+            _ if height + 1 == parts.len() => ("collapsed".to_owned(), "collapsed.scm".to_owned()),
             _ => (format!("{height} interpreter{}", if height > 1 { "s" } else { "" }), format!("height-{height}.scm")),
         };
+        // The direct run is of the user's own text, so that nothing of ours is in the figure that the rest are judged by.
+        let (program, call) = match height {
+            0 => (&inputs.0[0].text, format!("{}\n", inputs.0[1].text)),
+            _ => (made, format!("({} {arguments}", entry_of(made))),
+        };
         keep_in(keep, &file, program)?;
-        table += &match timed(program, &format!("({} {arguments}", entry_of(program)), "write", options) {
+        table += &match timed(program, &call, "write", options) {
             Ok((cycles, value)) => format!("{title:<16}{:>15}  {value}\n", grouped(cycles)),
             // A tall tower is expected to be slow, and that is no reason to withhold the other rows.
             Err(failure) if failure.status == Status::CycleLimit && height > 0 => {
@@ -88,7 +93,8 @@ pub fn projections(inputs: &Inputs, options: &mut MachineOptions, keep: Option<&
 
     let mut table = format!("{:<56}{:>13}\n", "", "cycles");
     let mut row = |title: &str, definitions: &str, call: &str| {
-        let (cycles, text) = timed(&format!("{SURROUNDINGS}\n{definitions}\n{constants}"), call, "print-program", options)?;
+        let (cycles, text) =
+            timed(&format!("{SURROUNDINGS}\n{definitions}\n{constants}"), call, "print-program", options)?;
         table += &format!("{title:<56}{:>13}\n", grouped(cycles));
         Ok::<_, Failure>(text)
     };
@@ -96,8 +102,11 @@ pub fn projections(inputs: &Inputs, options: &mut MachineOptions, keep: Option<&
     let target = row("1  target   = specialise(program, early inputs)", by_hand, "(specialise program early)")?;
     let compiler =
         row("2  compiler = specialise(specialiser, program)", by_hand, "(specialise specialiser (list program))")?;
-    let cogen =
-        row("3  cogen    = specialise(specialiser, specialiser)", by_hand, "(specialise specialiser (list specialiser))")?;
+    let cogen = row(
+        "3  cogen    = specialise(specialiser, specialiser)",
+        by_hand,
+        "(specialise specialiser (list specialiser))",
+    )?;
     let checks = [
         ("compiler(early inputs) gives target", &compiler, "(generator early)", &target),
         ("cogen(program) gives compiler", &cogen, "(generator (list program))", &compiler),

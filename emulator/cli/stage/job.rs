@@ -91,7 +91,8 @@ impl Job {
 
     /// A program that evaluates `expression` among the transformers, which can see the files `texts` as data.
     pub fn command(expression: &str, inputs: &Inputs, texts: &[&str]) -> Job {
-        let mut program = String::from("(include \"commands.scm\" \"report.scm\")\n(define (text-of name) (case name\n");
+        let mut program =
+            String::from("(include \"commands.scm\" \"report.scm\")\n(define (text-of name) (case name\n");
         for name in texts {
             let _ = writeln!(program, "(({name}) '({}))", shipped_text(&format!("{name}.scm")));
         }
@@ -153,7 +154,9 @@ fn printed_by(session: &mut Session) -> Result<String, Failure> {
     let mut console = Captured::default();
     loop {
         let state = session.run_until(session.end_of_slice(), &mut console);
-        match state.map_err(|failure| Failure::new(failure.status, String::from_utf8_lossy(&console.faults)).and(failure))? {
+        match state
+            .map_err(|failure| Failure::new(failure.status, String::from_utf8_lossy(&console.faults)).and(failure))?
+        {
             State::Running => {}
             State::NeedsInput(unit) => session.runner.supply([Input::EndOfInput(unit)]),
             State::Idle => return Err(Failure::new(Status::Faulted, "the MCP idles, and nothing will ever wake it")),

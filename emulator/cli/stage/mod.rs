@@ -153,11 +153,12 @@ pub fn stage(arguments: Arguments) -> Result<(), Failure> {
             common.transform("regenerate", &[&old, &new, method], texts)
         }
         Command::Apply { common, call } => common.deliver(&[&call], experiments::apply),
-        Command::Projections { common, configuration, keep } => {
-            common.deliver(&[&configuration], |inputs, options| experiments::projections(inputs, options, keep.as_deref()))
-        }
+        Command::Projections { common, configuration, keep } => common
+            .deliver(&[&configuration], |inputs, options| experiments::projections(inputs, options, keep.as_deref())),
         Command::Tower { common, call, height, keep } => common
-            .deliver(&[&call, &height.to_string()], |inputs, options| experiments::tower(inputs, options, keep.as_deref())),
+            .deliver(&[&call, &height.to_string()], |inputs, options| {
+                experiments::tower(inputs, options, keep.as_deref())
+            }),
     }
 }
 

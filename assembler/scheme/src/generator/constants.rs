@@ -13,8 +13,7 @@ use b6700_source::{Diagnostic, Span};
 use b6700_tree::{Callee, Declaration, Expression, ExpressionKind, Statement, Storage, Symbol, Type, deeper};
 
 use super::Generator;
-use super::statements::bind;
-use super::values::contents;
+use super::nodes::{bind, contents};
 use crate::core::SYMBOL_NAMES;
 use crate::datum::DatumKind;
 
@@ -128,7 +127,7 @@ impl Generator<'_> {
         let (table, names) = (self.constants.table.clone(), std::mem::take(&mut self.constants.names));
         if names.len() as u64 > ATOM_CODE.mask() {
             let note = format!("A program has at most {}.", ATOM_CODE.mask());
-            self.errors.push(Diagnostic::new("too many symbols", table.span()).note(note));
+            self.errors.push(Diagnostic::new("too many symbols", Span::default()).note(note));
         }
         let declaration =
             Declaration::Variable { symbol: table.clone(), kind: ValueType::Word, storage: Storage::Local };
