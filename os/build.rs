@@ -24,6 +24,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=machines");
     println!("cargo::rerun-if-changed=simula");
     println!("cargo::rerun-if-changed=scheme");
+    println!("cargo::rerun-if-changed=stage");
 
     let main = "mcp/mcp.alg";
     let environment = Environment::for_system(Firmware::standard().operators());

@@ -23,6 +23,7 @@ mod pack;
 mod progress;
 mod run;
 mod session;
+mod stage;
 mod storage;
 mod study;
 
@@ -71,6 +72,9 @@ enum Command {
     /// Run a program with each way of compiling virtual calls and exceptions, and show what each costs
     #[command(after_help = "Example:\n  b6700 compare shapes", mut_arg("stats", |stats| stats.hide(true).conflicts_with("program")))]
     Compare(compare::Arguments),
+    /// Specialise, compose and stage Scheme programs, on the machine
+    #[command(after_help = stage::EXAMPLE)]
+    Stage(stage::Arguments),
     /// Grade submissions against a file of cases
     #[command(
         after_help = "Example:\n  b6700 examples lesson-5 && b6700 check lesson-5/spec.toml lesson-5/solution.alg"
@@ -113,6 +117,7 @@ fn carry_out(command: Command) -> Result<(), Failure> {
         Command::Trace(arguments) => study::trace::trace(&arguments),
         Command::Profile(arguments) => study::profile::profile(&arguments),
         Command::Compare(arguments) => compare::compare(&arguments),
+        Command::Stage(arguments) => stage::stage(arguments),
         Command::Check(arguments) => check::check(&arguments),
         Command::Examples(arguments) => examples::examples(&arguments),
         Command::Completions(arguments) => manuals::completions(&arguments, Cli::command()),

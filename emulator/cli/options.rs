@@ -164,10 +164,25 @@ impl MachineOptions {
     /// Translates the programs and builds a machine to run them. If any is refused, all the reasons are given, and
     /// `--stats` is written.
     pub fn start(&self, mode: Mode, programs: &[PathBuf], access: Access) -> Result<Session, Failure> {
-        self.build(mode, programs, access).map_err(|failure| match self.write_stats(None, failure.status) {
+        self.build(mode, programs, access).map_err(|failure| self.never_began(failure))
+    }
+
+    /// The same for one Scheme program that is given as text, and includes its files from `files`.
+    pub fn start_scheme(&self, name: &str, text: &str, files: &dyn Files) -> Result<Session, Failure> {
+        let name = if name.ends_with(".scm") { name.to_owned() } else { format!("{name}.scm") };
+        let started = self.system.load().and_then(|system| {
+            let object = system.translate(&name, text.as_bytes(), files)?;
+            self.boot(system, vec![object], Mode::Run, self.access())
+        });
+        started.map_err(|failure| self.never_began(failure))
+    }
+
+    /// Writes `--stats` for a run that this failure has prevented.
+    pub fn never_began(&self, failure: Failure) -> Failure {
+        match self.write_stats(None, failure.status) {
             Ok(()) => failure,
             Err(other) => failure.and(other),
-        })
+        }
     }
 
     fn build(&self, mode: Mode, programs: &[PathBuf], access: Access) -> Result<Session, Failure> {

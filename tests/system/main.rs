@@ -27,13 +27,15 @@ mod output_files;
 mod packs;
 mod parameters;
 mod pointers;
+mod random_staging;
 mod scheme;
-#[cfg(unix)]
 mod seeing_objects;
+#[cfg(unix)]
 mod signals;
 mod simula;
 mod sittings;
 mod spellings;
+mod staging;
 mod structure;
 mod studying;
 #[cfg(unix)]

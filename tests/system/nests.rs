@@ -116,12 +116,7 @@ fn p4_two_interpreters_allocate_many_memories_through_the_one_collector() {
 
     let folder = Folder::new();
     folder.copy("os/mcp", "mcp");
-    folder.edit(
-        "mcp/kernel/heap.alg",
-        "for t := undertakerTask step",
-        "if running < firstUserTask then else go to out;\nfor t := undertakerTask step",
-    );
-    folder.edit("mcp/kernel/heap.alg", "end collector;", "; out: end collector;");
+    folder.edit("mcp/kernel/collector.alg", "heap := heapOf[j];", "heap := 0;");
     let report = folder.b6700(&["run", "p4", "--memory", "65536", "--os", "mcp"]).failed(1);
     assert!(report.starts_with("out of memory"), "{report}");
 }

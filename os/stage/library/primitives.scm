@@ -1,0 +1,145 @@
+;;; Applying a primitive early, without faulting.
+;;;
+;;; The specialiser works on both branches of a test that it cannot decide, so it may meet
+;;; (quotient 10 0) on a path that no run will take. It must neither stop nor forget. The result is
+;;; a *fault*: a value that holds code which will fail. Every operation hands a fault on, until
+;;; `lift` puts its code in the new program. A fault is a vector, as no other early value is.
+
+(define (fault code) (vector code))
+(define (fault? value) (vector? value))
+
+;; Turns a value into code that gives the value.
+(define (lift value) (if (vector? value) (vector-ref value 0) (list 'quote value)))
+
+(define (lift-each items) (if (null? items) '() (cons (lift (car items)) (lift-each (cdr items)))))
+
+;; The code that was made after `earlier`, unless that is a fault.
+(define (code-after earlier code) (if (vector? earlier) (lift earlier) code))
+
+;; What an early call of `error` gives.
+(define (failure operands) (fault (cons 'error (lift-each operands))))
+
+(define (unary op a)
+  (cond ((vector? a) a)
+        ((unary-defined? op a) (apply-unary op a))
+        (else (fault (list op (lift a))))))
+
+(define (binary op a b)
+  (cond ((vector? a) a)
+        ((vector? b) b)
+        ((not (binary-defined? op a b)) (fault (list op (lift a) (lift b))))
+        ((overflows? op a b) (failure (list "integer overflow in" (list op a b))))
+        (else (apply-binary op a b))))
+
+(define (unary-defined? op a)
+  (case op
+    ((car cdr) (pair? a))
+    ((null? pair? not symbol? number? integer? exact-integer?) #t)
+    ((boolean? string? char? list? vector?) #t)
+    ((zero? positive? negative? abs number->string) (number? a))
+    ((even? odd?) (integer? a))
+    ((length reverse) (list? a))
+    ((symbol->string) (symbol? a))
+    ((string->symbol string-length) (string? a))
+    ((char->integer) (char? a))
+    (else #f)))
+
+(define (binary-defined? op a b)
+  (case op
+    ((eq? cons eqv? equal?) #t)
+    ((+ - * = < > <= >= min max) (and (number? a) (number? b)))
+    ((quotient remainder modulo) (and (integer? a) (integer? b) (not (= b 0))))
+    ((gcd) (and (integer? a) (integer? b)))
+    ((append) (list? a))
+    ((memq memv member) (list? b))
+    ((assq assv assoc) (table? b))
+    ((list-tail) (and (index? b) (has-pairs? a b)))
+    ((list-ref) (and (index? b) (has-pairs? a (+ b 1))))
+    ((string-append string=?) (and (string? a) (string? b)))
+    ((string-ref) (and (string? a) (index? b) (< b (string-length a))))
+    ((char=?) (and (char? a) (char? b)))
+    (else #f)))
+
+(define (table? x) (or (null? x) (and (pair? x) (pair? (car x)) (table? (cdr x)))))
+(define (index? x) (and (exact-integer? x) (>= x 0)))
+(define (has-pairs? x n) (or (= n 0) (and (pair? x) (has-pairs? (cdr x) (- n 1)))))
+
+;; An integer of the machine is a sign and 39 bits.
+(define (overflows? op a b)
+  (and (exact-integer? a)
+       (exact-integer? b)
+       (case op
+         ((+) (and (eq? (< a 0) (< b 0)) (> (abs a) (- 549755813887 (abs b)))))
+         ((-) (overflows? '+ a (- b)))
+         ((*) (and (not (= b 0)) (> (abs a) (quotient 549755813887 (abs b)))))
+         (else #f))))
+
+(define (apply-unary op a)
+  (case op
+    ((car) (car a))
+    ((cdr) (cdr a))
+    ((null?) (null? a))
+    ((pair?) (pair? a))
+    ((symbol?) (symbol? a))
+    ((not) (not a))
+    ((number?) (number? a))
+    ((integer?) (integer? a))
+    ((exact-integer?) (exact-integer? a))
+    ((boolean?) (boolean? a))
+    ((string?) (string? a))
+    ((char?) (char? a))
+    ((list?) (list? a))
+    ((vector?) (vector? a))
+    ((zero?) (zero? a))
+    ((positive?) (positive? a))
+    ((negative?) (negative? a))
+    ((even?) (even? a))
+    ((odd?) (odd? a))
+    ((abs) (abs a))
+    ((length) (length a))
+    ((reverse) (reverse a))
+    ((number->string) (number->string a))
+    ((symbol->string) (symbol->string a))
+    ((string->symbol) (string->symbol a))
+    ((string-length) (string-length a))
+    ((char->integer) (char->integer a))
+    ((vector-length) (vector-length a))
+    ((sqrt) (sqrt a))
+    (else (list->vector a))))
+
+(define (apply-binary op a b)
+  (case op
+    ((eq?) (eq? a b))
+    ((cons) (cons a b))
+    ((=) (= a b))
+    ((+) (+ a b))
+    ((-) (- a b))
+    ((*) (* a b))
+    ((<) (< a b))
+    ((assq) (assq a b))
+    ((>) (> a b))
+    ((<=) (<= a b))
+    ((>=) (>= a b))
+    ((eqv?) (eqv? a b))
+    ((equal?) (equal? a b))
+    ((quotient) (quotient a b))
+    ((remainder) (remainder a b))
+    ((modulo) (modulo a b))
+    ((min) (min a b))
+    ((max) (max a b))
+    ((gcd) (gcd a b))
+    ((append) (append a b))
+    ((memq) (memq a b))
+    ((memv) (memv a b))
+    ((member) (member a b))
+    ((assv) (assv a b))
+    ((assoc) (assoc a b))
+    ((list-tail) (list-tail a b))
+    ((list-ref) (list-ref a b))
+    ((string-append) (string-append a b))
+    ((string=?) (string=? a b))
+    ((string-ref) (string-ref a b))
+    ((char=?) (char=? a b))
+    ((/) (/ a b))
+    ((expt) (expt a b))
+    (else (vector-ref a b))))
