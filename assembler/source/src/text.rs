@@ -35,7 +35,7 @@ impl Source {
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Source, Rejection> {
         if bytes.len() > MAX_SOURCE_BYTES {
             let limit = MAX_SOURCE_BYTES >> 20;
-            return Err(Rejection(format!(
+            return Err(Rejection::plain(format!(
                 "source too large at {name}:1\n  A source file holds at most {limit} MiB.\n"
             )));
         }
@@ -43,7 +43,9 @@ impl Source {
         let is_bad = |c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER);
         if let Some(offset) = text.find(is_bad) {
             let line = line_at(&text, offset);
-            return Err(Rejection(format!("bytes that are not text at {name}:{line}\n  Save the file as UTF-8.\n")));
+            return Err(Rejection::plain(format!(
+                "bytes that are not text at {name}:{line}\n  Save the file as UTF-8.\n"
+            )));
         }
         Ok(Source { name: name.to_owned(), text: text.replace("\r\n", "\n").replace('\r', "\n") })
     }
@@ -158,18 +160,26 @@ fn floor(text: &str, offset: usize) -> usize {
 }
 
 /// Why a source was refused, ready to print. It begins with the first cause and its `FILE:LINE`.
+///
+/// After the text come the errors that it shows, each with the name of its file, for an editor to underline.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Rejection(pub String);
+pub struct Rejection(pub String, pub Vec<(String, Diagnostic)>);
 
 impl Rejection {
+    /// A refusal that points at no stretch of text.
+    pub fn plain(text: String) -> Rejection {
+        Rejection(text, Vec::new())
+    }
+
     /// Renders `diagnostics` in the order given. Their spans index `sources`.
     pub fn new(sources: &[Source], diagnostics: &[Diagnostic]) -> Rejection {
         let shown = diagnostics.iter().take(MAX_DIAGNOSTICS);
+        let located = shown.clone().map(|one| (sources[usize::from(one.span.file)].name.clone(), one.clone()));
         let mut reports: Vec<_> = shown.map(|one| one.render(&sources[usize::from(one.span.file)])).collect();
         if diagnostics.len() > MAX_DIAGNOSTICS {
             reports.push(format!("Only the first {MAX_DIAGNOSTICS} errors are shown.\n"));
         }
-        Rejection(reports.join("\n"))
+        Rejection(reports.join("\n"), located.collect())
     }
 }
 

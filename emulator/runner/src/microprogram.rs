@@ -79,7 +79,7 @@ impl Microprogram {
     pub fn assemble(mut layers: Vec<Layer>, files: &dyn Files) -> Result<Microprogram, Rejection> {
         let (mut firmware, mut entries, mut vectors) = (Firmware::empty(), Vec::<Word>::new(), 0);
         for layer in &mut layers {
-            let main = layer.sources.first().ok_or_else(|| Rejection("microcode with no source".to_owned()))?;
+            let main = layer.sources.first().ok_or_else(|| Rejection::plain("microcode with no source".to_owned()))?;
             let patched = firmware.patched(main.clone(), &LayerFiles(layer, files))?;
             layer.sources = patched.sources()[firmware.sources().len()..].to_vec();
             let mut before = firmware.entry_words();
