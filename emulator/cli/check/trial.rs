@@ -6,8 +6,7 @@ use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 
 use b6700_inspect::text::grouped;
-use b6700_source::display;
-use b6700_source::display::printable;
+use b6700_study::{difference, quote};
 use serde::Serialize;
 use wait_timeout::ChildExt;
 
@@ -20,10 +19,6 @@ use crate::interruption;
 /// The most that a case may print on each of stdout and stderr.
 const OUTPUT_BYTES: u64 = 1 << 20;
 const OUT_OF_TIME: &str = "It used too much processor time, and was stopped.";
-/// Reals agree if they differ by less than this share.
-const TOLERANCE: f64 = 1e-8;
-const QUOTED_LINES: usize = 8;
-const QUOTED_COLUMNS: usize = 160;
 
 #[derive(Serialize)]
 pub struct Verdict {
@@ -166,46 +161,4 @@ fn has_fault(ending: &Ending, fault: &str) -> bool {
 
 fn is_claimed(ending: &Ending) -> bool {
     ending.outcome.faults.iter().filter_map(|faults| faults.last()).any(|last| last.is_programs_own)
-}
-
-/// Where two outputs first differ. They are compared word by word, and numbers by value.
-fn difference(printed: &str, wanted: &str) -> Option<String> {
-    let mut words = printed
-        .lines()
-        .zip(1..)
-        .flat_map(|(line, number)| line.split_whitespace().map(move |word| (word, line, number)));
-    let mut expected = wanted.split_whitespace();
-    loop {
-        return match (words.next(), expected.next()) {
-            (None, None) => None,
-            (Some((word, ..)), Some(wanted)) if agree(word, wanted) => continue,
-            (None, Some(wanted)) => {
-                Some(format!("The output ends where `{}` should come.\n{}", clip(wanted), quote(printed)))
-            }
-            (Some((word, line, number)), wanted) => {
-                let wanted =
-                    wanted.map_or("it should end".to_owned(), |wanted| format!("`{}` should be", clip(wanted)));
-                Some(format!("Line {number} of the output has `{}` where {wanted}.\n{}", clip(word), quote(line)))
-            }
-        };
-    }
-}
-
-fn agree(word: &str, wanted: &str) -> bool {
-    match (word.parse::<i64>(), wanted.parse::<i64>(), word.parse::<f64>(), wanted.parse::<f64>()) {
-        (Ok(one), Ok(other), ..) => one == other,
-        (.., Ok(one), Ok(other)) if other.is_finite() => (one - other).abs() <= TOLERANCE * other.abs().max(0.01),
-        _ => word == wanted,
-    }
-}
-
-fn clip(line: &str) -> String {
-    display::clip(&printable(line.trim_end()), QUOTED_COLUMNS)
-}
-
-/// The start of a student's text, indented, and with nothing in it that could command the grader's terminal.
-fn quote(text: &str) -> String {
-    let mut lines = text.lines().map(|line| format!("  {}\n", clip(line)));
-    let start: String = lines.by_ref().take(QUOTED_LINES).collect();
-    if lines.next().is_some() { start + "  ...\n" } else { start }
 }
