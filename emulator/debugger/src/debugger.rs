@@ -133,6 +133,11 @@ impl Debugger {
         self.run.machine()
     }
 
+    /// Why the machine will not go on from this cycle, if it has been asked to.
+    pub fn ending(&self) -> Option<&Ending> {
+        self.run.ending()
+    }
+
     /// The memory that the checkpoints take now.
     pub fn history_bytes(&self) -> usize {
         self.run.history.bytes()

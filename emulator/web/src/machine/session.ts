@@ -1,0 +1,212 @@
+// The project's machine under the debugger: loading it, moving it, and fetching what there is to see.
+//
+// Actions take their turns in a queue, so that each finds the machine as the one before left it. A long move gives way
+// to whatever is waiting. The buttons' actions are in actions.ts.
+
+import { batch, computed, effect, signal } from "@preact/signals";
+import type { Report, Scene, Wanted } from "../model";
+import { examinedWord, stackPage, wantedViews } from "../page/layout";
+import { notify } from "../page/notices";
+import { download } from "../work/transfer";
+import { project, sources } from "../work/workspace";
+import { Crash, MachineWorker, Refusal, messageOf } from "./client";
+
+const PROGRESS_MILLISECONDS = 100;
+/** How long a move may keep a later action waiting. */
+const GIVE_WAY_MILLISECONDS = 400;
+/** A worker that has not heeded Stop in this time is ended. */
+const FORCE_MILLISECONDS = 3000;
+export const NO_VIEWS: Wanted = {
+  stack: false,
+  stackPage: 0,
+  code: false,
+  microcode: false,
+  dataPath: false,
+  picture: null,
+  word: null,
+};
+
+export const worker = new MachineWorker();
+
+export const scene = signal<Scene | null>(null);
+/** Why the machine stopped, if that is not plain to see. */
+export const stopReason = signal("");
+/** Why the project could not be translated. */
+export const rejection = signal("");
+/** The cycle of the program's first statement. */
+export const firstCycle = signal(0);
+/** The lines that have a breakpoint, by file. They outlast the machine, and are given to the next. */
+export const breakpoints = signal<ReadonlyMap<string, number[]>>(new Map());
+/** Whether the machine came from a snapshot, and not from the project. */
+export const isRestored = signal(false);
+export const isBusy = signal(false);
+/** Whether a move has gone on for long enough to be seen. */
+export const isRunning = signal(false);
+
+const loaded = signal<{ projectId: string; sources: string } | null>(null);
+/** Whether there is a machine, and it was made from the files as they now are. */
+export const isCurrent = computed(
+  () => loaded.value?.projectId === project.value.id && loaded.value.sources === JSON.stringify(sources.value),
+);
+
+let queue = Promise.resolve();
+let queued = 0;
+let stopCount = 0;
+let isStopWanted = false;
+let endRest = () => {};
+
+/** Runs an action after those before it, and then draws the machine. Stop drops the actions that have yet to start. */
+export function enqueue(action: () => Promise<unknown>): Promise<void> {
+  const stopsBefore = stopCount;
+  queued++;
+  isBusy.value = true;
+  endRest();
+  queue = queue.then(async () => {
+    isStopWanted = false;
+    try {
+      if (stopCount === stopsBefore) await refusalsShown(action);
+      if (loaded.value) await showStop();
+    } catch (error) {
+      loseMachine(error);
+    }
+    batch(() => {
+      isBusy.value = --queued > 0;
+      isRunning.value = false;
+    });
+  });
+  return queue;
+}
+
+async function refusalsShown(action: () => Promise<unknown>) {
+  try {
+    await action();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    stopReason.value = error.message;
+  }
+}
+
+export function stop() {
+  if (!isBusy.value) return;
+  stopCount++;
+  isStopWanted = true;
+  endRest();
+  const timer = setTimeout(() => worker.end("it did not answer Stop"), FORCE_MILLISECONDS);
+  void queue.then(() => clearTimeout(timer));
+}
+
+function loseMachine(error: unknown) {
+  worker.end(messageOf(error));
+  batch(() => {
+    loaded.value = scene.value = null;
+    stopReason.value = "";
+  });
+  notify(`The machine was lost (${messageOf(error)}). Your files are safe, and Run starts a new one.`, "problem");
+}
+
+/** Makes a new machine of the project, and takes it to its first statement. Says whether the project translated. */
+export async function load(): Promise<boolean> {
+  const wanted = { projectId: project.value.id, sources: JSON.stringify(sources.value) };
+  const entersMcp = loaded.value?.projectId === wanted.projectId && scene.value?.entersMcp;
+  try {
+    await worker.call("load", sources.value);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    batch(() => {
+      loaded.value = scene.value = null;
+      rejection.value = error.message;
+      stopReason.value = "";
+    });
+    return false;
+  }
+  batch(() => {
+    rejection.value = "";
+    examinedWord.value = null;
+    isRestored.value = false;
+    loaded.value = wanted;
+  });
+  await perform("start");
+  firstCycle.value = (await worker.call("instant")).cycle;
+  if (entersMcp) await worker.call("execute", "mcp on");
+  for (const [file, lines] of breakpoints.value) {
+    // A line that has lost its statement loses its breakpoint.
+    for (const line of lines) await worker.call("execute", `break ${file}:${line}`).catch(ignoreRefusal);
+  }
+  return true;
+}
+
+function ignoreRefusal(error: unknown) {
+  if (!(error instanceof Refusal)) throw error;
+}
+
+export const loadIfChanged = async () => isCurrent.value || load();
+
+/** Carries out a command of the debugger to its end, or until it must give way. */
+export async function perform(line: string): Promise<Report> {
+  let report = await worker.call("execute", line);
+  if (report.isMoving) {
+    stackPage.value = 0;
+    stopReason.value = "";
+    const arrival = await finishMove();
+    report = { ...arrival, text: report.text + arrival.text };
+    stopReason.value = arrival.brief;
+  }
+  if (report.examine) examinedWord.value = report.examine;
+  for (const name of report.written) download(name, (await worker.call("takeFile", name)) ?? "");
+  return report;
+}
+
+async function finishMove(): Promise<Report> {
+  const start = performance.now();
+  let lastDrawn = start;
+  for (;;) {
+    const report = await worker.call("advance");
+    if (report && !report.isMoving) return report;
+    if (report) {
+      isRunning.value = true;
+      await showStop();
+      if (!isStopWanted && queued === 1) await rest(report.rest);
+    } else if (performance.now() - lastDrawn > PROGRESS_MILLISECONDS) {
+      isRunning.value = true;
+      await showProgress();
+      lastDrawn = performance.now();
+    }
+    const mustGiveWay = queued > 1 && (report !== null || performance.now() - start > GIVE_WAY_MILLISECONDS);
+    if (isStopWanted || mustGiveWay) return worker.call("interrupt");
+  }
+}
+
+function rest(milliseconds: number): Promise<void> {
+  return new Promise((resolve) => {
+    endRest = resolve;
+    setTimeout(resolve, milliseconds);
+  });
+}
+
+async function showStop() {
+  const next = await worker.call("scene", wantedViews.value);
+  batch(() => {
+    scene.value = next;
+    // The debugger reports the breakpoints of programs only, so those in microcode are kept as they were set.
+    const inMicrocode = [...breakpoints.value].filter(([file]) => file.endsWith(".mc"));
+    if (isCurrent.value) breakpoints.value = new Map([...inMicrocode, ...next.breakpoints]);
+  });
+}
+
+/** At full speed the other views would only flicker, so they keep their last picture. */
+async function showProgress() {
+  const { cycle, furthest, console, wantsInput } = await worker.call("scene", NO_VIEWS);
+  if (scene.value) scene.value = { ...scene.value, cycle, furthest, console, wantsInput, isPartial: true };
+}
+
+/** Fetches the views again whenever others are wanted. */
+export function followLayout() {
+  effect(() => {
+    const wanted = wantedViews.value;
+    if (!loaded.peek() || isBusy.peek()) return;
+    worker.call("scene", wanted).then(
+      (next) => (scene.value = next),
+      (error) => error instanceof Crash && loseMachine(error),
+    );
+  });
+}

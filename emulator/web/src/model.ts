@@ -1,0 +1,213 @@
+// What the machine's module takes and gives, as JSON. The Rust that writes each is in ../machine/src/.
+
+export interface SourceFile {
+  name: string;
+  text: string;
+}
+
+/** All that decides what a machine does. */
+export interface Sources {
+  files: SourceFile[];
+  main: string;
+  microcode: string[];
+  input: string;
+}
+
+export interface Catalogue {
+  examples: { name: string; summary: string; files: SourceFile[] }[];
+  pictures: string[];
+  operators: { name: string; summary: string }[];
+  mcpFiles: string[];
+}
+
+/** Where a word is kept. The page only compares these and hands them back. */
+export type WordLocation = Record<string, number | string>;
+
+export interface Report {
+  text: string;
+  /** The part of the text that the views do not show. */
+  brief: string;
+  examine: WordLocation | null;
+  written: string[];
+  isMoving: boolean;
+  /** The milliseconds to wait before the next step of an animated run. */
+  rest: number;
+}
+
+/** A line with the cycle at which it was typed. An end of input has no text. */
+export type TypedLine = [cycle: number, text: string | null];
+
+export interface Instant {
+  cycle: number;
+  typed: TypedLine[];
+  hasEdits: boolean;
+}
+
+export interface Wanted {
+  stack: boolean;
+  stackPage: number;
+  code: boolean;
+  microcode: boolean;
+  dataPath: boolean;
+  picture: string | null;
+  word: WordLocation | null;
+}
+
+export interface SourceView extends SourceFile {
+  focus: number;
+  current: number | null;
+  column: number | null;
+  breakpoints: number[];
+}
+
+export interface Printed {
+  speaker: "Program" | "Supervisor" | "Keyboard";
+  text: string;
+}
+
+export interface Scene {
+  cycle: number;
+  furthest: number;
+  sentence: string;
+  entersMcp: boolean;
+  hasProgram: boolean;
+  hasHalted: boolean;
+  hasFaulted: boolean;
+  /** The title of the selected frame. */
+  routine: string | null;
+  /** Set by the page while the machine runs on, and only the cycle and the console are up to date. */
+  isPartial?: true;
+  operator: string | null;
+  console: Printed[];
+  wantsInput: boolean;
+  source: SourceView | null;
+  breakpoints: [file: string, lines: number[]][];
+  stack: StackView | null;
+  code: CodeView | null;
+  microcode: MicrocodeView | null;
+  dataPath: DataPathView | null;
+  picture: string | null;
+  word: WordFields | null;
+}
+
+export interface WordRow {
+  type: "word";
+  location: WordLocation;
+  isRegister: boolean;
+  couple: string | null;
+  name: string;
+  value: string;
+  tag: number;
+  kind: string;
+  hasChanged: boolean;
+  level: number | null;
+  isInDisplay: boolean;
+  /** The title of the frame whose first word this is. */
+  startsFrame: string | null;
+}
+
+export type StackRow =
+  WordRow | { type: "frame"; title: string; level: number; place: string } | { type: "gap"; text: string };
+
+/** Rows are numbered from the bottom. */
+export type Link = [fromRow: number, toRow: number];
+
+export interface StackView {
+  title: string;
+  frames: number;
+  page: number;
+  lastPage: number;
+  rows: StackRow[];
+  display: { level: number; row: number; hasChanged: boolean; isStale: boolean }[];
+  dynamicLinks: Link[];
+  staticLinks: Link[];
+}
+
+export interface CodeView {
+  title: string;
+  lines: {
+    location: string;
+    couple: string;
+    operator: string;
+    operands: string;
+    startsLine: number | null;
+    hasBreakpoint: boolean;
+    isCurrent: boolean;
+  }[];
+}
+
+export interface MicrocodeView {
+  heading: string;
+  source: SourceView | null;
+  fields: string;
+}
+
+export interface RegisterUse {
+  name: string;
+  value: string;
+  isDisplay: boolean;
+  readBy: string[];
+  writtenBy: string[];
+  hasChanged: boolean;
+}
+
+export interface DataPathView {
+  units: { name: string; work: string | null }[];
+  registers: RegisterUse[];
+}
+
+export interface WordFields {
+  place: string | null;
+  couple: string | null;
+  name: string;
+  kind: string;
+  value: string;
+  hexadecimal: string;
+  leadsTo: WordLocation | null;
+  fields: { name: string; place: string; value: number; bits: string }[];
+}
+
+export interface Problem {
+  from: number;
+  to: number;
+  cause: string;
+  notes: string[];
+}
+
+export interface NameMeaning {
+  kind: string;
+  couple: string;
+  detail: string;
+}
+
+export interface TraceGroup {
+  title: string;
+  rows: { couple: string | null; name: string; values: string[] }[];
+}
+
+export interface Trace {
+  table: { stack: TraceGroup[]; heap: TraceGroup[] };
+  csv: string;
+  worksheet: string;
+  remark: string;
+}
+
+export interface Profile {
+  text: string;
+  flameGraph: string | null;
+  remark: string;
+}
+
+export interface Verdict {
+  name: string;
+  problem: string | null;
+}
+
+export interface ConsoleSlice {
+  printed: Printed[];
+  wantsLine: boolean;
+  hasWritten: boolean;
+  state: "running" | "idle" | "off";
+  report: string | null;
+  rest: number;
+}

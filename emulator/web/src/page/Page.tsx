@@ -1,0 +1,64 @@
+// The arrangement of the panes.
+
+import { ConsolePane } from "../console/ConsolePane";
+import { EditorPane } from "../editor/EditorPane";
+import { isBusy } from "../machine/session";
+import { Reader } from "../reading/Reader";
+import { CodePane, MicrocodePane } from "../views/Listings";
+import { LowerPane } from "../views/LowerPane";
+import { ViewPane } from "../views/ViewPane";
+import { Controls } from "./Controls";
+import { DialogHost } from "./Dialog";
+import { Header } from "./Header";
+import { reading, showsCode, showsConsole, showsMicrocode } from "./layout";
+import { dismiss, notices } from "./notices";
+import { StatusLine } from "./StatusLine";
+
+export function Page() {
+  return (
+    <>
+      <Header />
+      <Notices />
+      <main>
+        {reading.value && <Reader {...reading.value} />}
+        <Workbench />
+        <ConsolePane isShown={showsConsole.value} />
+      </main>
+      <DialogHost />
+    </>
+  );
+}
+
+function Workbench() {
+  const hasListings = showsCode.value || showsMicrocode.value;
+  return (
+    <div class="workbench" hidden={showsConsole.value} data-busy={isBusy}>
+      <Controls />
+      <StatusLine />
+      <div class={hasListings ? "panes with-listings" : "panes"}>
+        <EditorPane />
+        <LowerPane />
+        {hasListings && (
+          <div class="listings">
+            {showsCode.value && <CodePane />}
+            {showsMicrocode.value && <MicrocodePane />}
+          </div>
+        )}
+        <ViewPane />
+      </div>
+    </div>
+  );
+}
+
+function Notices() {
+  return (
+    <div class="notices" role="alert">
+      {notices.value.map(({ text, kind }) => (
+        <p key={text} class={`notice ${kind}`}>
+          <span>{text}</span>
+          <button onClick={() => dismiss(text)}>Dismiss</button>
+        </p>
+      ))}
+    </div>
+  );
+}

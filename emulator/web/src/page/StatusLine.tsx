@@ -1,0 +1,35 @@
+// One or two sentences on where the machine is, and why it has stopped.
+
+import { isBusy, isCurrent, isRunning, rejection, scene, stopReason } from "../machine/session";
+import { stepSize } from "./layout";
+
+function status(): { reason?: string; sentence: string } {
+  const now = scene.value;
+  if (!now && isBusy.value) return { sentence: "Starting the machine…" };
+  if (!now && rejection.value) return { reason: "The program has an error.", sentence: "Correct it, and press Run." };
+  if (!now) return { sentence: "Press Run or Step to start the machine." };
+  if (isRunning.value && now.isPartial) return { sentence: "Running…" };
+  if (!isCurrent.value) return { sentence: "The files have changed. Run or Step starts the program again." };
+  if (now.hasHalted)
+    return {
+      reason: now.hasFaulted ? "The program has ended with a fault." : "The program has finished.",
+      sentence: "Press Back, or drag the timeline, to see how it got here.",
+    };
+  if (now.wantsInput && !isRunning.value)
+    return { reason: "The program is waiting for input.", sentence: "Type a line under Output." };
+
+  const reason = stopReason.value === now.sentence ? "" : stopReason.value.replace(/^Interrupted\.$/, "Stopped.");
+  const line = now.source?.current;
+  // A reason says more than the next line does, and one that is a fault has the operator's sentence to explain it.
+  if (stepSize.value !== "line" || !line || reason) return { reason, sentence: now.sentence };
+  return { reason: `Line ${line} is next${now.routine ? `, in ${now.routine}` : ""}.`, sentence: "" };
+}
+
+export function StatusLine() {
+  const { reason, sentence } = status();
+  return (
+    <p class="status" role="status" tabIndex={0}>
+      {reason && <strong>{reason}</strong>} {sentence}
+    </p>
+  );
+}

@@ -1,0 +1,45 @@
+// Which panes are on show, and what has been chosen in them.
+
+import { batch, computed, signal } from "@preact/signals";
+import { catalogue } from "../machine/tools";
+import type { Wanted, WordLocation } from "../model";
+
+export const STEP_SIZES = ["line", "operator", "microword"] as const;
+export type StepSize = (typeof STEP_SIZES)[number];
+
+export const isEmbedded = new URLSearchParams(location.search).has("embed");
+
+export const stepSize = signal<StepSize>("line");
+export const view = signal("stack");
+export const lowerTab = signal<"output" | "input" | "commands">("output");
+export const showsCode = signal(false);
+export const showsMicrocode = signal(false);
+export const showsConsole = signal(false);
+/** The page of the manual that is open beside the editor, by its path under docs/. */
+export const reading = signal<{ path: string; anchor?: string } | null>(null);
+export const examinedWord = signal<WordLocation | null>(null);
+export const stackPage = signal(0);
+
+/** The machine lists its own pictures, so a new one needs no change here. */
+export const viewNames = computed(() => [
+  ...new Set(["stack", ...catalogue.value.pictures, "data path", "trace", "profile"]),
+]);
+
+/** A smaller step opens the pane in which it can be seen. */
+export function chooseStepSize(size: StepSize) {
+  batch(() => {
+    stepSize.value = size;
+    showsCode.value = size !== "line";
+    showsMicrocode.value = size === "microword";
+  });
+}
+
+export const wantedViews = computed((): Wanted => ({
+  stack: view.value === "stack",
+  stackPage: stackPage.value,
+  code: showsCode.value,
+  microcode: showsMicrocode.value,
+  dataPath: view.value === "data path",
+  picture: view.value === "stack" ? null : view.value,
+  word: examinedWord.value,
+}));

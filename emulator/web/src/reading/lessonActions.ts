@@ -1,0 +1,88 @@
+// The lessons are written for the command line. Here, each command that the page can carry out becomes a button.
+
+import { batch, signal } from "@preact/signals";
+import { command, commandLine, restart, run } from "../machine/actions";
+import { Job } from "../machine/job";
+import type { Verdict } from "../model";
+import { chooseStepSize, lowerTab, showsCode, showsConsole, view } from "../page/layout";
+import { addFile, fileNamed, project, showFile, sources } from "../work/workspace";
+import { lessonExercise, lessonScript, lessonSolution } from "./library";
+
+export const exerciseJob = new Job<Verdict[]>();
+/** The project that the verdicts are about. */
+export const checkedProject = signal("");
+
+export function checkExercise(lesson: string) {
+  const exercise = lessonExercise(lesson);
+  if (!exercise) return;
+  checkedProject.value = project.value.id;
+  void exerciseJob.start((worker) => worker.call("checkExercise", sources.value, exercise.spec, exercise.submission));
+}
+
+/** Such as `b6700 debug faster.alg --microcode exercise.mc --init demo.dbg`. */
+function shellAction(lesson: string, line: string): (() => unknown) | undefined {
+  if (line.startsWith("b6700 check ")) return () => checkExercise(lesson);
+  const form = /^b6700 (\w+) (\S+)(?: --microcode (\S+))?(?: --init (\S+)| (--listing))?$/.exec(line);
+  const [, verb = "", main = "", microcode, init, listing] = form ?? [];
+  if (!fileNamed(main) || (microcode && !fileNamed(microcode))) return undefined;
+
+  async function debug() {
+    await restart();
+    if (init) await command(...(lessonScript(lesson, init) ?? []));
+  }
+  function list() {
+    chooseStepSize("operator");
+    showsCode.value = true;
+    return restart();
+  }
+  const actions: Record<string, (() => unknown) | undefined> = {
+    run: () => restart().then(run),
+    debug,
+    build: listing ? list : undefined,
+    trace: () => (view.value = "trace"),
+    profile: () => (view.value = "profile"),
+  };
+  const action = actions[verb];
+  if (!action) return undefined;
+  return () => {
+    batch(() => {
+      project.value = { ...project.value, microcode: microcode ? [microcode] : [] };
+      showFile(main);
+    });
+    return action();
+  };
+}
+
+function debuggerAction(line: string) {
+  return () => {
+    lowerTab.value = "commands";
+    return commandLine(line);
+  };
+}
+
+function button(text: string, action: () => unknown): HTMLButtonElement {
+  const element = Object.assign(document.createElement("button"), { className: "command", textContent: text });
+  element.addEventListener("click", () => {
+    showsConsole.value = false;
+    action();
+  });
+  return element;
+}
+
+export function addLessonButtons(page: ParentNode, lesson: string) {
+  for (const code of page.querySelectorAll("code.language-console")) {
+    const parts = code.textContent
+      .trimEnd()
+      .split("\n")
+      .flatMap((line) => {
+        const [, prompt, rest = ""] = /^(\$|\(b6700\)) (.*)/.exec(line) ?? [];
+        const action = prompt === "$" ? shellAction(lesson, rest) : prompt && debuggerAction(rest);
+        return [action ? button(line, action) : line, "\n"];
+      });
+    code.replaceChildren(...parts);
+  }
+  for (const code of page.querySelectorAll("details code")) {
+    const [name, text] = [code.textContent, lessonSolution(lesson, code.textContent)];
+    if (text) code.replaceChildren(button(name, () => (fileNamed(name) ? showFile(name) : addFile({ name, text }))));
+  }
+}

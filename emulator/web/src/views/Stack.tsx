@@ -1,0 +1,94 @@
+// The stack, with the display on its left and both chains on its right.
+//
+// Rows are placed upward from y = 0 and the drawing stands on the foot of its pane, so a push moves nothing else.
+
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { StackView } from "../model";
+import { textScale } from "../page/appearance";
+import { examinedWord, stackPage } from "../page/layout";
+import { useSize } from "./drawing";
+import { Chains, Display } from "./StackArrows";
+import { ROW, Row, columnsFor } from "./StackRows";
+
+/** A stack that is taller than its pane is given room in lots of this many rows, and scrolls only when that changes. */
+const ROOM_ROWS = 6;
+const NARROWEST = 430;
+
+export function Stack({ stack }: { stack: StackView }) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const size = useSize(scroller);
+  const scale = Math.min(textScale.value, size.width / NARROWEST);
+  const [width, visibleHeight] = [size.width / scale, size.height / scale];
+  const columns = columnsFor(width);
+
+  const needed = (stack.rows.length + 1) * ROW;
+  const room = useRef(0);
+  if (needed > room.current || needed < room.current - 1.5 * ROOM_ROWS * ROW) room.current = needed + ROOM_ROWS * ROW;
+  const height = needed <= visibleHeight ? visibleHeight : room.current;
+  useLayoutEffect(() => scroller.current?.scrollTo({ top: 0 }), [height, stack.page]);
+
+  const chosenKey = JSON.stringify(examinedWord.value);
+  const chosen = stack.rows.findIndex((row) => row.type === "word" && JSON.stringify(row.location) === chosenKey);
+  useLayoutEffect(() => {
+    document.getElementById(`stack-row-${chosen}`)?.scrollIntoView({ block: "nearest" });
+  }, [chosenKey, height]);
+
+  function chooseByKey(event: KeyboardEvent) {
+    if (event.key === "Escape") examinedWord.value = null;
+    const distance = { ArrowUp: 1, ArrowDown: -1, Enter: 0 }[event.key];
+    if (distance === undefined) return;
+    event.preventDefault();
+    const row = stack.rows[chosen < 0 ? stack.rows.findLastIndex((one) => one.type === "word") : chosen + distance];
+    if (row?.type === "word") examinedWord.value = row.location;
+  }
+
+  return (
+    <>
+      <div class="stack" ref={scroller}>
+        <svg
+          class="drawing"
+          viewBox={`0 ${ROW / 2 - height} ${width} ${height}`}
+          width={size.width}
+          height={Math.floor(height * scale)}
+          role="listbox"
+          aria-label={`${stack.title}. The arrow keys choose a word.`}
+          aria-activedescendant={chosen < 0 ? undefined : `stack-row-${chosen}`}
+          tabindex={0}
+          onKeyDown={chooseByKey}
+        >
+          {stack.rows.map((row, index) => (
+            <Row key={index} {...{ row, index, columns }} isChosen={index === chosen} />
+          ))}
+          <g aria-hidden="true">
+            <Display registers={stack.display} left={columns.left} />
+            <Chains stack={stack} right={columns.right} />
+          </g>
+        </svg>
+      </div>
+      <div class="legend">
+        {stack.lastPage > 0 && (
+          <span class="joined">
+            <button disabled={stack.page >= stack.lastPage} onClick={() => (stackPage.value = stack.page + 1)}>
+              Older words
+            </button>
+            <button disabled={stack.page === 0} onClick={() => (stackPage.value = stack.page - 1)}>
+              Newer words
+            </button>
+          </span>
+        )}
+        <span title="Each display register points at the frame whose variables can be named at its level">
+          <b>D2</b> display register
+        </span>
+        <span>
+          <i class="sample dynamic" /> dynamic link
+        </span>
+        <span>
+          <i class="sample static" /> static link
+        </span>
+        <span>
+          <b class="changed">+</b> just changed
+        </span>
+      </div>
+    </>
+  );
+}

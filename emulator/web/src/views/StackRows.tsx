@@ -1,0 +1,111 @@
+// One row of the stack: a word, a frame that lies elsewhere, or a count of the words left out.
+
+import type { StackRow, WordRow } from "../model";
+import { examinedWord } from "../page/layout";
+import { PITCH, clip } from "./drawing";
+
+export const ROW = 24;
+const BASELINE = 17;
+const LEVEL_COLOURS = 5;
+
+export const topOf = (row: number) => -(row + 1) * ROW;
+export const middleOf = (row: number) => topOf(row) + ROW / 2;
+export const levelClass = (level: number) => `level-${level % LEVEL_COLOURS}`;
+
+export type Columns = ReturnType<typeof columnsFor>;
+
+/** Where each column starts. A narrow drawing does without the kinds of word. */
+export function columnsFor(width: number) {
+  const [left, right] = [58, width - 84];
+  const [couple, name] = [left + 18, left + 18 + 6.6 * PITCH];
+  const kind = right - left > 440 ? right - 10.5 * PITCH : right;
+  return { left, couple, name, value: name + Math.min(18 * PITCH, (kind - name) * 0.42), kind, right };
+}
+
+export function Row({
+  row,
+  index,
+  columns,
+  isChosen,
+}: {
+  row: StackRow;
+  index: number;
+  columns: Columns;
+  isChosen: boolean;
+}) {
+  const { left, right, couple } = columns;
+  const transform = `translate(0 ${topOf(index)})`;
+  if (row.type === "word") {
+    const label = [row.couple, row.startsFrame ?? row.name, row.kind, row.value, row.hasChanged && "changed"];
+    return (
+      <g
+        id={`stack-row-${index}`}
+        class={`word ${row.level !== null && row.isInDisplay ? levelClass(row.level) : ""}`}
+        transform={transform}
+        role="option"
+        aria-selected={isChosen}
+        onClick={() => (examinedWord.value = isChosen ? null : row.location)}
+      >
+        <title>{label.filter(Boolean).join("  ")}</title>
+        <Word word={row} columns={columns} />
+        {isChosen && <rect class="chosen" x={left + 1} y={1} width={right - left - 2} height={ROW - 2} rx={3} />}
+      </g>
+    );
+  }
+  const text = row.type === "gap" ? `⋮ ${row.text}` : `${row.title}, ${row.place}`;
+  return (
+    <g class={row.type === "frame" ? levelClass(row.level) : ""} transform={transform} role="option" aria-disabled>
+      {row.type === "frame" && <rect class="distant" x={left} y={3} width={right - left} height={ROW - 4} rx={4} />}
+      <text class="faint" x={couple} y={BASELINE + 1}>
+        {clip(text, right - couple)}
+      </text>
+    </g>
+  );
+}
+
+function Word({ word, columns }: { word: WordRow; columns: Columns }) {
+  const { left, couple, name, value, kind, right } = columns;
+  const isControl = word.startsFrame !== null || word.kind === "RCW";
+  return (
+    <>
+      <rect class={word.isRegister ? "cell register" : "cell"} x={left} width={right - left} height={ROW} />
+      {word.hasChanged && (
+        <>
+          <rect class="change" x={left} width={15} height={ROW} />
+          <text class="change-sign" x={left + 3.3} y={BASELINE}>
+            +
+          </text>
+        </>
+      )}
+      <text class="faint" x={couple} y={BASELINE}>
+        {word.isRegister ? `register ${word.name}` : word.couple}
+      </text>
+      {word.startsFrame !== null ? (
+        <>
+          <text class="frame-title" x={name} y={BASELINE}>
+            {clip(word.startsFrame, kind - name)}
+          </text>
+          <path class="frame-foot" d={`M${left} ${ROW - 1}H${right}`} />
+        </>
+      ) : isControl ? (
+        <text class="faint" x={name} y={BASELINE}>
+          {clip(`↩ ${word.value}`, kind - name - 4)}
+        </text>
+      ) : (
+        <>
+          <text x={name} y={BASELINE}>
+            {word.isRegister ? "" : clip(word.name, value - name - 4)}
+          </text>
+          <text class={word.hasChanged ? "value strong" : "value"} x={value} y={BASELINE}>
+            {clip(word.value, kind - value - 4)}
+          </text>
+        </>
+      )}
+      {kind < right && (
+        <text class="faint small" x={kind + 4} y={BASELINE - 1}>
+          {word.tag} {word.kind}
+        </text>
+      )}
+    </>
+  );
+}

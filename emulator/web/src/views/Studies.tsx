@@ -1,0 +1,112 @@
+// The trace table and the profile. Each is made from a run of its own, whenever its view is opened.
+
+import type { ComponentChildren } from "preact";
+import { useEffect } from "preact/hooks";
+import { presentInstant } from "../machine/actions";
+import type { MachineWorker } from "../machine/client";
+import { Job } from "../machine/job";
+import type { Profile, Sources, Trace, TraceGroup } from "../model";
+import { download } from "../work/transfer";
+import { project, sources } from "../work/workspace";
+import { SvgImage } from "./SvgImage";
+
+const traceJob = new Job<Trace>();
+const profileJob = new Job<Profile>();
+
+export function flameGraph(): string | null {
+  const state = profileJob.state.value;
+  return state.phase === "done" ? state.result.flameGraph : null;
+}
+
+/** Nobody can type during the run, so it reads the input that is given in advance, or else what has been typed. */
+async function sourcesWithInput(): Promise<Sources> {
+  const typed = sources.value.input ? [] : ((await presentInstant())?.typed ?? []);
+  return { ...sources.value, input: sources.value.input + typed.map(([, text]) => text ?? "").join("") };
+}
+
+interface StudyProps<Result> {
+  job: Job<Result>;
+  make: (worker: MachineWorker, sources: Sources) => Promise<Result>;
+  show: (result: Result) => ComponentChildren;
+}
+
+function Study<Result extends { remark: string }>({ job, make, show }: StudyProps<Result>) {
+  const start = () => void job.start(async (worker) => make(worker, await sourcesWithInput()));
+  useEffect(() => {
+    start();
+    return () => job.stop();
+  }, [project.value.id]);
+  const state = job.state.value;
+  return (
+    <div class="scroller study" tabIndex={0} role="group" aria-label="Study of the whole run">
+      <p class="study-bar">
+        {state.phase === "running" ? "Running the whole program…" : "This covers a whole run of the program."}
+        {state.phase === "running" ? (
+          <button onClick={() => job.stop()}>Stop</button>
+        ) : (
+          <button onClick={start}>Run it again</button>
+        )}
+      </p>
+      {state.phase === "failed" && <pre class="error">{state.message}</pre>}
+      {state.phase === "done" && state.result.remark && <pre class="error">{state.result.remark}</pre>}
+      {state.phase === "done" && show(state.result)}
+    </div>
+  );
+}
+
+export const TraceView = () => (
+  <Study job={traceJob} make={(worker, sources) => worker.call("traceTable", sources)} show={traceTable} />
+);
+
+export const ProfileView = () => (
+  <Study job={profileJob} make={(worker, sources) => worker.call("profile", sources)} show={profileReport} />
+);
+
+function traceTable({ table, csv, worksheet }: Trace) {
+  return (
+    <>
+      <table class="trace">
+        <thead>
+          <tr>
+            <th>Couple</th>
+            <th>Name</th>
+            <th>Its values, in turn</th>
+          </tr>
+        </thead>
+        {[...table.stack, ...table.heap].map(traceGroup)}
+      </table>
+      <div class="buttons">
+        <button onClick={() => download("trace.csv", csv)}>Download as CSV</button>
+        <button onClick={() => download("worksheet.html", worksheet)}>Download a blank worksheet</button>
+      </div>
+    </>
+  );
+}
+
+function traceGroup({ title, rows }: TraceGroup, index: number) {
+  return (
+    <tbody key={index}>
+      <tr>
+        <th colSpan={3} scope="rowgroup">
+          {title}
+        </th>
+      </tr>
+      {rows.map(({ couple, name, values }, row) => (
+        <tr key={row}>
+          <td class="faint">{couple}</td>
+          <td>{name}</td>
+          <td>{values.join(" → ")}</td>
+        </tr>
+      ))}
+    </tbody>
+  );
+}
+
+function profileReport({ text, flameGraph }: Profile) {
+  return (
+    <>
+      <pre>{text}</pre>
+      {flameGraph && <SvgImage svg={flameGraph} label="A flame graph of the same figures" />}
+    </>
+  );
+}
