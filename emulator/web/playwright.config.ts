@@ -16,6 +16,11 @@ const chromium =
 
 export default defineConfig({
   testDir: "tests",
+  globalSetup: "./tests/native.ts",
+  projects: [
+    { name: "uses", testIgnore: "budgets.spec.ts" },
+    { name: "budgets", testMatch: "budgets.spec.ts", dependencies: ["uses"], fullyParallel: false },
+  ],
   fullyParallel: true,
   workers: 2,
   timeout: 90_000,

@@ -67,12 +67,14 @@ export interface Printed {
 
 export interface Scene {
   cycle: number;
-  furthest: number;
+  earliest: number;
+furthest: number;
   sentence: string;
   entersMcp: boolean;
   hasProgram: boolean;
   hasHalted: boolean;
   hasFaulted: boolean;
+  isAtStatement: boolean;
   /** The title of the selected frame. */
   routine: string | null;
   /** Set by the page while the machine runs on, and only the cycle and the console are up to date. */

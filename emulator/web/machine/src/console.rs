@@ -1,5 +1,6 @@
 //! A machine that has been booted to the operator's console, with a pack that the page keeps.
 
+use b6700_debugger::Debugger;
 use b6700_host::Input;
 use b6700_inspect::Speaker;
 use b6700_inspect::mcp_symbols::Variable;
@@ -13,6 +14,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::Result;
 use crate::project::{PACK_KIB, Project};
+use crate::storage::BrowserStorage;
 
 const CYCLES_PER_MILLISECOND: u64 = 5_000;
 const SLICE_CYCLES: u64 = 1 << 20;
@@ -112,6 +114,15 @@ impl Console {
         let sectors = self.pack.words.chunks(SECTOR_WORDS);
         let label = label(self.pack.capacity, sectors.len() as u32);
         label.into_iter().chain((0..).zip(sectors).flat_map(|(number, words)| sector(number, words))).collect()
+    }
+
+    /// A snapshot of the machine. Nothing is recorded at the console, so its past begins here.
+    pub fn snapshot(&self) -> Result<Vec<u8>> {
+        let storage = BrowserStorage::new(Project::default());
+        let mut debugger = Debugger::new(self.runner.clone(), storage.clone());
+        debugger.execute("save snapshot").map_err(|error| error.message)?;
+        let snapshot = storage.in_transit().pop_first();
+        snapshot.map(|(_, bytes)| bytes).ok_or_else(|| "no snapshot was written".to_owned())
     }
 
     fn write(&mut self, position: usize, words: &[Word]) {

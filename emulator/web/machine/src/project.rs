@@ -17,7 +17,7 @@ pub const MCP_FOLDER: &str = "mcp";
 /// The size of a new pack. It is the command line's, so that a run has the same digest there.
 pub const PACK_KIB: u32 = 64 << 10;
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 pub struct Project {
     pub files: Vec<Source>,
     /// The program to run.

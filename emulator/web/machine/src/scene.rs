@@ -59,13 +59,15 @@ pub fn scene(debugger: &Debugger, wanted: &Wanted) -> Value {
     let halt = if let Some(Ending::Halted(status)) = debugger.ending() { Some(status) } else { None };
     json!({
         "cycle": status.cycle,
-        "furthest": status.furthest,
+        "earliest": debugger.earliest(),
+    "furthest": status.furthest,
         "sentence": status.sentence,
         "entersMcp": status.enters_mcp,
         "hasProgram": has_program || status.bench,
         "hasHalted": halt.is_some(),
         "hasFaulted": halt.is_some_and(|status| status.bits() != 0),
-        "routine": views.selected_frame().map(|frame| views.inspector.title(&frame)),
+        "isAtStatement": views.inspector.is_dispatching() && views.inspector.here().is_some_and(|at| at.starts_statement()),
+    "routine": views.selected_frame().map(|frame| views.inspector.title(&frame)),
         "operator": views.inspector.operator().map(|operator| &operator.name),
         "console": console.lines,
         "wantsInput": console.wants_input,

@@ -1,9 +1,10 @@
 // The operator's console. Its terminal is fetched and its machine is booted when it is first shown.
 
 import { useEffect, useRef, useState } from "preact/hooks";
+import { restoreSnapshot } from "../machine/actions";
 import { messageOf } from "../machine/client";
 import { textScale } from "../page/appearance";
-import { reading } from "../page/layout";
+import { reading, showsConsole } from "../page/layout";
 import { Menu } from "../page/Menu";
 import { notify } from "../page/notices";
 import { upload } from "../work/transfer";
@@ -50,12 +51,18 @@ export function ConsolePane({ isShown }: { isShown: boolean }) {
 
 function Switches({ sitting }: { sitting: Sitting }) {
   const isOn = sitting.isOn.value;
+async function debug() {
+const snapshot = await sitting.snapshot();
+showsConsole.value = false;
+await restoreSnapshot("the console", snapshot);
+}
   return (
     <>
       <button class="quiet" title="Ctrl+C" disabled={!isOn} onClick={() => sitting.attention()}>
         Break
       </button>
-      <button class="quiet" onClick={() => (isOn ? void sitting.switchOff() : sitting.boot())}>
+      <button class="quiet" title="Open a copy of this machine in the debugger" disabled={!isOn} onClick={() => void debug().catch(report)}>Debug</button>
+<button class="quiet" onClick={() => (isOn ? void sitting.switchOff() : sitting.boot())}>
         {isOn ? "Switch off" : "Boot"}
       </button>
       <Menu label="Pack">

@@ -5,19 +5,15 @@ import { createStore, get, set, setMany } from "idb-keyval";
 const store = createStore("b6700", "packs");
 const LOCK = "b6700.pack";
 
-export const readPack = () => get<Uint8Array>("current", store);
-export const readPreviousPack = () => get<Uint8Array>("previous", store);
-export const writePack = (pack: Uint8Array) => set("current", pack, store);
+// A browser that refuses its storage throws at once. These are async, so that callers meet every failure in one way.
+export const readPack = async () => await get<Uint8Array>("current", store);
+export const readPreviousPack = async () => await get<Uint8Array>("previous", store);
+export const writePack = async (pack: Uint8Array) => await set("current", pack, store);
 
 /** The pack that is replaced is kept, so that an upload by mistake can be undone. */
-export const replacePack = (old: Uint8Array | undefined, pack: Uint8Array | undefined) =>
-  setMany(
-    [
-      ["current", pack],
-      ["previous", old],
-    ],
-    store,
-  );
+export async function replacePack(previous: Uint8Array | undefined, current: Uint8Array) {
+  await setMany(Object.entries({ current, previous }), store);
+}
 
 /**
  * Two machines that wrote to one pack would undo each other's work, so a tab takes it for as long as its console is on.

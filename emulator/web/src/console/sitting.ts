@@ -57,12 +57,12 @@ export class Sitting {
     else notify("Nothing has been saved on the pack yet.");
   }
 
-  /** With no pack, it mounts an empty one. Throws if the file is not a sound pack, and then nothing has changed. */
-  async mount(pack: Uint8Array | undefined) {
-    if (pack) await this.worker.call("checkPack", pack);
+  /** Throws if the file is not a sound pack, and then nothing has changed. */
+  async mount(pack: Uint8Array) { await this.worker.call("checkPack", pack);
     await this.switchOff();
     await this.withPack(async () => {
       const old = await this.currentPack();
+if (!this.isStoreReadable) return this.keepInMemory(pack);
       await replacePack(old, pack).then(
         () => (this.unsaved = undefined),
         () => this.keepInMemory(pack),
@@ -72,7 +72,12 @@ export class Sitting {
     setTimeout(() => this.boot(), 50);
   }
 
-  async mountPrevious() {
+  /** The machine as it stands, for the debugger. The console's own goes on. */
+snapshot(): Promise<Uint8Array> {
+return this.worker.call("snapshotOfConsole");
+}
+
+async mountPrevious() {
     const previous = await readPreviousPack().catch(() => undefined);
     if (previous) await this.mount(previous);
     else notify("No other pack has been in use here.");

@@ -47,7 +47,7 @@ interface Props extends Marks {
   isReadOnly: boolean;
 }
 
-export function Editor({ file, isReadOnly, current, breakpoints }: Props) {
+export function Editor({ file, isReadOnly, current, column, breakpoints }: Props) {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const states = useRef(new Map<string, EditorState>());
@@ -72,13 +72,13 @@ export function Editor({ file, isReadOnly, current, breakpoints }: Props) {
   }, [key, file.text]);
 
   useLayoutEffect(() => {
-    view.current?.dispatch({ effects: setMarks.of({ current, breakpoints }) });
-  }, [key, current, breakpoints.join()]);
+    view.current?.dispatch({ effects: setMarks.of({ current, column, breakpoints }) });
+  }, [key, current, column, breakpoints.join()]);
 
   useLayoutEffect(() => {
     const doc = view.current?.state.doc;
     if (!doc || !current || current > doc.lines) return;
-    view.current?.dispatch({ effects: EditorView.scrollIntoView(doc.line(current).from, { yMargin: 60 }) });
+    view.current?.dispatch({ effects: EditorView.scrollIntoView(doc.line(current).from, { yMargin: 40 }) });
   }, [key, current]);
 
   return <div class="editor" ref={host} />;

@@ -71,6 +71,7 @@ export function EditorPane() {
         file={file}
         isReadOnly={isOther}
         current={isRunningHere ? running.current : null}
+        column={running?.column ?? null}
         breakpoints={breakpoints.value.get(file.name) ?? []}
       />
       <div aria-live="polite">

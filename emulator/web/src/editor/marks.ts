@@ -5,6 +5,8 @@ import { Decoration, EditorView, GutterMarker, gutter, keymap, lineNumbers } fro
 
 export interface Marks {
   current: number | null;
+  /** Where on that line the running statement starts. */
+  column: number | null;
   breakpoints: number[];
 }
 
@@ -19,13 +21,18 @@ const BREAKPOINT = new Sign("has-breakpoint");
 const CURRENT = new Sign("is-current");
 
 /** Marks are kept as offsets, so that they move with the text as it is edited. */
-const marked = StateField.define<{ current: number[]; breakpoints: number[] }>({
+const marked = StateField.define<{ current: number[]; column?: number | null; breakpoints: number[] }>({
   create: () => ({ current: [], breakpoints: [] }),
   update(old, { effects, changes, newDoc, docChanged }) {
     const starts = (lines: number[]) =>
       lines.filter((line) => line >= 1 && line <= newDoc.lines).map((line) => newDoc.line(line).from);
     const marks = effects.findLast((effect) => effect.is(setMarks))?.value;
-    if (marks) return { current: starts(marks.current ? [marks.current] : []), breakpoints: starts(marks.breakpoints) };
+    if (marks)
+      return {
+        current: starts(marks.current ? [marks.current] : []),
+        column: marks.column,
+        breakpoints: starts(marks.breakpoints),
+      };
     if (!docChanged) return old;
     return { current: [], breakpoints: old.breakpoints.map((at) => newDoc.lineAt(changes.mapPos(at, 1)).from) };
   },
@@ -33,6 +40,19 @@ const marked = StateField.define<{ current: number[]; breakpoints: number[] }>({
 
 export function breakpointLines(state: EditorState): number[] {
   return [...new Set(state.field(marked).breakpoints.map((at) => state.doc.lineAt(at).number))];
+}
+
+/** Where a line has several statements, the first word of the running one is underlined. */
+function statementMark(state: EditorState) {
+  const {
+    current: [start],
+    column,
+  } = state.field(marked);
+  if (start === undefined || !column) return Decoration.none;
+  const { text } = state.doc.lineAt(start);
+  const length = /^\w+/.exec(text.slice(column))?.[0].length;
+  if (!length || !text.slice(0, column).trim()) return Decoration.none;
+  return Decoration.set(Decoration.mark({ class: "current-statement" }).range(start + column, start + column + length));
 }
 
 export function debuggerMarks(toggle: (line: number) => void): Extension {
@@ -59,6 +79,7 @@ export function debuggerMarks(toggle: (line: number) => void): Extension {
     EditorView.decorations.from(marked, ({ current }) =>
       Decoration.set(current.map((at) => Decoration.line({ class: "current-line" }).range(at))),
     ),
+    EditorView.decorations.compute([marked], statementMark),
     keymap.of([{ key: "Mod-b", preventDefault: true, run: (view) => toggleAt(view, view.state.selection.main.head) }]),
   ];
 }

@@ -142,7 +142,7 @@ export function restoreSnapshot(name: string, bytes: Uint8Array) {
       await worker.call("restore", bytes);
       isRestored.value = true;
       firstCycle.value = 0;
-      stopReason.value = `This is the machine of ${name}. Restart goes back to your own files.`;
+      stopReason.value = `This is a copy of the machine from ${name}. Restart goes back to your own files.`;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       notify(`${name} was not opened, and nothing has changed. (${error.message})`, "problem");

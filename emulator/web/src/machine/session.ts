@@ -63,12 +63,15 @@ export function enqueue(action: () => Promise<unknown>): Promise<void> {
   endRest();
   queue = queue.then(async () => {
     isStopWanted = false;
+    // Stop is offered on a timer, since a worker that has hung will never report that it is running.
+    const offerStop = setTimeout(() => (isRunning.value = true), GIVE_WAY_MILLISECONDS);
     try {
       if (stopCount === stopsBefore) await refusalsShown(action);
       if (loaded.value) await showStop();
     } catch (error) {
       loseMachine(error);
     }
+    clearTimeout(offerStop);
     batch(() => {
       isBusy.value = --queued > 0;
       isRunning.value = false;

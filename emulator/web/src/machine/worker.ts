@@ -79,7 +79,8 @@ const calls = {
   },
   attention: () => started(operatorConsole).attention(),
   pack: () => started(operatorConsole).pack(),
-  checkPack: (pack: Uint8Array) => machine.Console.check_pack(pack),
+  snapshotOfConsole: () => started(operatorConsole).snapshot(),
+checkPack: (pack: Uint8Array) => machine.Console.check_pack(pack),
 };
 
 export type Calls = typeof calls;

@@ -3,13 +3,17 @@
 import { useState } from "preact/hooks";
 import { animate, restart, run, seek, step, stepBack, stepOut, stepOver } from "../machine/actions";
 import { firstCycle, isBusy, isRunning, scene, stop } from "../machine/session";
+import type { Scene } from "../model";
 import { Icon } from "./Icon";
 import { STEP_SIZES, type StepSize, chooseStepSize, stepSize } from "./layout";
 import { Menu } from "./Menu";
 
+/** Booting takes most of a short run, so it is left out unless the user has asked to see the MCP. */
+const startOfTimeline = (now: Scene) => Math.max(now.earliest, now.entersMcp ? 0 : firstCycle.value);
+
 export function Controls() {
   const now = scene.value;
-  const canGoBack = now !== null && now.cycle > (now.entersMcp ? 0 : firstCycle.value);
+  const canGoBack = now !== null && now.cycle > startOfTimeline(now);
   return (
     <div class="controls" role="group" aria-label="Controls">
       {isRunning.value ? (
@@ -64,10 +68,10 @@ export function Controls() {
 }
 
 function Timeline() {
-  const { cycle, furthest, entersMcp } = scene.value ?? { cycle: 0, furthest: 0, entersMcp: false };
+  const { cycle, furthest } = scene.value ?? { cycle: 0, furthest: 0 };
   // While it is held, the thumb follows the hand and not the machine, which may stop a little short of it.
   const [held, setHeld] = useState<number | null>(null);
-  const first = entersMcp ? 0 : Math.min(firstCycle.value, cycle);
+  const first = scene.value ? Math.min(startOfTimeline(scene.value), cycle) : 0;
 
   // One cycle is too little to see, so the arrow keys take steps.
   function stepByKey(event: KeyboardEvent) {

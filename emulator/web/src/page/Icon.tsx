@@ -8,6 +8,7 @@ const PATHS = {
   restart: "M2.5 8a5.5 5.5 0 1 0 1.8-4.1M4 1.5v3h3",
   open: "M4 6l4 4 4-4",
   close: "M4 4l8 8M12 4l-8 8",
+  enlarge: "M9.5 2.5h4v4M13.5 2.5L9 7M6.5 13.5h-4v-4M2.5 13.5L7 9",
   save: "M8 2v8M4.5 7L8 10.5 11.5 7M3 13.5h10",
 };
 

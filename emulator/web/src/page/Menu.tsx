@@ -7,7 +7,7 @@ import { Icon } from "./Icon";
 const MARGIN = 8;
 
 /** The children are a function, so that a list is made only when it is opened, and is then up to date. */
-export function Menu({ label, children }: { label: string; children: () => ComponentChildren }) {
+export function Menu({ label, icon, children }: { label: string; icon?: "save"; children: () => ComponentChildren }) {
   const id = useId();
   const button = useRef<HTMLButtonElement>(null);
   const [place, setPlace] = useState<Partial<Record<string, string>> | null>(null);
@@ -32,8 +32,14 @@ export function Menu({ label, children }: { label: string; children: () => Compo
 
   return (
     <span class="menu" onKeyDown={moveFocus}>
-      <button ref={button} class="quiet" popovertarget={id}>
-        {label} <Icon name="open" />
+      <button ref={button} class="quiet" popovertarget={id} aria-label={icon && label} title={icon && label}>
+        {icon ? (
+          <Icon name={icon} />
+        ) : (
+          <>
+            {label} <Icon name="open" />
+          </>
+        )}
       </button>
       <div
         id={id}

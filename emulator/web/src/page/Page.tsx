@@ -7,10 +7,11 @@ import { Reader } from "../reading/Reader";
 import { CodePane, MicrocodePane } from "../views/Listings";
 import { LowerPane } from "../views/LowerPane";
 import { ViewPane } from "../views/ViewPane";
+import { hasOpened } from "./address";
 import { Controls } from "./Controls";
 import { DialogHost } from "./Dialog";
 import { Header } from "./Header";
-import { reading, showsCode, showsConsole, showsMicrocode } from "./layout";
+import { isViewEnlarged, reading, showsCode, showsConsole, showsMicrocode } from "./layout";
 import { dismiss, notices } from "./notices";
 import { StatusLine } from "./StatusLine";
 
@@ -21,7 +22,7 @@ export function Page() {
       <Notices />
       <main>
         {reading.value && <Reader {...reading.value} />}
-        <Workbench />
+        {hasOpened.value ? <Workbench /> : <p class="empty">Fetching the machine…</p>}
         <ConsolePane isShown={showsConsole.value} />
       </main>
       <DialogHost />
@@ -35,7 +36,7 @@ function Workbench() {
     <div class="workbench" hidden={showsConsole.value} data-busy={isBusy}>
       <Controls />
       <StatusLine />
-      <div class={hasListings ? "panes with-listings" : "panes"}>
+      <div class={`panes ${isViewEnlarged.value ? "enlarged" : hasListings ? "with-listings" : ""}`}>
         <EditorPane />
         <LowerPane />
         {hasListings && (

@@ -1,6 +1,6 @@
 // One or two sentences on where the machine is, and why it has stopped.
 
-import { isBusy, isCurrent, isRunning, rejection, scene, stopReason } from "../machine/session";
+import { isBusy, isCurrent, isRestored, isRunning, rejection, scene, stopReason } from "../machine/session";
 import { stepSize } from "./layout";
 
 function status(): { reason?: string; sentence: string } {
@@ -15,13 +15,13 @@ function status(): { reason?: string; sentence: string } {
       reason: now.hasFaulted ? "The program has ended with a fault." : "The program has finished.",
       sentence: "Press Back, or drag the timeline, to see how it got here.",
     };
-  if (now.wantsInput && !isRunning.value)
+  if (now.wantsInput && !isRunning.value && !isRestored.value)
     return { reason: "The program is waiting for input.", sentence: "Type a line under Output." };
 
   const reason = stopReason.value === now.sentence ? "" : stopReason.value.replace(/^Interrupted\.$/, "Stopped.");
   const line = now.source?.current;
   // A reason says more than the next line does, and one that is a fault has the operator's sentence to explain it.
-  if (stepSize.value !== "line" || !line || reason) return { reason, sentence: now.sentence };
+  if (stepSize.value !== "line" || !line || !now.isAtStatement || reason) return { reason, sentence: now.sentence };
   return { reason: `Line ${line} is next${now.routine ? `, in ${now.routine}` : ""}.`, sentence: "" };
 }
 

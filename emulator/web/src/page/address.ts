@@ -1,6 +1,6 @@
 // Opening whatever the address names after its `#`: `work=ID`, `example=NAME`, `lesson=NAME`, `link=DATA` or `new`.
 
-import { batch } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import { begin } from "../machine/actions";
 import { messageOf } from "../machine/client";
 import { loadCatalogue } from "../machine/tools";
@@ -63,6 +63,9 @@ async function destination(kind: string, name: string): Promise<Destination> {
   }
 }
 
+/** Until then there is no editor, since whatever was typed in it would be swept aside. */
+export const hasOpened = signal(false);
+
 let visits = 0;
 
 async function openAddress() {
@@ -76,6 +79,7 @@ async function openAddress() {
   if (visit !== visits) return;
   batch(() => {
     openProject(project);
+hasOpened.value = true;
     showsConsole.value = false;
     const page = project.lesson && lessonPage(project.lesson);
     if (page || reading.value?.path.startsWith("lessons/")) reading.value = page ? { path: page } : null;

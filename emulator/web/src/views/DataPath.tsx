@@ -2,65 +2,78 @@
 //
 // An arrow into a bus is a read, and one into a register is a write. Every register keeps its place from cycle to cycle.
 
+import { useRef } from "preact/hooks";
 import type { DataPathView, RegisterUse } from "../model";
-import { ArrowHead, clip } from "./drawing";
+import { ArrowHead, clip, useSize } from "./drawing";
 
-const WIDTH = 660;
-const BANK = 228;
+const NARROWEST = 500;
+const WIDEST = 760;
 const MARGIN = 8;
 const ROW = 25;
 const WORK_ROW = 21;
-const LANE = 20;
+const LANE = 16;
 /** Room for the display registers that one microword can name. */
 const DISPLAY_ROWS = 2;
 
 export function DataPath({ path }: { path: DataPathView }) {
+  const frame = useRef<HTMLDivElement>(null);
+  const width = Math.max(NARROWEST, Math.min(WIDEST, useSize(frame).width));
+  const bank = (width - (path.units.length + 2) * LANE) / 2 - MARGIN;
   const fixed = path.registers.filter((one) => !one.isDisplay);
   const registers = [...fixed, ...path.registers.filter((one) => one.isDisplay)];
   const bankRows = Math.ceil((fixed.length + DISPLAY_ROWS) / 2);
   const foot = MARGIN + bankRows * ROW + 6;
   const laneOf = (unit: string) =>
-    WIDTH / 2 + (path.units.findIndex((one) => one.name === unit) - (path.units.length - 1) / 2) * LANE;
+    width / 2 + (path.units.findIndex((one) => one.name === unit) - (path.units.length - 1) / 2) * LANE;
   const busy = path.units.filter((unit) => unit.work).map((unit) => `${unit.name}: ${unit.work}`);
   return (
-    <svg
-      class="drawing data-path"
-      viewBox={`0 0 ${WIDTH} ${foot + path.units.length * WORK_ROW + MARGIN}`}
-      preserveAspectRatio="xMidYMin"
-      role="img"
-      aria-label={`The data path. ${busy.join(". ")}`}
-    >
-      {path.units.map(({ name, work }, index) => {
-        // The leftmost bus ends highest, so that no bus crosses another's way to its label.
-        const [x, y] = [laneOf(name), foot + (index + 0.5) * WORK_ROW];
-        return (
-          <g key={name} class={work ? "bus lit" : "bus"}>
-            <path class="line" d={`M${x} ${MARGIN}V${y - 5}q0 5 -5 5H${laneOf(path.units[0]?.name ?? "") - 12}`} />
-            <text class="unit" x={MARGIN} y={y + 5}>
-              {name}
-            </text>
-            {work && <Work x={76} y={y} text={work} />}
-          </g>
-        );
-      })}
-      {registers.map((register, index) => (
-        <Register
-          key={register.name}
-          {...{ register, laneOf }}
-          isLeft={index < bankRows}
-          y={MARGIN + (index % bankRows) * ROW}
-        />
-      ))}
-    </svg>
+    <div class="data-path" ref={frame}>
+      <svg
+        class="drawing"
+        viewBox={`0 0 ${width} ${foot + path.units.length * WORK_ROW + MARGIN}`}
+        preserveAspectRatio="xMidYMin"
+        role="img"
+        aria-label={`The data path. ${busy.join(". ")}`}
+      >
+        {path.units.map(({ name, work }, index) => {
+          // The leftmost bus ends highest, so that no bus crosses another's way to its label.
+          const [x, y] = [laneOf(name), foot + (index + 0.5) * WORK_ROW];
+          return (
+            <g key={name} class={work ? "bus lit" : "bus"}>
+              <path class="line" d={`M${x} ${MARGIN}V${y - 5}q0 5 -5 5H${laneOf(path.units[0]?.name ?? "") - 12}`} />
+              <text class="unit" x={MARGIN} y={y + 5}>
+                {name}
+              </text>
+              {work && <Work x={76} y={y} text={work} reach={bank + MARGIN} limit={width} />}
+            </g>
+          );
+        })}
+        {registers.map((register, index) => (
+          <Register
+            key={register.name}
+            {...{ register, laneOf, width, bank }}
+            isLeft={index < bankRows}
+            y={MARGIN + (index % bankRows) * ROW}
+          />
+        ))}
+      </svg>
+    </div>
   );
 }
 
 /** A long description lies over the buses, so it has a backing. */
-function Work({ x, y, text }: { x: number; y: number; text: string }) {
-  const shown = clip(text, (WIDTH - x) * 1.1);
+function Work({ x, y, text, reach, limit }: { x: number; y: number; text: string; reach: number; limit: number }) {
+  const shown = clip(text, (limit - x) * 1.1);
   return (
     <>
-      <rect class="work" x={x - 4} y={y - 9.5} width={Math.max(176, shown.length * 7.2 + 8)} height={19} rx={4} />
+      <rect
+        class="work"
+        x={x - 4}
+        y={y - 9.5}
+        width={Math.max(reach - x + 20, shown.length * 7.2 + 8)}
+        height={19}
+        rx={4}
+      />
       <text class="small strong" x={x} y={y + 4}>
         {shown}
       </text>
@@ -71,24 +84,33 @@ function Work({ x, y, text }: { x: number; y: number; text: string }) {
 interface RegisterProps {
   register: RegisterUse;
   laneOf: (unit: string) => number;
+  width: number;
+  bank: number;
   isLeft: boolean;
   y: number;
 }
 
-function Register({ register: { name, value, readBy, writtenBy, hasChanged }, laneOf, isLeft, y }: RegisterProps) {
-  const x = isLeft ? MARGIN : WIDTH - MARGIN - BANK;
-  const [edge, inward, outward] = isLeft ? ([x + BANK, "right", "left"] as const) : ([x, "left", "right"] as const);
-  const valueX = x + 14 + Math.max(name.length, 4) * 8.4 + 8;
+function Register({
+  register: { name, value, readBy, writtenBy, hasChanged },
+  laneOf,
+  width,
+  bank,
+  isLeft,
+  y,
+}: RegisterProps) {
+  const x = isLeft ? MARGIN : width - MARGIN - bank;
+  const [edge, inward, outward] = isLeft ? ([x + bank, "right", "left"] as const) : ([x, "left", "right"] as const);
+  const valueX = x + 14 + Math.max(name.length, 2) * 8.4 + 8;
   return (
     <g class={readBy.length + writtenBy.length > 0 ? "path-register lit" : "path-register"}>
       <title>{`${name} = ${value}`}</title>
-      <rect class="cell" x={x} y={y} width={BANK} height={ROW - 3} rx={4} />
+      <rect class="cell" x={x} y={y} width={bank} height={ROW - 3} rx={4} />
       <text class="strong" x={x + 3} y={y + 16}>
         {hasChanged ? "+" : "\u00a0"}
         {name}
       </text>
       <text class="small" x={valueX} y={y + 15.5}>
-        {clip(value, ((x + BANK - valueX) * 14) / 12)}
+        {clip(value, ((x + bank - valueX) * 14) / 12)}
       </text>
       {readBy.map((unit, index) => (
         <g key={`read ${index}`} class="tap">

@@ -12,12 +12,14 @@ import { ROW, Row, columnsFor } from "./StackRows";
 
 /** A stack that is taller than its pane is given room in lots of this many rows, and scrolls only when that changes. */
 const ROOM_ROWS = 6;
+/** A pane outside these widths shrinks or magnifies the drawing. */
 const NARROWEST = 430;
+const WIDEST = 900;
 
 export function Stack({ stack }: { stack: StackView }) {
   const scroller = useRef<HTMLDivElement>(null);
   const size = useSize(scroller);
-  const scale = Math.min(textScale.value, size.width / NARROWEST);
+  const scale = Math.min(Math.max(textScale.value, size.width / WIDEST), size.width / NARROWEST);
   const [width, visibleHeight] = [size.width / scale, size.height / scale];
   const columns = columnsFor(width);
 
@@ -31,7 +33,7 @@ export function Stack({ stack }: { stack: StackView }) {
   const chosen = stack.rows.findIndex((row) => row.type === "word" && JSON.stringify(row.location) === chosenKey);
   useLayoutEffect(() => {
     document.getElementById(`stack-row-${chosen}`)?.scrollIntoView({ block: "nearest" });
-  }, [chosenKey, height]);
+  }, [chosenKey, height, visibleHeight]);
 
   function chooseByKey(event: KeyboardEvent) {
     if (event.key === "Escape") examinedWord.value = null;

@@ -2,7 +2,8 @@
 
 import { useRef } from "preact/hooks";
 import { isBusy, isCurrent, scene } from "../machine/session";
-import { view, viewNames } from "../page/layout";
+import { Icon } from "../page/Icon";
+import { isViewEnlarged, view, viewNames } from "../page/layout";
 import { Menu } from "../page/Menu";
 import { Tabs } from "../page/Tabs";
 import { DataPath } from "./DataPath";
@@ -36,7 +37,18 @@ export function ViewPane() {
     <section class="pane view" aria-label="The machine" ref={pane}>
       <div class="pane-bar">
         <Tabs label="Views" names={viewNames.value} chosen={name} choose={(next) => (view.value = next)} />
-        <Menu label="Save">{saveMenu}</Menu>
+        <Menu label="Save" icon="save">
+          {saveMenu}
+        </Menu>
+        <button
+          class="quiet"
+          aria-label="Enlarge"
+          title="Give this pane the whole width"
+          aria-pressed={isViewEnlarged.value}
+          onClick={() => (isViewEnlarged.value = !isViewEnlarged.value)}
+        >
+          <Icon name="enlarge" />
+        </button>
       </div>
       {name === "trace" ? <TraceView /> : name === "profile" ? <ProfileView /> : <Instant name={name} />}
     </section>

@@ -1,6 +1,6 @@
 // The text that a visitor finds in the editor before they have written any.
 
-export const WELCOME = `comment Press Step, and watch each call push a frame on the stack;
+export const WELCOME = `comment Press Step, and watch the stack grow;
 begin
   integer answer;
 
@@ -27,7 +27,7 @@ const BY_SUFFIX: Record<string, string> = {
   alg: ALGOL,
   sim: `begin\n  outtext("Hello"); outimage\nend\n`,
   scm: `(display (* 6 7))\n(newline)\n`,
-  asm: `program answer\n  MKST; NAMC outinteger; ONE; ONE; ONE; ADD; ENTR; DLET\nend\n`,
+  asm: `program answer\n  MKST; NAMC outinteger; ONE; ONE; ONE; ADD; ENTR\nend\n`,
   mc: `% Operators that are declared here can be called by your program, and replace standard ones of the same name.\n`,
 };
 

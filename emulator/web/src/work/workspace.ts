@@ -13,7 +13,7 @@ const NOT_SAVED =
   "Your work is not being saved, because this browser's storage is full or switched off. It is still here while " +
   "this tab is open. Keep it with Share or Files ▸ Download, or delete older work under My work.";
 
-export const welcomeProject = () => newProject("Factorial", [{ name: "factorial.alg", text: WELCOME }]);
+export const welcomeProject = () => newProject("Factorial", [{ name: "program.alg", text: WELCOME }]);
 
 export const project = signal<Project>(welcomeProject());
 export const openFile = signal(project.value.main);

@@ -1,0 +1,47 @@
+// These run after the other tests, so that nothing else is using the processor.
+
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { expect, linkTo, test } from "./site";
+
+test("the whole site is under 3 MB compressed", () => {
+  const entries = readdirSync(join(import.meta.dirname, "../dist"), { recursive: true, withFileTypes: true });
+  const sizes = entries
+    .filter((one) => one.isFile())
+    .map((one) => gzipSync(readFileSync(join(one.parentPath, one.name))).length);
+  const total = sizes.reduce((sum, size) => sum + size);
+  console.log(`The site is ${(total / 1e6).toFixed(2)} MB under gzip.`);
+  expect(total).toBeLessThan(3e6);
+});
+
+test("a step is drawn within 50 ms, 5,000 frames deep", async ({ site, page }) => {
+  const deep = "begin\n procedure down(n); value n; integer n;\n  if n < 6000 then\n   down(n + 1);\n down(1)\nend";
+  await site.open(linkTo({ "deep.alg": deep }));
+  await site.command("tbreak 3 if n = 5000");
+  await site.press("Run");
+  await expect(site.stack).toContainText("down (5000th)");
+
+  const times = await site.button("Step").evaluate(async (step: HTMLElement) => {
+    const taken: number[] = [];
+    for (let count = 0; count < 21; count++) {
+      const start = performance.now();
+      await new Promise((resolve) => {
+        new MutationObserver(resolve).observe(document.querySelector(".cycle") ?? step, {
+          subtree: true,
+          characterData: true,
+        });
+        step.click();
+      });
+      // A task that is queued during a frame runs once that frame has been painted.
+      await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+      taken.push(performance.now() - start);
+    }
+    return taken.sort((one, other) => one - other);
+  });
+  console.log(`A step took ${times[10]?.toFixed(0)} ms at the median, and ${times[20]?.toFixed(0)} ms at most.`);
+  expect(times[10]).toBeLessThan(50);
+  await expect(site.stack).toContainText("down (5010th)");
+  await site.press("Older words", 2);
+  await expect(page.getByText(/newer words$/)).toBeVisible();
+});
