@@ -18,6 +18,8 @@ export interface Catalogue {
   pictures: string[];
   operators: { name: string; summary: string }[];
   mcpFiles: string[];
+  /** The command for each of the terminal's keys that move the machine. */
+  keys: Record<string, string>;
 }
 
 /** Where a word is kept. The page only compares these and hands them back. */
@@ -68,7 +70,7 @@ export interface Printed {
 export interface Scene {
   cycle: number;
   earliest: number;
-furthest: number;
+  furthest: number;
   sentence: string;
   entersMcp: boolean;
   hasProgram: boolean;

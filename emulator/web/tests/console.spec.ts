@@ -44,11 +44,11 @@ test("an endless job is broken into, and a second tab cannot take the pack", asy
   await expect(screen(site)).toContainText(/flood[^]*>\s*$/);
 
   await site.press("Debug");
-await expect(site.status).toContainText("a copy of the machine");
-expect(await site.command("tasks")).toContain("console");
-await site.press("Console");
+  await expect(site.status).toContainText("a copy of the machine");
+  expect(await site.command("tasks")).toContain("console");
+  await site.press("Console");
 
-const second = new Site(await context.newPage());
+  const second = new Site(await context.newPage());
   await second.open();
   await second.press("Console");
   await expect(screen(second)).toContainText("in use in another tab");

@@ -30,7 +30,7 @@ test("a link brings back one instant, and leaves the visitor's work alone", asyn
   await site.open("#new");
   await site.write(MINE);
   await page.waitForURL(/#work=/);
-const own = page.url();
+  const own = page.url();
   await site.open(link);
   await expect(site.cycle).toHaveText(cycle);
   expect(await site.command("digest")).toBe(digest);

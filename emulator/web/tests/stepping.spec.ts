@@ -18,6 +18,12 @@ test("a visitor steps, goes back, and runs to the answer", async ({ site, page }
   await expect(site.output).toHaveText("24");
 
   const timeline = page.getByLabel("Timeline");
+  const track = (await timeline.boundingBox()) ?? { x: 0, y: 0, width: 0, height: 0 };
+  await page.mouse.move(track.x + track.width - 8, track.y + track.height / 2);
+  await page.mouse.down();
+  await page.mouse.move(track.x + track.width * 0.4, track.y + track.height / 2, { steps: 20 });
+  await page.mouse.up();
+  await expect(site.status).toContainText(/Line 1[23] is next/);
   await timeline.fill((await timeline.getAttribute("min")) ?? "");
   await expect(site.cycle).toHaveText(start);
   await expect(site.output).not.toContainText("24");

@@ -103,6 +103,10 @@ test("a lesson is followed, and its exercise is checked", async ({ site, page })
   await expect(site.status).toContainText("Line 6");
   await site.button("(b6700) stepi 2").first().click();
   await expect(site.status).toContainText("7 and 3");
+  await page.keyboard.press("i");
+  await expect(site.stack.getByRole("option", { name: /B operand 10/ })).toBeVisible();
+  await page.keyboard.press("I");
+  await expect(site.status).toContainText("7 and 3");
   await site.press("Check exercise.asm");
   await expect(page.getByLabel("Exercise", { exact: true })).toContainText("0 of 2 passed");
 
@@ -117,4 +121,13 @@ test("a lesson is followed, and its exercise is checked", async ({ site, page })
   await site.press("Contents");
   await page.getByRole("link", { name: "Glossary", exact: true }).click();
   await expect(page.getByRole("article")).toContainText("Master Control Program");
+});
+
+test("a program that is too deep for the browser's stack is refused, and the next one runs", async ({ site }) => {
+  const nested = (depth: number) => `begin outinteger(1, ${"(".repeat(depth)}7${")".repeat(depth)}) end`;
+  await site.open(linkTo({ "deep.alg": nested(20_000) }));
+  await expect(site.output).toContainText("too deep");
+  await site.write(nested(100));
+  await site.press("Run");
+  await expect(site.output).toHaveText("7");
 });

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use b6700_debugger::COMMANDS;
 use b6700_inspect::Picture;
 use b6700_microcode::Firmware;
 use b6700_os::{Example, MCP_SOURCES};
@@ -12,12 +13,12 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::project::MCP_FOLDER;
 
-/// The examples, the pictures, the operators and the MCP's files.
+/// The examples, the pictures, the operators, the MCP's files, and the keys that move the machine.
 #[wasm_bindgen]
 pub fn catalogue() -> String {
     let operators = Firmware::standard().operators().iter();
-    json!({
-        "examples": Example::all().map(example).collect::<Value>(),
+    let keys = COMMANDS.iter().filter(|one| one.moves()).filter_map(|one| Some((one.key?.to_string(), one.name)));
+    json!({ "keys": keys.collect::<Value>(), "examples": Example::all().map(example).collect::<Value>(),
         "pictures": Picture::VARIANTS,
         "operators": operators.map(|one| json!({ "name": one.name, "summary": one.description })).collect::<Value>(),
         "mcpFiles": names_under(&MCP_SOURCES),

@@ -51,18 +51,25 @@ export function ConsolePane({ isShown }: { isShown: boolean }) {
 
 function Switches({ sitting }: { sitting: Sitting }) {
   const isOn = sitting.isOn.value;
-async function debug() {
-const snapshot = await sitting.snapshot();
-showsConsole.value = false;
-await restoreSnapshot("the console", snapshot);
-}
+  async function debug() {
+    const snapshot = await sitting.snapshot();
+    showsConsole.value = false;
+    await restoreSnapshot("the console", snapshot);
+  }
   return (
     <>
       <button class="quiet" title="Ctrl+C" disabled={!isOn} onClick={() => sitting.attention()}>
         Break
       </button>
-      <button class="quiet" title="Open a copy of this machine in the debugger" disabled={!isOn} onClick={() => void debug().catch(report)}>Debug</button>
-<button class="quiet" onClick={() => (isOn ? void sitting.switchOff() : sitting.boot())}>
+      <button
+        class="quiet"
+        title="Open a copy of this machine in the debugger"
+        disabled={!isOn}
+        onClick={() => void debug().catch(report)}
+      >
+        Debug
+      </button>
+      <button class="quiet" onClick={() => (isOn ? void sitting.switchOff() : sitting.boot())}>
         {isOn ? "Switch off" : "Boot"}
       </button>
       <Menu label="Pack">

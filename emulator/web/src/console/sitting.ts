@@ -58,11 +58,12 @@ export class Sitting {
   }
 
   /** Throws if the file is not a sound pack, and then nothing has changed. */
-  async mount(pack: Uint8Array) { await this.worker.call("checkPack", pack);
+  async mount(pack: Uint8Array) {
+    await this.worker.call("checkPack", pack);
     await this.switchOff();
     await this.withPack(async () => {
       const old = await this.currentPack();
-if (!this.isStoreReadable) return this.keepInMemory(pack);
+      if (!this.isStoreReadable) return this.keepInMemory(pack);
       await replacePack(old, pack).then(
         () => (this.unsaved = undefined),
         () => this.keepInMemory(pack),
@@ -73,11 +74,11 @@ if (!this.isStoreReadable) return this.keepInMemory(pack);
   }
 
   /** The machine as it stands, for the debugger. The console's own goes on. */
-snapshot(): Promise<Uint8Array> {
-return this.worker.call("snapshotOfConsole");
-}
+  snapshot(): Promise<Uint8Array> {
+    return this.worker.call("snapshotOfConsole");
+  }
 
-async mountPrevious() {
+  async mountPrevious() {
     const previous = await readPreviousPack().catch(() => undefined);
     if (previous) await this.mount(previous);
     else notify("No other pack has been in use here.");

@@ -16,6 +16,8 @@ const PROGRESS_MILLISECONDS = 100;
 const GIVE_WAY_MILLISECONDS = 400;
 /** A worker that has not heeded Stop in this time is ended. */
 const FORCE_MILLISECONDS = 3000;
+const TOO_DEEP =
+  "The program is nested too deeply for a browser to compile.\n  Break up its deepest expression or statement.";
 export const NO_VIEWS: Wanted = {
   stack: false,
   stackPage: 0,
@@ -52,6 +54,7 @@ export const isCurrent = computed(
 let queue = Promise.resolve();
 let queued = 0;
 let stopCount = 0;
+let fetchedViews = NO_VIEWS;
 let isStopWanted = false;
 let endRest = () => {};
 
@@ -114,10 +117,12 @@ export async function load(): Promise<boolean> {
   try {
     await worker.call("load", sources.value);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    // The compilers are recursive, and a browser gives them less stack than they have natively. Browsers word it differently.
+    const isTooDeep = error instanceof Crash && /call stack|too much recursion/i.test(error.message);
+    if (!(error instanceof Refusal) && !isTooDeep) throw error;
     batch(() => {
       loaded.value = scene.value = null;
-      rejection.value = error.message;
+      rejection.value = isTooDeep ? TOO_DEEP : messageOf(error);
       stopReason.value = "";
     });
     return false;
@@ -187,7 +192,8 @@ function rest(milliseconds: number): Promise<void> {
 }
 
 async function showStop() {
-  const next = await worker.call("scene", wantedViews.value);
+  fetchedViews = wantedViews.value;
+  const next = await worker.call("scene", fetchedViews);
   batch(() => {
     scene.value = next;
     // The debugger reports the breakpoints of programs only, so those in microcode are kept as they were set.
@@ -202,11 +208,12 @@ async function showProgress() {
   if (scene.value) scene.value = { ...scene.value, cycle, furthest, console, wantsInput, isPartial: true };
 }
 
-/** Fetches the views again whenever others are wanted. */
+/** Fetches the views again whenever others are wanted, as soon as the machine is at rest. */
 export function followLayout() {
   effect(() => {
     const wanted = wantedViews.value;
-    if (!loaded.peek() || isBusy.peek()) return;
+    if (isBusy.value || !loaded.peek() || wanted === fetchedViews) return;
+    fetchedViews = wanted;
     worker.call("scene", wanted).then(
       (next) => (scene.value = next),
       (error) => error instanceof Crash && loseMachine(error),

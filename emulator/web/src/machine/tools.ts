@@ -7,7 +7,7 @@ import { MachineWorker } from "./client";
 export const tools = new MachineWorker();
 
 /** Empty until the module has loaded. */
-export const catalogue = signal<Catalogue>({ examples: [], pictures: [], operators: [], mcpFiles: [] });
+export const catalogue = signal<Catalogue>({ examples: [], pictures: [], operators: [], mcpFiles: [], keys: {} });
 
 export async function loadCatalogue(): Promise<Catalogue> {
   if (catalogue.value.examples.length === 0) catalogue.value = await tools.call("catalogue");

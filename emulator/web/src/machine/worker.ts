@@ -80,7 +80,7 @@ const calls = {
   attention: () => started(operatorConsole).attention(),
   pack: () => started(operatorConsole).pack(),
   snapshotOfConsole: () => started(operatorConsole).snapshot(),
-checkPack: (pack: Uint8Array) => machine.Console.check_pack(pack),
+  checkPack: (pack: Uint8Array) => machine.Console.check_pack(pack),
 };
 
 export type Calls = typeof calls;

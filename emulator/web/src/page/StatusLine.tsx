@@ -18,11 +18,15 @@ function status(): { reason?: string; sentence: string } {
   if (now.wantsInput && !isRunning.value && !isRestored.value)
     return { reason: "The program is waiting for input.", sentence: "Type a line under Output." };
 
-  const reason = stopReason.value === now.sentence ? "" : stopReason.value.replace(/^Interrupted\.$/, "Stopped.");
+  const given = stopReason.value === now.sentence ? "" : stopReason.value;
+  const reason = given.replace(/^Interrupted\.$/, "Stopped.").replace(/[^.?]$/, "$&.");
   const line = now.source?.current;
-  // A reason says more than the next line does, and one that is a fault has the operator's sentence to explain it.
-  if (stepSize.value !== "line" || !line || !now.isAtStatement || reason) return { reason, sentence: now.sentence };
-  return { reason: `Line ${line} is next${now.routine ? `, in ${now.routine}` : ""}.`, sentence: "" };
+  const within = now.routine ? `, in ${now.routine}` : "";
+  // Someone who steps by lines is told of lines, unless a command has taken them into the middle of one.
+  if (stepSize.value !== "line" || !line || (!reason && !now.isAtStatement)) return { reason, sentence: now.sentence };
+  if (!reason) return { reason: `Line ${line} is next${within}.`, sentence: "" };
+  const advice = reason.startsWith("Fault") ? " Press Run to go on to the report of it." : "";
+  return { reason, sentence: `The machine is at line ${line}${within}.${advice}` };
 }
 
 export function StatusLine() {

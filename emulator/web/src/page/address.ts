@@ -79,7 +79,7 @@ async function openAddress() {
   if (visit !== visits) return;
   batch(() => {
     openProject(project);
-hasOpened.value = true;
+    hasOpened.value = true;
     showsConsole.value = false;
     const page = project.lesson && lessonPage(project.lesson);
     if (page || reading.value?.path.startsWith("lessons/")) reading.value = page ? { path: page } : null;

@@ -60,11 +60,7 @@ export function Reader({ path, anchor }: { path: string; anchor?: string }) {
           <Icon name="close" />
         </button>
       </div>
-      {path === ownPage && (
-        <p class="strip">
-          The files are open already. Click a marked command to carry it out, where the text says to type it.
-        </p>
-      )}
+      {path === ownPage && <p class="strip">The files are open already. Click a command to run it.</p>}
       <article ref={article} tabIndex={0} onClick={follow} />
       {lesson && path === ownPage && <ExerciseBar lesson={lesson} />}
     </aside>

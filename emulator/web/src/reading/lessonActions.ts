@@ -26,9 +26,9 @@ function shellAction(lesson: string, line: string): (() => unknown) | undefined 
   const [, verb = "", main = "", microcode, init, listing] = form ?? [];
   if (!fileNamed(main) || (microcode && !fileNamed(microcode))) return undefined;
 
-  async function debug() {
-    await restart();
-    if (init) await command(...(lessonScript(lesson, init) ?? []));
+  // Both are queued at once, so that the next button cannot come between them.
+  function debug() {
+    return Promise.all([restart(), command(...((init && lessonScript(lesson, init)) || []))]);
   }
   function list() {
     chooseStepSize("operator");
@@ -36,7 +36,7 @@ function shellAction(lesson: string, line: string): (() => unknown) | undefined 
     return restart();
   }
   const actions: Record<string, (() => unknown) | undefined> = {
-    run: () => restart().then(run),
+    run: () => Promise.all([restart(), run()]),
     debug,
     build: listing ? list : undefined,
     trace: () => (view.value = "trace"),

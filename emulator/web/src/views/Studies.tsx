@@ -1,7 +1,7 @@
 // The trace table and the profile. Each is made from a run of its own, whenever its view is opened.
 
 import type { ComponentChildren } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { presentInstant } from "../machine/actions";
 import type { MachineWorker } from "../machine/client";
 import { Job } from "../machine/job";
@@ -31,7 +31,15 @@ interface StudyProps<Result> {
 }
 
 function Study<Result extends { remark: string }>({ job, make, show }: StudyProps<Result>) {
-  const start = () => void job.start(async (worker) => make(worker, await sourcesWithInput()));
+  const studied = useRef(sources.value);
+  function start() {
+    studied.current = sources.value;
+    void job.start(async (worker) => make(worker, await sourcesWithInput()));
+  }
+  const scope =
+    JSON.stringify(studied.current) === JSON.stringify(sources.value)
+      ? "This covers a whole run of the program."
+      : "The files have changed since this was made.";
   useEffect(() => {
     start();
     return () => job.stop();
@@ -40,7 +48,7 @@ function Study<Result extends { remark: string }>({ job, make, show }: StudyProp
   return (
     <div class="scroller study" tabIndex={0} role="group" aria-label="Study of the whole run">
       <p class="study-bar">
-        {state.phase === "running" ? "Running the whole program…" : "This covers a whole run of the program."}
+        {state.phase === "running" ? "Running the whole program…" : scope}
         {state.phase === "running" ? (
           <button onClick={() => job.stop()}>Stop</button>
         ) : (

@@ -7,6 +7,6 @@ export const svgAddress = (svg: string) => `data:image/svg+xml,${encodeURICompon
 export function SvgImage({ svg, label }: { svg: string; label: string }) {
   const width = Number(/<svg[^>]*?\swidth="(\d+)"/.exec(svg)?.[1] ?? 600) * textScale.value;
   // A wide picture shrinks to fit, but only so far, and then scrolls.
-  const style = { width: `${width * 1.1}px`, minWidth: `${width * 0.6}px` };
+  const style = { width: `${width * 1.1}px`, minWidth: `${width * 0.8}px` };
   return <img class="picture" src={svgAddress(svg)} alt={label} style={style} />;
 }
