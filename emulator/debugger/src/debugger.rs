@@ -133,11 +133,6 @@ impl Debugger {
         self.run.machine()
     }
 
-    /// The cycle at which history begins.
-    pub fn earliest(&self) -> u64 {
-        self.run.earliest()
-    }
-
     /// Why the machine will not go on from this cycle, if it has been asked to.
     pub fn ending(&self) -> Option<&Ending> {
         self.run.ending()

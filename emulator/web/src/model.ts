@@ -69,7 +69,6 @@ export interface Printed {
 
 export interface Scene {
   cycle: number;
-  earliest: number;
   furthest: number;
   sentence: string;
   entersMcp: boolean;

@@ -43,6 +43,8 @@ test("a program includes a second file, and is given input when it asks", async 
   await site.write("integer procedure twice(n); value n; integer n; twice := 2 * n;");
   await site.press("Run");
   await expect(page.getByLabel("Input for the program")).toBeFocused();
+  await expect(site.stack).toContainText("words of the MCP");
+  await expect(site.stack).not.toContainText("switchTo");
   await page.keyboard.type("21\n");
   await expect(site.output).toContainText("42");
 });

@@ -46,6 +46,8 @@ impl Console {
         let system = project.system().map_err(|error| error.to_string())?;
         let programs = project.program(&system).into_iter().collect();
         let mut runner = Runner::boot(system, programs, &settings).map_err(|error| error.to_string())?;
+        // A snapshot holds the past as far back as halt/load.
+        runner.start_recording();
         // Without this stop, a task's whole wait could pass unseen within one slice.
         runner.watch_variable(Variable::FirstSleeper);
         Ok(Console { runner, pack, unfinished: Vec::new() })
@@ -116,7 +118,7 @@ impl Console {
         label.into_iter().chain((0..).zip(sectors).flat_map(|(number, words)| sector(number, words))).collect()
     }
 
-    /// A snapshot of the machine. Nothing is recorded at the console, so its past begins here.
+    /// A snapshot of the machine.
     pub fn snapshot(&self) -> Result<Vec<u8>> {
         let storage = BrowserStorage::new(Project::default());
         let mut debugger = Debugger::new(self.runner.clone(), storage.clone());

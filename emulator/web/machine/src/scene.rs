@@ -59,8 +59,7 @@ pub fn scene(debugger: &Debugger, wanted: &Wanted) -> Value {
     let halt = if let Some(Ending::Halted(status)) = debugger.ending() { Some(status) } else { None };
     json!({
         "cycle": status.cycle,
-        "earliest": debugger.earliest(),
-    "furthest": status.furthest,
+        "furthest": status.furthest,
         "sentence": status.sentence,
         "entersMcp": status.enters_mcp,
         "hasProgram": has_program || status.bench,

@@ -17,12 +17,14 @@ const PAGE_WORDS: u32 = 48;
 pub fn stack(views: &Views, page: u32) -> Value {
     let view = views.stack();
     let floor = first_wanted_word(views, &view);
-    let last_page = (view.top.saturating_sub(floor) / PAGE_WORDS).saturating_sub(1);
+    let ceiling = last_wanted_word(views, &view);
+    let last_page = (ceiling.saturating_sub(floor) / PAGE_WORDS).saturating_sub(1);
     let page = page.min(last_page);
     let first = floor + (last_page - page) * PAGE_WORDS;
-    let last = if page == 0 { view.top } else { first + 2 * PAGE_WORDS - 1 };
+    let last = if page == 0 { ceiling } else { first + 2 * PAGE_WORDS - 1 };
     let is_in_window = |id: FrameId| id.stack == view.stack.number && (first..=last).contains(&id.displacement);
-    let display = views.display().registers;
+    // While the MCP's frames are left out, so is the display, which is then the MCP's.
+    let display = if ceiling == view.top { views.display().registers } else { Vec::new() };
 
     let inside: Vec<_> = view.frames.iter().enumerate().filter(|(_, one)| is_in_window(one.frame.id)).collect();
     let named = inside.iter().filter_map(|(_, one)| one.frame.parent).chain(display.iter().map(|one| one.frame));
@@ -44,12 +46,15 @@ pub fn stack(views: &Views, page: u32) -> Value {
         row_of.extend(starting.map(|one| (one.frame.id, rows.len())));
         let mut row = word_row(word);
         row["level"] = json!(frame.map(|one| one.frame.level));
-        row["isInDisplay"] = json!(frame.is_some_and(|one| one.in_display));
+        row["isInDisplay"] =
+            json!(frame.is_some_and(|one| if ceiling == view.top { one.in_display } else { one.selected }));
         row["startsFrame"] = json!(starting.map(|one| &one.title));
         rows.push(row);
     }
-    if page == 0 {
+    if page == 0 && ceiling == view.top {
         rows.extend(view.registers.iter().rev().map(word_row));
+    } else if page == 0 {
+        rows.push(json!({ "type": "gap", "text": counted((view.top - ceiling).into(), "word") + " of the MCP's" }));
     } else {
         rows.push(json!({ "type": "gap", "text": counted(view.top.saturating_sub(last).into(), "newer word") }));
     }
@@ -76,9 +81,18 @@ pub fn stack(views: &Views, page: u32) -> Value {
 
 /// A task stands on a few words of the MCP's, which say nothing to someone who is watching a program.
 fn first_wanted_word(views: &Views, view: &StackView) -> u32 {
-    let is_program = |frame: &Frame| frame.scope.is_some_and(|scope| !scope.program.is_mcp());
     let oldest = view.frames.iter().rev().map(|one| &one.frame).find(|frame| is_program(frame));
     oldest.filter(|_| !views.status().enters_mcp).map_or(0, |frame| frame.id.displacement)
+}
+
+/// When a program stops for input or a fault, the debugger selects its frame, under the MCP's that are serving it.
+fn last_wanted_word(views: &Views, view: &StackView) -> u32 {
+    let newest = view.frames.iter().find(|one| is_program(&one.frame));
+    newest.filter(|one| one.selected && !views.status().enters_mcp).map_or(view.top, |one| one.top.min(view.top))
+}
+
+fn is_program(frame: &Frame) -> bool {
+    frame.scope.is_some_and(|scope| !scope.program.is_mcp())
 }
 
 fn distant_frame(views: &Views, frame: &Frame, shown_stack: u16) -> Value {

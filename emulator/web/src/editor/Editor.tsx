@@ -11,6 +11,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { toggleBreakpoint } from "../machine/actions";
 import { breakpoints } from "../machine/session";
 import type { SourceFile } from "../model";
+import { textScale } from "../page/appearance";
 import { setText } from "../work/workspace";
 import { assistance } from "./assistance";
 import { colouringFor } from "./languages";
@@ -79,7 +80,7 @@ export function Editor({ file, isReadOnly, current, column, breakpoints }: Props
     const doc = view.current?.state.doc;
     if (!doc || !current || current > doc.lines) return;
     view.current?.dispatch({ effects: EditorView.scrollIntoView(doc.line(current).from, { yMargin: 40 }) });
-  }, [key, current]);
+  }, [key, current, textScale.value]);
 
   return <div class="editor" ref={host} />;
 }

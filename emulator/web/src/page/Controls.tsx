@@ -9,7 +9,7 @@ import { STEP_SIZES, type StepSize, chooseStepSize, stepSize } from "./layout";
 import { Menu } from "./Menu";
 
 /** Booting takes most of a short run, so it is left out unless the user has asked to see the MCP. */
-const startOfTimeline = (now: Scene) => Math.max(now.earliest, now.entersMcp ? 0 : firstCycle.value);
+const startOfTimeline = (now: Scene) => (now.entersMcp ? 0 : firstCycle.value);
 
 export function Controls() {
   const now = scene.value;

@@ -25,6 +25,7 @@ function status(): { reason?: string; sentence: string } {
   // Someone who steps by lines is told of lines, unless a command has taken them into the middle of one.
   if (stepSize.value !== "line" || !line || (!reason && !now.isAtStatement)) return { reason, sentence: now.sentence };
   if (!reason) return { reason: `Line ${line} is next${within}.`, sentence: "" };
+  if (reason.includes(`:${line} `)) return { reason, sentence: "" };
   const advice = reason.startsWith("Fault") ? " Press Run to go on to the report of it." : "";
   return { reason, sentence: `The machine is at line ${line}${within}.${advice}` };
 }

@@ -10,8 +10,8 @@ import { useSize } from "./drawing";
 import { Chains, Display } from "./StackArrows";
 import { ROW, Row, columnsFor } from "./StackRows";
 
-/** A stack that is taller than its pane is given room in lots of this many rows, and scrolls only when that changes. */
-const ROOM_ROWS = 6;
+/** A stack that is taller than its pane is given this share of the pane to grow into, and scrolls only when that is used up. */
+const SPARE_SHARE = 0.2;
 /** A pane outside these widths shrinks or magnifies the drawing. */
 const NARROWEST = 430;
 const WIDEST = 900;
@@ -25,7 +25,8 @@ export function Stack({ stack }: { stack: StackView }) {
 
   const needed = (stack.rows.length + 1) * ROW;
   const room = useRef(0);
-  if (needed > room.current || needed < room.current - 1.5 * ROOM_ROWS * ROW) room.current = needed + ROOM_ROWS * ROW;
+  const spare = SPARE_SHARE * visibleHeight;
+  if (needed > room.current || needed < room.current - 2 * spare) room.current = needed + spare;
   const height = needed <= visibleHeight ? visibleHeight : room.current;
   useLayoutEffect(() => scroller.current?.scrollTo({ top: 0 }), [height, stack.page]);
 

@@ -17,7 +17,7 @@ export type Columns = ReturnType<typeof columnsFor>;
 /** Where each column starts. A narrow drawing does without the kinds of word. */
 export function columnsFor(width: number) {
   const [left, right] = [58, width - 84];
-  const [couple, name] = [left + 18, left + 18 + 6.6 * PITCH];
+  const [couple, name] = [left + 18, left + 18 + 7.4 * PITCH];
   const kind = right - left > 440 ? right - 10.5 * PITCH : right;
   return { left, couple, name, value: name + Math.min(18 * PITCH, (kind - name) * 0.42), kind, right };
 }
