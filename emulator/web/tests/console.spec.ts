@@ -45,7 +45,7 @@ test("an endless job is broken into, and a second tab cannot take the pack", asy
 
   await site.press("Debug");
   await expect(site.status).toContainText("a copy of the machine");
-  expect(await site.command("tasks")).toContain("console");
+  expect(await site.command("tasks")).toMatch(/controller.*waiting for the keyboard/);
   await site.press("Console");
 
   const second = new Site(await context.newPage());
