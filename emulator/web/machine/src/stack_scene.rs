@@ -12,7 +12,7 @@ use b6700_microcode::word::Word;
 use serde_json::{Value, json};
 
 /// The window starts at a multiple of this, so that it seldom moves as the stack grows, and holds up to twice as many.
-const PAGE_WORDS: u32 = 48;
+const PAGE_WORDS: u32 = 32;
 
 pub fn stack(views: &Views, page: u32) -> Value {
     let view = views.stack();

@@ -47,7 +47,7 @@ export function Stack({ stack }: { stack: StackView }) {
 
   return (
     <>
-      <div class="stack" ref={scroller}>
+      <div class={needed <= visibleHeight ? "stack whole" : "stack"} ref={scroller}>
         <svg
           class="drawing"
           viewBox={`0 ${ROW / 2 - height} ${width} ${height}`}
