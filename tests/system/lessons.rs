@@ -10,8 +10,9 @@ fn work_through(number: u32) {
     assert_page_is_true(&page, &folder);
 
     // A solution is a file, or a change to the MCP that the page shows.
-    let suffix =
-        ["alg", "asm", "mc", "sim", "scm"].into_iter().find(|suffix| folder.path(&format!("exercise.{suffix}")).exists());
+    let suffix = ["alg", "asm", "mc", "sim", "scm"]
+        .into_iter()
+        .find(|suffix| folder.path(&format!("exercise.{suffix}")).exists());
     let [exercise, solution] =
         ["exercise", "solution"].map(|stem| suffix.map_or("mcp".to_owned(), |suffix| format!("{stem}.{suffix}")));
     folder.b6700(&["check", "spec.toml", &exercise]).failed(1);
