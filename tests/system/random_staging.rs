@@ -126,7 +126,7 @@ impl Writer {
 struct Division(usize);
 
 impl Division {
-    fn split<'a>(self, items: [&'a str; 3]) -> (Vec<&'a str>, Vec<&'a str>) {
+    fn split(self, items: [&str; 3]) -> (Vec<&str>, Vec<&str>) {
         let those =
             |early| (0..3).filter(|index| (self.0 >> index & 1 == 1) == early).map(|index| items[index]).collect();
         (those(true), those(false))
