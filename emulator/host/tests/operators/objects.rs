@@ -6,6 +6,7 @@ use b6700_microcode::layout::*;
 use b6700_microcode::word::{Tag, Word};
 
 use crate::model::heap::{REACTIVATION_CELL, SMALL_RECORD, header, object_at};
+use crate::model::references::End;
 use crate::state::{SEGMENTS, word};
 use crate::world::World;
 
@@ -81,11 +82,9 @@ impl World {
     fn entered_for_making(&mut self) -> Word {
         let level = self.state.level() as u64;
         self.state.mark();
-        self.state.push(word(Tag::Reference, &[(LEVEL, level), (OFFSET, 2)]));
-        let (cell, procedure) = (self.state.display[level as usize].address + 2, self.present_procedure(level));
-        self.set(cell, procedure);
-        let end = self.state.step(self.state.peek(0)).unwrap();
-        self.state.enter(end).unwrap();
+        self.state.push(Word::ZERO);
+        let (word, frame) = (self.present_procedure(level), self.state.display[level as usize]);
+        self.state.enter(End { word, address: 0, frame, last: Word::ZERO }).unwrap();
         if self.chance(9) { Word::ZERO } else { self.procedure(level + 1) }
     }
 

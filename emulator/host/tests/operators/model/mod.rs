@@ -11,7 +11,7 @@ pub mod exact;
 pub mod heap;
 pub mod nests;
 mod processor;
-mod references;
+pub mod references;
 mod rows;
 mod strings;
 
