@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::common::{Folder, Outcome, repository, text_of};
-use crate::transcripts::assert_page_is_true;
+use crate::transcripts::{assert_page_is_true, words_of};
 
 /// Runs a subcommand on a program. `command` is its name, and then whatever follows the file.
 pub fn stage(program: &str, command: &[&str]) -> Outcome {
@@ -115,8 +115,20 @@ fn the_regenerator_passes_its_cases() {
 }
 
 #[test]
-fn the_manual_is_true() {
-    assert_page_is_true(&repository("docs/staging.md"), &Folder::new());
+fn the_manual_is_true_and_its_cycles_are_within_a_third() {
+    let (page, folder) = (repository("docs/staging.md"), Folder::new());
+    assert_page_is_true(&page, &folder);
+
+    let text = text_of(page);
+    let table = text.lines().skip_while(|line| !line.starts_with("| in the paper")).skip(2);
+    let rows: Vec<_> = table.take_while(|line| line.starts_with('|')).collect();
+    assert!(rows.len() > 10);
+    for row in rows {
+        let cells: Vec<_> = row.split('|').map(|cell| cell.trim().trim_matches('`')).collect();
+        folder.b6700(&[&["stage"], &words_of(cells[2])[..], &["--stats", "stats.json"]].concat()).ok();
+        let ratio = folder.stats()["cycles"].as_f64().unwrap() / 1e6 / cells[3].parse::<f64>().unwrap();
+        assert!((0.67..1.33).contains(&ratio), "{row}: {}", folder.stats()["cycles"]);
+    }
 }
 
 #[test]

@@ -32,7 +32,7 @@ pub fn assert_has_lines<'a>(text: &str, patterns: impl IntoIterator<Item = &'a s
 }
 
 /// The words of a command. What stands between double quotes is one word.
-fn words_of(command: &str) -> Vec<&str> {
+pub fn words_of(command: &str) -> Vec<&str> {
     let pieces = command.split('"').enumerate();
     pieces
         .flat_map(|(index, piece)| if index % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() })
