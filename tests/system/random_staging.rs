@@ -65,7 +65,7 @@ impl Writer {
             return self.one_of(choices).to_owned();
         }
         match self.below(8) {
-            0 => self.fill("(if T ? ?)", wanted, depth),
+            0 => self.fill("(if T E E)", wanted, depth),
             1 => {
                 let variable = self.one_of(&[("a", Type::Number), ("x", Type::Number), ("pair", Type::List)]);
                 let operand = self.expression(variable.1, depth - 1);
@@ -105,12 +105,12 @@ impl Writer {
         self.fill(&format!("({callee} {arguments})"), wanted, depth)
     }
 
-    /// Puts a number for each `N`, a list for `L`, a test for `T`, and an expression of the wanted type for `?`.
+    /// Puts a number for each `N`, a list for `L`, a test for `T`, and an expression of the wanted type for `E`.
     fn fill(&mut self, shape: &str, wanted: Type, depth: u32) -> String {
         let part = |character: char| match character {
             'N' => self.expression(Type::Number, depth - 1),
             'L' => self.expression(Type::List, depth - 1),
-            '?' => self.expression(wanted, depth - 1),
+            'E' => self.expression(wanted, depth - 1),
             'T' => {
                 let test = self.one_of(&["(null? L)", "(< N N)", "(or (= N 0) (null? L))", "(and (pair? L) (odd? N))"]);
                 self.fill(test, wanted, depth)

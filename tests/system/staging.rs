@@ -154,7 +154,7 @@ fn an_early_overflow_faults_only_on_the_path_that_needs_it() {
 
 #[test]
 fn what_would_not_end_is_generalised_or_stopped_with_the_argument_that_grows() {
-    let tested = "(define (walk n x) (if (= x 0) (if (even? n) n 0) (walk (+ n 1) (- x 1))))";
+    let tested = "(define (walk n x) (if (= x 0) (if (even? n) (+ n x) x) (walk (+ n 1) (- x 1))))";
     assert_eq!(value_of(&stage(tested, &["specialise", "(walk 0 x)"]).ok(), &["700"]).ok(), "700");
 
     let generator = stage(tested, &["generate", "(walk n x)", "((gen n) x)"]).ok();
