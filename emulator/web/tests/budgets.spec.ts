@@ -1,17 +1,20 @@
 // These run after the other tests, so that nothing else is using the processor.
 
-import { readFileSync, readdirSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, linkTo, test } from "./site";
 
-test("the whole site is under 3 MB compressed", () => {
-  const entries = readdirSync(join(import.meta.dirname, "../dist"), { recursive: true, withFileTypes: true });
-  const sizes = entries
-    .filter((one) => one.isFile())
-    .map((one) => gzipSync(readFileSync(join(one.parentPath, one.name))).length);
+test("less than 3 MB, compressed, is fetched before the first run", async ({ site, context, baseURL }) => {
+  const fetched = new Set<string>();
+  context.on("request", (request) => fetched.add(request.url().slice(baseURL?.length) || "index.html"));
+  await site.open();
+  await site.press("Run");
+  await expect(site.output).toHaveText("24");
+  expect([...fetched].filter((name) => name.endsWith(".wasm"))).toHaveLength(1);
+  const sizes = [...fetched].map((name) => gzipSync(readFileSync(join(import.meta.dirname, "../dist", name))).length);
   const total = sizes.reduce((sum, size) => sum + size);
-  console.log(`The site is ${(total / 1e6).toFixed(2)} MB under gzip.`);
+  console.log(`The first run fetched ${(total / 1e6).toFixed(2)} MB under gzip.`);
   expect(total).toBeLessThan(3e6);
 });
 

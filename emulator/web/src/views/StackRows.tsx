@@ -18,7 +18,7 @@ export type Columns = ReturnType<typeof columnsFor>;
 export function columnsFor(width: number) {
   const [left, right] = [58, width - 84];
   const [couple, name] = [left + 18, left + 18 + 7.4 * PITCH];
-  const kind = right - left > 440 ? right - 10.5 * PITCH : right;
+  const kind = right - left > 450 ? right - 11.3 * PITCH : right;
   return { left, couple, name, value: name + Math.min(18 * PITCH, (kind - name) * 0.42), kind, right };
 }
 
