@@ -87,7 +87,7 @@ fn a_watched_attribute_ends_with_its_object_and_comes_back_through_a_collection(
     session
         .says("until 16; heap", "2 objects in ... 1 garbage\nSquare at\nx 1 from Shape\nside 3\nShape at ..., garbage");
     let before = (session.digest(), session.run("bookmark before; heap"));
-    session.says("tbreak sweepChunk; continue; heap", "The collector is at work\n1 object in");
+    session.says("tbreak sweep; continue; heap", "The collector is at work\n1 object in");
     session.says("tbreak p0.sim:17; continue; heap", "1 object in");
     session.says("continue", "halted").says("reverse-continue", "p.next.x changes from 2 to 9");
     session.run("goto before");

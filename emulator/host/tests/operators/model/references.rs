@@ -184,6 +184,7 @@ impl State {
         if end.is_procedure() {
             return self.enter_for_value(end, wants_double);
         }
+        require(!(wants_double && is_object(end.word)), Cause::InvalidOperand)?;
         let (value, is_direct) = (self.value_at(end)?, end.last == reference && end.word.tag() == Tag::Double);
         self.give(if wants_double || is_direct || is_object(value[0]) { Ok(value) } else { narrowed(&value) })
     }
