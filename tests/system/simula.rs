@@ -139,7 +139,7 @@ fn mistakes_are_named() {
         ("begin activate none end", "activation outside a simulation"),
         ("begin external class Absent; end", "cannot include"),
         ("begin begin end", "missing `end`"),
-        ("begin integer i; i := 1 i := 2 end", "expected `;`"),
+        ("begin integer i; i := 1\ni := 2 end", "expected `;`"),
         ("class A;;", "no program"),
     ] {
         let message = run(source).failed(3);

@@ -26,21 +26,12 @@ pub struct Context<'t> {
     pub(super) system: bool,
     depth: Cell<usize>,
     pub(super) errors: RefCell<Vec<Diagnostic>>,
-    pub(super) warnings: RefCell<Vec<Diagnostic>>,
     intact: Cell<bool>,
 }
 
 impl<'t> Context<'t> {
     pub fn new(tokens: &'t [Token], text: &'t Text, system: bool) -> Context<'t> {
-        Context {
-            tokens,
-            text,
-            system,
-            depth: Cell::new(0),
-            errors: RefCell::default(),
-            warnings: RefCell::default(),
-            intact: Cell::new(true),
-        }
+        Context { tokens, text, system, depth: Cell::new(0), errors: RefCell::default(), intact: Cell::new(true) }
     }
 
     pub(super) fn describe(&self, token: &Token) -> String {

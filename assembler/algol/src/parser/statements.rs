@@ -77,14 +77,7 @@ fn block(input: Tokens) -> Parsed<Block> {
             let parsed = terminated(declaration, terminator).parse(start);
             parsed.map(|(rest, declaration)| (rest, declarations.push(declaration))).inspect_err(|_| context.damage())
         } else {
-            let parsed = match statement(start) {
-                Ok((after, read)) if simula::lacks_semicolon(&read, after) => {
-                    statements.push(read);
-                    rest = after;
-                    continue;
-                }
-                read => read.and_then(|(after, read)| Ok((terminator(after)?.0, read))),
-            };
+            let parsed = terminated(statement, terminator).parse(start);
             parsed.map(|(rest, statement)| (rest, statements.push(statement)))
         };
         (rest, ()) = parsed.or_else(|error| {

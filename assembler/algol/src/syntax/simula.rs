@@ -1,7 +1,6 @@
 //! What Simula adds to the syntax tree.
 
 use b6700_microcode::operator::ValueType;
-use b6700_source::Diagnostic;
 use b6700_tree::{Form, as_text};
 use serde::Serialize;
 
@@ -12,8 +11,6 @@ use super::{ArraySegment, Declaration, Expression, Name, Statement};
 pub struct Module<'t> {
     pub declarations: Vec<Declaration<'t>>,
     pub program: Option<Statement<'t>>,
-    #[serde(skip)]
-    pub warnings: Vec<Diagnostic>,
 }
 
 #[derive(Clone, Copy, Serialize)]

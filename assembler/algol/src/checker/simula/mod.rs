@@ -50,7 +50,6 @@ pub struct Simula<'t> {
 impl<'t> Checker<'t> {
     /// The outer block of the program that is in the first of these files, with all that it uses of the others.
     pub fn simula_program(&mut self, modules: &'t [Module<'t>]) -> Option<(Block, Vec<Class>, Span)> {
-        self.warnings.extend(modules.iter().flat_map(|module| module.warnings.clone()));
         self.list_outer_declarations(modules);
         let body = modules[0].program.as_ref().map(|program| (self.body(program), program.span));
         let mut declarations = self.finish_outer_declarations();

@@ -7,15 +7,14 @@ pub mod statements;
 use b6700_source::Diagnostic;
 
 use super::input::{Context, Expected, Parsed, Tokens};
-use crate::limits;
-use crate::syntax::{Module, SimulaStatement, Statement, StatementKind};
+use crate::syntax::{Module, SimulaStatement, StatementKind};
 use crate::token::{Keyword, Kind, Symbol};
 
 /// module = { declaration ";" } [ program ] { ";" declaration }
 ///
 /// As for [`super::program`], the tree is returned if checking it would still give true messages.
 pub fn module<'t>(context: &'t Context<'t>, errors: &mut Vec<Diagnostic>) -> Option<Module<'t>> {
-    let mut module = Module { declarations: Vec::new(), program: None, warnings: Vec::new() };
+    let mut module = Module { declarations: Vec::new(), program: None };
     let mut input = Tokens::new(context);
     while input.next().kind != Kind::EndOfText {
         match item(input, &mut module) {
@@ -26,7 +25,6 @@ pub fn module<'t>(context: &'t Context<'t>, errors: &mut Vec<Diagnostic>) -> Opt
             }
         }
     }
-    module.warnings = context.warnings.take();
     context.finish(errors).then_some(module)
 }
 
@@ -54,23 +52,6 @@ fn item<'t>(input: Tokens<'t>, module: &mut Module<'t>) -> Parsed<'t, ()> {
     }
     module.program = Some(program);
     Ok((rest, ()))
-}
-
-/// Whether an assignment ends its line with no `;`, and the next line plainly begins a statement. Portable Simula lets
-/// that pass, and some programs rely on it. It gets a warning.
-pub fn lacks_semicolon(statement: &Statement, after: Tokens) -> bool {
-    let (context, next) = (after.context(), after.next());
-    let is_assignment = after.in_simula() && matches!(statement.kind, StatementKind::Assignment(..));
-    let is_lacking = is_assignment
-        && (next.is(Symbol::If)
-            || (next.identifier().is_some()
-                && matches!(after.ahead(1).symbol(), Some(Symbol::Becomes | Symbol::LeftParenthesis))))
-        && context.text.line(next.span) > context.text.line(statement.last_symbol());
-    if is_lacking && context.warnings.borrow().len() < limits::ERRORS {
-        let warning = Diagnostic::new("missing `;`", statement.last_symbol()).note("One is taken to stand here.");
-        context.warnings.borrow_mut().push(warning);
-    }
-    is_lacking
 }
 
 /// Matches one of Simula's own keywords.
