@@ -11,7 +11,7 @@ use super::expressions::{actual_parameter_part, expression, if_clause, partial_w
 use super::input::{Expected, Mismatch, Parsed, Tokens, expect, identifier, list, nested, symbol};
 use super::pointers::{begins_replacement, replacement};
 use super::recovery::{late_declaration, recover};
-use super::simula::{self, statements::own_statement};
+use super::simula::statements::own_statement;
 use crate::limits;
 use crate::syntax::{Block, Expression, ExpressionKind, For, ForElement, Initiation, Statement, StatementKind};
 use crate::token::Symbol::{self, *};
