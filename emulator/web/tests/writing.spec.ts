@@ -133,3 +133,15 @@ test("a program that is too deep for the browser's stack is refused, and the nex
   await site.press("Run");
   await expect(site.output).toHaveText("7");
 });
+
+test("Simula and Scheme run, each with its library", async ({ site }) => {
+  const programs = {
+    "a.sim": "begin class Box(n); integer n;; outint(new Box(6).n * 7, 0) end",
+    "b.scm": "(display (apply * (map abs '(-6 7))))",
+  };
+  for (const [name, text] of Object.entries(programs)) {
+    await site.open(linkTo({ [name]: text }));
+    await site.press("Run");
+    await expect(site.output).toContainText("42");
+  }
+});
