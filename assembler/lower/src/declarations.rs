@@ -35,7 +35,7 @@ impl<'t> Lowering<'t> {
         let routine = self.new_routine(RoutineKind::Block, "block", block.begin)?;
         self.blocks.insert(block, routine);
         self.inside(routine, |this| {
-            this.perhaps_in_activation(block.retained, |this| {
+            this.perhaps_in_activation(block, |this| {
                 this.block(block, Then::Continue);
                 this.at(block.end);
                 this.emit(EXIT);

@@ -8,7 +8,7 @@
 
 use b6700_microcode::code::Couple;
 use b6700_object::{Entry, Operand, Routine, RoutineId, RoutineKind};
-use b6700_tree::Fetch;
+use b6700_tree::{Block, Fetch};
 
 use crate::Lowering;
 use crate::frames::Content;
@@ -26,9 +26,14 @@ impl Lowering<'_> {
         self.current = frame;
     }
 
-    /// The same if `is_retained`, and otherwise just runs `generate`.
-    pub(crate) fn perhaps_in_activation(&mut self, is_retained: bool, generate: impl FnOnce(&mut Self)) {
-        if is_retained { self.in_activation(generate) } else { generate(self) }
+    /// Whether the frame of a procedure's body or of an inner block lies on the heap.
+    pub(crate) fn is_retained(&self, block: &Block) -> bool {
+        block.retained || self.retains_every_frame
+    }
+
+    /// Runs `generate` in an activation if the block is retained, and otherwise in its own frame.
+    pub(crate) fn perhaps_in_activation(&mut self, block: &Block, generate: impl FnOnce(&mut Self)) {
+        if self.is_retained(block) { self.in_activation(generate) } else { generate(self) }
     }
 
     /// Pushes a reference to the frame on the heap that the display has at a routine's level.

@@ -78,6 +78,7 @@ pub fn lower(
         hierarchy,
         table,
         has_handlers: false,
+        retains_every_frame: program.retains_every_frame,
         stretches: Vec::new(),
         blocks: HashMap::new(),
         operators: Operators::bind(environment),
@@ -110,6 +111,7 @@ struct Lowering<'t> {
     table: Table<'t>,
     /// Whether there is any try statement.
     has_handlers: bool,
+    retains_every_frame: bool,
     /// The try statements so far that are to be in the table, each before any that is around it.
     stretches: Vec<Stretch>,
     /// The routine of each inner block. One among a class's statements serves every copy of them.

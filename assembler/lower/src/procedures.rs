@@ -33,7 +33,7 @@ impl<'t> Lowering<'t> {
         let Some(routine) = self.binding(&procedure.symbol).routine else { return };
         self.inside(routine, |this| {
             this.heading(procedure);
-            if procedure.body.retained {
+            if this.is_retained(&procedure.body) {
                 return this.in_activation(|this| {
                     this.block(&procedure.body, Then::Return);
                     this.at(procedure.body.end);
@@ -77,7 +77,9 @@ impl<'t> Lowering<'t> {
                 (passing, Specification::Array(element)) => {
                     self.formal_array(&parameter.symbol, cell, element, passing)
                 }
-                (Passing::Name, specification) if procedure.body.retained && specification != Specification::String => {
+                (Passing::Name, specification)
+                    if self.is_retained(&procedure.body) && specification != Specification::String =>
+                {
                     self.routine(routine).set_content(cell, Content::KeptParameter);
                     self.bind(&parameter.symbol, |binding| binding.is_kept = true);
                 }

@@ -14,6 +14,9 @@ pub struct Program {
     pub body: Block,
     /// Every class, wherever it is declared.
     pub classes: Vec<Class>,
+    /// Whether every procedure and block is to have its frame on the heap, as if it were retained.
+    #[serde(skip)]
+    pub retains_every_frame: bool,
     /// What the MCP offers to programs. A program offers nothing.
     pub exports: Vec<Export>,
     /// How many symbols it declares.

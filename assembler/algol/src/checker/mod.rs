@@ -91,8 +91,9 @@ pub fn check<'t>(
     errors.append(&mut checker.errors);
     warnings.append(&mut checker.warnings);
     let name = Path::new(&text.sources()[0].name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let (Checker { exports, symbols, .. }, (body, classes, span)) = (checker, checked?);
-    errors.is_empty().then_some(Program { name, body, classes, exports, symbols, span })
+    let (Checker { exports, symbols, simula, .. }, (body, classes, span)) = (checker, checked?);
+    let retains_every_frame = simula.objects_see_names;
+    errors.is_empty().then_some(Program { name, body, classes, retains_every_frame, exports, symbols, span })
 }
 
 struct Checker<'t> {

@@ -5,7 +5,7 @@
 
 use b6700_object::Specification;
 use b6700_source::Span;
-use b6700_tree::{AttributeFetch, Callee, Expression, ExpressionKind, Fetch, Form, Shape, Symbol, Type};
+use b6700_tree::{AttributeFetch, Callee, Expression, ExpressionKind, Fetch, Form, Shape, Type};
 
 use super::designators::{Designator, Operand, Whose, cell_of_object, is_designator};
 use super::types::none;
@@ -106,7 +106,7 @@ impl<'t> Checker<'t> {
                 (Kind::ByName(hidden), _, []) => {
                     let passed_on =
                         hidden.as_ref().map(|hidden| Expression::variable(hidden, Fetch::Value, Type::Integer, None));
-                    return [self.passed_on(&variable.quantity.symbol, actual), passed_on.unwrap_or(own_shape)];
+                    return [contents(&variable.quantity.symbol), passed_on.unwrap_or(own_shape)];
                 }
                 (_, Whose::Block | Whose::This(_), []) => self.reference(variable),
                 _ => {
@@ -128,16 +128,6 @@ impl<'t> Checker<'t> {
             }
         };
         [word, own_shape]
-    }
-
-    /// A formal that is called by name, as an actual parameter. If its procedure is around the class that has this text,
-    /// its word leads to frames that may move while the object is detached. So a thunk fetches that afresh for each use.
-    fn passed_on(&self, formal: &Symbol, actual: Written) -> Expression {
-        let (declared, class) =
-            (formal.span(), self.simula.within.last().map(|class| self.simula.classes[class.0].written.body.span));
-        let is_around =
-            class.is_some_and(|class| class.file != declared.file || !class.range().contains(&declared.range().start));
-        if is_around { self.thunk(actual, contents(formal), true) } else { contents(formal) }
     }
 
     /// An array or a procedure.
@@ -176,7 +166,7 @@ impl<'t> Checker<'t> {
 
     fn label_by_name(&mut self, actual: Written<'t>) -> Expression {
         match self.find_named(actual) {
-            Some(Meaning::Formal(formal, Specification::Label)) => self.passed_on(&formal, actual),
+            Some(Meaning::Formal(formal, Specification::Label)) => contents(&formal),
             Some(_) => self.label(actual),
             None => {
                 let label = self.label(actual);

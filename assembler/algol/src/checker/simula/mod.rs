@@ -45,6 +45,10 @@ pub struct Simula<'t> {
     matching_labels: HashMap<(Symbol, Span), Symbol>,
     /// The table of the program's strings, and how many there are.
     constants: Option<(Symbol, i64)>,
+    /// Whether a class is declared inside a procedure that takes a name, a procedure, a label or a switch. A detached
+    /// object may then be left holding a reference into another coroutine's frames, which move when that one is attached
+    /// again. So such a program has all of its frames on the heap, where nothing moves.
+    pub objects_see_names: bool,
 }
 
 impl<'t> Checker<'t> {

@@ -150,6 +150,9 @@ impl<'t> Checker<'t> {
         let (parameters, body) = self.in_frame(self.frame.inner(), |this| this.in_scope(text, check));
         self.simula.may_throw = outside;
         self.enclosing.pop();
+        let is_name =
+            |one: &tree::Parameter| one.passing == Passing::Name && one.specification != Specification::String;
+        self.simula.objects_see_names |= body.retained && parameters.iter().any(is_name);
         let (kind, result) = (ProcedureKind::Plain, result.clone().map(|result| (result, cell_for(quantity.ty))));
         tree::Procedure {
             symbol,
