@@ -4,6 +4,8 @@
 % simply an operand whose exponent is zero, so there is one ADD for both, and a sum too large to be an integer
 % becomes a real.
 
+field above_seven = [63:61]
+
 operator ADD (b, a -> sum)
     "Takes the top two operands and leaves their sum."
     if FULL != both call fill_ab
@@ -40,18 +42,28 @@ add_any:
 % Out: T times 8 to the E, with T in two's complement. It is exact, or has enough digits to round as if it were.
 signed_sum:
     W := A.sign xor C
-    U := B.mantissa signed B.sign; if T.exponent goto .order
-    V := A.mantissa signed W
+    U := B.mantissa signed B.sign
+    V := A.mantissa signed W; if T.exponent goto .align
     T := U + V; return
-.order:                                                 % let U be the one with the larger exponent, by K
-    E := B.exponent signed B.exponent_sign; U := B; V := A
-    Z := A.exponent signed A.exponent_sign; V.sign := W
-    K := E - Z; if K >= 0 goto .align
-    K := 0 - K; U := V; V := U
-    E := Z
-.align:                                                 % moving U left loses nothing, so do that as far as it goes
+.align:                                                 % bring both to the smaller exponent, by moving one left
+    K := B.exponent signed B.exponent_sign
+    Z := A.exponent signed A.exponent_sign
+    E := K min Z
+    K := K - E
+    Z := Z - E
+    T := K or Z; if T.above_seven goto .distant         % the adder has seven digits more than a mantissa
+    U := U scaled K
+    V := V scaled Z
+    T := U + V; return
+
+% Let U be the operand whose exponent is larger, by K. It may still have room to move, if it has leading zeros.
+.distant:
+    E := E + T; U := B; V := A
+    V.sign := W; K := T; if not Z goto .room
+    U := V; V := U
+.room:
     Z := zeros U.mantissa; if not U.mantissa goto .sum
-    Z := Z + 7; if Z < K goto .far_apart                % the adder has seven digits more than a mantissa
+    Z := Z + 7; if Z < K goto .far_apart
 .sum:
     T := U.mantissa scaled K
     E := E - K

@@ -12,8 +12,15 @@ operator MULT (b, a -> product)
     T := B.mantissa high A.mantissa; if T goto multiply_reals
     T := B.mantissa * A.mantissa; goto deliver
 multiply_reals:
+    E := B.exponent signed B.exponent_sign
+    Z := A.exponent signed A.exponent_sign
+    V := A.mantissa scaled 7                            % seven guard digits, less the 13 that `high` drops
+    T := B.mantissa high V; if not T.above_mantissa goto .short
+    E := E + Z
+    E := E + 6; goto round
+.short:                                                 % leading zeros have left no digit to round by
     call normalise_both
-    V := V scaled 7                                     % seven guard digits, less the 13 that `high` drops
+    V := V scaled 7
     E := E + Z
     E := E + 6
     T := U high V; goto deliver

@@ -8,10 +8,9 @@ deliver:
 
 % The same, when T is not zero. Ties round away from zero.
 round:
-    K := zeros T; U.[63:63] := T; U.[0:1] := 0; if K >= 0 goto .pack
-    U := U scaled K                                     % U was doubled, so one bit below the result survives
-    U := U + 1
-    E := E - K; T := U.[40:40]; if not T.above_mantissa goto .pack
+    K := surplus T
+    T := T rounded K
+    E := E + K; if not T.above_mantissa goto .pack
     E := E + 1; T := T.[39:37]                          % rounding carried into a fourteenth digit
 .pack:
     U := E signed E.negative; T.sign := W; T.exponent_sign := E.negative; if U > 63 goto .out_of_range

@@ -101,7 +101,13 @@ impl Algebra<'_> {
         let bases = match other {
             None => or_zero(base),
             Some(_) if primitive == Minus && base == other => Value::Number(0),
-            Some(other) => self.apply(primitive, or_zero(base), Value::Term(other)),
+            Some(other) => match (self.negated(other), base) {
+                (Some(inner), None) if primitive == Minus => inner,
+                (Some(inner), Some(base)) => {
+                    self.apply(if primitive == Plus { Minus } else { Plus }, Value::Term(base), inner)
+                }
+                _ => self.apply(primitive, or_zero(base), Value::Term(other)),
+            },
         };
         let sum = match (bases, primitive.apply(offset, more)) {
             (_, 0) => bases,
@@ -113,6 +119,14 @@ impl Algebra<'_> {
             self.facts.learn(self.terms, sum, known);
         }
         sum
+    }
+
+    /// What a term is the negative of. A number that is packed as sign and magnitude and unpacked again is negated twice.
+    fn negated(&self, term: Term) -> Option<Value> {
+        match self.terms[term] {
+            Node::Apply(Minus, Value::Number(0), inner) => Some(inner),
+            _ => None,
+        }
     }
 
     /// Tests a field for zero where it lies, without moving it first.

@@ -21,6 +21,7 @@ const KIND: Field = Field::new(Word::TAG.top(), Word::TAG.top() + 1 - MICROCODED
 const ENTRY_WORD: u64 = Word::new(Tag::Program, 0).with(MICROCODED, 1).get(KIND);
 const SYLLABLE_BITS: u64 = 16;
 const MANTISSA_DIGITS: u64 = 13;
+const MANTISSA_BITS: u64 = 3 * MANTISSA_DIGITS;
 
 /// Carries out the last cycle of a microword, and gives the address of the next.
 #[inline]
@@ -234,13 +235,29 @@ impl<D: Domain> DataPath<'_, D> {
                 let down = self.shifted(ShiftRight, left, magnitude, 3);
                 self.domain.choose(negative, down, up)
             }
+            Alu::Rounded => {
+                let doubled = self.with(ShiftLeft, left, 1);
+                let halves = self.shifted(ShiftRight, doubled, right, 3);
+                let raised = self.with(Plus, halves, 1);
+                self.with(ShiftRight, raised, 1)
+            }
+            Alu::Min => {
+                let is_less = self.domain.compute(Less, left, right);
+                self.domain.choose(is_less, left, right)
+            }
             Alu::Zeros => {
-                // A register is 21 octal digits and one bit. Multiplying by 43/128 divides numbers this small by 3.
+                // A register is 21 octal digits and one bit.
                 let zeros = self.with(LeadingZeros, left, 0);
                 let zeros = self.with(Plus, zeros, 2);
-                let digits = self.with(Times, zeros, 43);
-                let digits = self.with(ShiftRight, digits, 7);
+                let digits = self.third(zeros);
                 self.with(Minus, digits, 22 - MANTISSA_DIGITS)
+            }
+            Alu::Surplus => {
+                let at_least_full = self.with(Or, left, 1 << (MANTISSA_BITS - 1));
+                let (zeros, most) =
+                    (self.with(LeadingZeros, at_least_full, 0), self.domain.constant(66 - MANTISSA_BITS));
+                let bits_rounded_up = self.domain.compute(Minus, most, zeros);
+                self.third(bits_rounded_up)
             }
             Alu::Bits => {
                 let (width, zeros) = (self.domain.constant(64), self.with(LeadingZeros, left, 0));
@@ -248,19 +265,32 @@ impl<D: Domain> DataPath<'_, D> {
             }
             Alu::Ones => self.with(Ones, left, 0),
             Alu::Multiply => self.domain.compute(Times, left, right),
-            Alu::High => {
-                let (high, low) =
-                    (self.domain.compute(TimesHigh, left, right), self.domain.compute(Times, left, right));
-                let high = self.with(ShiftLeft, high, 64 - 3 * MANTISSA_DIGITS);
-                let low = self.with(ShiftRight, low, 3 * MANTISSA_DIGITS);
-                self.domain.compute(Or, high, low)
-            }
+            Alu::High => self.high(left, right),
             Alu::Divide => {
                 let (by_zero, quotient) = (self.with(Equal, right, 0), self.domain.compute(Quotient, left, right));
                 self.domain.choose(by_zero, zero, quotient)
             }
             Alu::Remainder => self.remainder(left, right),
         }
+    }
+
+    /// A number below 128, divided by 3.
+    #[inline(always)]
+    fn third(&mut self, small: D::Value) -> D::Value {
+        let product = self.with(Times, small, 43);
+        self.with(ShiftRight, product, 7)
+    }
+
+    #[inline(always)]
+    fn high(&mut self, left: D::Value, right: D::Value) -> D::Value {
+        let (high, low) = (self.domain.compute(TimesHigh, left, right), self.domain.compute(Times, left, right));
+        let (high, low) = (self.with(ShiftLeft, high, 64 - MANTISSA_BITS), self.with(ShiftRight, low, MANTISSA_BITS));
+        let joined = self.domain.compute(Or, high, low);
+        // The same result with one multiplication, which is all that native code does if it knows that it has a mantissa.
+        let (is_mantissa, raised) =
+            (self.with(Below, left, 1 << MANTISSA_BITS), self.with(ShiftLeft, left, 64 - MANTISSA_BITS));
+        let direct = self.domain.compute(TimesHigh, raised, right);
+        self.domain.choose(is_mantissa, direct, joined)
     }
 
     /// `value` shifted by `count` steps of `step` bits, or zero if that is 64 bits or more.

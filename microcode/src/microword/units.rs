@@ -78,6 +78,12 @@ unit! {
         Divide,
         /// What that division leaves over.
         Remainder,
+        /// The lesser of `left` and `right`, as signed numbers: a conditional move.
+        Min,
+        /// How many more than 13 octal digits `left` has, or zero.
+        Surplus,
+        /// The low 63 bits of `left` moved `right` octal digits to the right, with a half rounded up.
+        Rounded,
     }
 }
 

@@ -4,8 +4,7 @@
 % subtracted without error has a first part with few bits, so that its multiples are exact.
 
 define doubleDigits = 22 #, leastLogarithm = (-68114) #,
-       ln2First = (93032640 / 134217728) #, ln2Rest = (-1.90465429995776787854182343@@-9) #,
-       halfPiRest = 9.92093579680540441639751442@@-10 #;
+       ln2First = (93032640 / 134217728) #, ln2Rest = (-1.90465429995776787854182343@@-9) #;
 
 comment The magnitude of a double;
 double procedure dabs(x); value x; double x;

@@ -20,7 +20,7 @@ fn shift(value: u64, left_by: i128) -> u64 {
 #[test]
 fn the_arithmetic_unit_agrees_with_plain_rust() {
     type Model = fn(u64, u64) -> u64;
-    let functions: [(&str, Model); 18] = [
+    let functions: [(&str, Model); 21] = [
         ("U + V", u64::wrapping_add),
         ("U - V", u64::wrapping_sub),
         ("U and V", |u, v| u & v),
@@ -33,6 +33,12 @@ fn the_arithmetic_unit_agrees_with_plain_rust() {
         ("U rotated V", |u, v| (0..(v as i64).rem_euclid(48)).fold(u & LOW_48, |u, _| (u << 1 | u >> 47) & LOW_48)),
         ("U scaled V", |u, v| shift(u, 3 * i128::from(v as i64))),
         ("zeros U", |u, _| 13_u64.wrapping_sub(format!("{u:o}").trim_start_matches('0').len() as u64)),
+        ("surplus U", |u, _| format!("{u:o}").len().saturating_sub(13) as u64),
+        ("U rounded V", |u, v| {
+            let unit = 8_u128.pow(v.min(30) as u32);
+            ((u128::from(u << 1 >> 1) + unit / 2) / unit) as u64
+        }),
+        ("U min V", |u, v| (u as i64).min(v as i64) as u64),
         ("bits U", |u, _| format!("{u:b}").trim_start_matches('0').len() as u64),
         ("ones U", |u, _| u.count_ones().into()),
         ("U * V", u64::wrapping_mul),

@@ -93,6 +93,10 @@ impl World {
                 twin[0] = twin[0].with(SIGN, self.rng.u64(..2));
                 self.state.push_item(&twin);
             }
+            "MULF" if !self.chance(4) => {
+                self.state.poke(1, Word::operand(self.rng.u64(..1 << 39)));
+                self.state.poke(0, a.with(EXPONENT_SIGN, 1).with(EXPONENT, self.rng.u64(10..24)));
+            }
             "MULT" if self.chance(8) => {
                 (0..2).for_each(|depth| self.state.poke(depth, Word::operand(self.rng.u64(..1 << 31))))
             }

@@ -135,7 +135,7 @@ impl Views<'_> {
             PathUnit::Alu => match word.alu {
                 Alu::Idle => None,
                 Alu::Pass => transfer(word.left, word.result),
-                Alu::Zeros | Alu::Bits | Alu::Ones => {
+                Alu::Zeros | Alu::Surplus | Alu::Bits | Alu::Ones => {
                     Some(format!("{} := {} {}", show(word.result), word.alu, show(word.left)))
                 }
                 alu => Some(format!("{} := {} {alu} {}", show(word.result), show(word.left), show(word.right))),

@@ -323,6 +323,7 @@ fn transfer(input: &str) -> Parsed<'_, Clause<'_>> {
     let to = || to.clone();
     let unary = alt((
         value(Alu::Zeros, keyword("zeros")),
+        value(Alu::Surplus, keyword("surplus")),
         value(Alu::Bits, keyword("bits")),
         value(Alu::Ones, keyword("ones")),
     ));
@@ -354,6 +355,8 @@ fn binary(input: &str) -> Parsed<'_, Alu> {
             ">>" => Alu::Right,
             "rotated" => Alu::Rotated,
             "scaled" => Alu::Scaled,
+            "rounded" => Alu::Rounded,
+            "min" => Alu::Min,
             "*" => Alu::Multiply,
             "high" => Alu::High,
             "/" => Alu::Divide,

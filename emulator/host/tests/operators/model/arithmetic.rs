@@ -51,6 +51,17 @@ pub fn model(name: &str) -> Option<Model> {
             let whole = precision.integer(&quotient)?;
             state.give(if precision == Single { Ok(whole) } else { Exact::of(quotient).to_words(Double, Exact::cut) })
         },
+        "MULF" => |state| {
+            let (fraction, n) = (tagged(state.pop(), Tag::Operand)?, state.pop());
+            let places = Number::from_words(&[fraction.with(SIGN, 0)])?.value.scaled(20).cut();
+            require(n.bits() >> 39 == 0 && places.bits() <= 60, Cause::InvalidOperand)?;
+            state.give(Single.integer(&Exact::of(places * n.bits()).scaled(-20).nearest()))
+        },
+        "FSQR" => |state| {
+            let x = Number::from_words(&[state.pop()])?.value;
+            require(x.sign().is_ge(), Cause::InvalidOperand)?;
+            state.give(Exact::of(x.scaled(200).cut().sqrt()).scaled(-100).to_result(Single))
+        },
         "CHSN" => |state| {
             state.change(|mut words, _| {
                 words[0] = words[0].with(SIGN, 1 - words[0].get(SIGN));

@@ -21,7 +21,7 @@ impl Exact {
     }
 
     /// This times 8 to the `power`.
-    fn scaled(&self, power: i64) -> Exact {
+    pub fn scaled(&self, power: i64) -> Exact {
         Exact { above: &self.above << (3 * power.max(0)), below: &self.below << (3 * (-power).max(0)) }
     }
 
