@@ -43,7 +43,7 @@ add_any:
 signed_sum:
     W := A.sign xor C
     U := B.mantissa signed B.sign
-    V := A.mantissa signed W; if T.exponent goto .align
+    V := A.mantissa signed W; if T.scale goto .align
     T := U + V; return
 .align:                                                 % bring both to the smaller exponent, by moving one left
     K := B.exponent signed B.exponent_sign

@@ -23,7 +23,7 @@ multiply_reals:
     V := V scaled 7
     E := E + Z
     E := E + 6
-    T := U high V; goto deliver
+    T := U high V; if T goto round else goto deliver
 
 operator DIVD (b, a -> quotient)
     "Takes the top two operands and leaves their quotient, as a real."

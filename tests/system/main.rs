@@ -17,6 +17,7 @@ mod interrupting;
 mod kept_files;
 mod lessons;
 mod limits;
+mod logging;
 mod manuals;
 mod mcp;
 mod microcode_faults;

@@ -69,6 +69,30 @@ fn functions_are_good_to_eleven_digits() {
 }
 
 #[test]
+fn functions_are_within_a_few_units_in_the_last_place() {
+    type Function = fn(f64) -> f64;
+    let cases: [(&str, Function, f64, f64, f64); 7] = [
+        ("sqrt", f64::sqrt, 1e-46, 4e68, 0.501),
+        ("ln", f64::ln, 1e-46, 4e68, 0.7),
+        ("exp", f64::exp, -3.0, 3.0, 1.0),
+        ("sin", f64::sin, -7.0, 7.0, 1.5),
+        ("sin", f64::sin, 1e6, 1e11, 2.5),
+        ("cos", f64::cos, -7.0, 7.0, 1.5),
+        ("arctan", f64::atan, -3.0, 3.0, 2.2),
+    ];
+    for (name, model, low, high, most) in cases {
+        let samples = samples(low, high);
+        let lines = for_each(&samples, &format!("y := {name}(x); {PRINT_BITS}"));
+        assert_eq!(lines.len(), SAMPLES);
+        for (x, line) in samples.into_iter().map(to_f64).zip(lines) {
+            let unit = 8_f64.powf(model(x).abs().log(8.0).floor() - 12.0);
+            let error = (from_bits(&line) - model(x)).abs() / unit;
+            assert!(error <= most, "{name}({x}) is out by {error}");
+        }
+    }
+}
+
+#[test]
 fn exact_answers_come_out_exactly() {
     let program = "begin integer i;
       for i := 0 step 1 until 300, 741455 do if sqrt(i * i) != i then fault(\"root of a square\", i);

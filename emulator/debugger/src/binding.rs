@@ -81,6 +81,7 @@ impl Binding {
         binding.pointers.extend(inspector.take_pointers_read());
 
         let mut traps = Breakpoints {
+            program_code: false,
             code: binding.code.keys().copied().collect(),
             microcode: binding.microcode.iter().map(|&(address, _)| address).collect(),
             words: binding.pointers.iter().chain(binding.frame_marks.iter().map(|(_, mscw)| mscw)).copied().collect(),

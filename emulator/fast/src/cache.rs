@@ -1,11 +1,14 @@
 //! The fragments in use, and discarding those whose microcode or object code has changed.
 
+use std::time::Duration;
+
 use b6700_host::engine::{Core, Processor};
+use b6700_host::log::{Entry, Stretch};
 use rustc_hash::FxHashMap;
 
 use crate::emit::{Exit, FIRST_EXIT};
-use crate::fragment::{Cause, Dependencies, OPERATOR, slot};
-use crate::native::{MAX_SITES, Native};
+use crate::fragment::{Cause, Dependencies, MAX_SITES, OPERATOR, slot};
+use crate::native::Native;
 use crate::profile::{Cursor, Profile, SiteId};
 use crate::recorder::Recorder;
 use crate::specialise::specialise;
@@ -36,6 +39,9 @@ pub struct Cache {
     fragments: FxHashMap<SiteId, Compiled>,
     /// Made when the first fragment is.
     native: Option<Native>,
+    /// The head of the one fragment that is with the compiler. It is among the others, so that it can be discarded.
+    awaited: Option<SiteId>,
+    code_bytes: usize,
     exits: Vec<Exit>,
     table_bytes: usize,
     /// How often each word that was relied on has changed.
@@ -46,7 +52,12 @@ pub struct Cache {
 
 impl Cache {
     pub fn code_bytes(&self) -> usize {
-        self.native.as_ref().map_or(0, Native::bytes)
+        self.code_bytes
+    }
+
+    /// Whether its code keeps a log although the machine does not, or the reverse.
+    pub fn logs_wrongly(&self, core: &Core) -> bool {
+        self.native.as_ref().is_some_and(|native| native.logs() != core.log.is_some())
     }
 
     /// Whether it has outgrown `most_bytes` or its table of links, or was made for another size of memory.
@@ -64,14 +75,18 @@ impl Cache {
 
     pub fn fragment(&mut self, head: SiteId) -> Option<&mut Compiled> {
         // No fragment begins at most sites, and the flag says so more quickly than a look-up would.
-        self.profile[head].is_head.then(|| self.fragments.get_mut(&head))?
+        (self.profile[head].is_head && self.awaited != Some(head)).then(|| self.fragments.get_mut(&head))?
     }
 
-    /// Compiles the fragment that begins at a site, in place of any that it has, and says how many microwords that
-    /// took. `None` if this system cannot run native code.
+    pub fn is_compiling(&self) -> bool {
+        self.awaited.is_some()
+    }
+
+    /// Makes the fragment that begins at a site, in place of any that it has, and sends it to be compiled. Says how
+    /// many microwords that took, or `None` if this system cannot run native code.
     pub fn compile(&mut self, core: &mut Core, head: SiteId) -> Option<u64> {
         if self.native.is_none() {
-            self.native = Some(Native::new(core.memory.size())?);
+            self.native = Some(Native::new(core.memory.size(), core.log.is_some())?);
         }
         let old = self.fragments.get(&head).map(|old| old.size);
         self.discard(head);
@@ -80,31 +95,40 @@ impl Cache {
         if old == Some(fragment.size()) && !std::mem::replace(&mut self.profile[head].cautious, true) {
             fragment = specialise(core, &mut self.profile, &self.changes, head);
         }
-        let first_exit = self.exits.len();
-        if self.native.as_mut()?.install(&fragment, head, &mut self.exits).is_none() {
-            self.exits.truncate(first_exit);
+        let (size, dependencies) = (fragment.size(), std::mem::take(&mut fragment.dependencies));
+        let compiled = Compiled { longest: fragment.longest, misses: 0, size, dependencies };
+        if self.native.as_mut()?.submit(head, fragment).is_none() {
             (self.profile[head].heat, self.profile[head].generation) = (0, self.profile[head].generation + 1);
-            return Some(fragment.microwords);
+            return Some(size.0);
         }
+        compiled.dependencies.words.iter().for_each(|&address| core.memory.rely_on(address));
+        for &site in &compiled.dependencies.sites {
+            (self.profile[site].copies, self.profile[site].heat) = (self.profile[site].copies + 1, 0);
+        }
+        self.fragments.insert(head, compiled);
+        self.awaited = Some(head);
+        Some(size.0)
+    }
 
+    /// Puts the awaited fragment in use if its code has come, and says how long that took to make.
+    pub fn receive(&mut self, waits: bool) -> Option<Duration> {
+        let (head, native) = (self.awaited?, self.native.as_mut()?);
+        let answer = native.answer(waits)?;
+        self.awaited = None;
+        let Some(code) = answer else {
+            self.discard(head);
+            return None;
+        };
+        if self.fragments.contains_key(&head) {
+            native.link(head, &code);
+        }
         let bytes = |exit: &Exit| {
             size_of::<Exit>() + size_of_val(&exit.writes[..]) + 2 * size_of::<Node>() * exit.recovery.len()
         };
-        self.table_bytes += self.exits[first_exit..].iter().map(bytes).sum::<usize>();
-        fragment.dependencies.words.iter().for_each(|&address| core.memory.rely_on(address));
-        for &site in &fragment.dependencies.sites {
-            (self.profile[site].copies, self.profile[site].heat) = (self.profile[site].copies + 1, 0);
-        }
-        self.fragments.insert(
-            head,
-            Compiled {
-                longest: fragment.longest,
-                misses: 0,
-                size: fragment.size(),
-                dependencies: fragment.dependencies,
-            },
-        );
-        Some(fragment.microwords)
+        self.table_bytes += code.exits.iter().map(bytes).sum::<usize>();
+        self.code_bytes += code.bytes;
+        self.exits.extend(code.exits);
+        Some(code.took)
     }
 
     /// Takes a fragment out of use, and gives the sites that it covered.
@@ -157,6 +181,11 @@ impl Cache {
         }
         registers.copy_from_slice(&slots[..slot::BEGAN]);
         settle_clock(processor, slots, deadline);
+        if let Some(log) = &mut core.log {
+            let frame = slots[slot::LOG_FRAME];
+            let last = exit.map(|exit| Entry { stretch: exit.resumption.unlogged, frame });
+            log.append(native.entries().chain(last.filter(|entry| entry.stretch != Stretch::default())));
+        }
         match exit {
             Some(&Exit { head, cause, resumption, .. }) => {
                 (processor.microaddress, processor.returns) = (resumption.microaddress, resumption.returns);

@@ -4,6 +4,7 @@
 //! exit saves the few values that it depends on, and lists the terms from which the engine recovers the rest.
 
 use b6700_host::engine::Primitive;
+use b6700_host::log::Stretch;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I16, I32, I64};
 use cranelift_codegen::ir::{self, BlockArg, Endianness, InstBuilder, MemFlags};
@@ -53,7 +54,9 @@ struct Emitter<'a, 'b> {
     builder: &'a mut FunctionBuilder<'b>,
     fragment: &'a Fragment,
     head: SiteId,
-    exits: &'a mut Vec<Exit>,
+    /// The number of its first exit.
+    first_exit: u64,
+    exits: Vec<Exit>,
     needed: Vec<bool>,
     context: ir::Value,
     words: ir::Value,
@@ -65,27 +68,40 @@ struct Emitter<'a, 'b> {
     stubs: Vec<Stub>,
 }
 
-/// Fills in a function of the context, memory, the counter and a site's number, and adds its exits to the list.
+/// Fills in a function of the context, memory, the counter and a site's number, and gives its exits.
 pub fn emit(
     builder: &mut FunctionBuilder<'_>,
     fragment: &Fragment,
     head: SiteId,
-    exits: &mut Vec<Exit>,
-) -> Result<(), TooLarge> {
+    first_exit: u64,
+) -> Result<Vec<Exit>, TooLarge> {
     let (entry, late) = (builder.create_block(), builder.create_block());
     let blocks: Vec<_> = fragment.blocks.iter().map(|_| builder.create_block()).collect();
     builder.append_block_params_for_function_params(entry);
     builder.switch_to_block(entry);
     let &[context, words, counter, _] = builder.block_params(entry) else { unreachable!("it has four parameters") };
     let scopes = blocks.iter().map(|_| Scope::default()).collect();
-    let (mut needed, current, stubs) = (fragment.needed(), BlockId(0), Vec::new());
+    let (mut needed, current, stubs, exits) = (fragment.needed(), BlockId(0), Vec::new(), Vec::new());
     needed[fragment.blocks[0].parameters[0].0 as usize] = true;
 
-    let mut emitter =
-        Emitter { builder, fragment, head, exits, needed, context, words, late, blocks, scopes, current, stubs };
+    let mut emitter = Emitter {
+        builder,
+        fragment,
+        head,
+        first_exit,
+        exits,
+        needed,
+        context,
+        words,
+        late,
+        blocks,
+        scopes,
+        current,
+        stubs,
+    };
     emitter.entry(counter);
     (0..fragment.blocks.len()).for_each(|index| emitter.block(BlockId(index)));
-    emitter.stubs()
+    emitter.stubs().map(|()| emitter.exits)
 }
 
 /// Returns to the engine, at a site.
@@ -172,6 +188,13 @@ impl Emitter<'_, '_> {
                 Step::Store(address, value) => {
                     let (value, (pointer, offset)) = (self.value(value), self.address(self.words, address, 3));
                     self.builder.ins().store(MemFlags::trusted(), value, pointer, offset);
+                }
+                Step::Log(end, Stretch(number), frame) => {
+                    let (pointer, offset) = self.address(self.context, self.fragment.terms.split(Value::Term(end)), 3);
+                    for (value, at) in [(Value::Number(number.into()), offset), (frame, offset + displacement(1))] {
+                        let value = self.value(value);
+                        self.builder.ins().store(MemFlags::trusted(), value, pointer, at);
+                    }
                 }
                 Step::Guard(ref check, snapshot) => self.guard(check, snapshot),
             }
@@ -456,7 +479,7 @@ impl Emitter<'_, '_> {
         let writes = changed.map(|(slot, &value)| (slot, cook(value))).collect();
 
         let block = self.builder.create_block();
-        self.stubs.push(Stub { block, saved: building.saved, number: FIRST_EXIT + self.exits.len() as u64 });
+        self.stubs.push(Stub { block, saved: building.saved, number: self.first_exit + self.exits.len() as u64 });
         self.exits.push(Exit {
             head: self.head,
             cause,

@@ -1,7 +1,7 @@
 //! When to step, when to record, when to compile and when to run native code.
 //!
-//! Recording and compiling are paid for out of a credit, which begins as a debt and is earned by running. So a short
-//! program is simply stepped, and the time that any program can waste is bounded.
+//! The engine learns only while it has [`Credit`] and the compiler is free. At other times it runs what native code it
+//! has, and steps the rest.
 
 use std::ops::ControlFlow;
 use std::time::Instant;
@@ -13,18 +13,13 @@ use b6700_microcode::microword::{Alarm, Register};
 use strum::VariantArray;
 
 use crate::cache::{Cache, Outcome};
+use crate::credit::Credit;
 use crate::fragment::Cause;
+use crate::native::LOGGED_CYCLES;
 use crate::profile::{Cursor, SiteId};
 use crate::recorder::Recorded;
 use crate::site::{self, Site};
 
-/// What recording a cycle and compiling a microword cost, in stepped cycles.
-const RECORDING_COST: i64 = 3;
-const COMPILING_COST: i64 = 800;
-/// The credit that a stepped cycle earns. It is more than one, since a program that has run for long is likely to go on.
-const CREDIT_PER_CYCLE: i64 = 2;
-/// Native code earns no credit beyond this, so a long run cannot pay for much waste later.
-const MAX_CREDIT: i64 = 100_000_000;
 /// This close to an event, it is not worth looking for native code.
 const NEAR_EVENT_CYCLES: u64 = 16;
 /// After a stop or a failed guard, the engine steps until it meets native code again. So many sites on the way do not
@@ -39,8 +34,10 @@ const MOST_BYTES: usize = 64 << 20;
 /// How eager the engine is. Nothing here changes what the machine does, except `invalidates`.
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
-    /// The credit to begin with, in cycles.
-    pub credit: i64,
+    /// Whether the engine records and compiles only as far as the run can pay for it.
+    pub is_thrifty: bool,
+    /// Whether the machine waits for each fragment to be compiled, so that every run uses the same native code.
+    pub waits: bool,
     /// How often a site is stepped through, or a fragment left, before it is compiled.
     pub heat: u32,
     /// The most bytes of native code, tables and profile. Beyond it the engine starts afresh.
@@ -51,12 +48,13 @@ pub struct Tuning {
 
 impl Tuning {
     /// Compiles almost at once, so that a short test spends its time in native code.
-    pub const EAGER: Tuning = Tuning { credit: i64::MAX / 2, heat: 8, most_bytes: MOST_BYTES, invalidates: true };
+    pub const EAGER: Tuning =
+        Tuning { is_thrifty: false, waits: true, heat: 8, most_bytes: MOST_BYTES, invalidates: true };
 }
 
 impl Default for Tuning {
     fn default() -> Tuning {
-        Tuning { credit: -3_000_000 * CREDIT_PER_CYCLE, heat: 60, most_bytes: MOST_BYTES, invalidates: true }
+        Tuning { is_thrifty: true, waits: false, heat: 60, most_bytes: MOST_BYTES, invalidates: true }
     }
 }
 
@@ -64,7 +62,7 @@ impl Default for Tuning {
 pub struct Fast {
     tuning: Tuning,
     cache: Cache,
-    credit: i64,
+    credit: Credit,
     /// How many times running native code has been looked for in vain, while there was no credit.
     failed_searches: u64,
     /// How many more sites to pass without counting them as hot.
@@ -135,7 +133,7 @@ impl Fast {
         Fast {
             tuning,
             cache: Cache::default(),
-            credit: tuning.credit,
+            credit: if tuning.is_thrifty { Credit::default() } else { Credit::UNLIMITED },
             failed_searches: 0,
             grace_sites: 0,
             previous: None,
@@ -152,7 +150,7 @@ impl Fast {
         let (new, old) = (core.breakpoints(), &self.breakpoints);
         if new != old {
             self.cache.discard_where(|dependencies| {
-                new.code.difference(&old.code).any(|code| dependencies.code.contains(code))
+                dependencies.code.iter().any(|&code| new.stop_at(code) && !old.stop_at(code))
                     || new
                         .microcode
                         .difference(&old.microcode)
@@ -171,10 +169,19 @@ impl Fast {
                 self.cache.invalidate(&words, &microaddresses);
             }
         }
-        if self.cache.must_be_cleared(core, self.tuning.most_bytes) {
+        self.receive(false);
+        if self.cache.must_be_cleared(core, self.tuning.most_bytes) || self.cache.logs_wrongly(core) {
             self.cache.clear(core);
             self.previous = None;
         }
+    }
+
+    fn receive(&mut self, waits: bool) {
+        self.statistics.compiling += self.cache.receive(waits).unwrap_or_default();
+    }
+
+    fn may_learn(&self) -> bool {
+        self.credit.allows_spending() && !self.cache.is_compiling()
     }
 
     fn arrive(&mut self, core: &mut Core, limit: u64) -> Result<Next, Stop> {
@@ -185,7 +192,7 @@ impl Fast {
         }
         self.synchronise(core);
         let site = Site::of(core);
-        match if self.credit < 0 { self.cache.profile.find(&site) } else { Some(self.cache.profile.intern(site)) } {
+        match if self.may_learn() { Some(self.cache.profile.intern(site)) } else { self.cache.profile.find(&site) } {
             Some(id) => self.visit(core, id, limit, false),
             None => self.earn(core, limit),
         }
@@ -196,7 +203,7 @@ impl Fast {
         if let Some(longest) = self.cache.fragment(id).map(|fragment| fragment.longest) {
             return self.run(core, id, longest, limit);
         }
-        if self.credit < 0 {
+        if !self.may_learn() {
             return self.earn(core, limit);
         }
         if self.warm(core, id, linked) {
@@ -239,10 +246,11 @@ impl Fast {
     fn compile(&mut self, core: &mut Core, head: SiteId) {
         let began = Instant::now();
         match self.cache.compile(core, head) {
-            Some(microwords) => self.credit -= microwords as i64 * COMPILING_COST,
+            Some(microwords) => self.credit.compiled(microwords),
             None => self.unavailable = true,
         }
         self.statistics.compiling += began.elapsed();
+        self.receive(self.tuning.waits);
     }
 
     fn run(&mut self, core: &mut Core, id: SiteId, longest: u64, limit: u64) -> Result<Next, Stop> {
@@ -251,6 +259,7 @@ impl Fast {
         let dispatches = core.microstore.decoded(core.processor.microaddress).dispatches();
         let deadline =
             event.min(if dispatches { start.saturating_add(LOOP_CYCLES) } else { core.processor.loop_deadline() });
+        let deadline = if core.log.is_some() { deadline.min(start.saturating_add(LOGGED_CYCLES)) } else { deadline };
         self.previous = None;
         if deadline.saturating_sub(start) < longest {
             self.grace_sites = if deadline == limit { GRACE_SITES } else { 0 };
@@ -259,7 +268,7 @@ impl Fast {
 
         let outcome = self.cache.run(core, id, deadline);
         self.statistics.native_cycles += core.processor.clock - start;
-        self.credit += ((core.processor.clock - start) as i64).min((MAX_CREDIT - self.credit).max(0));
+        self.credit.ran_natively(core.processor.clock - start);
         (self.failed_searches, self.grace_sites) = (0, 0);
         let (cause, next) = match outcome {
             Outcome::Site(id) if self.cache.fragment(id).is_some() => (Cause::Deadline, Next::Linked(id)),
@@ -272,7 +281,7 @@ impl Fast {
 
     /// Counts an exit against its fragment, and says where to record the way that caused it.
     fn miss(&mut self, core: &mut Core, head: SiteId, cause: Cause, cursor: Option<Cursor>) -> Option<Cursor> {
-        if self.credit < 0 || cause == Cause::Device {
+        if !self.may_learn() || cause == Cause::Device {
             return None;
         }
         let generation = self.cache.profile[head].generation;
@@ -304,7 +313,7 @@ impl Fast {
         } else {
             step_unrecorded(core, limit.min(start.saturating_add(stride)))
         };
-        self.credit += ((core.processor.clock - start).min(MAX_STRIDE) as i64 + 4) * CREDIT_PER_CYCLE;
+        self.credit.stepped((core.processor.clock - start).min(MAX_STRIDE) + 4);
         next
     }
 
@@ -316,7 +325,7 @@ impl Fast {
             self.cache.recorder.begin(cursor);
             let result = core.run_plain_microwords(limit, |core, word| self.record(core, word));
             self.cache.recorder.abandon(&mut self.cache.profile);
-            self.credit -= (core.processor.clock - start) as i64 * RECORDING_COST;
+            self.credit.recorded(core.processor.clock - start);
             arrived = result?;
         }
         while !arrived {
@@ -350,7 +359,8 @@ impl Fast {
         let id = self.cache.recorder.arrive(&mut self.cache.profile, Site::of(core));
         // A new site makes the cache larger, so go back to `arrive`, which checks its size.
         let is_new = self.cache.profile.sites() > sites;
-        let through = !is_new && self.cache.fragment(id).is_none() && !self.warm(core, id, false);
+        let through =
+            !is_new && !self.cache.is_compiling() && self.cache.fragment(id).is_none() && !self.warm(core, id, false);
         self.cache.recorder.begin(through.then_some(self.cache.profile[id].root));
         through
     }

@@ -5,6 +5,7 @@
 
 use b6700_host::CodeAddress;
 use b6700_host::engine::ReturnStack;
+use b6700_host::log::Stretch;
 use b6700_microcode::microword::Register;
 use rustc_hash::FxHashSet;
 
@@ -20,15 +21,24 @@ pub mod slot {
     pub const BEGAN: usize = Register::COUNT;
     /// The counter: operators begun in the high half, and cycles left in the low half.
     pub const COUNTER: usize = BEGAN + 2;
+    /// The slot in which the next entry of the log goes.
+    pub const LOG_END: usize = COUNTER + 1;
+    /// The frame of the stretch that has yet to be logged.
+    pub const LOG_FRAME: usize = LOG_END + 1;
     /// How many slots a path keeps values for. The host's register of ones lies among them.
-    pub const TRACKED: usize = COUNTER + 1;
+    pub const TRACKED: usize = LOG_FRAME + 1;
     /// The address of memory's marks.
     pub const MARKS: usize = TRACKED;
     /// Where an exit leaves the values from which the registers can be worked out.
     pub const SAVED: usize = MARKS + 1;
     /// For each site, the address of its native code.
     pub const LINKS: usize = 1024;
+    /// The entries of the log, each a stretch and then a frame.
+    pub const LOG: usize = LINKS + super::MAX_SITES;
 }
+
+/// The most sites that can have a link.
+pub const MAX_SITES: usize = 1 << 16;
 
 /// What the counter gains from one operator.
 pub const OPERATOR: u64 = 1 << 32;
@@ -73,6 +83,8 @@ pub struct Resumption {
     pub returns: ReturnStack,
     /// Where recording goes on, if this is not at a site.
     pub cursor: Option<Cursor>,
+    /// What has run since the last entry of the log.
+    pub unlogged: Stretch,
 }
 
 /// A word of memory: a term, if any, plus a number.
@@ -113,6 +125,8 @@ impl Check {
 pub enum Step {
     Load(Term, Address),
     Store(Address, Value),
+    /// Writes an entry of the log at the slot with this number.
+    Log(Term, Stretch, Value),
     /// Leaves unless the check holds.
     Guard(Check, SnapshotId),
 }
@@ -256,6 +270,7 @@ impl Fragment {
                 let terms = match *step {
                     Step::Load(term, (base, _)) => [base.filter(|_| needed[term.0 as usize]), None],
                     Step::Store((base, _), value) => [base, value.term()],
+                    Step::Log(end, _, frame) => [Some(end), frame.term()],
                     Step::Guard(ref check, snapshot) => {
                         need(&mut needed, &mut saved(snapshot));
                         check.terms()

@@ -12,19 +12,23 @@
 //!
 //! | module | job |
 //! | --- | --- |
-//! | `engine` | when to step, record, compile, and run native code; start here |
+//! | `engine`, `credit` | when to step, record, compile, and run native code; start here |
 //! | `site`, `profile`, `recorder` | places in the code, the ways taken from each, and noting them while stepping |
 //! | `term`, `facts`, `algebra` | symbolic values, what is known of them, and how they simplify |
 //! | `path`, `guard`, `specialise` | running microwords on symbols, and joining the paths into a `fragment` |
-//! | `emit`, `native`, `cache` | turning a fragment into native code, calling it, and discarding it |
+//! | `emit`, `compiler`, `native`, `cache` | turning a fragment into native code, calling it, and discarding it |
+//! | `logging` | keeping the log from which a profile is made |
 
 mod algebra;
 mod cache;
+mod compiler;
+mod credit;
 mod emit;
 mod engine;
 mod facts;
 mod fragment;
 mod guard;
+mod logging;
 mod native;
 mod path;
 mod profile;

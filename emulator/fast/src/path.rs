@@ -5,6 +5,7 @@
 //! again.
 
 use b6700_host::engine::{Core, Domain, Primitive, ReturnStack};
+use b6700_host::log::Log;
 use b6700_microcode::microword::{Alarm, Register};
 use b6700_microcode::word::{Tag, Word};
 use rustc_hash::FxHashMap;
@@ -85,6 +86,8 @@ impl Path {
 pub struct FragmentBuilder<'a> {
     pub core: &'a Core,
     pub profile: &'a mut Profile,
+    /// The machine's log, if it keeps one.
+    pub log: Option<&'a mut Log>,
     /// How often each word that was once folded has changed.
     pub changes: &'a FxHashMap<u32, u32>,
     pub fragment: Fragment,
@@ -136,12 +139,15 @@ pub struct Symbols<'a, 'b> {
     store: Option<(Address, Value)>,
     /// The microword has made a test that the profile has never seen, so the rest of it is thrown away.
     pub lost: bool,
+    /// What the microword has fetched, if it has begun an operator.
+    pub syllable: Option<u16>,
 }
 
 impl<'a, 'b> Symbols<'a, 'b> {
     pub fn new(shared: &'a mut FragmentBuilder<'b>, path: &'a mut Path, cycles: u64) -> Symbols<'a, 'b> {
         let (registers, at) = (path.registers, path.at);
-        let mut symbols = Symbols { shared, path, registers, at, answers: Vec::new(), store: None, lost: false };
+        let mut symbols =
+            Symbols { shared, path, registers, at, answers: Vec::new(), store: None, lost: false, syllable: None };
         symbols.count(cycles.wrapping_neg());
         symbols
     }
@@ -402,8 +408,9 @@ impl Domain for Symbols<'_, '_> {
         Value::Number(self.shared.pending.into())
     }
 
-    fn dispatched(&mut self, operator: bool) {
-        self.count(if operator { OPERATOR } else { 0 });
+    fn dispatched(&mut self, syllable: Option<u16>) {
+        self.syllable = syllable;
+        self.count(if syllable.is_some() { OPERATOR } else { 0 });
         self.registers[slot::BEGAN] = self.registers[slot::COUNTER];
     }
 }

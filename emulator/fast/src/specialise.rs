@@ -2,6 +2,8 @@
 
 use b6700_host::CodeAddress;
 use b6700_host::engine::{Core, Processor};
+use b6700_host::log::Stretch;
+use b6700_microcode::layout::MANTISSA;
 use b6700_microcode::microword::Register;
 use rustc_hash::FxHashMap;
 
@@ -24,10 +26,21 @@ const MAX_COPIES: u32 = 4;
 const MAX_PASSES: usize = 3;
 
 /// The fragment that begins at a site.
-pub fn specialise(core: &Core, profile: &mut Profile, changes: &FxHashMap<u32, u32>, head: SiteId) -> Fragment {
+pub fn specialise(core: &mut Core, profile: &mut Profile, changes: &FxHashMap<u32, u32>, head: SiteId) -> Fragment {
+    let mut log = core.log.take();
     let (pending, cautious) = (profile[head].site.pending, profile[head].cautious);
     let (fragment, forks) = (Fragment::default(), Vec::new());
-    let shared = FragmentBuilder { core, profile, changes, fragment, pending, cautious, forks, defined: 0 };
+    let shared = FragmentBuilder {
+        core,
+        profile,
+        log: log.as_deref_mut(),
+        changes,
+        fragment,
+        pending,
+        cautious,
+        forks,
+        defined: 0,
+    };
     let mut specialiser = Specialiser { shared, head, waiting: Vec::new() };
 
     let first = specialiser.entry();
@@ -38,10 +51,11 @@ pub fn specialise(core: &Core, profile: &mut Profile, changes: &FxHashMap<u32, u
             let path = specialiser.join(paths);
             specialiser.pass(id, path);
         } else {
-            paths.into_iter().for_each(|path| specialiser.link(id, &path));
+            paths.into_iter().for_each(|path| specialiser.link(id, path));
         }
     }
     let mut fragment = specialiser.shared.fragment;
+    core.log = log;
     if !cautious {
         fragment.hoist(head, core.memory.size());
     }
@@ -65,7 +79,12 @@ impl Specialiser<'_> {
         site.constants().for_each(|(register, number)| registers[register as usize] = Value::Number(number));
         registers[usize::from(Processor::ONES)] = Value::Number(u64::MAX);
         registers[slot::COUNTER] = Value::Term(counter);
-        let at = Resumption { microaddress: site.microaddress, returns: site.returns, cursor: None };
+        let at = Resumption {
+            microaddress: site.microaddress,
+            returns: site.returns,
+            cursor: None,
+            unlogged: Stretch::default(),
+        };
         Path {
             registers,
             at,
@@ -93,7 +112,12 @@ impl Specialiser<'_> {
         let kind = |(id, path): &(SiteId, Path)| {
             let top = self.shared.profile[*id].site.top().filter(|_| self.shared.dispatches(*id));
             let truth = top.and_then(|top| path.registers[top as usize].number()).filter(|&number| number <= 1);
-            (*id, path.registers[Register::S as usize], truth)
+            // So do a small number and a large one, since each is likely to go its own way through the next operator.
+            let is_small = |top: Register| {
+                let known = path.facts.of(&self.shared.fragment.terms, path.registers[top as usize]);
+                known.least >= 0 && known.most <= MANTISSA.mask() as i64
+            };
+            (*id, path.registers[Register::S as usize], truth, top.is_some_and(is_small))
         };
         let chosen = kind(self.waiting.iter().min_by_key(order)?);
         Some((chosen.0, self.waiting.extract_if(.., |waiting| kind(waiting) == chosen).map(|(_, path)| path).collect()))
@@ -123,6 +147,7 @@ impl Specialiser<'_> {
             return paths.remove(0);
         }
         let shared = &mut self.shared;
+        paths.iter_mut().for_each(|path| shared.write_entry(path));
         let fragment = &shared.fragment;
         let common =
             |&block: &BlockId| paths.iter().all(|path| fragment.dominators(path.block).any(|one| one == block));
@@ -200,10 +225,11 @@ impl Specialiser<'_> {
             let code = symbols.place().filter(|_| core.microstore.decoded(next).dispatches());
             let code = code.map(|place| CodeAddress::of(place.into()));
             let breakpoints = core.breakpoints();
-            if breakpoints.microcode.contains(&next) || code.is_some_and(|code| breakpoints.code.contains(&code)) {
+            if breakpoints.microcode.contains(&next) || code.is_some_and(|code| breakpoints.stop_at(code)) {
                 return Err(Cause::Breakpoint);
             }
-            let stored = symbols.commit(next);
+            let (syllable, stored) = (symbols.syllable, symbols.commit(next));
+            self.shared.log_microword(path, word, syllable);
             path.cycles += word.cycles();
             self.shared.fragment.dependencies.microaddresses.insert(next);
             self.shared.fragment.dependencies.code.extend(code);
@@ -228,15 +254,17 @@ impl Specialiser<'_> {
         self.shared.fragment.longest = self.shared.fragment.longest.max(cycles);
     }
 
-    fn link(&mut self, id: SiteId, path: &Path) {
-        self.reach(path);
+    fn link(&mut self, id: SiteId, mut path: Path) {
+        self.reach(&path);
+        self.shared.write_entry(&mut path);
         self.shared.profile[id].is_head |= path.weight >= RARE;
         let mut unwanted: Vec<_> =
             self.shared.profile[id].site.constants().map(|(register, _)| register as usize).collect();
         if self.shared.dispatches(id) {
             unwanted.extend([Register::Start as usize, slot::BEGAN]);
         }
-        let wanted = (0..=slot::BEGAN).filter(|slot| !unwanted.contains(slot)).map(|slot| (slot, path.registers[slot]));
+        let wanted = (0..=slot::BEGAN).chain([slot::LOG_END]).filter(|slot| !unwanted.contains(slot));
+        let wanted = wanted.map(|slot| (slot, path.registers[slot]));
         let writes = wanted.filter(|&(slot, value)| value != self.shared.slot(slot)).collect();
         self.shared.fragment.end(path.block, Ending::Link(id, writes, path.registers[slot::COUNTER]));
     }

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use b6700_microcode::code::Position;
-use b6700_microcode::layout::{POSITION, SEGMENT};
+use b6700_microcode::layout::{FIRST_PROGRAM_SEGMENT, POSITION, SEGMENT};
 use b6700_microcode::microword::Slot;
 use b6700_microcode::word::Word;
 
@@ -31,6 +31,8 @@ impl CodeAddress {
 pub struct Breakpoints {
     /// Stop before the dispatch of these operators, unless that dispatch will take an interrupt instead.
     pub code: BTreeSet<CodeAddress>,
+    /// Stop in the same way before every operator that is not in the MCP's segments.
+    pub program_code: bool,
     /// Stop before these microwords.
     pub microcode: BTreeSet<u16>,
     /// Stop after the cycle in which the processor or a device writes one of these words.
@@ -42,7 +44,13 @@ pub struct Breakpoints {
 impl Breakpoints {
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.code.is_empty() && self.microcode.is_empty() && self.words.is_empty() && self.registers.is_empty()
+        let Breakpoints { code, program_code, microcode, words, registers } = self;
+        code.is_empty() && !program_code && microcode.is_empty() && words.is_empty() && registers.is_empty()
+    }
+
+    /// Whether to stop before the operator at an address.
+    pub fn stop_at(&self, code: CodeAddress) -> bool {
+        self.code.contains(&code) || (self.program_code && code.segment >= FIRST_PROGRAM_SEGMENT)
     }
 }
 
@@ -51,6 +59,7 @@ impl Breakpoints {
 pub(crate) struct BreakpointFilter {
     microcode: Box<[bool; BreakpointFilter::SIZE]>,
     code: Box<[bool; BreakpointFilter::SIZE]>,
+    first_segment: u64,
 }
 
 impl BreakpointFilter {
@@ -60,6 +69,7 @@ impl BreakpointFilter {
         let mut filter = BreakpointFilter {
             microcode: Box::new([false; BreakpointFilter::SIZE]),
             code: Box::new([false; BreakpointFilter::SIZE]),
+            first_segment: if breakpoints.program_code { FIRST_PROGRAM_SEGMENT.into() } else { u64::MAX },
         };
         for &address in &breakpoints.microcode {
             filter.microcode[usize::from(address) % BreakpointFilter::SIZE] = true;
@@ -78,7 +88,9 @@ impl BreakpointFilter {
 
     #[inline(always)]
     pub fn may_stop(&self, microaddress: u16, p: u64) -> bool {
-        self.microcode[usize::from(microaddress) % BreakpointFilter::SIZE] | self.code[BreakpointFilter::bucket(p)]
+        self.microcode[usize::from(microaddress) % BreakpointFilter::SIZE]
+            | self.code[BreakpointFilter::bucket(p)]
+            | (SEGMENT.of(p) >= self.first_segment)
     }
 }
 

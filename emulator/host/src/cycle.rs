@@ -150,7 +150,7 @@ impl<D: Domain> DataPath<'_, D> {
         let p = self.get(Register::P);
         self.set(Register::Start, p);
         if self.interrupted() {
-            self.domain.dispatched(false);
+            self.domain.dispatched(None);
             return Ok(Vector::Interrupt as u16);
         }
 
@@ -161,7 +161,7 @@ impl<D: Domain> DataPath<'_, D> {
         let address = self.with(Plus, frame, OFFSET.of(couple));
         let named = self.domain.load_code(address)?;
         self.set(Register::P, advanced);
-        self.domain.dispatched(true);
+        self.domain.dispatched(Some(couple as u16));
 
         let kind = self.field(named, KIND);
         if !self.is(Equal, kind, ENTRY_WORD) {

@@ -1,10 +1,13 @@
 //! Decoding a microword, which is done when it is stored and not when it runs.
 
+use b6700_microcode::layout::ADDRESS;
 use b6700_microcode::microword::{
     Action, Alarm, Alu, Bus, Count, Flag, MICROSTORE_WORDS, Microword, Operand, Register, Relation, Slot,
 };
 
 use crate::Core;
+use crate::breakpoints::CodeAddress;
+use crate::log::Event;
 
 /// Where the sequencer goes when it runs off either end of the micro-return stack. It lies just past the microstore,
 /// so it is never written, and raises the alarm.
@@ -150,6 +153,7 @@ pub struct Decoded {
     pub(crate) delivery: Destination,
     pub(crate) select: Source,
     destinations: u64,
+    updates_display: bool,
 }
 
 impl Decoded {
@@ -206,6 +210,9 @@ impl Decoded {
             data: word.data.into(),
             delivery: word.data.into(),
             select: word.select.into(),
+            updates_display: word.writes().any(|Slot { register, field }| {
+                (register == Register::Selected || register <= Register::D31) && field.shift() == ADDRESS.shift()
+            }),
             destinations: word.writes().fold(0, |set, slot| match slot.register {
                 Register::Selected => set | u64::from(u32::MAX),
                 register => set | 1 << register as u8,
@@ -223,6 +230,17 @@ impl Decoded {
     #[inline]
     pub fn cycles(&self) -> u64 {
         self.cycles.into()
+    }
+
+    /// The microword as a log has it, given register P as it was before, and what it has fetched if it is a dispatch.
+    pub fn event(&self, place: u64, syllable: Option<u16>) -> Event {
+        Event {
+            microaddress: self.address,
+            cycles: self.cycles,
+            bus: self.shape.bus,
+            updates_display: self.updates_display,
+            dispatch: self.dispatches().then(|| (CodeAddress::of(place.into()), syllable)),
+        }
     }
 
     /// Whether it begins an operator.

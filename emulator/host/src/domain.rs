@@ -113,6 +113,6 @@ pub trait Domain {
     fn output(&mut self, port: Self::Value, value: Self::Value);
     /// One bit for each unit that has an interrupt pending.
     fn pending(&mut self) -> Self::Value;
-    /// Notes that a dispatch has ended, and whether it began an operator or found an interrupt.
-    fn dispatched(&mut self, operator: bool);
+    /// Notes that a dispatch has ended, and has begun the operator with this syllable or else found an interrupt.
+    fn dispatched(&mut self, syllable: Option<u16>);
 }

@@ -177,9 +177,10 @@ impl<I: Integers> Domain for I {
     }
 
     #[inline(always)]
-    fn dispatched(&mut self, operator: bool) {
+    fn dispatched(&mut self, syllable: Option<u16>) {
+        self.core().syllable = syllable;
         let processor = &mut self.core().processor;
-        processor.operators = processor.operators.wrapping_add(operator.into());
+        processor.operators = processor.operators.wrapping_add(syllable.is_some().into());
         processor.began = processor.clock;
         processor.alarm = None;
     }

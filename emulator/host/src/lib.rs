@@ -13,6 +13,7 @@ mod devices;
 mod domain;
 pub mod engine;
 mod integers;
+pub mod log;
 mod machine;
 mod memory;
 mod microstore;
@@ -47,6 +48,10 @@ pub struct Core {
     pub microstore: Microstore,
     /// The micro-addresses that have changed, until an engine takes them.
     pub rewritten: BTreeSet<u16>,
+    /// What has run, if the driver has asked to know.
+    pub log: Option<Box<log::Log>>,
+    /// What the last dispatch fetched, for the log.
+    syllable: Option<u16>,
     breakpoints: Breakpoints,
     filter: BreakpointFilter,
     devices: Devices,

@@ -11,6 +11,7 @@ use crate::breakpoints::{BreakpointFilter, Breakpoints};
 use crate::checkpoint::Checkpoint;
 use crate::devices::{Devices, OVERLAY_WORDS, Output};
 use crate::engine::{Engine, Statistics, Stepping};
+use crate::log::{Event, Log};
 use crate::memory::Memory;
 use crate::pages::Pages;
 use crate::processor::Processor;
@@ -100,6 +101,8 @@ impl Machine {
             memory: Memory::new(configuration.memory_words),
             microstore: configuration.microwords.to_vec().into(),
             rewritten: Default::default(),
+            log: None,
+            syllable: None,
             breakpoints: Breakpoints::default(),
             filter: BreakpointFilter::new(&Breakpoints::default()),
             devices,
@@ -166,6 +169,21 @@ impl Machine {
     /// What has left the machine since the last call, in order.
     pub fn take_output(&mut self) -> Vec<Output> {
         std::mem::take(&mut self.core.output)
+    }
+
+    /// The log of what has run, which is kept from the first call on. That makes either engine slower.
+    pub fn log(&mut self) -> &mut Log {
+        self.core.log.get_or_insert_default()
+    }
+
+    /// The log, if one is being kept.
+    pub fn logged(&self) -> Option<&Log> {
+        self.core.log.as_deref()
+    }
+
+    /// The microword that is about to begin, as a log will have it. A dispatch is taken to fetch this syllable.
+    pub fn as_logged(&self, syllable: Option<u16>) -> Event {
+        self.core.microstore.decoded(self.microaddress()).event(self.register(Register::P), syllable)
     }
 
     /// Cycles since the machine was switched on.

@@ -6,7 +6,7 @@
 
 use std::ops::ControlFlow;
 
-use b6700_microcode::layout::CONTROL;
+use b6700_microcode::layout::{CONTROL, LL};
 use b6700_microcode::microword::{Alarm, Bus, Microword, Register, Slot};
 
 use crate::Core;
@@ -55,7 +55,7 @@ impl Core {
         limit: u64,
         execute: impl FnMut(&mut Core, &Decoded) -> Result<ControlFlow<u16, u16>, Alarm>,
     ) -> Result<bool, Stop> {
-        if self.breakpoints.is_empty() {
+        if self.breakpoints.is_empty() && self.log.is_none() {
             self.inner_loop::<false>(limit, execute)
         } else {
             self.inner_loop::<true>(limit, execute)
@@ -76,7 +76,11 @@ impl Core {
             let Some(rest) = left.checked_sub(word.plain_cycles) else { break };
             left = rest;
             self.processor.clock += word.plain_cycles;
-            match execute(self, word) {
+            let outcome = execute(self, word);
+            if OBSERVING && self.log.is_some() {
+                self.note(word, outcome.map_or(0, |(ControlFlow::Continue(next) | ControlFlow::Break(next))| next));
+            }
+            match outcome {
                 Ok(ControlFlow::Continue(address)) => next = address,
                 Ok(ControlFlow::Break(address)) => (next, broken_off) = (address, true),
                 Err(alarm) => {
@@ -125,11 +129,21 @@ impl Core {
 
         let watched = self.watched_registers();
         let looping = self.processor.clock > self.processor.loop_deadline() && !word.dispatches();
-        match if looping { Err(Alarm::Loop) } else { word.run(self) } {
+        let outcome = if looping { Err(Alarm::Loop) } else { word.run(self) };
+        self.note(&word, outcome.unwrap_or(0));
+        match outcome {
             Ok(next) => self.processor.microaddress = next,
             Err(alarm) => self.processor.raise(alarm),
         }
         if self.breakpoints.is_empty() { self.ended() } else { self.check_breakpoints(&watched) }
+    }
+
+    /// Logs a microword that has just ended. A dispatch has left the old P in START, and has not changed the display.
+    fn note(&mut self, word: &Decoded, next: u16) {
+        if let Some(log) = &mut self.log {
+            let place = self.processor.get(Register::Start as u8);
+            log.stepped(word.event(place, self.syllable.take()), self.processor.get(LL.of(place) as u8), next);
+        }
     }
 
     fn ended(&self) -> Result<(), Stop> {
@@ -144,6 +158,9 @@ impl Core {
     fn sleep(&mut self, limit: u64) -> Result<(), Stop> {
         let wake = self.devices.next_event().ok_or(Stop::Idle)?.min(limit);
         self.processor.began = self.processor.began.saturating_add(wake - self.processor.clock);
+        if let Some(log) = &mut self.log {
+            log.cycles_asleep += wake - self.processor.clock;
+        }
         self.processor.clock = wake;
         Ok(())
     }
@@ -168,7 +185,7 @@ impl Core {
         }
         if self.microstore.decoded(microaddress).dispatches() {
             let next = CodeAddress::of(self.processor.get(Register::P as u8).into());
-            if self.breakpoints.code.contains(&next) && !self.will_be_interrupted() {
+            if self.breakpoints.stop_at(next) && !self.will_be_interrupted() {
                 hits.push(Hit::Code(next));
             }
         }

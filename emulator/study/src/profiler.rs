@@ -1,102 +1,154 @@
-//! Counting cycles. Each microword's are charged, when the next begins, to all that was running then.
+//! Counting cycles, and charging each to all that was running then.
+//!
+//! A microword that is stepped is charged when the next begins. The runs of the machine's log are only tallied, and are
+//! charged in the same way at the end, each times its count.
 
-use std::collections::HashMap;
+use std::rc::Rc;
 
 use b6700_host::Machine;
-use b6700_inspect::{ProgramId, Programs, Scope};
+use b6700_host::log::Event;
+use b6700_inspect::{Programs, Scope};
 use b6700_microcode::Firmware;
-use b6700_microcode::layout::ADDRESS;
-use b6700_microcode::microword::{Bus, MICROSTORE_WORDS, Register};
+use b6700_microcode::microword::{Bus, MICROSTORE_WORDS};
 use b6700_object::{RoutineId, SourceLine};
-use b6700_source::Source;
 use b6700_source::display::printable;
+use rustc_hash::FxHashMap;
 
-use crate::profile::{Breakdown, Cost, IDLE, Profile};
-use crate::tracer::{Dispatch, Observer};
+use crate::call_tree::{Call, CallTree, Line};
+use crate::profile::{Breakdown, Cost, IDLE, Profile, Traffic};
+use crate::runs::{Begun, Run, operator_of};
+use crate::tracer::{Counter, Dispatch, Observer, operator_name};
 
-/// A flame graph goes no deeper than this, and has no more boxes. Beyond either, cycles stay with the caller's box.
-const DEEPEST_BOX: usize = 100;
-const MOST_BOXES: usize = 100_000;
 const BOOTSTRAP: &str = "(halt/load)";
 
-/// What the operator under way is charged to.
-#[derive(Clone, Default)]
+/// What an operator is charged to.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Account {
     in_program: bool,
     procedure: Option<Scope>,
-    line: Option<(ProgramId, SourceLine)>,
-    operator: String,
+    line: Option<Line>,
+    /// `None` before the first operator, and `Some(None)` for an interrupt.
+    syllable: Option<Option<u16>>,
     nest_level: usize,
-    stack: u16,
-    node: usize,
 }
 
-/// The calls on one stack.
-#[derive(Default)]
-struct Calls {
-    /// The cycles that the stack has run.
-    clock: u64,
-    /// For each activation, its box of the flame graph and its procedure.
-    open: Vec<(usize, Option<Scope>)>,
-    /// For each activation, how many interpreters are at work, one on another, while it runs.
-    nest_levels: Vec<usize>,
-    /// For each activation, the last line of the program's own that it has run.
-    lines: Vec<Option<(ProgramId, SourceLine)>>,
-    /// For each procedure there, how many activations it has, and when the first began.
-    active: HashMap<Scope, (usize, u64)>,
-}
-
-/// A box of the flame graph.
-#[derive(Default)]
-struct Node {
-    parent: usize,
-    procedure: Option<Scope>,
-    cycles: u64,
-}
+/// The procedure and the line that have asked for the basic library's work, and are charged with it.
+type Caller = (Option<Scope>, Option<Line>);
 
 /// The observer that makes a [`Profile`].
 pub struct Profiler {
     profile: Profile,
-    account: Account,
-    /// The cycles of the operator under way so far.
-    pending: u64,
-    /// The microword under way: its address, when it began, and whether it sleeps.
-    microword: (u16, u64, bool),
-    procedures: HashMap<Option<Scope>, Cost>,
-    lines: HashMap<Option<(ProgramId, SourceLine)>, Cost>,
-    nest_levels: HashMap<usize, Cost>,
+    calls: CallTree,
+    /// The cycles and the operators of each account, and the statements that they begin.
+    accounts: FxHashMap<Account, (Cost, u64)>,
     microwords: Vec<Cost>,
-    inclusive: HashMap<Scope, u64>,
-    stacks: HashMap<u16, Calls>,
-    nodes: Vec<Node>,
-    children: HashMap<(usize, Option<Scope>), usize>,
+    /// That of the operator under way, unless it began in a run.
+    account: Account,
+    /// The microword that is being stepped: its address, when it began, and whether it sleeps.
+    microword: (u16, u64, bool),
+    /// The number of the run in which the operator under way began, if it did, and its caller.
+    last_run: Option<(u32, Option<Caller>)>,
+    /// By number, each with how often it has begun outside the basic library.
+    runs: Vec<(Rc<Run>, u64)>,
+    /// The counts of all other runs, by their own numbers and those of the runs in which their last operators began.
+    tallies: FxHashMap<(u32, u32, Option<Caller>), u64>,
 }
 
 impl Default for Profiler {
     fn default() -> Profiler {
         Profiler {
             profile: Profile::default(),
-            account: Account { operator: BOOTSTRAP.to_owned(), ..Account::default() },
-            pending: 0,
-            microword: (0, 0, false),
-            procedures: HashMap::new(),
-            lines: HashMap::new(),
-            nest_levels: HashMap::new(),
+            calls: CallTree::default(),
+            accounts: FxHashMap::default(),
             microwords: vec![Cost::default(); MICROSTORE_WORDS],
-            inclusive: HashMap::new(),
-            stacks: HashMap::new(),
-            nodes: vec![Node::default()],
-            children: HashMap::new(),
+            account: Account::default(),
+            microword: (0, 0, false),
+            last_run: None,
+            runs: Vec::new(),
+            tallies: FxHashMap::default(),
         }
     }
 }
 
+impl Account {
+    fn of(programs: &Programs, begun: Begun, caller: Option<Caller>, nest_level: usize) -> Account {
+        let outer = |scope: Scope| (scope.program, programs.object(scope.program).routine(RoutineId::OUTER).declared);
+        let (procedure, line) = match caller {
+            Some((procedure, line)) => (procedure, line.or(begun.scope().map(outer))),
+            None => (begun.scope().map(|scope| programs.body(scope)), line_of(begun)),
+        };
+        Account { in_program: begun.is_in_program(), procedure, line, syllable: Some(begun.syllable), nest_level }
+    }
+}
+
+fn line_of(begun: Begun) -> Option<Line> {
+    begun.place.map(|place| (place.program, place.row.source))
+}
+
 impl Profiler {
-    fn cost(&self, cycles: u64) -> Cost {
-        if self.account.in_program {
-            Cost { program: cycles, ..Cost::default() }
-        } else {
-            Cost { mcp: cycles, ..Cost::default() }
+    fn traffic(&mut self) -> &mut Traffic {
+        if self.account.in_program { &mut self.profile.program } else { &mut self.profile.mcp }
+    }
+
+    /// Notes that the running activation has come to an operator. Gives its caller if it is in the basic library.
+    #[inline]
+    fn reach(&mut self, begun: Begun, is_basic: bool) -> Option<Caller> {
+        if is_basic {
+            let Call { procedure, line, .. } = self.calls.top();
+            return Some((self.calls.procedures[procedure].scope, line));
+        }
+        if let Some(call) = self.calls.top_mut().filter(|_| begun.is_in_program()) {
+            call.line = line_of(begun);
+        }
+        None
+    }
+
+    fn count_operator(&mut self, begun: Begun, times: u64) {
+        let operators = if begun.syllable.is_some() { times } else { 0 };
+        let (cost, statements) = self.accounts.entry(self.account).or_default();
+        cost.count += times;
+        *statements += if begun.place.is_some_and(|place| place.starts_statement()) { operators } else { 0 };
+        self.traffic().operators += operators;
+    }
+
+    fn count_microword(&mut self, event: Event, times: u64) {
+        self.microwords[usize::from(event.microaddress)].count += times;
+        let traffic = self.traffic();
+        match event.bus {
+            Bus::Dispatch if matches!(event.dispatch, Some((_, Some(_)))) => traffic.code_reads += 2 * times,
+            Bus::Fetch => traffic.code_reads += times,
+            Bus::Read => traffic.data_reads += times,
+            Bus::Write => traffic.data_writes += times,
+            _ => {}
+        }
+        traffic.display_updates += if event.updates_display { times } else { 0 };
+    }
+
+    fn charge(&mut self, microaddress: u16, cycles: u64) {
+        let (program, mcp) = if self.account.in_program { (cycles, 0) } else { (0, cycles) };
+        let cost = Cost { program, mcp, count: 0 };
+        self.microwords[usize::from(microaddress)] += cost;
+        self.accounts.entry(self.account).or_default().0 += cost;
+        self.traffic().cycles += cycles;
+    }
+
+    /// If the run is the rest of an operator, the account must be that operator's.
+    fn charge_run(&mut self, programs: &Programs, run: &Run, caller: Option<Caller>, times: u64) {
+        let mut operators = run.operators.iter();
+        for &event in &run.events {
+            if let Some(&begun) = event.dispatch.and_then(|_| operators.next()) {
+                self.account = Account::of(programs, begun, caller, 0);
+                self.count_operator(begun, times);
+            }
+            self.count_microword(event, times);
+            self.charge(event.microaddress, u64::from(event.cycles) * times);
+        }
+    }
+
+    /// Goes to the account of a run's last operator.
+    fn follow_run(&mut self, programs: &Programs, number: u32, caller: Option<Caller>) {
+        if let Some(&begun) = self.runs[number as usize].0.operators.last() {
+            self.account = Account::of(programs, begun, caller, 0);
         }
     }
 
@@ -104,74 +156,28 @@ impl Profiler {
         let (address, began, sleeps) = self.microword;
         if sleeps {
             self.profile.idle += now - began;
-        } else {
-            let cost = self.cost(now - began);
-            self.microwords[usize::from(address)] += cost;
-            self.pending += now - began;
+        } else if now > began {
+            self.charge(address, now - began);
+            self.calls.pass_time(now - began);
         }
         self.microword.1 = now;
     }
 
-    fn end_operator(&mut self, now: u64) {
-        self.end_microword(now);
-        let cycles = std::mem::take(&mut self.pending);
-        let (cost, account) = (self.cost(cycles), &self.account);
-        (if account.in_program { &mut self.profile.program } else { &mut self.profile.mcp }).cycles += cycles;
-        *self.procedures.entry(account.procedure).or_default() += cost;
-        *self.lines.entry(account.line).or_default() += cost;
-        *self.nest_levels.entry(account.nest_level).or_default() += Cost { count: 1, ..cost };
-        match self.profile.operators.get_mut(&account.operator) {
-            Some(known) => *known += Cost { count: 1, ..cost },
-            None => _ = self.profile.operators.insert(account.operator.clone(), Cost { count: 1, ..cost }),
+    fn charge_tallies(&mut self, programs: &Programs) {
+        for ((number, begun_in, caller), times) in std::mem::take(&mut self.tallies) {
+            self.follow_run(programs, begun_in, caller);
+            self.charge_run(programs, &Rc::clone(&self.runs[number as usize].0), caller, times);
         }
-        self.nodes[account.node].cycles += cycles;
-        self.stacks.entry(account.stack).or_default().clock += cycles;
-    }
-
-    /// Forgets the activations of a stack beyond the first few.
-    fn leave(&mut self, stack: u16, kept: usize) {
-        let calls = self.stacks.entry(stack).or_default();
-        calls.nest_levels.truncate(kept);
-        calls.lines.truncate(kept);
-        for procedure in calls.open.drain(kept.min(calls.open.len())..).filter_map(|(_, procedure)| procedure) {
-            let (count, since) = calls.active.entry(procedure).or_insert((1, calls.clock));
-            *count -= 1;
-            if *count == 0 {
-                *self.inclusive.entry(procedure).or_default() += calls.clock - *since;
-                calls.active.remove(&procedure);
-            }
+        for (run, times) in std::mem::take(&mut self.runs).into_iter().filter(|&(_, times)| times > 0) {
+            self.charge_run(programs, &run, None, times);
         }
-    }
-
-    /// `is_call` is false for an activation that goes on after its object was detached.
-    fn enter(&mut self, programs: &Programs, stack: u16, scope: Option<Scope>, is_call: bool) {
-        let calls = self.stacks.entry(stack).or_default();
-        let caller = calls.open.last().and_then(|&(_, procedure)| procedure);
-        let is_hidden = scope.is_some_and(|scope| is_basic(programs, scope));
-        let procedure = if is_hidden { caller } else { scope.map(|scope| programs.body(scope)) };
-        // A routine whose frame is on the heap gives way to its activation, so that takes its box but is no second call.
-        let is_block = is_hidden || scope.is_some_and(|scope| programs.is_block(programs.owner_of_cells(scope)));
-        let is_call = is_call && !is_block && !scope.is_some_and(|scope| programs.routine(scope).is_activation());
-        let parent = calls.open.last().map_or(0, |&(node, _)| node);
-        let is_known = self.children.contains_key(&(parent, procedure));
-        let has_box = !is_block && (is_known || calls.open.len() < DEEPEST_BOX && self.nodes.len() < MOST_BOXES);
-        let node = if has_box { *self.children.entry((parent, procedure)).or_insert(self.nodes.len()) } else { parent };
-        if node == self.nodes.len() {
-            self.nodes.push(Node { parent, procedure, cycles: 0 });
-        }
-        calls.open.push((node, procedure));
-        if let Some(procedure) = procedure {
-            calls.active.entry(procedure).or_insert((0, calls.clock)).0 += 1;
-        }
-        self.procedures.entry(procedure).or_default().count += u64::from(is_call);
     }
 
     /// The profile of a run that has ended at this cycle.
     pub fn finish(mut self, cycle: u64, firmware: &Firmware, programs: &Programs) -> Profile {
-        self.end_operator(cycle);
-        for stack in self.stacks.keys().copied().collect::<Vec<_>>() {
-            self.leave(stack, 0);
-        }
+        self.end_microword(cycle);
+        self.charge_tallies(programs);
+        self.calls.leave_all();
         let place = |program, line: SourceLine| {
             let file =
                 programs.object(program).sources().get(usize::from(line.file)).map_or("?", |source| &source.name);
@@ -184,21 +190,34 @@ impl Profiler {
             }
         };
         let mut profile = Profile { cycles: cycle, ..self.profile };
-        profile.procedures = gather(self.procedures.into_iter().map(|(procedure, cost)| (name(procedure), cost)));
-        for (procedure, cycles) in self.inclusive {
-            *profile.inclusive.entry(name(Some(procedure))).or_default() += cycles;
+        let line = |line: Option<Line>| line.map_or(BOOTSTRAP.to_owned(), |(program, line)| place(program, line));
+        let operator = |syllable: Option<u16>| operator_name(operator_of(firmware, syllable), syllable.is_none());
+        for (account, (cost, statements)) in self.accounts {
+            let add = |breakdown: &mut Breakdown, name: String, count| {
+                *breakdown.entry(name).or_default() += Cost { count, ..cost };
+            };
+            // Halt/load counts as one operator.
+            let operators = if account.syllable.is_some() { cost.count } else { 1 };
+            add(&mut profile.procedures, name(account.procedure), 0);
+            add(&mut profile.lines, line(account.line), statements);
+            add(&mut profile.operators, account.syllable.map_or(BOOTSTRAP, operator).to_owned(), operators);
+            add(&mut profile.nest_levels, account.nest_level.to_string(), operators);
         }
-        let line = |line: Option<(_, _)>| line.map_or(BOOTSTRAP.to_owned(), |(program, line)| place(program, line));
-        profile.lines = gather(self.lines.into_iter().map(|(at, cost)| (line(at), cost)));
-        profile.nest_levels = gather(self.nest_levels.into_iter().map(|(level, cost)| (level.to_string(), cost)));
-        let routine = |address| firmware.routine_at(address).unwrap_or("(loaded by a block)").to_owned();
-        let used = (0..).zip(self.microwords).filter(|(_, cost)| *cost != Cost::default());
-        profile.microroutines = gather(used.map(|(address, cost)| (routine(address), cost)));
+        let CallTree { procedures, nodes, .. } = &self.calls;
+        for procedure in procedures {
+            profile.procedures.entry(name(procedure.scope)).or_default().count += procedure.calls;
+            if procedure.scope.is_some() {
+                *profile.inclusive.entry(name(procedure.scope)).or_default() += procedure.inclusive;
+            }
+        }
+        for (address, cost) in (0..).zip(self.microwords).filter(|(_, cost)| *cost != Cost::default()) {
+            let routine = firmware.routine_at(address).unwrap_or("(loaded by a block)");
+            *profile.microroutines.entry(routine.to_owned()).or_default() += cost;
+        }
 
-        for (index, node) in self.nodes.iter().enumerate().filter(|(_, node)| node.cycles > 0) {
-            let chain =
-                std::iter::successors(Some(index), |&at| Some(self.nodes[at].parent).filter(|&parent| parent != 0));
-            let title = |at: usize| match self.nodes[at].procedure {
+        for (index, node) in nodes.iter().enumerate().filter(|(_, node)| node.cycles > 0) {
+            let chain = std::iter::successors(Some(index), |&at| Some(nodes[at].parent).filter(|&parent| parent != 0));
+            let title = |at: usize| match procedures[nodes[at].procedure].scope {
                 None => BOOTSTRAP.to_owned(),
                 Some(scope) => {
                     folded_frame(&programs.title(scope)) + if scope.program.is_mcp() { " [MCP]" } else { "" }
@@ -243,73 +262,72 @@ fn nest_level(dispatch: &Dispatch, callers: usize) -> usize {
     }
 }
 
-/// Whether a routine is written in the basic library, which a profile does not name.
-fn is_basic(programs: &Programs, scope: Scope) -> bool {
-    let file = usize::from(programs.routine(scope).declared.file);
-    programs.object(scope.program).sources().get(file).is_some_and(Source::is_stepped_over)
-}
-
-fn gather(costs: impl Iterator<Item = (String, Cost)>) -> Breakdown {
-    let mut breakdown = Breakdown::new();
-    costs.for_each(|(name, cost)| *breakdown.entry(name).or_default() += cost);
-    breakdown
-}
-
 impl Observer for Profiler {
     fn operator(&mut self, dispatch: &Dispatch) {
         let programs = dispatch.inspector.programs;
-        self.end_operator(dispatch.inspector.machine.cycles());
-        let scope = dispatch.place.map(|place| place.scope());
+        self.end_microword(dispatch.inspector.machine.cycles());
         let kept = dispatch.calls.len() - usize::from(dispatch.entered) - dispatch.resumed;
-        self.leave(dispatch.stack, kept);
+        self.calls.switch_to(dispatch.stack);
+        self.calls.leave(kept);
         for (index, activation) in dispatch.calls[kept..].iter().enumerate() {
-            self.enter(programs, dispatch.stack, activation.scope, index >= dispatch.resumed);
-            let levels = &mut self.stacks.entry(dispatch.stack).or_default().nest_levels;
-            levels.push(nest_level(dispatch, levels.last().copied().unwrap_or(0)));
+            self.calls.enter(programs, activation.scope, index >= dispatch.resumed);
+            if let Some(call) = self.calls.top_mut() {
+                call.nest_level = nest_level(dispatch, call.nest_level);
+            }
         }
-        // The basic library's work is charged to the procedure and the line that asked for it.
-        let calls = self.stacks.entry(dispatch.stack).or_default();
-        let mut line = dispatch.place.map(|place| (place.program, place.row.source));
-        let mut procedure = scope.map(|scope| programs.body(scope));
-        calls.lines.resize(dispatch.calls.len(), None);
-        if dispatch.in_program().is_some_and(|place| programs.source(&place).is_some_and(Source::is_stepped_over)) {
-            procedure = calls.open.last().and_then(|&(_, procedure)| procedure);
-            let outer =
-                scope.map(|scope| (scope.program, programs.object(scope.program).routine(RoutineId::OUTER).declared));
-            line = calls.lines.iter().rev().find_map(|&line| line).or(outer);
-        } else if let Some(last) = calls.lines.last_mut() {
-            *last = line.filter(|(program, _)| !program.is_mcp());
-        }
-        let account = &mut self.account;
-        account.nest_level = calls.nest_levels.last().copied().unwrap_or(0);
-        account.in_program = dispatch.in_program().is_some();
-        account.procedure = procedure;
-        account.line = line;
-        dispatch.operator_name().clone_into(&mut account.operator);
-        account.stack = dispatch.stack;
-        account.node = self.stacks[&dispatch.stack].open.last().map_or(0, |&(node, _)| node);
-        if dispatch.starts_statement() {
-            self.lines.entry(account.line).or_default().count += 1;
-        }
-        let traffic = if account.in_program { &mut self.profile.program } else { &mut self.profile.mcp };
-        traffic.operators += u64::from(!dispatch.interrupted);
+        let begun = Begun { place: dispatch.place, syllable: dispatch.syllable };
+        let caller = self.reach(begun, begun.is_basic(programs));
+        self.account = Account::of(programs, begun, caller, self.calls.top().nest_level);
+        self.count_operator(begun, 1);
     }
 
     fn microword(&mut self, machine: &Machine) {
         self.end_microword(machine.cycles());
-        let word = machine.microword(machine.microaddress());
         self.microword = (machine.microaddress(), machine.cycles(), machine.is_asleep());
-        self.microwords[usize::from(machine.microaddress())].count += 1;
-        let traffic = if self.account.in_program { &mut self.profile.program } else { &mut self.profile.mcp };
-        match word.bus {
-            Bus::Dispatch if !machine.will_be_interrupted() => traffic.code_reads += 2,
-            Bus::Fetch => traffic.code_reads += 1,
-            Bus::Read => traffic.data_reads += 1,
-            Bus::Write => traffic.data_writes += 1,
-            _ => {}
+        if !machine.is_asleep() {
+            self.count_microword(machine.as_logged(self.account.syllable.flatten()), 1);
         }
-        let is_display = |register| register == Register::Selected || register <= Register::D31;
-        traffic.display_updates +=
-            u64::from(word.writes().any(|slot| is_display(slot.register) && slot.field.shift() == ADDRESS.shift()));
+    }
+
+    fn counter(&mut self) -> Option<&mut dyn Counter> {
+        Some(self)
+    }
+}
+
+impl Counter for Profiler {
+    fn begin(&mut self, cycle: u64) {
+        self.end_microword(cycle);
+    }
+
+    fn change_calls(&mut self, programs: &Programs, kept: usize, entered: Option<Option<Scope>>) {
+        self.calls.leave(kept);
+        if let Some(scope) = entered {
+            self.calls.enter(programs, scope, true);
+        }
+    }
+
+    fn run(&mut self, programs: &Programs, run: &Rc<Run>) {
+        let index = run.number as usize;
+        // Runs are numbered in the order in which they are first met.
+        if self.runs.len() <= index {
+            self.runs.resize(index + 1, (Rc::clone(run), 0));
+        }
+        self.calls.pass_time(run.cycles);
+        if let Some(&last) = run.operators.last() {
+            self.last_run = Some((run.number, self.reach(last, run.is_basic)));
+        }
+        match self.last_run {
+            Some((number, None)) if number == run.number => self.runs[index].1 += 1,
+            Some((number, caller)) => *self.tallies.entry((run.number, number, caller)).or_default() += 1,
+            None => self.charge_run(programs, run, None, 1),
+        }
+    }
+
+    fn end(&mut self, programs: &Programs, cycle: u64, asleep: u64) {
+        if let Some((number, caller)) = self.last_run.take() {
+            self.follow_run(programs, number, caller);
+        }
+        self.microword.1 = cycle;
+        self.profile.idle += asleep;
     }
 }

@@ -1,20 +1,30 @@
 //! Stepping a machine for an observer, and keeping track of which activation is running.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
+use std::rc::Rc;
 
+use b6700_host::log::Entry;
 use b6700_host::{Breakpoints, CodeAddress, Hit, Machine, Stop};
 use b6700_inspect::{FrameId, Inspector, Place, ProgramId, Programs, Scope};
 use b6700_microcode::Firmware;
-use b6700_microcode::cells::FIRST_OPERATOR;
 use b6700_microcode::code::Couple;
-use b6700_microcode::layout::{CONTROL, FIRST_PROGRAM_SEGMENT};
+use b6700_microcode::layout::{CONTROL, FIRST_PROGRAM_SEGMENT, PROGRAM_ENTRY, READ_ONLY, SYSTEM_ENTRY};
 use b6700_microcode::microword::{Register, Slot};
 use b6700_microcode::operator::Operator;
+use b6700_microcode::word::Tag;
+use rustc_hash::FxHashMap;
+
+use crate::runs::{Run, Runs, operator_of};
 
 /// No microword takes longer than this, unless it sleeps.
 const LONGEST_MICROWORD: u64 = 32;
 /// Set in control state.
 const STATE: Slot = Slot { register: Register::P, field: CONTROL };
+
+/// These operators change the stack, the machine or the calls in a way that shows only in memory, so they are stepped.
+const ALWAYS_STEPPED: [&str; 4] = ["MVST", "DTCH", "ATCH", "RUNM"];
+/// The most cycles for which entries pile up in the log.
+const LOGGED_CYCLES: u64 = 1 << 22;
 
 /// Something that watches a run.
 pub trait Observer {
@@ -24,16 +34,33 @@ pub trait Observer {
     /// The machine is about to begin a microword, which may be that dispatch.
     fn microword(&mut self, _: &Machine) {}
 
-    /// Whether it must see all that happens in control state. If not, it sees only the first operator of each stay
-    /// there, and the run is several times as quick.
+    /// Whether it must see all that the MCP does. If not, it sees only the first operator of each stay in control state,
+    /// and of each system call that cannot assign to a program's variables. The run is then many times as quick.
     fn needs_control_state(&self) -> bool {
         true
+    }
+
+    /// The same observer, if it can do with the machine's log for most of a run.
+    fn counter(&mut self) -> Option<&mut dyn Counter> {
+        None
     }
 
     /// Whether there is no point in running further.
     fn has_seen_enough(&self) -> bool {
         false
     }
+}
+
+/// An observer that is told afterwards what has run. No stack is switched between `begin` and `end`.
+pub trait Counter {
+    /// Stepping has paused at this cycle.
+    fn begin(&mut self, cycle: u64);
+    /// All but so many activations have ended, and one of this routine may have begun.
+    fn change_calls(&mut self, programs: &Programs, kept: usize, entered: Option<Option<Scope>>);
+    /// These microwords have run.
+    fn run(&mut self, programs: &Programs, run: &Rc<Run>);
+    /// Stepping goes on from this cycle. So many of those since `begin` were spent asleep.
+    fn end(&mut self, programs: &Programs, cycle: u64, asleep: u64);
 }
 
 /// One entry of a routine. Two that lie at the same place at different times have different serial numbers.
@@ -44,6 +71,20 @@ pub(crate) struct Activation {
     pub scope: Option<Scope>,
 }
 
+impl Activation {
+    #[inline]
+    fn is(&self, frame: FrameId, scope: Option<Scope>) -> bool {
+        self.frame == frame && (self.scope == scope || scope.is_none())
+    }
+}
+
+/// How many of a stack's activations are still there when this routine runs in this frame.
+#[inline]
+fn survivors(calls: &[Activation], frame: FrameId, scope: Option<Scope>) -> usize {
+    let last = calls.iter().rposition(|one| one.frame.displacement < frame.displacement || one.is(frame, scope));
+    last.map_or(0, |last| last + 1)
+}
+
 /// The instant before a dispatch.
 pub struct Dispatch<'a> {
     pub(crate) inspector: &'a Inspector<'a>,
@@ -51,6 +92,7 @@ pub struct Dispatch<'a> {
     /// The microcoded operator that is about to run. `None` for any other, and if an interrupt will be taken instead.
     pub(crate) operator: Option<&'a Operator>,
     pub(crate) interrupted: bool,
+    pub(crate) syllable: Option<u16>,
     pub(crate) stack: u16,
     /// The activations of that stack that have run, oldest first. The last is running.
     pub(crate) calls: &'a [Activation],
@@ -74,6 +116,24 @@ impl Dispatch<'_> {
         !self.interrupted && self.place.is_some_and(|place| place.starts_statement())
     }
 
+    /// Whether a program has just called the MCP, and has given it only numbers and strings. Until that returns, or calls
+    /// a program or another task, it can assign to nothing of the program's.
+    fn begins_sealed_call(&self) -> bool {
+        let [.., Activation { scope: Some(caller), .. }, Activation { scope: Some(callee), frame, .. }] = *self.calls
+        else {
+            return false;
+        };
+        let is_value = |address| {
+            let word = self.inspector.word(address).unwrap_or_default();
+            word.tag() == Tag::Operand || (word.tag() == Tag::Descriptor && word.has(READ_ONLY))
+        };
+        let parameters = |base| base + u32::from(Couple::FIRST_CELL)..=self.inspector.running_stack().top;
+        self.entered
+            && callee.program.is_mcp()
+            && !caller.program.is_mcp()
+            && self.inspector.frame_address(frame).is_some_and(|base| parameters(base).all(is_value))
+    }
+
     pub(crate) fn operator_name(&self) -> &str {
         operator_name(self.operator, self.interrupted)
     }
@@ -83,57 +143,84 @@ pub(crate) fn operator_name(operator: Option<&Operator>, interrupted: bool) -> &
     operator.map_or(if interrupted { "(interrupt)" } else { "(declared by a block)" }, |operator| &operator.name)
 }
 
-/// Runs a machine a microword at a time.
+/// Runs a machine for an observer: a microword at a time, except where the observer can do with less.
 pub struct Tracer<'a> {
     firmware: &'a Firmware,
     programs: &'a Programs,
-    stacks: HashMap<u16, Vec<Activation>>,
+    stacks: FxHashMap<u16, Vec<Activation>>,
     stack: u16,
     serial: u64,
     /// The cycle at which the last microword began.
     announced: Option<u64>,
     /// What each address means, for as long as the same programs are loaded.
-    places: HashMap<CodeAddress, Option<Place>>,
+    places: FxHashMap<CodeAddress, Option<Place>>,
     loaded: Vec<(ProgramId, u16)>,
     /// Whether other tasks may have run since `loaded` was last looked at.
     may_have_loaded: bool,
     /// The operator that was dispatched last.
     previous: Option<&'a Operator>,
     /// The activations of each detached object, oldest first.
-    suspended: HashMap<FrameId, Vec<Activation>>,
+    suspended: FxHashMap<FrameId, Vec<Activation>>,
+    /// Where the microcode of each of the [`ALWAYS_STEPPED`] operators begins.
+    stepped_entries: BTreeSet<u16>,
+    /// Whether a program has an interpreter. The height of a tower shows only in memory, so then the log is of no use.
+    has_nests: bool,
+    runs: Runs,
+    entries: Vec<Entry>,
 }
 
 impl<'a> Tracer<'a> {
     /// For a machine that is at halt/load, and will run this code.
     pub fn new(firmware: &'a Firmware, programs: &'a Programs) -> Tracer<'a> {
+        let operators = firmware.operators().iter().zip(firmware.entry_words());
+        let stepped = operators.filter(|(operator, _)| ALWAYS_STEPPED.contains(&operator.name.as_str()));
+        let mut scopes = programs
+            .all()
+            .flat_map(|(program, object)| object.routines().map(move |(routine, _)| Scope { program, routine }));
         Tracer {
+            stepped_entries: stepped
+                .flat_map(|(_, word)| [SYSTEM_ENTRY, PROGRAM_ENTRY].map(|entry| word.get(entry) as u16))
+                .collect(),
+            has_nests: scopes.any(|scope| programs.is_interpreting(scope)),
+            runs: Runs::default(),
+            entries: Vec::new(),
             firmware,
             programs,
-            stacks: HashMap::new(),
+            stacks: FxHashMap::default(),
             stack: 0,
             serial: 0,
             announced: None,
-            places: HashMap::new(),
+            places: FxHashMap::default(),
             loaded: vec![],
             may_have_loaded: false,
             previous: None,
-            suspended: HashMap::new(),
+            suspended: FxHashMap::default(),
         }
     }
 
     /// As [`Machine::run_until`], but it also returns as soon as the observer has seen enough.
     pub fn run_until(&mut self, machine: &mut Machine, limit: u64, observer: &mut dyn Observer) -> Stop {
+        // The log is kept while the machine is stepped too, and must not pile up.
+        if machine.logged().is_some() {
+            machine.log().take_entries(&mut self.entries);
+        }
         while machine.cycles() < limit && !observer.has_seen_enough() {
-            let skips = machine.is_between_operators() && !observer.needs_control_state() && machine.slot(STATE) != 0;
+            let skips = machine.is_between_operators() && !observer.needs_control_state();
+            let mut is_sealed = false;
             // A microword that stopped for input begins again at the same cycle, and is announced only once.
             if machine.waited() == 0 && self.announced.replace(machine.cycles()) != Some(machine.cycles()) {
-                if machine.is_between_operators() {
-                    self.dispatch(machine, observer);
+                if let Some(counter) = observer.counter().filter(|_| self.can_use_log(machine, limit)) {
+                    match self.run_logged(machine, limit, counter) {
+                        Stop::Reached => continue,
+                        stop => return stop,
+                    }
                 }
+                is_sealed = machine.is_between_operators() && self.dispatch(machine, observer);
                 observer.microword(machine);
             }
             let stop = match machine.is_asleep().then(|| machine.next_event()).flatten() {
-                _ if skips => self.skip_control_state(machine, limit),
+                _ if skips && is_sealed => self.skip_system_call(machine, limit),
+                _ if skips && machine.slot(STATE) != 0 => self.skip_control_state(machine, limit),
                 Some(event) if event >= limit => machine.run_until(limit),
                 _ if limit - machine.cycles() < LONGEST_MICROWORD => machine.run_until(machine.cycles() + 1),
                 _ => machine.step_microword(),
@@ -147,23 +234,81 @@ impl<'a> Tracer<'a> {
 
     fn skip_control_state(&mut self, machine: &mut Machine, limit: u64) -> Stop {
         self.may_have_loaded = true;
-        let callers = machine.set_breakpoints(Breakpoints { registers: vec![STATE], ..machine.breakpoints().clone() });
-        let stop = machine.run_until(limit);
-        machine.set_breakpoints(callers);
-        let is_ours = |hit: &Hit| matches!(hit, Hit::Register { .. });
-        if matches!(&stop, Stop::Break(hits) if hits.iter().all(is_ours)) { Stop::Reached } else { stop }
+        run_to(Breakpoints { registers: vec![STATE], ..Breakpoints::default() }, machine, |one| one.run_until(limit))
     }
 
-    fn dispatch(&mut self, machine: &Machine, observer: &mut dyn Observer) {
+    fn skip_system_call(&mut self, machine: &mut Machine, limit: u64) -> Stop {
+        let stops = Breakpoints { program_code: true, microcode: self.stepped_entries.clone(), ..Default::default() };
+        run_to(stops, machine, |machine| machine.run_until(limit))
+    }
+
+    /// Whether the log would tell all that there is to know of what comes next. It does not after one of the
+    /// [`ALWAYS_STEPPED`] operators has begun, until the next dispatch has been seen.
+    fn can_use_log(&self, machine: &Machine, limit: u64) -> bool {
+        let is_plain = self.previous.is_some_and(|operator| !ALWAYS_STEPPED.contains(&operator.name.as_str()));
+        is_plain && !self.has_nests && limit - machine.cycles() > 2 * LONGEST_MICROWORD
+    }
+
+    /// Lets the machine's engine run, to the end of some microword, and then tells the counter what it did.
+    fn run_logged(&mut self, machine: &mut Machine, limit: u64, counter: &mut dyn Counter) -> Stop {
+        let (start, asleep) = (machine.cycles(), machine.log().cycles_asleep());
+        machine.log().take_entries(&mut self.entries);
+        let stops = Breakpoints { microcode: self.stepped_entries.clone(), ..Breakpoints::default() };
+        let stop = run_to(stops, machine, |machine| {
+            match machine.run_until((limit - LONGEST_MICROWORD).min(start + LOGGED_CYCLES)) {
+                Stop::Reached if machine.waited() != 0 => machine.step_microword(),
+                stop => stop,
+            }
+        });
+        machine.log().take_entries(&mut self.entries);
+        self.announced = None;
+
+        let (inspector, programs) = (Inspector::new(machine, self.firmware, self.programs), self.programs);
+        let Some(log) = machine.logged() else { return stop };
+        if std::mem::take(&mut self.may_have_loaded) {
+            self.note_loaded(&inspector);
+        }
+        let (calls, mut last) = (self.stacks.entry(self.stack).or_default(), None);
+        counter.begin(start);
+        for entry in &self.entries {
+            for run in self.runs.of(entry.stretch, log, &inspector) {
+                if let Some(begun) = run.operators.last() {
+                    let (frame, scope) = (FrameId::of(entry.frame.into()), begun.scope());
+                    if !calls.last().is_some_and(|running| running.is(frame, scope)) {
+                        calls.truncate(survivors(calls, frame, scope));
+                        let entered = !calls.last().is_some_and(|running| running.is(frame, scope));
+                        counter.change_calls(programs, calls.len(), entered.then_some(scope));
+                        self.serial += u64::from(entered);
+                        calls.extend(entered.then_some(Activation { serial: self.serial, frame, scope }));
+                    }
+                    last = Some(begun.syllable);
+                }
+                counter.run(programs, run);
+            }
+        }
+        counter.end(programs, machine.cycles(), log.cycles_asleep() - asleep);
+        self.previous = last.map_or(self.previous, |syllable| operator_of(self.firmware, syllable));
+        stop
+    }
+
+    fn note_loaded(&mut self, inspector: &Inspector) {
+        if inspector.loaded() != self.loaded {
+            self.loaded = inspector.loaded().to_vec();
+            self.places.clear();
+            self.runs.clear();
+        }
+    }
+
+    /// Shows the observer the operator that is about to begin, and says whether that begins a sealed call.
+    fn dispatch(&mut self, machine: &Machine, observer: &mut dyn Observer) -> bool {
         let inspector = Inspector::new(machine, self.firmware, self.programs);
         let stack = inspector.running_stack().number;
         // The MCP loads and unloads programs in tasks of its own.
         let has_switched = std::mem::replace(&mut self.stack, stack) != stack || self.may_have_loaded;
         // Only a program's code can have moved, so the question can wait until some runs.
         self.may_have_loaded = has_switched && inspector.code_address().segment < FIRST_PROGRAM_SEGMENT;
-        if has_switched && !self.may_have_loaded && inspector.loaded() != self.loaded {
-            self.loaded = inspector.loaded().to_vec();
-            self.places.clear();
+        if has_switched && !self.may_have_loaded {
+            self.note_loaded(&inspector);
         }
         let code = inspector.code_address();
         let place = *self.places.entry(code).or_insert_with(|| inspector.place(code));
@@ -171,9 +316,7 @@ impl<'a> Tracer<'a> {
             (FrameId::of(inspector.register(Register::display(inspector.level()))), place.map(|place| place.scope()));
 
         let calls = self.stacks.entry(stack).or_default();
-        let is_running = |one: &Activation| one.frame == frame && (one.scope == scope || scope.is_none());
-        let kept = calls.iter().rposition(|one| one.frame.displacement < frame.displacement || is_running(one));
-        let left = calls.split_off(kept.map_or(0, |last| last + 1));
+        let left = calls.split_off(survivors(calls, frame, scope));
         let previous = self.previous.map_or("", |operator| &operator.name);
         // An activation's MSCW leads to its object, and is still there just after it has left the stack.
         let object_of = |activation| Some(FrameId::of(inspector.word(inspector.frame_address(activation)?)?));
@@ -193,28 +336,48 @@ impl<'a> Tracer<'a> {
             }
         }
         let resumed = calls.len() - before;
-        let entered = !calls.last().is_some_and(is_running);
+        let entered = !calls.last().is_some_and(|running| running.is(frame, scope));
         if entered {
             self.serial += 1;
             calls.push(Activation { serial: self.serial, frame, scope });
         }
 
         let interrupted = machine.will_be_interrupted();
-        let couple = inspector.syllable(code).map(Couple::from_syllable).filter(|one| one.level() == 0 && !interrupted);
-        let index = couple.and_then(|couple| couple.offset().checked_sub(FIRST_OPERATOR.offset()));
-        let operator = index.and_then(|index| self.firmware.operators().get(usize::from(index)));
+        let syllable = (!interrupted).then(|| inspector.syllable(code).unwrap_or(u16::MAX));
+        let operator = operator_of(self.firmware, syllable);
         self.previous = operator;
-        observer.operator(&Dispatch {
+        let dispatch = Dispatch {
             inspector: &inspector,
             place,
             operator,
             interrupted,
+            syllable,
             stack,
             calls,
             entered,
             left: &left,
             detached,
             resumed,
-        });
+        };
+        observer.operator(&dispatch);
+        dispatch.begins_sealed_call()
     }
+}
+
+/// Runs a machine with more breakpoints. To reach only those is no more than to reach the limit.
+fn run_to(mut stops: Breakpoints, machine: &mut Machine, run: impl FnOnce(&mut Machine) -> Stop) -> Stop {
+    stops.code.extend(&machine.breakpoints().code);
+    stops.microcode.extend(&machine.breakpoints().microcode);
+    stops.words.extend(&machine.breakpoints().words);
+    let callers = machine.set_breakpoints(stops);
+    let stop = run(machine);
+    let is_callers = |hit: &Hit| match hit {
+        Hit::Code(code) => callers.code.contains(code),
+        Hit::Microcode(address) => callers.microcode.contains(address),
+        Hit::Word { .. } => true,
+        Hit::Register { .. } => false,
+    };
+    let is_only_ours = matches!(&stop, Stop::Break(hits) if !hits.iter().any(is_callers));
+    machine.set_breakpoints(callers);
+    if is_only_ours { Stop::Reached } else { stop }
 }

@@ -13,7 +13,7 @@ const DIVIDER_LATENCY: u8 = 7;
 macro_rules! unit {
     ($(#[$doc:meta])+ $name:ident: $width:literal bits { $($(#[$about:meta])+ $variant:ident,)+ }) => {
         $(#[$doc])+
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::FromRepr, strum::Display)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::FromRepr, strum::Display)]
         #[strum(serialize_all = "UPPERCASE")]
         #[repr(u8)]
         pub enum $name {

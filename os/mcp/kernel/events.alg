@@ -109,14 +109,16 @@ begin
   e := contentsOf(variable);
   happenedBit(e) := bit;
   OVRD(e, variable);
-  place := eventQueue(serialOf(e));
   if waking and serialOf(e) != 0 then
+  begin
+    place := eventQueue(serialOf(e));
     for t := nextWaiter(place, e, forEvent) while t != nobody do
     begin
       place := previous[t];
       awaited[t] := 0;
       wake(t)
     end
+  end
 end signal;
 
 comment Take the event as a lock, waiting until it is free. Tasks get it in the order in which they asked;

@@ -47,6 +47,23 @@ begin
   end
 end lengthenLine;
 
+comment Write to a unit that we have claimed. If no other task could use the processor meanwhile, we keep it and wait
+        for the interrupt ourselves, which takes far less than to sleep and be woken;
+procedure writeCharacters(unit, start, count); value unit, start, count; integer unit, start, count;
+begin
+  integer finished;
+  SCNO(addressPort(unit), start);
+  SCNO(countPort(unit), count);
+  SCNO(commandPort(unit), writeCommand);
+  if isEmpty(readyQueue) then
+  begin
+    IDLE;
+    finished := SCNI(interruptPort);
+    serveUnit(finished)
+  end;
+  if finished != unit then awaitUnit(unit)
+end writeCharacters;
+
 comment Write what a task has of a line. Another job's unfinished line is ended first;
 control procedure flushLine(t); value t; integer t;
   if lineLength[t] > 0 then
@@ -57,11 +74,9 @@ control procedure flushLine(t); value t; integer t;
     if midLine[unit] != 0 and midLine[unit] != writerOf(t) then
     begin
       characterOf(lineFeedBuffer[0], 0) := lineFeed;
-      startTransfer(unit, writeCommand, address(lineFeedBuffer), 1, 0);
-      awaitUnit(unit)
+      writeCharacters(unit, address(lineFeedBuffer), 1)
     end;
-    startTransfer(unit, writeCommand, lineBuffer[t], n, 0);
-    awaitUnit(unit);
+    writeCharacters(unit, lineBuffer[t], n);
     midLine[unit] := if characterOf(memory[lineBuffer[t] + (n - 1) div 6], (n - 1) mod 6) = lineFeed then 0
                      else writerOf(t);
     lineLength[t] := 0;

@@ -22,14 +22,17 @@ define isEmpty(queue) = (next[queue] = queue) #;
 
 procedure insertAfter(place, t); value place, t; integer place, t;
 begin
-  next[t] := next[place]; previous[t] := place;
-  previous[next[place]] := t; next[place] := t
+  integer after;
+  next[t] := after := next[place]; previous[t] := place;
+  previous[after] := next[place] := t
 end insertAfter;
 
 define enqueue(queue, t) = insertAfter(previous[queue], t) #;
 
 procedure dequeue(t); value t; integer t;
 begin
-  next[previous[t]] := next[t]; previous[next[t]] := previous[t];
+  integer before, after;
+  before := previous[t]; after := next[t];
+  next[before] := after; previous[after] := before;
   next[t] := previous[t] := t
 end dequeue;

@@ -27,15 +27,9 @@ comment The seconds since 1970. The date port has what they were at halt/load;
 control integer procedure today;
   today := SCNI(datePort) + integert(now / cyclesPerSecond);
 
-procedure startSlice;
-begin
-  preemptionDue := false;
-  sliceEnd := now + timeSlice;
-  setTimer
-end startSlice;
-
 comment Whether the end of the slice would give another task the processor;
-define contested = (running != trunk and urgency(next[readyQueue]) >= priority[running] and not isEmpty(readyQueue)) #;
+define contested = (if isEmpty(readyQueue) then false
+                    else running != trunk and priority[next[readyQueue]] >= priority[running]) #;
 
 comment Arm the timer for the next thing that is due, or disarm it;
 procedure setTimer;

@@ -36,10 +36,11 @@ struct Trial<'a> {
     input: &'a str,
     /// When to give up, if they have not ended.
     cycles: u64,
-    heat: u32,
+    /// Whether the machine waits for the compiler.
+    waits: bool,
 }
 
-const USUAL: Trial = Trial { memory_words: 1 << 17, time_slice: 20_000, input: "1\n", cycles: 25_000_000, heat: 60 };
+const USUAL: Trial = Trial { memory_words: 1 << 17, time_slice: 20_000, input: "1\n", cycles: 25_000_000, waits: true };
 
 impl Trial<'_> {
     /// Compares the engines all the way, and gives the share that ran natively.
@@ -54,7 +55,7 @@ impl Trial<'_> {
             job_pack: jobs.words(),
             ..Default::default()
         });
-        let mut pair = Pair::new(machine, Tuning { heat: self.heat, ..Tuning::EAGER }, 1);
+        let mut pair = Pair::new(machine, Tuning { heat: 60, waits: self.waits, ..Tuning::EAGER }, 1);
         while pair.stepping.cycles() < self.cycles {
             // One program takes over a billion cycles, so the stops thin out once the others have ended.
             let stride = if pair.stepping.cycles() < 60_000_000 { 100_000 } else { 20_000_000 };
@@ -105,4 +106,10 @@ fn the_nests() {
     let share =
         Trial { memory_words: 1 << 18, ..USUAL }.run(&[&examples[..], &programs_in("tests/bench/system")].concat());
     assert!(share > 0.3, "{share}");
+}
+
+/// Code is overlaid and tasks are switched while fragments are with the compiler.
+#[test]
+fn native_code_may_arrive_at_any_time() {
+    Trial { memory_words: 49_152, waits: false, ..USUAL }.run(&programs_in("tests/bench/unlike"));
 }

@@ -68,8 +68,10 @@ impl Inspector<'_> {
     /// The report on an MCP that is idle and should not be. `for_ever` says that no timer or device will wake it.
     pub fn idle_report(&self, for_ever: bool) -> Option<String> {
         let tasks = self.tasks();
-        let lost: Vec<_> =
-            tasks.iter().filter(|task| matches!(task.state, TaskState::Ready | TaskState::Active)).collect();
+        // A task that is alone keeps the processor while it waits for the printer.
+        let waits_itself = |task: &Task| !for_ever && task.stack == self.running_stack().number;
+        let has_work = |task: &&Task| matches!(task.state, TaskState::Ready | TaskState::Active) && !waits_itself(task);
+        let lost: Vec<_> = tasks.iter().filter(has_work).collect();
         let is_listening = self.machine.awaits_input(b6700_microcode::port::Unit::Keyboard);
         let (cause, shown) = match lost.is_empty() {
             false => ("the MCP idles with work ready", lost),
