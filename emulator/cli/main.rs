@@ -13,6 +13,7 @@ mod drive;
 mod examples;
 mod failure;
 mod files;
+mod help;
 mod interruption;
 mod keyboard;
 mod manuals;
@@ -35,7 +36,11 @@ use crate::failure::Failure;
 
 /// A Burroughs B6700-style stack machine, with editable microcode and an operating system in ALGOL.
 #[derive(Parser)]
-#[command(name = "b6700", version, after_help = "Start with:\n  b6700 run man-or-boy")]
+#[command(
+    name = "b6700",
+    version,
+    after_help = "Start with:\n  b6700 run man-or-boy\n\n`help` also explains operators, system calls and terms:\n  b6700 help DUPL"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -96,6 +101,8 @@ fn main() -> ExitCode {
     // This is no subcommand to clap, which would offer even a hidden one in completions.
     let outcome = if std::env::args_os().nth(1).is_some_and(|word| word == check::child::SUBCOMMAND) {
         check::child::run_case(Parser::parse_from(std::env::args_os().skip(1)))
+    } else if help::is_asked_for(&Cli::command()) {
+        help::help(&Parser::parse_from(std::env::args_os().skip(1)))
     } else {
         let arguments = Cli::command().get_matches();
         let cli = Cli::from_arg_matches(&arguments).unwrap_or_else(|error| error.exit());

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use b6700_object::{Export, ExportKind, Passing, RoutineId, Specification};
+use b6700_object::RoutineId;
 
 use crate::System;
 
@@ -14,7 +14,7 @@ impl System {
         for export in mcp.exports().iter().filter(|export| !export.private) {
             let routine =
                 mcp.routine(RoutineId::OUTER).cell(export.couple.offset()).and_then(|cell| cell.kind.routine());
-            let (Some(routine), Some(heading)) = (routine, heading(export)) else { continue };
+            let (Some(routine), Some(heading)) = (routine, export.heading()) else { continue };
             let file = mcp.routine(routine).declared.file;
             if current.replace(file) != Some(file) {
                 let name = mcp.sources()[usize::from(file)].name.replace('\\', "/");
@@ -25,19 +25,4 @@ impl System {
         }
         page
     }
-}
-
-fn heading(export: &Export) -> Option<String> {
-    let ExportKind::Procedure(signature) = &export.kind else { return None };
-    let formals = signature.formals.iter().map(|formal| match (formal.passing, formal.specification) {
-        (Passing::Name, Specification::Simple(_)) => format!("name {} {}", formal.specification, formal.name),
-        _ => format!("{} {}", formal.specification, formal.name),
-    });
-    let formals = formals.collect::<Vec<_>>().join(", ");
-    let result = signature.result.map(|result| format!("{result} ")).unwrap_or_default();
-    Some(if formals.is_empty() {
-        format!("{result}{}", export.name)
-    } else {
-        format!("{result}{}({formals})", export.name)
-    })
 }

@@ -17,6 +17,7 @@ mod interrupting;
 mod kept_files;
 mod lessons;
 mod limits;
+mod links;
 mod manuals;
 mod mcp;
 mod microcode_faults;

@@ -29,3 +29,29 @@ fn every_command_has_an_example_a_completion_and_a_place_in_the_man_page() {
 fn the_version_is_the_packages() {
     assert_eq!(Folder::new().b6700(&["--version"]).ok(), format!("b6700 {}\n", env!("CARGO_PKG_VERSION")));
 }
+
+#[test]
+fn help_explains_operators_system_calls_and_terms_as_the_debugger_does() {
+    let folder = Folder::new();
+    let cases = [
+        ("DUPL", "Copies the top item."),
+        ("mscw", "mark stack control word"),
+        ("outreal", "outreal(integer channel, real x)"),
+        ("static link", "the frame that declared"),
+        ("EXIT", "An operator"),
+        ("display", "D0 to D31"),
+        ("operator", "In the operator's guide it is"),
+        ("backt", "backtrace [N]"),
+    ];
+    let script: String = cases.iter().flat_map(|(name, _)| ["help ", name, "\n"]).collect();
+    let in_debugger = folder.b6700_given(&["debug", "man-or-boy", "--script", "-"], script).ok();
+    for (name, wanted) in cases {
+        let said = folder.b6700(&["help", name]).ok();
+        assert!(said.contains(wanted) && in_debugger.contains(&said), "{name}: {said}");
+    }
+    assert!(folder.b6700(&["help", "DUPLE"]).failed(2).contains("Did you mean `DUPL`?"));
+    assert!(folder.b6700(&["help", "disk", "put"]).ok().contains("Usage: b6700 disk put"));
+
+    folder.write("mine.mc", "operator IDLY (->)\n  \"Passes the time.\"\n  done\n");
+    assert!(folder.b6700(&["help", "IDLY", "--microcode", "mine.mc"]).ok().contains("Passes the time."));
+}

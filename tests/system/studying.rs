@@ -98,7 +98,7 @@ fn a_worksheet_has_a_blank_for_each_value_of_its_key() {
     let folder = Folder::with(&[("test.alg", BY_VALUE)]);
     let sheet = folder.b6700(&["trace", "test.alg", "--worksheet", "--key", "key.txt"]).ok();
     assert_eq!(folder.read("key.txt"), folder.b6700(&["trace", "test.alg"]).ok());
-    assert_eq!(sheet.matches("____").count(), 8);
+    assert_eq!(sheet.matches("____").count(), 8 + 2 * 2, "the values, and two links for each activation");
     assert!(
         sheet.lines().filter_map(|line| line.split_once('|')).all(|(_, values)| !values.contains(char::is_numeric))
     );

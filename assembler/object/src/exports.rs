@@ -21,6 +21,24 @@ pub struct Export {
     pub kind: ExportKind,
 }
 
+impl Export {
+    /// For a procedure, its result, name and parameters, as the manual writes them.
+    pub fn heading(&self) -> Option<String> {
+        let ExportKind::Procedure(signature) = &self.kind else { return None };
+        let formals = signature.formals.iter().map(|formal| match (formal.passing, formal.specification) {
+            (Passing::Name, Specification::Simple(_)) => format!("name {} {}", formal.specification, formal.name),
+            _ => format!("{} {}", formal.specification, formal.name),
+        });
+        let formals = formals.collect::<Vec<_>>().join(", ");
+        let result = signature.result.map(|result| format!("{result} ")).unwrap_or_default();
+        Some(if formals.is_empty() {
+            format!("{result}{}", self.name)
+        } else {
+            format!("{result}{}({formals})", self.name)
+        })
+    }
+}
+
 /// What an exported cell holds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ExportKind {

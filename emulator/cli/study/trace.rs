@@ -154,7 +154,9 @@ fn table(arguments: &Arguments, format: TableFormat) -> Result<(), Failure> {
         {
             study.outcome = Err(failure);
         }
-        out.write_all(if arguments.worksheet { table.worksheet() } else { table }.render(format).as_bytes())
+        out.write_all(
+            if arguments.worksheet { table.worksheet(study.programs) } else { table }.render(format).as_bytes(),
+        )
     })
 }
 

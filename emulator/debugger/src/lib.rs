@@ -19,6 +19,7 @@ mod debugger;
 mod edited_microcode;
 mod error;
 mod expression;
+mod glossary;
 mod goal;
 mod history;
 mod input_file;
@@ -32,7 +33,7 @@ mod snapshot;
 mod storage;
 mod untouched_rows;
 
-pub use command::{COMMANDS, Command, Group, key_name};
+pub use command::{COMMANDS, Command, Group, explain, key_name};
 pub use debugger::{Debugger, Progress};
 pub use error::{Error, ErrorKind};
 pub use pace::{Pace, StepSize};

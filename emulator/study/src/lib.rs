@@ -15,6 +15,7 @@ mod profiler;
 mod spreadsheet;
 mod table;
 mod table_formats;
+mod table_links;
 mod table_recorder;
 mod tracer;
 mod waveform;

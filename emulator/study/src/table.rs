@@ -1,5 +1,7 @@
 //! The trace table of Wolber's "Tracing programs": a row for each cell, with the values that it has had in turn.
 
+use b6700_inspect::Programs;
+use b6700_source::display::printable;
 use serde::Serialize;
 
 /// What a run did to a program's variables.
@@ -13,13 +15,38 @@ pub struct TraceTable {
     pub(crate) cut_at: Option<usize>,
     /// What the program printed.
     pub(crate) output: String,
+    /// The program's text, which only a worksheet has.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) sources: Vec<SourceText>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct SourceText {
+    pub name: String,
+    pub lines: Vec<String>,
+}
+
+impl SourceText {
+    /// Each line after its number.
+    pub fn numbered(&self) -> impl Iterator<Item = String> {
+        self.lines.iter().zip(1..).map(|(line, number)| format!("{number:4}  {line}").trim_end().to_owned())
+    }
 }
 
 /// The cells of one activation, array or record.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub(crate) struct Group {
     pub title: String,
+    /// Its static link and its dynamic link, which are both in its first word.
+    pub links: Vec<Row>,
     pub rows: Vec<Row>,
+}
+
+impl Group {
+    /// The links, and then the cells.
+    pub fn all_rows(&self) -> impl Iterator<Item = &Row> {
+        self.links.iter().chain(&self.rows)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -35,10 +62,17 @@ pub(crate) struct Row {
 const BLANK: &str = "____";
 
 impl TraceTable {
-    /// The same table with a blank for each value, and without the output that would give them away.
-    pub fn worksheet(&self) -> TraceTable {
-        let mut sheet = TraceTable { output: String::new(), ..self.clone() };
-        let rows = sheet.stack.iter_mut().chain(&mut sheet.heap).flat_map(|group| &mut group.rows);
+    /// The programs' source, and then the same table with a blank for each value. It lacks the output, which would give
+    /// them away.
+    pub fn worksheet(&self, programs: &Programs) -> TraceTable {
+        let files = programs.code_files().iter().flat_map(|(_, object)| object.sources());
+        let sources = files.filter(|source| !source.is_library()).map(|source| SourceText {
+            name: printable(&source.name),
+            lines: source.text.lines().map(|line| printable(&line.replace('\t', "    "))).collect(),
+        });
+        let mut sheet = TraceTable { output: String::new(), sources: sources.collect(), ..self.clone() };
+        let groups = sheet.stack.iter_mut().chain(&mut sheet.heap);
+        let rows = groups.flat_map(|group| group.links.iter_mut().chain(&mut group.rows));
         rows.for_each(|row| row.values.fill(BLANK.to_owned()));
         sheet
     }

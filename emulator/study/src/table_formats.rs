@@ -39,18 +39,24 @@ impl TraceTable {
 
     fn text(&self) -> String {
         let mut text = String::new();
+        for source in &self.sources {
+            let _ = writeln!(text, "{}\n{}\n", source.name, source.numbered().collect::<Vec<_>>().join("\n"));
+        }
         for (region, groups) in self.regions() {
             // The values are left out of the columns, or each line would be padded to the longest.
-            let rows = || groups.iter().flat_map(|group| &group.rows).map(Row::cells);
+            let rows = || groups.iter().flat_map(Group::all_rows).map(Row::cells);
             let all = std::iter::once(Row::HEADINGS.map(str::to_owned)).chain(rows());
             let (columns, values): (Vec<_>, Vec<_>) =
                 all.map(|[address, couple, name, values]| ([address, couple, name, "|".to_owned()], values)).unzip();
             let columns = table(columns);
             let mut lines = columns.lines().zip(values).map(|(start, values)| format!("  {start} {values}"));
             let _ = writeln!(text, "{region}\n{}", lines.next().unwrap_or_default());
-            for Group { title, rows } in groups {
-                let _ = writeln!(text, "{title}");
-                lines.by_ref().take(rows.len()).for_each(|line| text += &format!("{}\n", line.trim_end()));
+            for group in groups {
+                let _ = writeln!(text, "{}", group.title);
+                lines
+                    .by_ref()
+                    .take(group.all_rows().count())
+                    .for_each(|line| text += &format!("{}\n", line.trim_end()));
             }
             text.push('\n');
         }
@@ -67,11 +73,16 @@ impl TraceTable {
             text.chars().flat_map(escaped).collect::<String>()
         };
         let mut text = String::new();
+        for source in &self.sources {
+            let _ = writeln!(text, "## {}\n", escape(&source.name));
+            source.numbered().for_each(|line| text += &format!("    {line}\n"));
+            text.push('\n');
+        }
         for (region, groups) in self.regions() {
             let _ = writeln!(text, "## {region}\n\n| {} |\n| ---: | --- | --- | --- |", Row::HEADINGS.join(" | "));
-            for Group { title, rows } in groups {
-                let _ = writeln!(text, "| | | **{}** | |", escape(title));
-                for row in rows {
+            for group in groups {
+                let _ = writeln!(text, "| | | **{}** | |", escape(&group.title));
+                for row in group.all_rows() {
                     let [address, couple, name, _] = row.cells().map(|cell| escape(&cell));
                     let _ = writeln!(text, "| {address} | {couple} | {name} | {} |", escape(&row.values.join(", ")));
                 }
@@ -89,19 +100,25 @@ impl TraceTable {
     /// limit.
     fn csv(&self) -> String {
         const MOST_VALUES: usize = 20;
-        let rows = self.regions().flat_map(|(_, groups)| groups).flat_map(|group| &group.rows);
+        let rows = self.regions().flat_map(|(_, groups)| groups).flat_map(Group::all_rows);
         let width = rows.map(|row| row.values.len()).max().unwrap_or(0).clamp(1, MOST_VALUES);
         let mut records =
             vec![["region", "activation", "address", "couple", "allocated to"].map(str::to_owned).to_vec()];
         records[0].extend((1..=width).map(|number| format!("value {number}")));
         for (region, groups) in self.regions() {
-            for (title, row) in groups.iter().flat_map(|group| group.rows.iter().map(|row| (&group.title, row))) {
+            for (title, row) in groups.iter().flat_map(|group| group.all_rows().map(|row| (&group.title, row))) {
                 let [address, couple, name, _] = row.cells();
                 let start = [region.to_lowercase(), title.clone(), address, couple, name];
                 // A cell with more values goes on in further records.
                 let chunks = row.values.chunks(width).chain(row.values.is_empty().then_some(&[][..]));
                 records.extend(chunks.map(|values| [&start[..], values].concat()));
             }
+        }
+        for source in &self.sources {
+            let record = |(line, number): (&String, u32)| {
+                vec!["source".to_owned(), source.name.clone(), number.to_string(), String::new(), line.clone()]
+            };
+            records.extend(source.lines.iter().zip(1..).map(record));
         }
         records.extend(self.cut_notice().map(|notice| vec![notice]));
         records.iter_mut().for_each(|record| record.resize(5 + width, String::new()));
@@ -110,11 +127,15 @@ impl TraceTable {
 
     fn html(&self) -> String {
         let mut page = html::head("Trace table", STYLE);
+        for source in &self.sources {
+            let text = source.numbered().collect::<Vec<_>>().join("\n");
+            let _ = writeln!(page, "<h2>{}</h2>\n{}", html::escaped(&source.name), html::printout(&text));
+        }
         for (region, groups) in self.regions() {
             let _ = writeln!(page, "<h2>{region}</h2>\n<table>\n<thead><tr><th>{}</thead>", Row::HEADINGS.join("<th>"));
-            for Group { title, rows } in groups {
-                let _ = writeln!(page, "<tbody>\n<tr><th colspan=\"4\">{}", html::escaped(title));
-                for row in rows {
+            for group in groups {
+                let _ = writeln!(page, "<tbody>\n<tr><th colspan=\"4\">{}", html::escaped(&group.title));
+                for row in group.all_rows() {
                     let _ = writeln!(page, "<tr><td>{}", row.cells().map(|cell| html::escaped(&cell)).join("<td>"));
                 }
             }

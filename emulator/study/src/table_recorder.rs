@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
 use b6700_host::Machine;
-use b6700_inspect::text::{excerpt, operand, ordinal};
+use b6700_inspect::text::{excerpt, operand};
 use b6700_inspect::{FrameId, Inspector, Programs, Scope, WordKind, WordLocation, value_type};
 use b6700_microcode::code::Couple;
 use b6700_microcode::layout::{ADDRESS, CONTROL, FIRST_TASK_STACK, LENGTH, PAGE_WORDS, PAGED, PRESENT};
@@ -21,6 +21,7 @@ use b6700_object::{ArrayPart, Cell, CellKind, Passing, RoutineId, RoutineKind, S
 use b6700_source::Source;
 
 use crate::table::{Group, Row, TraceTable};
+use crate::table_links::Titles;
 use crate::tracer::{Activation, Dispatch, Observer};
 
 const NAME_WIDTH: usize = 40;
@@ -52,6 +53,7 @@ pub struct Selection {
 struct Traced {
     scope: Scope,
     title: String,
+    links: Vec<Row>,
     /// Its group, once it has a row.
     group: Option<usize>,
 }
@@ -75,7 +77,7 @@ pub struct TableRecorder {
     table: TraceTable,
     values: usize,
     live: BTreeMap<FrameId, (u64, Traced)>,
-    entries: HashMap<Scope, usize>,
+    titles: Titles,
     /// Each array's group, and the row of each of its elements.
     arrays: HashMap<ArrayKey, (usize, BTreeMap<Vec<i64>, usize>)>,
     /// By address. Rows are made and moved only in control state, so this is dropped whenever the machine is in it,
@@ -115,7 +117,7 @@ impl TableRecorder {
         let by_line = self.selection.lines.is_some();
         for groups in [&mut self.table.stack, &mut self.table.heap] {
             groups.iter_mut().for_each(|group| group.rows.retain(|row| !(by_line && row.values.is_empty())));
-            groups.retain(|group| !group.rows.is_empty());
+            groups.retain(|group| !group.rows.is_empty() || !(by_line || group.links.is_empty()));
         }
         TraceTable { output: String::from_utf8_lossy(output).into_owned(), ..self.table }
     }
@@ -142,6 +144,7 @@ impl TableRecorder {
         let (inspector, programs, on_heap) =
             (dispatch.inspector, dispatch.inspector.programs, frame.stack < FIRST_TASK_STACK);
         let (routine, body) = (programs.routine(scope), programs.body(scope));
+        self.titles.begin(dispatch, frame, scope);
         let is_named =
             |name: &String| name.eq_ignore_ascii_case(&programs.routine(body).name) || programs.is_in(body, name);
         let is_chosen = match &self.selection.procedures[..] {
@@ -154,12 +157,9 @@ impl TableRecorder {
         {
             return;
         }
-        let count = *self.entries.entry(scope).and_modify(|count| *count += 1).or_insert(1);
-        let title = match programs.title(scope) {
-            title if routine.kind.is_class() => format!("{title} at {base}"),
-            title if count > 1 => format!("{title} ({})", ordinal(count)),
-            title => title,
-        };
+        let title = self.titles.title(inspector, frame);
+        let has_links = self.selection.variables.is_empty();
+        let links = if has_links { self.titles.links(dispatch, frame, routine.level) } else { Vec::new() };
 
         let mut rows = Vec::new();
         // The first word of an object says what class it is of, and that of a method's frame leads to its object.
@@ -187,18 +187,18 @@ impl TableRecorder {
             }
         }
         // An activation with nothing to show still costs memory, so it counts against the limit too.
-        let keeps =
-            !rows.is_empty() && (rows.iter().any(|row| !row.values.is_empty()) || self.selection.lines.is_none());
-        self.values += usize::from(keeps && rows.iter().all(|row| row.values.is_empty()));
+        let keeps = rows.iter().any(|row| !row.values.is_empty())
+            || (self.selection.lines.is_none() && (has_links || !rows.is_empty()) && self.admits(dispatch.stack));
         let groups = if on_heap { &mut self.table.heap } else { &mut self.table.stack };
         let group = keeps.then_some(groups.len());
         groups.extend(keeps.then(|| Group {
             title: if on_heap && !routine.kind.is_class() { format!("record of {title}") } else { title.clone() },
+            links: links.clone(),
             rows,
         }));
         // There may be any number of objects, so those are not remembered that can add nothing to the table.
         if !on_heap || keeps || routine.cells.iter().any(|cell| self.wants(&cell.name)) {
-            self.live.insert(frame, (serial, Traced { scope, title, group }));
+            self.live.insert(frame, (serial, Traced { scope, title, links, group }));
         }
     }
 
@@ -282,7 +282,7 @@ impl TableRecorder {
         let (_, traced) = self.live.get_mut(&frame)?;
         let groups = if frame.stack < FIRST_TASK_STACK { &mut self.table.heap } else { &mut self.table.stack };
         let index = *traced.group.get_or_insert_with(|| {
-            groups.push(Group { title: traced.title.clone(), rows: Vec::new() });
+            groups.push(Group { title: traced.title.clone(), links: traced.links.clone(), rows: Vec::new() });
             groups.len() - 1
         });
         let rows = &mut groups[index].rows;
@@ -309,7 +309,11 @@ impl TableRecorder {
         let name = excerpt(&inspector.programs.routine(traced.scope).cell(key.1)?.name, NAME_WIDTH);
         let heap = &mut self.table.heap;
         let (group, elements) = self.arrays.entry(key).or_insert_with(|| {
-            heap.push(Group { title: format!("array {name} of {}", traced.title), rows: Vec::new() });
+            heap.push(Group {
+                title: format!("array {name} of {}", traced.title),
+                links: Vec::new(),
+                rows: Vec::new(),
+            });
             (heap.len() - 1, BTreeMap::new())
         });
         let rows = &mut heap[*group].rows;
@@ -433,12 +437,16 @@ impl Observer for TableRecorder {
                 self.note_result(dispatch, activation.frame);
             }
             let traced = self.live.remove(&activation.frame);
-            self.suspended.extend(traced.filter(|_| dispatch.detached.is_some()));
+            if dispatch.detached.is_some() {
+                self.suspended.extend(traced);
+                self.titles.detach(activation);
+            }
             if activation.scope.is_some_and(|scope| scope.program.is_mcp()) {
                 self.element_runs = None;
             }
         }
         let resumed = dispatch.calls.iter().rev().skip(dispatch.entered.into()).take(dispatch.resumed);
+        resumed.clone().for_each(|one| self.titles.resume(one));
         self.live.extend(resumed.filter_map(|one| Some((one.frame, self.suspended.remove_entry(&one.serial)?))));
 
         let (programs, operator) = (dispatch.inspector.programs, dispatch.operator_name());

@@ -183,9 +183,16 @@ export interface NameMeaning {
   detail: string;
 }
 
+interface TraceRow {
+  couple: string | null;
+  name: string;
+  values: string[];
+}
+
 export interface TraceGroup {
   title: string;
-  rows: { couple: string | null; name: string; values: string[] }[];
+  links: TraceRow[];
+  rows: TraceRow[];
 }
 
 export interface Trace {

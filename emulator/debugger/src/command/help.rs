@@ -1,11 +1,12 @@
 //! The help, the reference in the manual, and completion: three readings of the table of commands.
 
+use b6700_inspect::ProgramId;
 use b6700_inspect::text::table;
 use b6700_microcode::interrupt::Cause;
 use b6700_source::display::printable;
 use strum::VariantArray;
 
-use super::{COMMANDS, Command, Group, first_word, key_name};
+use super::{COMMANDS, Command, Group, explaining, first_word, key_name};
 use crate::debugger::Debugger;
 use crate::error::Result;
 use crate::expression::Evaluator;
@@ -16,7 +17,7 @@ use crate::reply::{Reply, Request};
 const MAX_COMPLETIONS: usize = 100;
 
 /// What arguments look like: a topic, and its forms with their meanings.
-const TOPICS: [(&str, &[(&str, &str)]); 3] = [
+pub const TOPICS: [(&str, &[(&str, &str)]); 3] = [
     (
         "places",
         &[
@@ -103,20 +104,11 @@ impl Command {
     }
 }
 
-pub fn help(_: &Debugger, subject: &str) -> Result<Reply> {
-    if let Some((_, forms)) = TOPICS.iter().find(|(topic, _)| topic.eq_ignore_ascii_case(subject)) {
-        return Ok(table(forms.iter().map(|&(form, meaning)| [form.to_owned(), meaning.to_owned()])).into());
-    }
+pub fn help(debugger: &Debugger, subject: &str) -> Result<Reply> {
     if !subject.is_empty() {
-        let command = Command::named(subject)?;
-        let also = command
-            .abbreviations
-            .iter()
-            .map(|name| format!("`{name}`"))
-            .chain(command.key.map(|key| format!("the key {}", key_name(key))));
-        let also =
-            also.reduce(|all, one| format!("{all}, {one}")).map_or(String::new(), |also| format!("\n  Also {also}."));
-        return Ok(format!("{}\n  {}{also}", command.usage(), command.help).into());
+        let inspector = debugger.run.inspector();
+        let exports = inspector.programs.object(ProgramId::MCP).exports();
+        return Ok(explaining::explain(subject, inspector.firmware.operators(), exports)?.into());
     }
     let names = |&group: &Group| {
         let names: Vec<_> = COMMANDS.iter().filter(|one| one.group == group).map(|one| one.name).collect();
@@ -127,7 +119,8 @@ pub fn help(_: &Debugger, subject: &str) -> Result<Reply> {
             .zip(std::iter::once(group.to_string()).chain(std::iter::repeat(String::new())))
             .map(|(line, title)| [title, line])
     };
-    let hint = "`help COMMAND` explains one. There is also help on `places`, `expressions` and `operands`.";
+    let hint = "`help COMMAND` explains one. There is also help on `places`, `expressions` and `operands`,\n\
+                and on any operator, system call or term: try `help DUPL`, `help outreal` or `help MSCW`.";
     Ok((table(Group::VARIANTS.iter().flat_map(names)) + hint).into())
 }
 
@@ -164,7 +157,11 @@ impl Debugger {
         let procedures = routines.filter(|(_, routine)| routine.kind == b6700_object::RoutineKind::Procedure);
         let procedures = owned(procedures.map(|(_, routine)| routine.name.as_str()));
         match (command.name, arguments) {
-            ("help" | "info", _) => owned(COMMANDS.iter().map(|one| one.name).chain(TOPICS.map(|(topic, _)| topic))),
+            ("help", _) => owned(explaining::names(
+                inspector.firmware.operators(),
+                inspector.programs.object(ProgramId::MCP).exports(),
+            )),
+            ("info", _) => owned(COMMANDS.iter().map(|one| one.name).chain(TOPICS.map(|(topic, _)| topic))),
             ("break" | "tbreak", "") => [procedures, operators(), owned(super::breaking::KINDS)].concat(),
             ("break" | "tbreak", "operator") | ("bench", "") => operators(),
             ("break" | "tbreak", "throw" | "catch") | ("heap", "") => owned(inspector.programs.class_names()),

@@ -3,6 +3,7 @@
 mod breaking;
 mod changing;
 mod drawing;
+mod explaining;
 mod help;
 mod location;
 mod moving;
@@ -11,6 +12,7 @@ mod objects;
 mod seeing;
 mod table;
 
+pub use explaining::explain;
 pub use table::COMMANDS;
 
 use b6700_inspect::text::excerpt;

@@ -18,6 +18,8 @@ use super::{Inspector, TRUNK_STACK, WordLocation};
 use crate::programs::{Place, ProgramId, Scope};
 use crate::text::ordinal;
 
+/// The title of the empty frame on which the MCP starts a task.
+pub const TASK_BASE: &str = "the task's base";
 /// The syllables of the longest instruction that moves control.
 const LONGEST_INSTRUCTION: u16 = 4;
 
@@ -186,7 +188,7 @@ impl Inspector<'_> {
         let name = match frame.scope {
             Some(scope) => self.programs.title(scope),
             None if frame.level == 0 => "boss".to_owned(),
-            None if frame.id.displacement == 1 => "the task's base".to_owned(),
+            None if frame.id.displacement == 1 => TASK_BASE.to_owned(),
             None => format!("level {}", frame.level),
         };
         if self.retained_frame(frame.id).is_some() {

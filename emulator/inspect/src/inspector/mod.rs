@@ -36,13 +36,13 @@ use serde::Serialize;
 use crate::programs::{Place, ProgramId, Programs};
 
 pub use exceptions::Thrown;
-pub use frames::{Frame, FrameId, Stack};
+pub use frames::{Frame, FrameId, Stack, TASK_BASE};
 pub use mcp::{INTERRUPT_LABEL, TRUNK_STACK};
 pub use nests::{GUEST_FETCH_LABEL, IpRecord};
 pub use objects::NamedValue;
 pub use rows::{Array, Referent};
 pub use tasks::{AREA_KIND, Area, AreaKind, Task, TaskState};
-pub use words::{Meaning, WordKind, value_type};
+pub use words::{Links, Meaning, WordKind, value_type};
 
 /// Where a word is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -1,5 +1,7 @@
 //! What a word means: its kind, its value in plain words, its fields, and where it leads.
 
+use std::fmt;
+
 use b6700_host::CodeAddress;
 use b6700_microcode::cells::{MCP, SEGMENT_TABLE, TRUNK};
 use b6700_microcode::code::{self, Couple};
@@ -99,13 +101,43 @@ pub struct Meaning {
     pub name: String,
     /// Its value in plain words.
     pub value: String,
-    /// For an MSCW, the title of the frame that its static link leads to.
-    pub static_parent: Option<String>,
+    /// For an MSCW, the frames that it links to.
+    pub links: Option<Links>,
     /// The word that it refers to, the row that it describes, or the frame that it links to.
     pub leads_to: Option<WordLocation>,
 }
 
+/// The two links of a frame, each as the title of the frame that it leads to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Links {
+    /// The frame that declared it.
+    pub static_link: String,
+    /// The frame that called it. A frame on the heap has none, and nor has the first of a stack.
+    pub dynamic_link: Option<String>,
+}
+
+impl fmt::Display for Links {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "static link to {}", self.static_link)?;
+        self.dynamic_link.iter().try_for_each(|caller| write!(f, ", dynamic link to {caller}"))
+    }
+}
+
 impl Inspector<'_> {
+    /// The links of a frame, unless it is the outermost.
+    pub fn links(&self, frame: &Frame) -> Option<Links> {
+        Some(Links {
+            static_link: self.title_of(frame.parent?, frame.id.stack),
+            dynamic_link: self.caller(frame).map(|caller| self.title(&caller)),
+        })
+    }
+
+    fn caller(&self, callee: &Frame) -> Option<Frame> {
+        let frames = self.frames(callee.id.stack);
+        let at = frames.binary_search_by(|frame| callee.id.cmp(&frame.id)).ok()?;
+        frames.get(at + 1).copied()
+    }
+
     /// The meaning of the word that is kept somewhere.
     pub fn meaning(&self, location: WordLocation) -> Option<Meaning> {
         let holder = match location {
@@ -150,10 +182,10 @@ impl Inspector<'_> {
             }
             _ => self.value(word, kind, address, holder),
         };
-        let seen_from = holder.map_or(self.running_stack().number, |frame| frame.id.stack);
-        let static_parent =
-            (kind == WordKind::Mscw && leads_to.is_some()).then(|| self.title_of(FrameId::of(word), seen_from));
-        Meaning { word, kind, couple, name, value, static_parent, leads_to }
+        let begun = holder.filter(|_| kind == WordKind::Mscw && offset == Some(0) && leads_to.is_some());
+        let links = begun.and_then(|frame| self.links(&frame));
+        let value = links.as_ref().map_or(value, Links::to_string);
+        Meaning { word, kind, couple, name, value, links, leads_to }
     }
 
     fn kind(&self, word: Word, address: Option<u32>, offset: Option<u32>) -> WordKind {
@@ -291,10 +323,7 @@ impl Inspector<'_> {
     }
 
     fn return_address(&self, word: Word, holder: Option<Frame>) -> (String, Option<WordLocation>) {
-        let caller = holder.and_then(|callee| {
-            let frames = self.frames(callee.id.stack);
-            frames.get(frames.partition_point(|frame| frame.id >= callee.id)).copied()
-        });
+        let caller = holder.and_then(|callee| self.caller(&callee));
         let Some(caller) = caller else { return ("nothing to return to".to_owned(), None) };
         let line = caller.place.map_or(String::new(), |place| format!(", line {}", place.row.source.line));
         let owns = if word.has(OWNS) { "; owns storage" } else { "" };

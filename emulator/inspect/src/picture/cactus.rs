@@ -62,16 +62,17 @@ pub fn draw(inspector: &Inspector) -> Canvas {
             let (x, y) = corner((index, row));
             let (edge, tint) = frame.map_or((GREY, "#f2f2f2"), |frame| colours(frame.level));
             canvas.rectangle((x, y), (WIDTH, LINE + 10), 0, (edge, tint));
-            let title = frame.map_or("...".to_owned(), |frame| format!("{} {}", frame.level, inspector.title(&frame)));
-            canvas.text((x + PITCH, y + 5), &title, CHARACTERS, INK);
+            let (level, title) = frame
+                .map_or(("...".to_owned(), String::new()), |frame| (frame.level.to_string(), inspector.title(&frame)));
+            canvas.answer((x + PITCH, y + 5), &level, &title, CHARACTERS, INK);
         }
     }
     let rest =
         if omitted > 0 { format!("; not drawn: {}", counted(omitted as u64, "more stack")) } else { String::new() };
     canvas.text(
         (MARGIN, corner((0, -1)).1 + 6),
-        &format!("each frame has its level; dotted: static links{rest}"),
-        90,
+        &format!("each frame has its level, and a dynamic link to the one under it; dotted: static links{rest}"),
+        130,
         GREY,
     );
     canvas

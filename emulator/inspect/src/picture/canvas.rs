@@ -1,17 +1,23 @@
 //! The few shapes that the pictures are made of. Text is of fixed pitch, so its width is known without a font.
+//!
+//! Every picture is drawn twice at once: filled in, and blank. The blank one has a line to write on in the place of each
+//! [answer](Canvas::answer), and neither arrows nor colours, which would give the answers away.
 
 use std::collections::HashSet;
-use std::fmt::Write;
 
 use b6700_source::display::width;
 use html_escape::encode_text;
 
+use super::Filling;
 use crate::text::excerpt;
 
 /// The width of a character and the height of a line.
 pub const PITCH: i32 = 8;
 pub const LINE: i32 = 20;
 pub const MARGIN: i32 = 12;
+
+/// What stands in the place of an answer.
+pub const BLANK: &str = "________";
 
 pub const INK: &str = "#222222";
 pub const GREY: &str = "#777777";
@@ -41,7 +47,8 @@ pub enum Stroke {
 
 #[derive(Default)]
 pub struct Canvas {
-    shapes: String,
+    filled: String,
+    blank: String,
     extent: Point,
     /// Each step of one unit that a dotted line has taken, by its two ends in order.
     dotted: HashSet<[Point; 2]>,
@@ -53,25 +60,30 @@ impl Canvas {
     }
 
     pub fn rectangle(&mut self, (x, y): Point, (width, height): Point, radius: i32, (edge, fill): (&str, &str)) {
-        let _ = write!(
-            self.shapes,
-            r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" stroke="{edge}" fill="{fill}"/>"#
-        );
+        let shape = format!(r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}""#);
+        self.filled += &format!(r#"{shape} stroke="{edge}" fill="{fill}"/>"#);
+        self.blank += &format!(r#"{shape} stroke="{GREY}" fill="{BACKGROUND}"/>"#);
         self.cover((x + width, y + height));
     }
 
     /// At most `most` characters of a text, in the line whose top left corner is given.
     pub fn text(&mut self, (x, y): Point, text: &str, most: usize, colour: &str) {
-        let text = if width(text) > most { excerpt(text, most.saturating_sub(3)) } else { excerpt(text, most) };
-        if !text.is_empty() {
-            let _ = write!(
-                self.shapes,
-                r#"<text x="{x}" y="{}" fill="{colour}">{}</text>"#,
-                y + LINE - 6,
-                encode_text(&text)
-            );
-            self.cover((x + PITCH * width(&text) as i32, y + LINE));
-        }
+        self.answer((x, y), text, "", most, colour);
+    }
+
+    /// The same for a label followed by an answer, which the blank picture leaves to the student.
+    pub fn answer(&mut self, (x, y): Point, label: &str, answer: &str, most: usize, colour: &str) {
+        let element = |text: &str, colour: &str| {
+            let text = if width(text) > most { excerpt(text, most.saturating_sub(3)) } else { excerpt(text, most) };
+            let element =
+                format!(r#"<text x="{x}" y="{}" fill="{colour}">{}</text>"#, y + LINE - 6, encode_text(&text));
+            (if text.is_empty() { String::new() } else { element }, x + PITCH * width(&text) as i32)
+        };
+        let (filled, right) = element(format!("{label} {answer}").trim(), colour);
+        let (blank, _) = element(format!("{label} {}", if answer.is_empty() { "" } else { BLANK }).trim(), INK);
+        self.filled += &filled;
+        self.blank += &blank;
+        self.cover((right, y + LINE));
     }
 
     /// A line through the points, with a head at the last. Each stretch is horizontal or vertical.
@@ -82,13 +94,12 @@ impl Canvas {
         let head = [(x, y), (x - 8 * dx - 4 * dy, y - 8 * dy - 4 * dx), (x - 8 * dx + 4 * dy, y - 8 * dy + 4 * dx)];
         let dashes = if stroke == Stroke::Dotted { r#" stroke-dasharray="4 3""# } else { "" };
         for line in if stroke == Stroke::Dotted { self.undotted_parts(points) } else { vec![points.to_vec()] } {
-            let _ = write!(
-                self.shapes,
+            self.filled += &format!(
                 r#"<polyline points="{}" fill="none" stroke="{colour}" stroke-width="1.5"{dashes}/>"#,
                 list(&line)
             );
         }
-        let _ = write!(self.shapes, r#"<polygon points="{}" fill="{colour}"/>"#, list(&head));
+        self.filled += &format!(r#"<polygon points="{}" fill="{colour}"/>"#, list(&head));
         points.iter().for_each(|&point| self.cover(point));
     }
 
@@ -114,12 +125,12 @@ impl Canvas {
         parts
     }
 
-    pub fn finish(self) -> String {
+    pub fn finish(self, filling: Filling) -> String {
         let (width, height) = (self.extent.0 + MARGIN, self.extent.1 + MARGIN);
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
              font-family=\"monospace\" font-size=\"13\"><rect width=\"{width}\" height=\"{height}\" fill=\"{BACKGROUND}\"/>{}</svg>\n",
-            self.shapes
+            if filling == Filling::Blank { self.blank } else { self.filled }
         )
     }
 }

@@ -3,8 +3,8 @@
 use b6700_object::CellKind;
 use b6700_source::display::width;
 
-use super::canvas::{Canvas, GREY, INK, LINE, MARGIN, PITCH, Point, colours};
-use crate::inspector::{Frame, Inspector, WordLocation};
+use super::canvas::{BLANK, Canvas, GREY, INK, LINE, MARGIN, PITCH, Point, colours};
+use crate::inspector::{Frame, Inspector, Links, WordLocation};
 use crate::programs::Scope;
 use crate::text::{counted, excerpt};
 
@@ -19,7 +19,8 @@ const ROW_WIDTH: i32 = 700;
 struct Contour {
     level: u8,
     title: String,
-    lines: Vec<String>,
+    /// Each is a label and an answer.
+    lines: Vec<(String, String)>,
     is_running: bool,
     /// Each with its distance from this one's corner.
     inner: Vec<(Point, Contour)>,
@@ -71,19 +72,21 @@ fn measure(inspector: &Inspector, frame: &Frame, frames: &[Frame], running: Opti
                 Some(frame.address + u32::from(cell.couple.offset())).filter(|&address| address <= frame.top)?;
             let meaning = inspector.meaning(WordLocation::Memory(address))?;
             let value = if matches!(cell.kind, CellKind::Array { .. }) { "array" } else { &meaning.value };
-            Some(excerpt(&format!("{}: {value}", meaning.name), TEXT_WIDTH - 3))
+            Some((format!("{}:", meaning.name), value.to_owned()))
         });
     let mut lines: Vec<_> = shown.take(MOST_CELLS + 1).collect();
-    lines.iter_mut().skip(MOST_CELLS).for_each(|line| *line = "...".to_owned());
+    lines.iter_mut().skip(MOST_CELLS).for_each(|line| *line = ("...".to_owned(), String::new()));
+    if let Some(Links { static_link, dynamic_link }) = inspector.links(frame).filter(|_| frame.level > 2) {
+        lines.push(("static link to".to_owned(), static_link));
+        lines.extend(dynamic_link.map(|caller| ("dynamic link to".to_owned(), caller)));
+    }
     if let Some(place) = frame.place.filter(|_| frame.level > 1) {
-        lines.push(format!(
-            "{} line {}",
-            if is_running { "ep here, ip at" } else { "waits at" },
-            place.row.source.line
-        ));
+        let label = if is_running { "ep here, ip at line" } else { "waits at line" };
+        lines.push((label.to_owned(), place.row.source.line.to_string()));
     }
     let title = excerpt(&inspector.title(frame), TEXT_WIDTH - 3);
-    let text_width = lines.iter().chain([&title]).map(|line| width(line)).max().unwrap_or(0) as i32 * PITCH;
+    let widths = lines.iter().map(|(label, answer)| width(label) + 1 + width(answer).max(BLANK.len()));
+    let text_width = widths.fold(width(&title), usize::max).min(TEXT_WIDTH) as i32 * PITCH;
 
     let top = LINE * (1 + lines.len() as i32) + 6;
     let (mut corner, mut size, mut inner) = ((PADDING, top), (text_width + 2 * PADDING, top), Vec::new());
@@ -106,8 +109,8 @@ fn paint(canvas: &mut Canvas, (x, y): Point, contour: &Contour) {
     }
     canvas.rectangle((x, y), contour.size, 10, (colour, tint));
     canvas.text((x + PADDING, y + 2), &contour.title, TEXT_WIDTH, colour);
-    for (line, index) in contour.lines.iter().zip(1..) {
-        canvas.text((x + PADDING, y + 2 + LINE * index), line, TEXT_WIDTH, INK);
+    for ((label, answer), index) in contour.lines.iter().zip(1..) {
+        canvas.answer((x + PADDING, y + 2 + LINE * index), label, answer, TEXT_WIDTH, INK);
     }
     contour.inner.iter().for_each(|((dx, dy), inner)| paint(canvas, (x + dx, y + dy), inner));
 }

@@ -28,9 +28,18 @@ pub enum Picture {
     Objects,
 }
 
+/// Whether a picture has its values and arrows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Filling {
+    /// It has.
+    Filled,
+    /// They are left for a student to fill in.
+    Blank,
+}
+
 impl Views<'_> {
     /// An SVG document. Where the picture has only one stack, it is the selected one.
-    pub fn picture(&self, picture: Picture) -> String {
+    pub fn picture(&self, picture: Picture, filling: Filling) -> String {
         let stack = self.stack().stack.number;
         match picture {
             Picture::Stack => stack::draw(&self.inspector, stack),
@@ -39,7 +48,7 @@ impl Views<'_> {
             Picture::Nest => nest::draw(self),
             Picture::Objects => objects::draw(&self.inspector, stack),
         }
-        .finish()
+        .finish(filling)
     }
 }
 
@@ -50,7 +59,8 @@ impl Inspector<'_> {
             let mut scopes = object.routines().map(|(routine, _)| Scope { program, routine });
             scopes.any(|scope| self.programs.is_class(scope) && !self.programs.is_library(scope))
         });
-        let objects = if has_classes { objects::draw(self, stack).finish() } else { String::new() };
-        stack::draw(self, stack).finish() + &contours::draw(self, stack).finish() + &objects
+        let objects = has_classes.then(|| objects::draw(self, stack));
+        let pictures = [stack::draw(self, stack), contours::draw(self, stack)].into_iter().chain(objects);
+        pictures.map(|picture| picture.finish(Filling::Filled)).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use b6700_source::display::width;
 
-use super::canvas::{Canvas, GREY, INK, LINE, MARGIN, PITCH, Stroke, colours};
+use super::canvas::{BLANK, Canvas, GREY, INK, LINE, MARGIN, PITCH, Stroke, colours};
 use crate::view::Views;
 
 const CHARACTERS: usize = 40;
@@ -23,12 +23,13 @@ pub fn draw(views: &Views) -> Canvas {
         canvas.rectangle((MARGIN, y), (WIDTH, HEIGHT), 4, (GREY, "#f2f2f2"));
         let name = level.level.map_or("host".to_owned(), |level| format!("level {level}"));
         let lines = [
-            format!("{name}: {}", level.program),
-            format!("{} {}", level.counter, level.instruction),
-            level.position.iter().map(ToString::to_string).collect(),
+            (format!("{name}:"), level.program.clone()),
+            (level.counter.to_string(), level.instruction.clone()),
+            (String::new(), level.position.iter().map(ToString::to_string).collect()),
         ];
-        for (line, row) in lines.iter().zip(0..) {
-            canvas.text((MARGIN + PITCH, y + 2 + LINE * row), line, CHARACTERS, if row == 2 { GREY } else { INK });
+        for ((label, answer), row) in lines.iter().zip(0..) {
+            let colour = if row == 2 { GREY } else { INK };
+            canvas.answer((MARGIN + PITCH, y + 2 + LINE * row), label, answer, CHARACTERS, colour);
         }
 
         let chain =
@@ -40,13 +41,13 @@ pub fn draw(views: &Views) -> Canvas {
             }
             canvas.arrow(&[(x, middle), (x + GAP, middle)], Stroke::Dotted, INK);
             let title = inspector.title(&frame);
-            let width = (width(&title).min(TITLE_CHARACTERS) as i32 + 2) * PITCH;
+            let width = (width(&title).clamp(BLANK.len(), TITLE_CHARACTERS) as i32 + 2) * PITCH;
             canvas.rectangle((x + GAP, middle - LINE / 2 - 2), (width, LINE + 4), 4, colours(frame.level));
-            canvas.text((x + GAP + PITCH, middle - LINE / 2), &title, TITLE_CHARACTERS, INK);
+            canvas.answer((x + GAP + PITCH, middle - LINE / 2), "", &title, TITLE_CHARACTERS, INK);
             x += GAP + width;
         }
         y += HEIGHT + GAP;
     }
-    canvas.text((MARGIN, y - GAP + 8), &nest.state, 120, INK);
+    canvas.answer((MARGIN, y - GAP + 8), "", &nest.state, 120, INK);
     canvas
 }

@@ -7,9 +7,9 @@ use std::collections::{HashMap, HashSet};
 
 use b6700_source::display::width;
 
-use super::canvas::{BACKGROUND, Canvas, GREY, INK, LINE, Lanes, MARGIN, PITCH, Stroke, colours};
+use super::canvas::{BACKGROUND, BLANK, Canvas, GREY, INK, LINE, Lanes, MARGIN, PITCH, Stroke, colours};
 use crate::inspector::{Frame, FrameId, Inspector};
-use crate::text::{counted, excerpt};
+use crate::text::counted;
 
 const NEWEST_FRAMES: usize = 6;
 const MOST_OBJECTS: usize = 24;
@@ -25,7 +25,9 @@ const GARBAGE: (&str, &str) = (GREY, "#eeeeee");
 
 /// A line of a box.
 struct Row {
-    text: String,
+    label: String,
+    /// What a blank picture leaves out.
+    answer: String,
     colours: (&'static str, &'static str),
     target: Option<Frame>,
 }
@@ -76,7 +78,8 @@ pub fn draw(inspector: &Inspector, stack: u16) -> Canvas {
     let (mut edges, mut left) = (Vec::new(), MARGIN);
     for column in 0..=LAST_COLUMN {
         let rows = nodes.iter().filter(|node| node.column == column).flat_map(|node| &node.rows);
-        let right = left + PITCH * (rows.map(|row| width(&row.text)).max().unwrap_or(0) as i32 + 3);
+        let widths = rows.map(|row| width(&row.label) + 1 + width(&row.answer).max(BLANK.len()));
+        let right = left + PITCH * (widths.max().unwrap_or(0).min(TEXT_WIDTH) as i32 + 3);
         let stretches = arrows.iter().flat_map(|arrow| &arrow.stretches).filter(|one| one.gutter == column);
         edges.push((left, right));
         left = right + 2 * CLEARANCE + stretches.map(|one| one.lane).max().unwrap_or(0);
@@ -87,7 +90,7 @@ pub fn draw(inspector: &Inspector, stack: u16) -> Canvas {
         let (left, right) = edges[node.column];
         for (row, y) in node.rows.iter().zip((node.top..).step_by(LINE as usize)) {
             canvas.rectangle((left, y), (right - left, LINE), 0, row.colours);
-            canvas.text((left + PITCH, y), &row.text, TEXT_WIDTH, INK);
+            canvas.answer((left + PITCH, y), &row.label, &row.answer, TEXT_WIDTH, INK);
         }
     }
     for Arrow { from, to, start, stretches } in &arrows {
@@ -152,32 +155,31 @@ fn gather(inspector: &Inspector, stack: u16) -> (Vec<Node>, usize) {
 }
 
 fn node(inspector: &Inspector, frame: Frame, column: usize, is_garbage: bool) -> Node {
-    let row = |text: String, colours, target| Row { text: excerpt(&text, TEXT_WIDTH - 3), colours, target };
+    let row = |label: String, answer: &str, colours, target| Row { label, answer: answer.to_owned(), colours, target };
     let edge = if is_garbage { GREY } else { INK };
     let state = match () {
-        () if is_garbage => ", garbage",
-        () if inspector.is_detached(&frame) => ", detached",
+        () if is_garbage => "garbage",
+        () if inspector.is_detached(&frame) => "detached",
         () => "",
     };
-    let mut rows = vec![row(inspector.title(&frame) + state, (edge, BACKGROUND), None)];
+    let mut rows =
+        vec![row(inspector.title(&frame) + if state.is_empty() { "" } else { "," }, state, (edge, BACKGROUND), None)];
     let tint = |depth: usize| if is_garbage { GARBAGE } else { colours(depth as u8) };
     if let Some(object) = inspector.receiver(&frame) {
-        rows.push(row(format!("this: {}", inspector.title(&object)), tint(0), Some(object)));
+        rows.push(row("this:".to_owned(), &inspector.title(&object), tint(0), Some(object)));
     }
     let values = inspector.named_values(&frame);
     let mut layers: Vec<_> = frame.scope.into_iter().flat_map(|scope| inspector.programs.prefixes(scope)).collect();
     layers.reverse();
     for (depth, &layer) in layers.iter().enumerate() {
         if layers.len() > 1 {
-            rows.push(row(format!("[{}]", inspector.programs.title(layer)), tint(depth), None));
+            rows.push(row(format!("[{}]", inspector.programs.title(layer)), "", tint(depth), None));
         }
         let mut own = values.iter().filter(|one| one.layer == layer);
         rows.extend(
-            own.by_ref()
-                .take(MOST_ROWS)
-                .map(|one| row(format!("{}: {}", one.name, one.value), tint(depth), one.target)),
+            own.by_ref().take(MOST_ROWS).map(|one| row(format!("{}:", one.name), &one.value, tint(depth), one.target)),
         );
-        rows.extend(own.next().map(|_| row("...".to_owned(), tint(depth), None)));
+        rows.extend(own.next().map(|_| row("...".to_owned(), "", tint(depth), None)));
     }
     Node { frame, column, rows, top: 0 }
 }

@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 
 use super::canvas::{BACKGROUND, Canvas, GREY, INK, LINE, Lanes, MARGIN, PITCH, Stroke, colours};
-use crate::inspector::{Frame, FrameId, Inspector, WordLocation};
+use crate::inspector::{Frame, FrameId, Inspector, Links, WordLocation};
 use crate::text::counted;
 
 /// The newest frames are drawn, and any others that the display points at. Of a long frame, the two ends.
 const NEWEST_FRAMES: usize = 8;
 const WORDS_AT_EACH_END: u32 = 9;
-/// Where each column starts and how wide it is, in characters: couple, name, kind and value.
-const COLUMNS: [(i32, usize); 4] = [(1, 9), (10, 13), (24, 10), (35, 38)];
+/// Where each column starts and how wide it is, in characters: couple, name and kind.
+const COLUMNS: [(i32, usize); 3] = [(1, 9), (10, 13), (24, 10)];
+const VALUE_COLUMN: (i32, usize) = (35, 38);
 const WIDTH: i32 = 74 * PITCH;
 const REGISTER_WIDTH: i32 = 5 * PITCH;
 
@@ -22,10 +23,9 @@ pub fn draw(inspector: &Inspector, stack: u16) -> Canvas {
     let mut y = MARGIN + LINE + 4;
 
     for (register, _) in inspector.held_registers().filter(|_| inspector.running_stack().number == stack) {
-        word(&mut canvas, inspector, (left, y), WordLocation::Register(register), BACKGROUND);
-        y += LINE + 2;
+        y += word(&mut canvas, inspector, (left, y), WordLocation::Register(register), BACKGROUND) + 2;
     }
-    // The height of each frame's MSCW.
+    // The height of each frame's static link. Its dynamic link is on the line above.
     let mut marks = HashMap::new();
     let in_display = |frame: &Frame| chain.iter().any(|one| one.id == frame.id);
     let own = frames.iter().enumerate().filter(|(index, frame)| *index < NEWEST_FRAMES || in_display(frame));
@@ -64,10 +64,10 @@ pub fn draw(inspector: &Inspector, stack: u16) -> Canvas {
     for (from, to) in dynamic {
         canvas.arrow(
             &[
-                (left + WIDTH, from + 6),
-                (left + WIDTH + 18, from + 6),
-                (left + WIDTH + 18, to - 6),
-                (left + WIDTH, to - 6),
+                (left + WIDTH, from - LINE + 4),
+                (left + WIDTH + 18, from - LINE + 4),
+                (left + WIDTH + 18, to - LINE - 4),
+                (left + WIDTH, to - LINE - 4),
             ],
             Stroke::Solid,
             INK,
@@ -85,12 +85,7 @@ pub fn draw(inspector: &Inspector, stack: u16) -> Canvas {
             );
         }
     }
-    canvas.text(
-        (left, y + 8),
-        "solid: the dynamic chain (who called); dotted: the static chain (where declared)",
-        90,
-        GREY,
-    );
+    canvas.text((left, y + 8), "solid: dynamic links (who called); dotted: static links (where declared)", 90, GREY);
     canvas
 }
 
@@ -104,21 +99,34 @@ fn frame(canvas: &mut Canvas, inspector: &Inspector, (x, mut y): (i32, i32), fra
         if address == low && high > low {
             canvas.rectangle((x, y), (WIDTH, LINE), 0, ("#bbbbbb", tint));
             canvas.text((x + PITCH, y), &format!("... {}", counted((high - low + 1).into(), "more word")), 40, GREY);
+            y += LINE;
         } else {
-            word(canvas, inspector, (x, y), WordLocation::Memory(address), tint);
+            y += word(canvas, inspector, (x, y), WordLocation::Memory(address), tint);
         }
-        y += LINE;
     }
     y
 }
 
-fn word(canvas: &mut Canvas, inspector: &Inspector, (x, y): (i32, i32), location: WordLocation, tint: &str) {
-    canvas.rectangle((x, y), (WIDTH, LINE), 0, ("#bbbbbb", tint));
-    let Some(meaning) = inspector.meaning(location) else { return };
+/// Returns its height, since an MSCW has a line for each link.
+fn word(canvas: &mut Canvas, inspector: &Inspector, (x, y): (i32, i32), location: WordLocation, tint: &str) -> i32 {
+    let Some(meaning) = inspector.meaning(location) else { return 0 };
+    let lines = match meaning.links {
+        Some(Links { static_link, dynamic_link }) => {
+            let dynamic_link = dynamic_link.map(|caller| ("dynamic link to", caller));
+            dynamic_link.into_iter().chain([("static link to", static_link)]).collect()
+        }
+        None => vec![("", meaning.value)],
+    };
+    let height = LINE * lines.len() as i32;
+    canvas.rectangle((x, y), (WIDTH, height), 0, ("#bbbbbb", tint));
     let couple = meaning.couple.map(|couple| couple.to_string()).unwrap_or_default();
-    for (text, (start, width)) in [couple, meaning.name, meaning.kind.to_string(), meaning.value].iter().zip(COLUMNS) {
-        canvas.text((x + start * PITCH, y), text, width, INK);
+    for (text, (start, width)) in [couple, meaning.name, meaning.kind.to_string()].iter().zip(COLUMNS) {
+        canvas.text((x + start * PITCH, y + (height - LINE) / 2), text, width, INK);
     }
+    for ((label, answer), line) in lines.iter().zip(0..) {
+        canvas.answer((x + VALUE_COLUMN.0 * PITCH, y + LINE * line), label, answer, VALUE_COLUMN.1, INK);
+    }
+    height
 }
 
 /// The registers stand in a column, level with the foot of the stack. Each has a lane, so no two arrows cross.

@@ -164,7 +164,7 @@ impl Views<'_> {
                 // The frame that gave a popped word its meaning may be gone.
                 (meaning.couple, meaning.name) = (None, String::new());
                 if meaning.kind == WordKind::Mscw {
-                    (meaning.value, meaning.static_parent) = (String::new(), None);
+                    (meaning.value, meaning.links) = (String::new(), None);
                     meaning.kind = if word.has(ENTERED) || word.get(Word::VALUE) <= ADDRESS.mask() {
                         WordKind::Mscw
                     } else {

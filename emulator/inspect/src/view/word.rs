@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use b6700_microcode::layout::{DF, DISPLACEMENT, STACK};
 use b6700_microcode::word::{Field, Word};
 use serde::Serialize;
 
 use super::Views;
-use crate::inspector::{FrameId, Meaning, WordLocation};
+use crate::inspector::{FrameId, Links, Meaning, WordLocation};
 use crate::text::table;
 
 /// A word as one row.
@@ -91,7 +92,7 @@ impl WordDetail {
 
 impl fmt::Display for WordDetail {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Meaning { word, kind, couple, name, value, leads_to, .. } = &self.meaning;
+        let Meaning { word, kind, couple, name, value, links, leads_to } = &self.meaning;
         let location = self.location.filter(|location| !matches!(location, WordLocation::Register(_)));
         let parts = [
             location.map(|location| location.to_string()),
@@ -100,7 +101,15 @@ impl fmt::Display for WordDetail {
         ];
         parts.into_iter().flatten().filter(|part| !part.is_empty()).try_for_each(|part| write!(f, "{part}  "))?;
         writeln!(f, "{word:?}  {kind}  {value}")?;
-        let row = |one: &FieldView| [format!("  {}", one.field), one.name.clone(), one.value.to_string()];
+        let link = |field: Field| match links.as_ref()? {
+            Links { static_link, .. } if field == STACK => Some(format!("the stack that holds {static_link}")),
+            Links { static_link, .. } if field == DISPLACEMENT => Some(format!("the static link, to {static_link}")),
+            Links { dynamic_link: Some(caller), .. } if field == DF => Some(format!("the dynamic link, to {caller}")),
+            _ => None,
+        };
+        let row = |one: &FieldView| {
+            [format!("  {}", one.field), one.name.clone(), one.value.to_string(), link(one.field).unwrap_or_default()]
+        };
         f.write_str(&table(self.fields.iter().map(row)))?;
         leads_to.iter().try_for_each(|location| writeln!(f, "It leads to {location}."))
     }

@@ -8,9 +8,9 @@
 
 use b6700_inspect::text::grouped;
 use b6700_inspect::view::{DisplayRegister, DisplayView, FrameView, StackView, Views, WordView};
-use b6700_inspect::{FrameId, Meaning, WordKind, WordLocation};
+use b6700_inspect::{FrameId, Links, Meaning, WordKind, WordLocation};
 use b6700_microcode::word::Word;
-use b6700_source::display::padded;
+use b6700_source::display::{padded, width};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
@@ -23,10 +23,13 @@ use crate::viewport::Target;
 
 /// The height from which a row is spent on saying how many words the pins stand for.
 const TALL: usize = 18;
+/// The columns that a row gives to its frame's bracket, and to the blank before its value.
+const MARGINS: usize = 2;
 
 /// How much each row can say.
 #[derive(Clone, Copy)]
 pub struct Columns {
+    width: usize,
     name: usize,
     whole_words: bool,
     address: bool,
@@ -35,12 +38,18 @@ pub struct Columns {
 
 impl Columns {
     pub fn for_width(width: usize) -> Columns {
-        Columns { name: (width / 6).clamp(7, 14), whole_words: width >= 54, address: width >= 72, bits: width >= 96 }
+        Columns {
+            width,
+            name: (width / 6).clamp(7, 14),
+            whole_words: width >= 54,
+            address: width >= 72,
+            bits: width >= 96,
+        }
     }
 
     /// A word's address, couple, name, tag, kind and value. `title` is for an MSCW, which is named after its frame.
     pub fn line(self, word: &WordView, title: Option<Span<'static>>) -> Line<'static> {
-        let Meaning { kind, couple, name, value, static_parent, .. } = &word.meaning;
+        let Meaning { kind, couple, name, value, links, .. } = &word.meaning;
         let ink = if word.changed { CHANGED } else { PLAIN };
         let mut spans = vec![Span::styled(word.mark(), ink)];
         let address = match word.location {
@@ -59,25 +68,48 @@ impl Columns {
             }
             None => Span::raw(fitted(name, self.name)),
         };
-        let (kind_name, value) = if self.whole_words {
-            (padded(&kind.to_string(), 10), value.clone())
+        // The links take the blanks after `MSCW`, unless a column of bits follows.
+        let kind_name = if self.whole_words && (links.is_none() || self.bits) {
+            padded(&kind.to_string(), 10)
         } else {
-            (
-                padded(&abbreviation(*kind), 4),
-                static_parent.as_ref().map_or(value.clone(), |parent| format!("↓ {parent}")),
-            )
+            padded(&abbreviation(*kind), 4)
         };
         let is_control = matches!(kind, WordKind::Mscw | WordKind::Rcw | WordKind::Toscw);
+        spans.extend([place, name]);
+        let before_tag = spans.len();
         spans.extend([
-            place,
-            name,
             Span::styled(format!(" {} ", word.meaning.word.get(Word::TAG)), FAINT),
             Span::styled(kind_name, if is_control && !word.popped { STRONG } else { FAINT }),
         ]);
         spans.extend(self.bits.then(|| Span::styled(format!(" {:012X} ", word.meaning.word.get(Word::VALUE)), FAINT)));
+        let room = |spans: &[Span]| self.width.saturating_sub(spans.iter().map(Span::width).sum::<usize>() + MARGINS);
+        let value = match links {
+            None => value.clone(),
+            Some(links) => fitting_links(links, room(&spans)).unwrap_or_else(|| {
+                // The frame's title already marks this row as its MSCW, so the links matter more than the kind.
+                spans.truncate(before_tag);
+                fitting_links(links, room(&spans)).unwrap_or_else(|| clipped_links(links, room(&spans)))
+            }),
+        };
         spans.push(Span::styled(format!(" {value}"), ink));
         Line::from(spans).style(if word.popped { FAINT } else { PLAIN })
     }
+}
+
+/// Both links, in the fullest wording that fits.
+fn fitting_links(links: &Links, room: usize) -> Option<String> {
+    let worded = |of_static: &str, of_dynamic: &str| {
+        let caller = links.dynamic_link.as_ref().map(|caller| format!("{of_dynamic}{caller}"));
+        format!("{of_static}{}{}", links.static_link, caller.unwrap_or_default())
+    };
+    [links.to_string(), worded("static ", ", dynamic "), worded("↓", " ←")].into_iter().find(|text| width(text) <= room)
+}
+
+/// Both links, where there is room for only the start of the longer name or of both.
+fn clipped_links(Links { static_link, dynamic_link }: &Links, room: usize) -> String {
+    let (caller, room) = (dynamic_link.as_deref().unwrap_or(""), room.saturating_sub(width("↓ ←")));
+    let parent = fitted(static_link, (room / 2).max(room.saturating_sub(width(caller))));
+    format!("↓{} {}{caller}", parent.trim_end(), if caller.is_empty() { "" } else { "←" })
 }
 
 /// Control words keep their names, and other kinds get four letters.

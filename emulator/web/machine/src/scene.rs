@@ -76,7 +76,7 @@ pub fn scene(debugger: &Debugger, wanted: &Wanted) -> Value {
         "code": wanted.code.then(|| code(views)),
         "microcode": wanted.microcode.then(|| microcode(views)),
         "dataPath": wanted.data_path.then(|| data_path(views)),
-        "picture": picture.map(|picture| views.picture(picture)),
+        "picture": picture.map(|picture| views.picture(picture, b6700_inspect::Filling::Filled)),
         "word": word.map(|detail| word_fields(&detail)),
     })
 }

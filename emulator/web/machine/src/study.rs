@@ -22,9 +22,10 @@ const PROFILE_ROWS: usize = 12;
 pub fn trace_table(project: &str) -> Result<String> {
     let selection = Selection { procedures: Vec::new(), variables: Vec::new(), lines: None, limit: TABLE_VALUES };
     let mut recorder = TableRecorder::new(selection);
-    let (_, run) = observe(&Project::parse(project)?, &mut recorder)?;
+    let (runner, run) = observe(&Project::parse(project)?, &mut recorder)?;
     let table = recorder.finish(&run.printed);
-    let (csv, worksheet) = (table.render(TableFormat::Csv), table.worksheet().render(TableFormat::Html));
+    let (csv, worksheet) =
+        (table.render(TableFormat::Csv), table.worksheet(runner.programs()).render(TableFormat::Html));
     Ok(json!({ "table": table, "csv": csv, "worksheet": worksheet, "remark": remark(&run) }).to_string())
 }
 

@@ -91,7 +91,7 @@ function traceTable({ table, csv, worksheet }: Trace) {
   );
 }
 
-function traceGroup({ title, rows }: TraceGroup, index: number) {
+function traceGroup({ title, links, rows }: TraceGroup, index: number) {
   return (
     <tbody key={index}>
       <tr>
@@ -99,7 +99,7 @@ function traceGroup({ title, rows }: TraceGroup, index: number) {
           {title}
         </th>
       </tr>
-      {rows.map(({ couple, name, values }, row) => (
+      {[...links, ...rows].map(({ couple, name, values }, row) => (
         <tr key={row}>
           <td class="faint">{couple}</td>
           <td>{name}</td>
