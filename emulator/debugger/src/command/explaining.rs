@@ -6,7 +6,7 @@ use b6700_microcode::operator::{Operator, StackOperand};
 use b6700_object::{Export, ExportKind};
 use b6700_source::display::printable;
 
-use super::help::TOPICS;
+use super::topics::TOPICS;
 use super::{COMMANDS, Command, key_name};
 use crate::error::{Error, Result};
 use crate::glossary::Entry;

@@ -11,6 +11,7 @@ mod nesting;
 mod objects;
 mod seeing;
 mod table;
+mod topics;
 
 pub use explaining::explain;
 pub use table::COMMANDS;
