@@ -17,6 +17,7 @@ mod interrupting;
 mod kept_files;
 mod lessons;
 mod limits;
+mod links;
 mod logging;
 mod manuals;
 mod mcp;

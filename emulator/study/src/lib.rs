@@ -19,6 +19,7 @@ mod runs;
 mod spreadsheet;
 mod table;
 mod table_formats;
+mod table_links;
 mod table_recorder;
 mod tracer;
 mod waveform;
