@@ -30,8 +30,13 @@ fn hits(mut machine: Machine, breakpoints: &Breakpoints, stride: u64) -> Vec<(u6
 #[test]
 fn each_kind_is_hit_once_a_round_wherever_runs_stop() {
     let (add, arof) = (Firmware::standard().address_of("ADD").unwrap(), Slot::AROF);
-    let breakpoints =
-        Breakpoints { code: [ADD].into(), microcode: [add].into(), words: [900].into(), registers: vec![arof] };
+    let breakpoints = Breakpoints {
+        program_code: false,
+        code: [ADD].into(),
+        microcode: [add].into(),
+        words: [900].into(),
+        registers: vec![arof],
+    };
     let all = hits(with_code(COUNTER), &breakpoints, 1000);
     assert_eq!(all, hits(with_code(COUNTER), &breakpoints, 1));
 
