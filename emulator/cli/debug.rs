@@ -2,7 +2,6 @@
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use b6700_debugger::{Debugger, Error, ErrorKind, Finish, Request};
 use b6700_inspect::mcp_symbols::Variable;
@@ -47,14 +46,6 @@ pub struct Arguments {
     options: MachineOptions,
 }
 
-impl Arguments {
-    /// As for `debug PROGRAM... --script FILE`.
-    pub fn scripted(programs: Vec<PathBuf>, options: MachineOptions, script: PathBuf) -> Arguments {
-        let script = Some(script);
-        Arguments { programs, script, init: None, at: None, input: None, boot: false, unprompted: false, options }
-    }
-}
-
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
         let status = match error.kind {
@@ -73,8 +64,7 @@ pub fn debug(arguments: &Arguments) -> Result<(), Failure> {
     let console = if arguments.unprompted { Mode::UnpromptedConsole } else { Mode::Console };
     let mode = if arguments.boot || arguments.programs.is_empty() { console } else { Mode::Run };
     let runner = options.start(mode, &arguments.programs, Access::Copy)?.runner;
-    let confined = options.system.confined.as_ref().map(|source| Arc::clone(&source.files));
-    let mut debugger = Debugger::new(runner, DiskStorage { confined });
+    let mut debugger = Debugger::new(runner, DiskStorage::default());
     let mut screen = Screen::new();
     let mut outcome = take_commands(&mut debugger, &mut screen, arguments, mode);
     outcome = Failure::both(outcome, keep_edits(debugger.unwritten_edits().chain(screen.draft()), options));

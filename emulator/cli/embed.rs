@@ -3,4 +3,5 @@
 fn main() {
     println!("cargo::rerun-if-changed=docs/lessons");
     println!("cargo::rerun-if-changed=docs/operator-template");
+    println!("cargo::rerun-if-changed=docs/lab-template");
 }

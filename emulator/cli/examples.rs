@@ -1,20 +1,20 @@
 //! `examples`: listing what is shipped, and copying it out to be worked on.
 
-use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use b6700_os::{Example, MCP_SOURCES, STAGE_SOURCES};
 use b6700_source::display::clip;
 use b6700_source::nearest;
 use clap::Args;
-use include_dir::{Dir, DirEntry, include_dir};
+use include_dir::{Dir, include_dir};
 
+use crate::check::Lab;
 use crate::failure::{Failure, Status};
 use crate::files;
 
 static LESSONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/docs/lessons");
 static OPERATOR: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/docs/operator-template");
+static LAB: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/docs/lab-template");
 const SUMMARY_WIDTH: usize = 92;
 
 #[derive(Args)]
@@ -23,7 +23,12 @@ pub struct Arguments {
     name: Option<String>,
     /// Where to put it [default: here for an example, and otherwise a new folder of its name]
     folder: Option<PathBuf>,
+    /// Copy a lesson with its solutions and its hidden cases
+    #[arg(long, requires = "name")]
+    solutions: bool,
 }
+
+type Contents = Vec<(PathBuf, Vec<u8>)>;
 
 /// Something that can be copied.
 struct Item {
@@ -35,6 +40,7 @@ struct Item {
 
 enum Source {
     Example(Example),
+    Lesson(&'static Dir<'static>),
     Folder(&'static Dir<'static>),
 }
 
@@ -52,11 +58,12 @@ fn items() -> Vec<Item> {
             heading: "Lessons",
             name: format!("lesson-{number}"),
             summary: title.to_owned(),
-            source: Source::Folder(folder),
+            source: Source::Lesson(folder),
         }
     });
     let sources = [
         ("operator", "A template for an operator of your own, for --microcode", &OPERATOR),
+        ("lab", "A template for a lab of your own, for `b6700 handout` and `b6700 check`", &LAB),
         ("mcp", "The source of the operating system, for --os", &MCP_SOURCES),
         ("stage", "The program transformers of `b6700 stage`, and programs to try them on", &STAGE_SOURCES),
     ];
@@ -80,12 +87,14 @@ pub fn examples(arguments: &Arguments) -> Result<(), Failure> {
             format!("nothing shipped is called `{name}`{}", hint.unwrap_or_default()),
         ));
     };
-    let (contents, usual) = match item.source {
-        Source::Example(example) => (example.files(), ""),
-        Source::Folder(folder) => (files_under(folder, folder.path()), item.name.as_str()),
+    let owned = |files: Vec<(PathBuf, &[u8])>| files.into_iter().map(|(path, bytes)| (path, bytes.to_vec())).collect();
+    let (contents, usual): (Contents, _) = match item.source {
+        Source::Example(example) => (owned(example.files()), ""),
+        Source::Lesson(folder) if !arguments.solutions => (for_students(folder)?, item.name.as_str()),
+        Source::Lesson(folder) | Source::Folder(folder) => (owned(files::embedded(folder)), item.name.as_str()),
     };
     let folder = arguments.folder.as_deref().unwrap_or(Path::new(usual));
-    copy(&contents, folder)?;
+    files::write_new(contents.iter().map(|(path, bytes)| (path.as_path(), bytes.as_slice())), folder)?;
     files::print(&match &contents[..] {
         [(path, _)] => format!("Wrote {}.\n", folder.join(path).display()),
         _ => format!(
@@ -109,28 +118,27 @@ fn listing(items: &[Item]) -> String {
     text + "`b6700 examples NAME [FOLDER]` copies one.\n"
 }
 
-fn files_under(folder: &'static Dir, top: &Path) -> Vec<(PathBuf, &'static [u8])> {
-    let contents = |entry: &'static DirEntry| match entry {
-        DirEntry::Dir(inner) => files_under(inner, top),
-        DirEntry::File(file) => {
-            vec![(file.path().strip_prefix(top).unwrap_or(file.path()).to_owned(), file.contents())]
-        }
-    };
-    folder.entries().iter().flat_map(contents).collect()
+/// A lesson without its solutions. Its specs are those of a handout, so they need none.
+fn for_students(lesson: &'static Dir) -> Result<Contents, Failure> {
+    let all = files::embedded(lesson);
+    // A spec is read from the disk, with the files that it names.
+    let scratch = tempfile::tempdir().map_err(|error| files::unwritable(&std::env::temp_dir(), error))?;
+    files::write_new(all.iter().map(|(path, bytes)| (path.as_path(), *bytes)), scratch.path())?;
+    let is_solution =
+        |path: &Path| path.starts_with("solutions") || path.file_stem().is_some_and(|stem| stem == "solution");
+    let mut contents = Contents::new();
+    for (path, bytes) in all.into_iter().filter(|(path, _)| !is_solution(path)) {
+        let rewritten = match path.extension().and_then(|suffix| suffix.to_str()) {
+            Some("toml") => Lab::read(&scratch.path().join(&path))?.spec.for_students().map(String::into_bytes),
+            Some("md") => Some(without_solutions(&files::text_of(bytes)).into_bytes()),
+            _ => Some(bytes.to_vec()),
+        };
+        contents.extend(rewritten.map(|bytes| (path, bytes)));
+    }
+    Ok(contents)
 }
 
-/// Writes nothing at all if a file is in the way. One that already has the same contents is not.
-fn copy(contents: &[(PathBuf, &[u8])], folder: &Path) -> Result<(), Failure> {
-    let mut wanted: Vec<_> = contents.iter().map(|(path, bytes)| (folder.join(path), *bytes)).collect();
-    wanted.retain(|(path, bytes)| !(path.is_file() && std::fs::read(path).is_ok_and(|there| there == *bytes)));
-    if let Some((path, _)) = wanted.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
-        return Err(Failure::new(
-            Status::Usage,
-            format!("cannot write {}: it exists, so nothing was copied", path.display()),
-        ));
-    }
-    wanted.iter().try_for_each(|(path, bytes)| {
-        let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-        made.and_then(|()| File::create_new(path)?.write_all(bytes)).map_err(|error| files::unwritable(path, error))
-    })
+fn without_solutions(page: &str) -> String {
+    let sections = page.split("\n## ").filter(|section| section.lines().next() != Some("Solutions"));
+    sections.collect::<Vec<_>>().join("\n## ")
 }

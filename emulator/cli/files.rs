@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use b6700_source::{Files, MAX_SOURCE_BYTES};
+use b6700_source::{Files, MAX_SOURCE_BYTES, Source};
 use clap::ArgMatches;
+use include_dir::{Dir, DirEntry};
 
 use crate::failure::{Failure, Status};
 use crate::{interruption, output_file};
@@ -78,9 +79,39 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     output_file::write(path, bytes).map_err(|error| unwritable(path, error))
 }
 
+/// Writes files under a folder, or nothing at all if a file is in the way. One that has the same contents is not.
+pub fn write_new<'a>(contents: impl Iterator<Item = (&'a Path, &'a [u8])>, folder: &Path) -> Result<(), Failure> {
+    let mut wanted: Vec<_> = contents.map(|(path, bytes)| (folder.join(path), bytes)).collect();
+    wanted.retain(|(path, bytes)| !(path.is_file() && std::fs::read(path).is_ok_and(|there| there == *bytes)));
+    if let Some((path, _)) = wanted.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        return Err(unwritable(path, io::Error::other("it exists, so nothing was copied")));
+    }
+    wanted.iter().try_for_each(|(path, bytes)| {
+        let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+        made.and_then(|()| File::create_new(path)?.write_all(bytes)).map_err(|error| unwritable(path, error))
+    })
+}
+
+/// The files of a folder that is built into the binary, by their paths within it.
+pub fn embedded(top: &'static Dir) -> Vec<(PathBuf, &'static [u8])> {
+    let contents = |entry: &'static DirEntry| {
+        let name = Path::new(entry.path().file_name().unwrap_or_default());
+        match entry {
+            DirEntry::Dir(inner) => embedded(inner).into_iter().map(|(path, bytes)| (name.join(path), bytes)).collect(),
+            DirEntry::File(file) => vec![(name.to_owned(), file.contents())],
+        }
+    };
+    top.entries().iter().flat_map(contents).collect()
+}
+
+/// A file's text, however it was saved, for comparing with another's.
+pub fn text_of(bytes: &[u8]) -> String {
+    Source::decode("", bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into_owned(), |source| source.text)
+}
+
 /// Refuses a command line on which a file that is to be written is also given for something else.
 pub fn refuse_clashes(arguments: &ArgMatches) -> Result<(), Failure> {
-    const WRITTEN: [&str; 5] = ["output", "stats", "key", "csv", "json"];
+    const WRITTEN: [&str; 9] = ["output", "stats", "key", "csv", "json", "moodle", "canvas", "gradescope", "github"];
     let paths_of =
         |id| arguments.try_get_many::<PathBuf>(id).ok().flatten().into_iter().flatten().map(move |path| (id, path));
     let paths: Vec<_> = arguments.ids().flat_map(|id| paths_of(id.as_str())).collect();

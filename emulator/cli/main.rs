@@ -75,11 +75,12 @@ enum Command {
     /// Specialise, compose and stage Scheme programs, on the machine
     #[command(after_help = stage::EXAMPLE)]
     Stage(stage::Arguments),
-    /// Grade submissions against a file of cases
-    #[command(
-        after_help = "Example:\n  b6700 examples lesson-5 && b6700 check lesson-5/spec.toml lesson-5/solution.alg"
-    )]
+    /// Check your own work against an exercise's cases, or grade a whole class
+    #[command(after_help = "Example:\n  b6700 examples lab && b6700 check lab/spec.toml lab/solution.mc")]
     Check(check::Arguments),
+    /// Try a lab's solution and starter, and write the students' part of it
+    #[command(after_help = "Example:\n  b6700 examples lab && b6700 handout lab/spec.toml for-students")]
+    Handout(check::handout::Arguments),
     /// List the examples, lessons and sources that are shipped, or copy one out
     #[command(after_help = "Examples:\n  b6700 examples\n  b6700 examples lesson-1")]
     Examples(examples::Arguments),
@@ -95,7 +96,7 @@ fn main() -> ExitCode {
     interruption::catch();
     // This is no subcommand to clap, which would offer even a hidden one in completions.
     let outcome = if std::env::args_os().nth(1).is_some_and(|word| word == check::child::SUBCOMMAND) {
-        check::child::run_case(Parser::parse_from(std::env::args_os().skip(1)))
+        check::child::serve()
     } else {
         let arguments = Cli::command().get_matches();
         let cli = Cli::from_arg_matches(&arguments).unwrap_or_else(|error| error.exit());
@@ -119,6 +120,7 @@ fn carry_out(command: Command) -> Result<(), Failure> {
         Command::Compare(arguments) => compare::compare(&arguments),
         Command::Stage(arguments) => stage::stage(arguments),
         Command::Check(arguments) => check::check(&arguments),
+        Command::Handout(arguments) => check::handout::handout(&arguments),
         Command::Examples(arguments) => examples::examples(&arguments),
         Command::Completions(arguments) => manuals::completions(&arguments, Cli::command()),
         Command::Man => manuals::man(Cli::command()),

@@ -1,6 +1,7 @@
 //! A mark depends on the submission and the spec, and on nothing else.
 
 use crate::common::{Folder, Outcome};
+#[cfg(target_os = "linux")]
 use crate::transcripts::assert_has_lines;
 
 const SPEC: &str = "[[case]]\nname = \"a\"\noutput = \"42\"\n";
@@ -15,7 +16,8 @@ fn check(folder: &Folder, arguments: &[&str]) -> Outcome {
 
 #[track_caller]
 fn assert_shut_out(outcome: &Outcome, submission: &str) {
-    assert_has_lines(&outcome.stdout, [format!("{submission}: 0 of 1").as_str()]);
+    let heading = outcome.stdout.lines().next().and_then(|line| line.strip_prefix(submission));
+    assert!(matches!(heading, Some(": 0 of 1" | ": could not find the work")), "{outcome}");
     assert!(outcome.status == 1 && !outcome.stdout.contains("secret"), "{outcome}");
 }
 
@@ -174,7 +176,7 @@ fn a_crash_of_the_grader_is_not_the_students_failure() {
     crate::signals::send("KILL", case);
     let (status, message) = crate::signals::ending(grader);
     assert!(status.code() == Some(2) && message.contains("the grader itself failed"), "{message}");
-    assert_has_lines(&folder.read("marks.csv"), ["slow.alg,,1,not graded", "quick.alg,1,1,pass"]);
+    assert_has_lines(&folder.read("marks.csv"), ["slow.alg,,1,not graded,...", "quick.alg,1,1,pass,..."]);
 }
 
 #[cfg(target_os = "linux")]

@@ -21,13 +21,12 @@ fn each_submission_is_graded_whatever_the_others_do() {
         ("cheats.alg", "begin integer n; n := 1; outinteger(1, 42) end", "Under the debugger:"),
         ("silent.alg", "begin end", "The output ends where `42.0` should come."),
         ("wrecks.asm", "program wrecks\nZERO; NAMC [1,3]; OVRD; ZERO; ZERO; DIVD\nend", "It ended with a fault."),
-        ("kind.mc", "", "This case wants a program."),
     ];
-    let folder = Folder::with(&[("spec.toml", SPEC), ("+right.alg", RIGHT)]);
+    let folder = Folder::with(&[("spec.toml", SPEC), ("+right.alg", RIGHT), ("kind.mc", "")]);
     submissions.iter().for_each(|(name, text, _)| folder.write(name, text));
     let mut arguments =
         vec!["check", "spec.toml", "--csv", "marks.csv", "--json", "marks.json", "--reports", "reports"];
-    arguments.extend(submissions.iter().map(|(name, ..)| *name).chain(["man-or-boy", "+right.alg"]));
+    arguments.extend(submissions.iter().map(|(name, ..)| *name).chain(["kind.mc", "man-or-boy", "+right.alg"]));
     let outcome = folder.b6700(&arguments);
 
     for (name, _, problem) in submissions {
@@ -35,11 +34,25 @@ fn each_submission_is_graded_whatever_the_others_do() {
         assert_has_lines(&account, [format!("{name}: 0 of 1").as_str(), "failed: =doubles", problem]);
         assert!(outcome.stdout.contains(&account));
     }
-    assert_has_lines(&outcome.stdout, ["man-or-boy: 0 of 1", "It could not be run.", "+right.alg: 1 of 1"]);
-    assert_has_lines(&folder.read("marks.csv"), ["submission,points,out of,'=doubles", "'+right.alg,1,1,pass"]);
+    assert_has_lines(
+        &outcome.stdout,
+        [
+            "The spec wants a program, and there is only: kind.mc.",
+            "man-or-boy: could not find the work",
+            "+right.alg: 1 of 1",
+        ],
+    );
+    assert_has_lines(
+        &folder.read("marks.csv"),
+        [
+            "submission,points,out of,'=doubles,student,id,result",
+            "kind.mc,,1,not found,kind,,not found",
+            "'+right.alg,1,1,pass,'+right,,pass",
+        ],
+    );
     let marks: serde_json::Value = serde_json::from_str(&folder.read("marks.json")).unwrap();
     assert_eq!(marks["submissions"][0]["cases"][0]["cycles"], 3_000_000);
-    assert!(outcome.failed(1).contains("9 of 10"));
+    assert!(outcome.failed(1).contains("failed cases in 7 of 10"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::transcripts::{assert_page_is_true, blocks};
 
 fn work_through(number: u32) {
     let folder = Folder::new();
-    folder.b6700(&["examples", &format!("lesson-{number}"), "."]).ok();
+    folder.b6700(&["examples", &format!("lesson-{number}"), ".", "--solutions"]).ok();
     let page = folder.path("README.md");
     assert_page_is_true(&page, &folder);
 

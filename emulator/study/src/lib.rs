@@ -6,9 +6,9 @@
 //! Start reading at `tracer.rs`; `events.rs` is the shortest observer. This crate must never give the machine an input
 //! or open a file. Its caller drives the runner, and says where a document goes.
 
-mod answers;
 mod events;
 mod html;
+mod meter;
 mod page;
 mod profile;
 mod profiler;
@@ -19,8 +19,8 @@ mod table_recorder;
 mod tracer;
 mod waveform;
 
-pub use answers::{difference, quote};
 pub use events::{EventKind, EventLog};
+pub use meter::{Meter, Timed, Usage};
 pub use page::Page;
 pub use profile::Profile;
 pub use profiler::Profiler;

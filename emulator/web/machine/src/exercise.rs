@@ -1,119 +1,103 @@
-//! Checking a lesson's exercise against its file of cases, which `docs/grading.md` describes.
+//! Checking a lesson's exercise against its spec. The judging is that of `b6700 check`; this only builds the machines.
 //!
 //! The student is checking their own work, so this has none of the defences that `b6700 check` needs for a class.
 
-use b6700_debugger::{Debugger, Finish, NoStorage};
-use b6700_inspect::text::grouped;
-use b6700_runner::{Ending, Settings};
+use std::path::Path;
+
+use b6700_debugger::{Debugger, NoStorage};
+use b6700_grading::{Case, Flaw, Launcher, Problem, Spec, ask_solution, try_case};
+use b6700_object::Object;
+use b6700_os::System;
+use b6700_runner::{Runner, Settings};
 use b6700_source::Source;
-use b6700_study::{difference, quote};
-use serde::Deserialize;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::Result;
-use crate::batch::{BatchRun, OUTPUT_BYTES, run_to_end};
 use crate::project::{MCP_FOLDER, Project, usual_settings};
 
-const DEFAULT_CYCLES: u64 = 50_000_000;
-
-#[derive(Deserialize)]
-struct Spec {
-    program: Option<String>,
-    cycles: Option<u64>,
-    #[serde(rename = "case")]
-    cases: Vec<Case>,
-}
-
-#[derive(Deserialize)]
-struct Case {
-    name: String,
-    program: Option<String>,
-    #[serde(default)]
-    options: Vec<String>,
-    #[serde(default)]
-    input: String,
-    output: Option<String>,
-    fault: Option<String>,
-    script: Option<String>,
-    cycles: Option<u64>,
-}
-
-/// A verdict for each case. The submission names a program, a file of microcode or the MCP's folder in the project.
+/// A verdict for each case of the spec that is called `spec` among a lesson's files, solutions included. What is
+/// checked is the project's own version of the spec's starter.
 #[wasm_bindgen]
-pub fn check_exercise(project: &str, spec: &str, submission: &str) -> Result<String> {
+pub fn check_exercise(project: &str, lesson: &str, spec: &str) -> Result<String> {
     let project = Project::parse(project)?;
-    let spec: Spec = toml::from_str(spec).map_err(|error| format!("bad spec: {}", error.message()))?;
+    let lesson: Vec<Source> = serde_json::from_str(lesson).map_err(|error| error.to_string())?;
+    let source = lesson.iter().find(|file| file.name == spec).ok_or_else(|| format!("there is no {spec}"))?;
+    let Spec { starter, solution, mut cases, .. } = Spec::parse(source)?;
+    let starter = starter.ok_or_else(|| format!("{spec} names no starter"))?;
+
+    let solution = solution.unwrap_or_default();
+    for case in cases.iter_mut().filter(|case| case.needs_solution()) {
+        let launcher = Setup::new(&lesson, &solution, case)?;
+        ask_solution(case, &launcher).map_err(|why| Spec::mistake(spec, case, &why))?;
+    }
     let verdict = |case: &Case| {
-        let mut trial = Project { microcode: Vec::new(), input: case.input.clone(), ..project.clone() };
-        trial.files.retain(|file| submission == MCP_FOLDER || !file.name.starts_with(&format!("{MCP_FOLDER}/")));
-        trial.main = case.program.as_deref().or(spec.program.as_deref()).unwrap_or(submission).to_owned();
-        trial.microcode.extend(submission.ends_with(".mc").then(|| submission.to_owned()));
-        let budget = case.cycles.or(spec.cycles).unwrap_or(DEFAULT_CYCLES);
-        json!({ "name": case.name, "problem": try_case(trial, case, budget).err() })
+        let problem = match Setup::new(&project.files, &starter, case) {
+            Ok(launcher) => try_case(case, &launcher).problem,
+            Err(why) => Some(Problem::new(Flaw::CannotRun, why)),
+        };
+        json!({ "name": case.name, "problem": problem.map(|problem| case.feedback(&problem)) })
     };
-    Ok(spec.cases.iter().map(verdict).collect::<Value>().to_string())
+    Ok(cases.iter().map(verdict).collect::<Value>().to_string())
 }
 
-fn try_case(mut project: Project, case: &Case, budget: u64) -> Result<()> {
-    let mut settings = Settings { cycle_limit: Some(budget), ..usual_settings() };
-    settings.user_pack.is_discarded = true;
-    apply_options(&case.options, &mut project, &mut settings)?;
-    let mut runner =
-        project.boot(&settings).map_err(|error| format!("It does not compile.\n{}", quote(&error.to_string())))?;
-    let unused = runner.clone();
-    let run = run_to_end(&mut runner, project.input_reader(), |machine, limit| (machine.run_until(limit), false));
-    judge(case, &run, budget)?;
+/// The project that is run for one case.
+struct Setup {
+    project: Project,
+    settings: Settings,
+}
 
-    let Some(script) = &case.script else { return Ok(()) };
-    let mut debugger = Debugger::new(unused, NoStorage);
-    debugger.read_input_from(project.input_reader());
-    for text in ["start", script] {
-        let script = Source { name: "script".to_owned(), text: text.to_owned() };
-        let finish = debugger.run_script(&script, &mut std::io::sink(), &mut std::io::sink());
-        if let Finish::Failed(error) = finish.map_err(|error| error.to_string())? {
-            return Err(format!("Under the debugger:\n{}", quote(&error.message)));
-        }
+impl Setup {
+    /// The submission is a program, a file of microcode, or a folder with files of the MCP.
+    fn new(files: &[Source], submission: &Path, case: &Case) -> Result<Setup> {
+        let name = submission.to_string_lossy().into_owned();
+        let is_mcp = case.program.is_some() && submission.extension().is_none();
+        let as_part_of_mcp = |file: &Source| {
+            let inner = file.name.strip_prefix(name.trim_end_matches('/'))?.strip_prefix('/').filter(|_| is_mcp)?;
+            Some(Source { name: format!("{MCP_FOLDER}/{inner}"), text: file.text.clone() })
+        };
+        let others = files.iter().filter(|file| is_mcp || !Path::new(&file.name).starts_with(MCP_FOLDER));
+        let project = Project {
+            files: files.iter().filter_map(as_part_of_mcp).chain(others.cloned()).collect(),
+            main: case.program.as_deref().unwrap_or(submission).to_string_lossy().into_owned(),
+            microcode: (case.program.is_some() && !is_mcp).then_some(name).into_iter().collect(),
+            input: String::new(),
+        };
+        let mut setup =
+            Setup { project, settings: Settings { cycle_limit: Some(case.cycle_limit()), ..usual_settings() } };
+        setup.settings.user_pack.is_discarded = true;
+        setup.apply(&case.options)?;
+        Ok(setup)
     }
-    Ok(())
-}
 
-fn apply_options(options: &[String], project: &mut Project, settings: &mut Settings) -> Result<()> {
-    let words: Vec<_> = options.iter().flat_map(|option| option.splitn(2, '=')).collect();
-    for pair in words.chunks(2) {
-        match (pair, pair.get(1).and_then(|value| value.parse::<u32>().ok())) {
-            (["--memory", _], Some(words)) => settings.memory_words = words as usize,
-            (["--time-slice", _], Some(cycles)) => settings.time_slice = cycles,
-            (["--microcode", name], _) => project.microcode.push((*name).to_owned()),
-            _ => return Err(format!("This case needs `{}`, which only `b6700 check` has.", pair.join(" "))),
+    fn apply(&mut self, options: &[String]) -> Result<()> {
+        let words: Vec<_> = options.iter().flat_map(|option| option.splitn(2, '=')).collect();
+        for pair in words.chunks(2) {
+            match (pair, pair.get(1).and_then(|value| value.parse::<u32>().ok())) {
+                (["--memory", _], Some(words)) => self.settings.memory_words = words as usize,
+                (["--time-slice", _], Some(cycles)) => self.settings.time_slice = cycles,
+                (["--microcode", name], _) => self.project.microcode.push((*name).to_owned()),
+                _ => return Err(format!("This case needs `{}`, which only `b6700 check` has.", pair.join(" "))),
+            }
         }
+        Ok(())
     }
-    Ok(())
 }
 
-fn judge(case: &Case, run: &BatchRun, budget: u64) -> Result<()> {
-    let mut reported = String::from_utf8_lossy(&run.reported).into_owned();
-    let has_faulted = match &run.ending {
-        None => return Err(format!("It printed more than {} bytes.", grouped(OUTPUT_BYTES as u64))),
-        Some(Ending::CycleLimit) => return Err(format!("It took more than {} cycles.", grouped(budget))),
-        Some(Ending::Halted(status)) => status.bits() != 0,
-        Some(Ending::McpFailed { report, .. }) => {
-            reported += report;
-            true
-        }
-        Some(_) => true,
-    };
-    // Only the first line of a report is not indented.
-    let heading = reported.lines().rfind(|line| line.starts_with(|first: char| !first.is_whitespace())).unwrap_or("");
-    match (has_faulted, &case.fault) {
-        (false, Some(fault)) => Err(format!("It should have ended with the fault `{fault}`.")),
-        (true, None) => Err(format!("It ended with a fault.\n{}", quote(&reported))),
-        (true, Some(fault)) if !heading.to_lowercase().starts_with(&fault.to_lowercase()) => {
-            Err(format!("It should have ended with the fault `{fault}`, and not with:\n{}", quote(&reported)))
-        }
-        _ => {
-            let printed = String::from_utf8_lossy(&run.printed);
-            case.output.as_ref().and_then(|wanted| difference(&printed, wanted)).map_or(Ok(()), Err)
-        }
+impl Launcher for Setup {
+    fn system(&self) -> std::result::Result<System, Problem> {
+        Ok(self.project.system()?)
+    }
+
+    fn programs(&self, system: &System) -> std::result::Result<Vec<Object>, Problem> {
+        Ok(vec![self.project.program(system)?])
+    }
+
+    fn boot(&self, system: System, programs: Vec<Object>) -> std::result::Result<Runner, Problem> {
+        Ok(Runner::boot(system, programs, &self.settings)?)
+    }
+
+    fn debugger(&self, runner: Runner) -> Debugger {
+        Debugger::new(runner, NoStorage)
     }
 }

@@ -3,7 +3,6 @@
 //! Start reading at [`Session`], which is a program under the debugger. This crate must never know how anything is
 //! drawn or stored, and every call returns after a bounded number of cycles, so that the page can stop the machine.
 
-mod batch;
 mod catalogue;
 mod console;
 mod diagnostics;

@@ -53,9 +53,7 @@ impl Project {
 
     /// Gives the lines of the input in turn, and then empty ones.
     pub fn input_reader(&self) -> impl FnMut() -> Vec<u8> + Send + 'static {
-        let lines: Vec<_> = self.input.split_inclusive('\n').map(|line| line.as_bytes().to_vec()).collect();
-        let mut lines = lines.into_iter();
-        move || lines.next().unwrap_or_default()
+        b6700_grading::line_reader(&self.input)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use b6700_grading::{BatchRun, run_to_end};
 use b6700_inspect::text::grouped;
 use b6700_runner::{Ending, Runner, Settings};
 use b6700_study::{Observer, Profiler, Selection, TableFormat, TableRecorder, Tracer};
@@ -9,7 +10,6 @@ use serde_json::json;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::Result;
-use crate::batch::{BatchRun, run_to_end};
 use crate::project::{Project, usual_settings};
 
 /// A run that is being watched is slow, so an endless one is cut off after some seconds' worth of cycles.

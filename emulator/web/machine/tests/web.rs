@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::Path;
 
+use b6700_grading::Spec;
 use b6700_microcode::Firmware;
+use b6700_source::Source;
 use b6700_web::{Analysis, Session, check_exercise, operator_copy};
 use serde_json::{Value, json};
 
@@ -58,25 +60,64 @@ fn an_error_is_placed_in_the_units_that_javascript_counts() {
     assert_eq!((&problems[0]["from"], &problems[0]["to"]), (&json!(18), &json!(25)));
 }
 
+fn read_files(folder: &Path, prefix: &str, files: &mut Vec<(String, String)>) {
+    for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+        let name = format!("{prefix}{}", entry.file_name().to_str().unwrap());
+        match entry.path().is_dir() {
+            true => read_files(&entry.path(), &format!("{name}/"), files),
+            false => files.push((name, fs::read_to_string(entry.path()).unwrap())),
+        }
+    }
+}
+
+/// What is wrong with a student who has these files, by the spec of that name.
+fn problems(own: &[(String, String)], lesson: &[(String, String)], spec: &str) -> Vec<String> {
+    let own: Vec<_> = own.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect();
+    let lesson: Value = lesson.iter().map(|(name, text)| json!({ "name": name, "text": text })).collect();
+    let verdicts = parsed(&check_exercise(&project(&own, &[]), &lesson.to_string(), spec).unwrap());
+    verdicts.as_array().unwrap().iter().filter_map(|one| one["problem"].as_str().map(str::to_owned)).collect()
+}
+
 #[test]
-fn each_lesson_fails_its_exercise_and_passes_its_solution() {
-    let lessons = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../docs/lessons");
+fn each_exercise_fails_its_starter_and_passes_its_solution() {
+    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../docs");
+    let lessons = fs::read_dir(docs.join("lessons")).unwrap().map(|entry| entry.unwrap().path());
     let mut checked = 0;
-    for lesson in fs::read_dir(lessons).unwrap().map(|entry| entry.unwrap().path()) {
-        let files = fs::read_dir(&lesson).unwrap().map(|entry| entry.unwrap()).filter(|entry| entry.path().is_file());
-        let files: Vec<_> = files
-            .map(|entry| (entry.file_name().into_string().unwrap(), fs::read_to_string(entry.path()).unwrap()))
-            .collect();
-        let files: Vec<_> = files.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect();
-        let Some((solution, _)) = files.iter().find(|(name, _)| name.starts_with("solution.")) else { continue };
-        let spec = fs::read_to_string(lesson.join("spec.toml")).unwrap();
-        let problems = |submission: &str| -> Vec<Value> {
-            let verdicts = parsed(&check_exercise(&project(&files, &[]), &spec, submission).unwrap());
-            verdicts.as_array().unwrap().iter().filter(|one| !one["problem"].is_null()).cloned().collect()
-        };
-        assert_eq!(problems(solution), Vec::<Value>::new(), "{}", lesson.display());
-        assert!(!problems(&solution.replace("solution", "exercise")).is_empty(), "{}", lesson.display());
-        checked += 1;
+    for folder in lessons.chain([docs.join("lab-template")]) {
+        let mut files = Vec::new();
+        read_files(&folder, "", &mut files);
+        for (name, text) in files.iter().filter(|(name, _)| name.ends_with(".toml")) {
+            let spec = Spec::parse(&Source { name: name.clone(), text: text.clone() }).unwrap();
+            let (Some(starter), Some(solution)) = (spec.starter, spec.solution) else { continue };
+            let in_place = |(name, text): &(String, String)| {
+                let rest =
+                    name.strip_prefix(solution.to_str()?).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
+                Some((format!("{}{rest}", starter.display()), text.clone()))
+            };
+            let solved: Vec<_> = files.iter().filter_map(in_place).chain(files.clone()).collect();
+            assert_eq!(problems(&solved, &files, name), [""; 0], "{name} of {}", folder.display());
+            assert!(!problems(&files, &files, name).is_empty(), "{name} of {}", folder.display());
+            checked += 1;
+        }
     }
     assert!(checked >= 8);
+}
+
+#[test]
+fn a_solution_in_the_mcp_answers_hidden_cases() {
+    let spec = "starter = 'mcp'\nsolution = 'solutions/twice'\nprogram = 'p.alg'\n\
+        [[case]]\nname = 'a'\ngenerate = 1\ninput = '{100..999}'\nhidden = true\nhint = 'Add.'";
+    let system = |name: &str, body: &str| {
+        let standard = include_str!("../../../../os/mcp/library/system.alg");
+        (name.to_owned(), format!("{standard}integer procedure twice(n); value n; integer n; twice := {body};\n"))
+    };
+    let program = ("p.alg".to_owned(), "begin integer n; ininteger(0, n); outinteger(1, twice(n)) end".to_owned());
+    let lesson = [
+        program.clone(),
+        ("s.toml".to_owned(), spec.to_owned()),
+        system("solutions/twice/library/system.alg", "n + n"),
+    ];
+    let problems = |body| problems(&[program.clone(), system("mcp/library/system.alg", body)], &lesson, "s.toml");
+    assert_eq!(problems("2 * n"), [""; 0]);
+    assert_eq!(problems("n"), ["It gives the wrong result. This case is hidden.\nHint: Add."]);
 }

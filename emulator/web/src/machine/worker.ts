@@ -63,8 +63,8 @@ const calls = {
 
   traceTable: (sources: model.Sources) => parse<model.Trace>(machine.trace_table(json(sources))),
   profile: (sources: model.Sources) => parse<model.Profile>(machine.profile(json(sources))),
-  checkExercise: (sources: model.Sources, spec: string, submission: string) =>
-    parse<model.Verdict[]>(machine.check_exercise(json(sources), spec, submission)),
+  checkExercise: (sources: model.Sources, lesson: model.SourceFile[], spec: string) =>
+    parse<model.Verdict[]>(machine.check_exercise(json(sources), json(lesson), spec)),
 
   boot(sources: model.Sources, pack: Uint8Array | undefined) {
     const next = new machine.Console(json(sources), pack);

@@ -1,39 +1,50 @@
-// The button that checks a lesson's exercise, and its verdicts.
+// The buttons that check a lesson's exercises, and the verdicts of the last.
 
 import type { Verdict } from "../model";
 import { project } from "../work/workspace";
-import { checkExercise, checkedProject, exerciseJob } from "./lessonActions";
-import { lessonExercise } from "./library";
+import { checkExercise, checked, exerciseJob } from "./lessonActions";
+import { lessonExercises } from "./library";
 
 export function ExerciseBar({ lesson }: { lesson: string }) {
-  const exercise = lessonExercise(lesson);
-  if (!exercise) return null;
-  const state = checkedProject.value === project.value.id ? exerciseJob.state.value : undefined;
+  const exercises = lessonExercises(lesson);
+  if (exercises.length === 0) return null;
+  const state = checked.value.project === project.value.id ? exerciseJob.state.value : undefined;
+  // Exercises that change the same thing, as those on the MCP do, are told apart by their specs.
+  const subject = (spec: string, starter: string) => {
+    const name = starter === "mcp" ? "my MCP" : starter;
+    return exercises.filter((other) => other.starter === starter).length > 1 ? `${name} with ${spec}` : name;
+  };
   return (
     <section class="exercise" aria-label="Exercise">
       {state?.phase === "running" ? (
         <button onClick={() => exerciseJob.stop()}>Stop checking</button>
       ) : (
-        <button onClick={() => checkExercise(lesson)}>
-          Check {exercise.submission === "mcp" ? "my MCP" : exercise.submission}
-        </button>
+        <div class="checks">
+          {exercises.map(({ spec, starter }) => (
+            <button key={spec} onClick={() => checkExercise(lesson, spec)}>
+              Check {subject(spec, starter)}
+            </button>
+          ))}
+        </div>
       )}
-      {exercise.submission === "mcp" && <p class="hint">To change it, choose Files ▸ Edit a file of the MCP.</p>}
+      {exercises.some(({ starter }) => starter === "mcp") && (
+        <p class="hint">To change the MCP, choose Files ▸ Edit a file of the MCP.</p>
+      )}
       <div role="status">
         {state?.phase === "failed" && <p class="error">{state.message}</p>}
-        {state?.phase === "done" && <Verdicts verdicts={state.result} />}
+        {state?.phase === "done" && <Verdicts spec={checked.value.spec} verdicts={state.result} />}
       </div>
     </section>
   );
 }
 
-function Verdicts({ verdicts }: { verdicts: Verdict[] }) {
+function Verdicts({ spec, verdicts }: { spec: string; verdicts: Verdict[] }) {
   const passed = verdicts.filter(({ problem }) => problem === null).length;
   return (
     <>
       <p class={passed === verdicts.length ? "passed" : "error"}>
         <b>
-          {passed} of {verdicts.length} passed.
+          {spec}: {passed} of {verdicts.length} passed.
         </b>
       </p>
       <ul tabIndex={0}>

@@ -6,22 +6,21 @@ import { Job } from "../machine/job";
 import type { Verdict } from "../model";
 import { chooseStepSize, lowerTab, showsCode, showsConsole, view } from "../page/layout";
 import { addFile, fileNamed, project, showFile, sources } from "../work/workspace";
-import { lessonExercise, lessonScript, lessonSolution } from "./library";
+import { filesOfLesson, lessonScript, lessonSolution } from "./library";
 
 export const exerciseJob = new Job<Verdict[]>();
-/** The project that the verdicts are about. */
-export const checkedProject = signal("");
+/** The project and the spec that the verdicts are about. */
+export const checked = signal({ project: "", spec: "" });
 
-export function checkExercise(lesson: string) {
-  const exercise = lessonExercise(lesson);
-  if (!exercise) return;
-  checkedProject.value = project.value.id;
-  void exerciseJob.start((worker) => worker.call("checkExercise", sources.value, exercise.spec, exercise.submission));
+export function checkExercise(lesson: string, spec: string) {
+  checked.value = { project: project.value.id, spec };
+  void exerciseJob.start((worker) => worker.call("checkExercise", sources.value, filesOfLesson(lesson), spec));
 }
 
 /** Such as `b6700 debug faster.alg --microcode exercise.mc --init demo.dbg`. */
 function shellAction(lesson: string, line: string): (() => unknown) | undefined {
-  if (line.startsWith("b6700 check ")) return () => checkExercise(lesson);
+  const spec = /^b6700 check (\S+)/.exec(line)?.[1];
+  if (spec) return () => checkExercise(lesson, spec);
   const form = /^b6700 (\w+) (\S+)(?: --microcode (\S+))?(?: --init (\S+)| (--listing))?$/.exec(line);
   const [, verb = "", main = "", microcode, init, listing] = form ?? [];
   if (!fileNamed(main) || (microcode && !fileNamed(microcode))) return undefined;

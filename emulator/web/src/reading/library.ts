@@ -1,5 +1,6 @@
 // The manual and the lessons, which the build takes from docs/. Paths here count from that folder.
 
+import type { SourceFile } from "../model";
 import { type Project, isFileName } from "../work/project";
 
 const DOCS = "../../../../docs/";
@@ -32,28 +33,36 @@ export async function readPage(path: string): Promise<string | undefined> {
   return lessonFiles[key] ?? pages[key]?.();
 }
 
-/** The file of cases, and what the lesson's text says to submit to it. */
-export function lessonExercise(lesson: string): { spec: string; submission: string } | undefined {
-  const spec = lessonFile(lesson, "spec.toml");
-  const submission = /b6700 check spec\.toml (\S+)/.exec(lessonFile(lesson, "README.md") ?? "")?.[1];
-  return spec && submission ? { spec, submission } : undefined;
+/** All of a lesson's files, with its specs and its solutions. */
+export function filesOfLesson(lesson: string): SourceFile[] {
+  const folder = `${DOCS}lessons/${lesson}/`;
+  const all = Object.entries(lessonFiles).filter(([path]) => path.startsWith(folder));
+  return all.map(([path, text]) => ({ name: path.slice(folder.length), text }));
+}
+
+/** The name of each spec, and of the starter that it checks, in the order in which the lesson's page comes to them. */
+export function lessonExercises(lesson: string): { spec: string; starter: string }[] {
+  const page = lessonFile(lesson, "README.md") ?? "";
+  return filesOfLesson(lesson)
+    .filter(({ name }) => name.endsWith(".toml"))
+    .map(({ name, text }) => ({ spec: name, starter: /^starter\s*=\s*["']([^"']+)/m.exec(text)?.[1] ?? name }))
+    .sort((one, other) => page.indexOf(one.spec) - page.indexOf(other.spec));
 }
 
 /** The commands of one of a lesson's scripts. */
 export const lessonScript = (lesson: string, name: string) => lessonFile(lesson, name)?.split("\n");
 
+const isSolution = (name: string) => /^(solutions\/|solution\.)/.test(name);
+
 export const lessonSolution = (lesson: string, name: string) =>
-  name.startsWith("solution.") ? lessonFile(lesson, name) : undefined;
+  isSolution(name) ? lessonFile(lesson, name) : undefined;
 
 /** A lesson's files as it ships them. Its id is always the same, so that a student comes back to their own work. */
 export function lessonProject(name: string): Project {
   const lesson = lessons.find((one) => one.name === name);
   if (!lesson) throw new Error("There is no such lesson.");
-  const folder = `${DOCS}lessons/${name}/`;
-  const all = Object.entries(lessonFiles).filter(([path]) => path.startsWith(folder));
-  const files = all
-    .map(([path, text]) => ({ name: path.slice(folder.length), text }))
-    .filter((file) => isFileName(file.name) && !/^solution\.|\.(md|toml|dbg)$/.test(file.name))
+  const files = filesOfLesson(name)
+    .filter((file) => isFileName(file.name) && !isSolution(file.name) && !/\.(md|toml|dbg)$/.test(file.name))
     .sort((one, other) => Number(other.name.startsWith("program.")) - Number(one.name.startsWith("program.")));
   const main = files[0]?.name ?? "";
   return { id: `lesson-${name}`, title: `Lesson ${lesson.title}`, files, main, microcode: [], input: "", lesson: name };

@@ -7,15 +7,25 @@ use b6700_runner::{Ending, Outcome, Output, Runner};
 
 const SLICE_CYCLES: u64 = 1 << 20;
 /// A run that prints more than this is stopped.
-pub const OUTPUT_BYTES: usize = 1 << 20;
+pub(crate) const OUTPUT_BYTES: usize = 1 << 20;
 
+/// What a run has come to.
 #[derive(Default)]
 pub struct BatchRun {
+    /// The programs' output.
     pub printed: Vec<u8>,
     /// What the MCP has said to the operator, such as the report of a fault.
     pub reported: Vec<u8>,
     /// `None` if the run was cut short, by its output or by its observer.
     pub ending: Option<Ending>,
+}
+
+/// Gives the lines of an input in turn, and then empty ones. Each ends in a bare line feed, unless it is the last.
+pub fn line_reader(input: &str) -> impl FnMut() -> Vec<u8> + Send + use<> {
+    let input = input.replace("\r\n", "\n").replace('\r', "\n");
+    let lines: Vec<_> = input.split_inclusive('\n').map(|line| line.as_bytes().to_vec()).collect();
+    let mut lines = lines.into_iter();
+    move || lines.next().unwrap_or_default()
 }
 
 /// `run` takes the machine toward a cycle, and says whether it has seen enough.
@@ -50,5 +60,6 @@ pub fn run_to_end(
             Outcome::Ended(ending) => batch.ending = Some(ending),
         }
     }
+    batch.ending.take_if(|_| batch.printed.len() + batch.reported.len() > OUTPUT_BYTES);
     batch
 }

@@ -1,0 +1,4 @@
+operator DIST (integer b, integer a -> integer distance)
+    "Leaves how far apart two non-negative integers are."
+    if FULL != both call fill_ab                % put the top two items in A and B
+    AROF := 0; done                             % this only drops A: put the distance in B first
