@@ -93,8 +93,9 @@ fn programs_survive_build_dis_build() {
 
 #[test]
 fn benchmarks_print_their_answers_and_reach_one_state_on_both_engines() {
-    for answer in
-        ["tests/bench", "tests/bench/unlike", "tests/bench/system"].iter().flat_map(|one| files_in(one, "out"))
+    for answer in ["tests/bench", "tests/bench/reals", "tests/bench/unlike", "tests/bench/system"]
+        .iter()
+        .flat_map(|one| files_in(one, "out"))
     {
         let program = answer.with_extension("alg");
         let [stepped, fast] = ["step", "fast"].map(|engine| {
@@ -105,10 +106,16 @@ fn benchmarks_print_their_answers_and_reach_one_state_on_both_engines() {
         });
         assert_eq!(stepped["digest"], fast["digest"], "{}", program.display());
         assert_eq!(stepped["native_share"], 0.0);
-        if cfg!(feature = "fast") && fast["cycles"].as_u64() > Some(10_000_000) {
-            assert!(fast["native_share"].as_f64() > Some(0.2), "{}: {fast}", program.display());
-        }
     }
+}
+
+#[test]
+#[cfg(feature = "fast")]
+fn the_default_engine_comes_to_run_a_long_program_natively() {
+    let (folder, program) = (Folder::new(), repository("tests/bench/fib.alg"));
+    let arguments = ["run", "--engine", "fast", "--stats", "stats.json", program.to_str().unwrap()];
+    assert_eq!(folder.b6700_given(&arguments, "300\n").ok(), "17711 ");
+    assert!(folder.stats()["native_share"].as_f64() > Some(0.5), "{}", folder.stats());
 }
 
 /// The vectors of `arithmetic.tsv` that do not fault, through the compiler. The host's tests run them all on microcode.

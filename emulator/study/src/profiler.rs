@@ -283,8 +283,10 @@ impl Observer for Profiler {
 
     fn microword(&mut self, machine: &Machine) {
         self.end_microword(machine.cycles());
-        self.microword = (machine.microaddress(), machine.cycles(), machine.is_asleep());
-        if !machine.is_asleep() {
+        // If the next event is due already, the microword that would have slept runs at once.
+        let sleeps = machine.is_asleep() && machine.next_event().is_none_or(|due| due > machine.cycles());
+        self.microword = (machine.microaddress(), machine.cycles(), sleeps);
+        if !sleeps {
             self.count_microword(machine.as_logged(self.account.syllable.flatten()), 1);
         }
     }

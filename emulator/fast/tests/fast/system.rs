@@ -95,7 +95,7 @@ fn the_soak() {
 
 #[test]
 fn the_benchmarks_in_a_memory_too_small_for_them() {
-    let programs = ["tests/bench", "tests/bench/unlike"].map(programs_in).concat();
+    let programs = ["tests/bench", "tests/bench/reals", "tests/bench/unlike"].map(programs_in).concat();
     let share = Trial { memory_words: 49_152, ..USUAL }.run(&programs);
     assert!(share > 0.3, "{share}");
 }
