@@ -45,7 +45,9 @@ fn items() -> Vec<Item> {
         summary: example.summary(),
         source: Source::Example(example),
     });
-    let lessons = LESSONS.dirs().zip(1..).map(|(folder, number)| {
+    let lessons = LESSONS.dirs().map(|folder| {
+        let number = folder.path().to_str().and_then(|name| name.split_once('-')?.0.parse::<u32>().ok());
+        let number = number.expect("the name of a lesson's folder begins with its number");
         let page = folder.get_file(folder.path().join("README.md")).and_then(|file| file.contents_utf8());
         let title = page.and_then(|page| page.lines().next()?.split_once(": ")).map_or("", |(_, title)| title);
         Item {

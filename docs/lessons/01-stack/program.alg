@@ -1,8 +1,7 @@
 begin
   integer a, b, x;
-  procedure show(n); value n; integer n; outinteger(1, n);
-
-  a := 7; b := 3;
+  a := 7;
+  b := 3;
   x := (a + b) * (a - b);
-  show(x)
+  outinteger(1, x)
 end

@@ -1,14 +1,12 @@
 begin
-  procedure descend(depth, report); value depth; integer depth; procedure report;
-  begin
-    procedure mine;
-      outinteger(1, depth);
+  integer n;
 
-    if depth = 3 then report
-    else if depth = 1 then descend(depth + 1, mine)
-    else descend(depth + 1, report)
-  end descend;
+  procedure show;
+    outinteger(1, n);
 
-  procedure nothing; ;
-  descend(1, nothing)
+  procedure down(n); value n; integer n;
+    if n = 1 then show else down(n - 1);
+
+  n := 100;
+  down(2)
 end

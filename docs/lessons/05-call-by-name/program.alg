@@ -1,12 +1,12 @@
 begin
-  real procedure sum(k, low, high, term); value low, high; integer k, low, high; real term;
+  integer procedure sum(k, low, high, term); value low, high; integer k, low, high, term;
   begin
-    real total;
+    integer total;
     for k := low step 1 until high do
       total := total + term;
     sum := total
-  end sum;
+  end;
 
   integer i;
-  outreal(1, sum(i, 1, 3, i * i))
+  outinteger(1, sum(i, 1, 3, i * i))
 end

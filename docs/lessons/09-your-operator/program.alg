@@ -1,11 +1,10 @@
-comment Counts the pairs of numbers up to 40 that have no common divisor;
 begin
-  integer procedure gcd(a, b); value a, b; integer a, b;
-    gcd := if b = 0 then a else gcd(b, a mod b);
+  integer i, total;
 
-  integer i, j, count;
-  for i := 1 step 1 until 40 do
-    for j := 1 step 1 until 40 do
-      if gcd(i, j) = 1 then count := count + 1;
-  outinteger(1, count)
+  integer procedure digits(n); value n; integer n;
+    if n < 10 then digits := 1 else digits := 1 + digits(n div 10);
+
+  for i := 1 step 1 until 2000 do
+    total := total + digits(i);
+  outinteger(1, total)
 end

@@ -1,4 +1,6 @@
 begin
+  integer total;
+
   machine adder := plain;
 
   interpreter plain(pc);
@@ -8,21 +10,11 @@ begin
     while singlestep(pc) do
   end plain;
 
-  integer total;
   procedure work; on adder;
   begin
     add(total, 20); add(total, 1); twice(total)
   end work;
 
-  retained closure procedure counter(from); value from; integer from;
-  begin
-    integer procedure next;
-      next := from := from + 1;
-    counter := next
-  end counter;
-
-  closure tick;
   work;
-  tick := counter(total);
-  outinteger(1, tick); outinteger(1, tick)
+  outinteger(1, total)
 end

@@ -102,22 +102,22 @@ test("a lesson is followed, and its exercise is checked", async ({ site, page })
   await site.open();
   await site.choose("Learn", "The stack and tagged words");
   await site.press(/b6700 debug program.alg/);
-  await expect(site.status).toContainText("Line 6");
+  await expect(site.status).toContainText("Line 5");
   await site.button("(b6700) stepi 2").first().click();
   await expect(site.status).toContainText("7 and 3");
   await page.keyboard.press("i");
   await expect(site.stack.getByRole("option", { name: /B operand 10/ })).toBeVisible();
   await page.keyboard.press("I");
   await expect(site.status).toContainText("7 and 3");
-  await site.press("Check exercise.asm");
+  await site.press("Check square.asm");
   await expect(page.getByLabel("Exercise", { exact: true })).toContainText("0 of 2 passed");
 
   await page.getByText("Show the solutions").click();
-  await site.press("solution.asm");
-  const solution = (await site.download("Files", "Download solution.asm")).toString();
-  await site.tab("exercise.asm");
+  await site.press("solutions/square.asm");
+  const solution = (await site.download("Files", "Download solutions/square.asm")).toString();
+  await site.tab("square.asm");
   await site.write(solution);
-  await site.press("Check exercise.asm");
+  await site.press("Check square.asm");
   await expect(page.getByLabel("Exercise", { exact: true })).toContainText("2 of 2 passed");
 
   await site.press("Contents");

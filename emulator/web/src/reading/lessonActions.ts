@@ -1,4 +1,4 @@
-// The lessons are written for the command line. Here, each command that the page can carry out becomes a button.
+// The lessons show commands as they are typed in a terminal. Here, each command that the page can carry out becomes a button.
 
 import { batch, signal } from "@preact/signals";
 import { command, commandLine, restart, run } from "../machine/actions";
@@ -35,12 +35,16 @@ function shellAction(lesson: string, line: string): (() => unknown) | undefined 
     showsCode.value = true;
     return restart();
   }
+  // A study is made when its view opens, so one that is open already must be closed first.
+  function study(name: string) {
+    requestAnimationFrame(() => (view.value = name));
+  }
   const actions: Record<string, (() => unknown) | undefined> = {
     run: () => Promise.all([restart(), run()]),
     debug,
     build: listing ? list : undefined,
-    trace: () => (view.value = "trace"),
-    profile: () => (view.value = "profile"),
+    trace: () => study("trace"),
+    profile: () => study("profile"),
   };
   const action = actions[verb];
   if (!action) return undefined;
@@ -48,6 +52,7 @@ function shellAction(lesson: string, line: string): (() => unknown) | undefined 
     batch(() => {
       project.value = { ...project.value, microcode: microcode ? [microcode] : [] };
       showFile(main);
+      if (view.value === "trace" || view.value === "profile") view.value = "stack";
     });
     return action();
   };

@@ -1,0 +1,1 @@
+begin outstring(1, "4") end

@@ -1,0 +1,3 @@
+program constant
+  MKST; NAMC outinteger; ONE; LT16 19; ENTR
+end

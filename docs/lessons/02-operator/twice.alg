@@ -1,6 +1,0 @@
-comment Reads a number. Doubles it as a variable, which VALC leaves in A, and as a sum, which ADD leaves in B;
-begin
-  real x;
-  inreal(0, x);
-  outreal(1, TWICE(x)); outreal(1, TWICE(x + 1))
-end

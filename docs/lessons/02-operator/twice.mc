@@ -1,0 +1,3 @@
+operator TWICE (x -> doubled)
+    "Doubles the top operand."
+    A := A + A; done

@@ -1,0 +1,3 @@
+begin
+  outinteger(1, SUCC(41))
+end

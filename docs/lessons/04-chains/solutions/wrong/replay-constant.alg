@@ -1,0 +1,1 @@
+begin outstring(1, "6 1 2 3") end

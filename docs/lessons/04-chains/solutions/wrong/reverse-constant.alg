@@ -1,0 +1,1 @@
+begin outstring(1, "3 2 1") end

@@ -1,0 +1,1 @@
+begin outstring(1, "2 1 3 1 3 1 2 1") end

@@ -1,0 +1,11 @@
+% Reads n. Fills the first n columns of a large table, and prints their sum. Do not change the size of the table.
+begin
+  integer array a[1:80, 1:30];
+  integer n, i, j, sum;
+  ininteger(0, n);
+  for j := 1 step 1 until n do
+    for i := 1 step 1 until 80 do a[i, j] := i * j;
+  for j := 1 step 1 until n do
+    for i := 1 step 1 until 80 do sum := sum + a[i, j];
+  outinteger(1, sum)
+end

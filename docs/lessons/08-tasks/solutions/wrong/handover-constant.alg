@@ -1,0 +1,1 @@
+begin outstring(1, "1 4 9") end

@@ -1,0 +1,11 @@
+operator GCD (integer b, integer a -> integer divisor)
+    "Leaves the greatest common divisor of two integers that are not negative."
+    if FULL != both call fill_ab
+    T := A or B; if T.above_mantissa goto invalid_operand
+    AROF := 0
+.again:
+    if not A done
+    if B >= A goto .take
+    A := B; B := A; goto .again
+.take:
+    B := B - A; goto .again

@@ -1,0 +1,13 @@
+operator POWMOD (integer base, integer exponent, integer modulus -> integer power)
+    "Raises a base to a power, modulo a number below 1,000,000. No operand may be negative."
+    if FULL != both call fill_ab
+    U := M[S]; T := A or B
+    T := T or U; if T.above_mantissa goto invalid_operand
+    if not A goto divide_by_zero
+    S := S - 1; E := B; AROF := 0
+    B := 1 mod A; if not E done
+    U := U mod A
+.again:
+    B := B * U
+    B := B mod A
+    E := E - 1; if E goto .again else done

@@ -1,0 +1,1 @@
+begin outstring(1, "50 41") end

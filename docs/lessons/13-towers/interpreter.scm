@@ -1,0 +1,5 @@
+(define (value formula x)
+  (cond ((number? formula) formula)
+        ((symbol? formula) x)
+        ((eq? (car formula) 'add) (+ (value (cadr formula) x) (value (caddr formula) x)))
+        ((eq? (car formula) 'mul) (* (value (cadr formula) x) (value (caddr formula) x)))))

@@ -1,0 +1,1 @@
+begin outstring(1, "LT8 4") end
