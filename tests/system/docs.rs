@@ -36,7 +36,7 @@ fn commands_print_what_the_pages_show() {
         "docs/command-line.md",
         "docs/course.md",
         "docs/lecturers.md",
-        "docs/grading.md",
+        "docs/specs.md",
         "docs/simula.md",
         "docs/objects.md",
     ] {
