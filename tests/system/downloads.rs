@@ -284,6 +284,14 @@ fn a_zip_past_a_limit_costs_only_its_own_student_and_writes_nothing() {
     assert!(folder.b6700(&["check", "lab/quick.toml", "class.zip"]).failed(2).starts_with("cannot read class.zip"));
 }
 
+#[test]
+fn a_mistyped_download_leaves_the_marks_alone() {
+    let (folder, ..) = lab();
+    folder.write("marks.csv", "yesterday's");
+    let message = folder.b6700(&["check", "lab/quick.toml", "clas.zip", "--csv", "marks.csv"]).failed(2);
+    assert!(message.starts_with("cannot read clas.zip") && folder.read("marks.csv") == "yesterday's", "{message}");
+}
+
 #[cfg(unix)]
 #[test]
 fn no_kind_of_link_brings_in_the_solution() {

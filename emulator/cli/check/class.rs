@@ -40,7 +40,8 @@ impl Submission {
             let (is_alone, may_be_class) = (paths.len() == 1, !is_single && identity.id.is_none());
             let parts = match &given.path {
                 path if path.ancestors().any(Path::is_symlink) => Parts::Unreadable("It is a link.".to_owned()),
-                path if path.is_dir() || is_zip(path) => match list(path) {
+                // A download whose name is mistyped must not replace the class's marks with one empty record.
+                path if path.is_dir() || is_zip(path) || (is_alone && !path.exists()) => match list(path) {
                     Ok(entries) => Parts::Several(entries),
                     Err(error) if is_alone && may_be_class => {
                         return Err(Failure::new(Status::Usage, format!("cannot read {spelt}: {error}")));
@@ -125,13 +126,13 @@ fn named(group: &[Entry], name: &str) -> Vec<Entry> {
 fn divide(entries: &[Entry], place: &str, name: &str, finder: &Finder, may_guess: bool) -> Option<Vec<Submission>> {
     let groups = grouped(entries);
     let folder = name.strip_suffix(".zip").unwrap_or(name);
-    let canvas_files =
-        groups.iter().filter(|(top, group)| is_file(group) && Identity::of_canvas(top).is_some()).count();
+    let is_from_canvas = |top: &str| Identity::of_canvas(top).is_some() && Identity::of_moodle(top).is_none();
+    let canvas_files = groups.iter().filter(|(top, group)| is_file(group) && is_from_canvas(top)).count();
 
     let read: for<'a> fn(&str, &'a str) -> Option<(Identity, &'a str)> =
-        if groups.keys().any(|top| Identity::of_github(folder, top).is_some() && top != folder) {
+        if groups.keys().any(|top| Identity::of_github(folder, top).is_some()) {
             |folder, top| Some((Identity::of_github(folder, top)?, top))
-        } else if 2 * canvas_files > groups.len() && !groups.keys().all(|top| Identity::of_moodle(top).is_some()) {
+        } else if 2 * canvas_files > groups.len() {
             |_, top| Identity::of_canvas(top)
         } else if groups.keys().any(|top| Identity::of_moodle(top).is_some()) {
             |_, top| Identity::of_moodle(top)

@@ -50,12 +50,8 @@ impl Verdict<'_> {
     }
 
     /// Empty if it passed.
-    pub fn feedback(&self, reader: Reader) -> String {
-        let told = |problem: &Problem| match reader {
-            Reader::Teacher if self.case.hidden => problem.text.clone(),
-            _ => self.case.feedback(problem),
-        };
-        self.problem.as_ref().map(told).unwrap_or_default()
+    pub fn feedback(&self) -> String {
+        self.problem.as_ref().map(|problem| self.case.feedback(problem)).unwrap_or_default()
     }
 }
 
@@ -107,12 +103,18 @@ impl<'a> Outcome<'a> {
             Outcome::NotFound(why) => return format!("  {}\n", printable(why)),
             Outcome::NotGraded(error) => return format!("  The grader failed {}\n", error.trim_end()),
         };
-        let failures = verdicts.iter().filter(|verdict| !verdict.passed());
-        let failures: Vec<_> = failures.map(|verdict| (&verdict.case.name, verdict.feedback(reader))).collect();
+        let told = |Verdict { case, problem, .. }: &Verdict<'a>| match reader {
+            Reader::Student => Some((*case, case.told(problem.as_ref()?))),
+            Reader::Teacher => Some((*case, problem.as_ref()?.text.clone())),
+        };
+        let failures: Vec<_> = verdicts.iter().filter_map(told).collect();
         let mut details = String::new();
         for alike in failures.chunk_by(|one, other| one.1 == other.1) {
-            alike.iter().for_each(|(name, _)| details += &format!("  failed: {}\n", printable(name)));
-            alike[0].1.lines().for_each(|line| details += &format!("    {line}\n"));
+            alike.iter().for_each(|(case, _)| details += &format!("  failed: {}\n", printable(&case.name)));
+            let mut hints: Vec<_> = alike.iter().filter_map(|(case, _)| case.hint()).collect();
+            hints.dedup();
+            let lines = [&alike[0].1].into_iter().chain(&hints).flat_map(|text| text.lines());
+            lines.for_each(|line| details += &format!("    {line}\n"));
         }
         details
     }

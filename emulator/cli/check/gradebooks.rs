@@ -146,7 +146,7 @@ fn canvas(grades: &[Grade], scale: Scale, assignment: &str) -> String {
 fn gradescope(grade: &Grade) -> Value {
     let test = |verdict: &Verdict| {
         json!({ "name": verdict.case.name, "score": verdict.points(), "max_score": verdict.case.points(),
-            "output": verdict.feedback(Reader::Student),
+            "output": verdict.feedback(),
             "visibility": if verdict.case.hidden { "after_published" } else { "visible" } })
     };
     match &grade.outcome {
@@ -160,7 +160,7 @@ fn gradescope(grade: &Grade) -> Value {
 fn github(grade: &Grade, total: Points) -> Value {
     let status = |passed| if passed { "pass" } else { "fail" };
     let test = |name: &str, passed, points: Points, message: String| json!({ "name": name, "status": status(passed), "score": points, "message": message, "line_no": 0 });
-    let of_case = |one: &Verdict| test(&one.case.name, one.passed(), one.points(), one.feedback(Reader::Student));
+    let of_case = |one: &Verdict| test(&one.case.name, one.passed(), one.points(), one.feedback());
     let tests: Value = match &grade.outcome {
         Outcome::Marked(verdicts) => verdicts.iter().map(of_case).collect(),
         outcome => json!([test(&outcome.score(), false, Points::ZERO, outcome.details(Reader::Student))]),

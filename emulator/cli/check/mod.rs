@@ -34,6 +34,7 @@ use self::given::Given;
 use self::grade::{Grade, NOT_FOUND, Outcome, Reader};
 use self::gradebooks::Gradebooks;
 pub use self::lab::Lab;
+use self::work::Kind;
 use crate::failure::{Failure, Status};
 use crate::{files, interruption};
 
@@ -101,6 +102,10 @@ fn given(lab: &Lab, arguments: &Arguments) -> Result<Vec<Given>, Failure> {
     };
     // This is a student, trying the spec of a handout, and the whole folder is theirs.
     let (spelt, path) = (lab.path.with_file_name("").join(starter), lab.folder.join(starter));
+    if lab.finder.wants(Kind::Mcp) && !path.exists() {
+        let message = format!("there is no folder {0} to check\n  `b6700 examples mcp {0}` makes it.", spelt.display());
+        return Err(Failure::new(Status::Usage, message));
+    }
     Ok(vec![Given { spelt, path, own: lab.folder.clone() }])
 }
 

@@ -20,7 +20,7 @@ impl Name {
     pub fn of(path: &str) -> Name {
         let name = base(path).trim().to_lowercase();
         let name = without_copy_number(name.trim_end_matches(".txt"));
-        let (stem, suffix) = name.rsplit_once('.').unwrap_or((name, ""));
+        let (stem, suffix) = name.rsplit_once('.').filter(|(_, end)| is_suffix(end)).unwrap_or((name, ""));
         Name { stem: without_copy_number(stem).to_owned(), suffix: suffix.to_owned() }
     }
 
@@ -40,6 +40,11 @@ impl Name {
     pub fn could_be(&self, other: &Name) -> bool {
         self.stem == other.stem && (self.suffix.is_empty() || self.suffix == other.suffix)
     }
+}
+
+/// What follows the dot of `J. Smith` or `lab1.2` is not one.
+fn is_suffix(text: &str) -> bool {
+    !text.contains(' ') && !is_number(text)
 }
 
 fn without_copy_number(name: &str) -> &str {
@@ -81,6 +86,7 @@ mod tests {
             assert_eq!(Name::of(messy), Name::of("answer.mc"), "{messy}");
         }
         assert!(Name::of("answer.txt").could_be(&Name::of("answer.mc")));
+        assert!(["J. Smith", "lab1.2"].iter().all(|name| Name::of(name).suffix.is_empty()));
         assert!(!Name::of("answer-2024.mc").could_be(&Name::of("answer.mc")));
     }
 }

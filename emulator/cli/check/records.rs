@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use b6700_grading::{Points, Spec};
+use b6700_grading::{Case, Points, Spec};
 use b6700_inspect::text::table;
 use b6700_source::display::printable;
 use serde_json::{Value, json};
 
-use super::grade::{Grade, Outcome, Reader, Verdict};
+use super::grade::{Grade, Outcome, Verdict};
 
 fn id_of(grade: &Grade) -> String {
     grade.submission.identity.id.as_ref().map(|(_, id)| id.clone()).unwrap_or_default()
@@ -31,7 +31,7 @@ pub fn csv(spec: &Spec, grades: &[Grade]) -> String {
 pub fn json(spec: &Spec, grades: &[Grade]) -> String {
     let case = |verdict: &Verdict| {
         json!({ "name": verdict.case.name, "passed": verdict.passed(), "points": verdict.points(),
-            "cycles": verdict.cycles, "problem": verdict.feedback(Reader::Student) })
+            "cycles": verdict.cycles, "problem": verdict.feedback() })
     };
     let submission = |grade: &Grade| {
         let Grade { submission, outcome, taken } = grade;
@@ -86,7 +86,7 @@ pub fn summary(spec: &Spec, grades: &[Grade]) -> String {
 }
 
 fn hardest_first(spec: &Spec, grades: &[Grade], marked: usize) -> String {
-    let row = |(index, case): (usize, &b6700_grading::Case)| {
+    let row = |(index, case): (usize, &Case)| {
         let mut flaws = BTreeMap::<_, usize>::new();
         for problem in grades.iter().filter_map(|grade| grade.outcome.verdicts().get(index)?.problem.as_ref()) {
             *flaws.entry(problem.flaw).or_default() += 1;

@@ -83,18 +83,24 @@ impl Case {
         self.budget.is_some() || self.operators.is_some() || self.calls.is_some()
     }
 
-    /// What a student is told of a failure, hint included.
+    /// What a student is told of a failure, and then the hint.
     pub fn feedback(&self, problem: &Problem) -> String {
+        let told = self.told(problem);
+        self.hint().map_or_else(|| told.clone(), |hint| format!("{}\n{hint}", told.trim_end()))
+    }
+
+    /// As much of a problem as a student may know.
+    pub fn told(&self, problem: &Problem) -> String {
         match self.hidden && !problem.is_public {
-            true => self.with_hint(&format!("It {}. This case is hidden.", problem.flaw.phrase())),
-            false => self.with_hint(&problem.text),
+            true => format!("It {}. This case is hidden.", problem.flaw.phrase()),
+            false => problem.text.clone(),
         }
     }
 
-    fn with_hint(&self, text: &str) -> String {
-        let Some(hint) = &self.hint else { return text.to_owned() };
-        let lines: Vec<_> = hint.trim().lines().map(printable).collect();
-        format!("{}\nHint: {}", text.trim_end(), lines.join("\n"))
+    /// The hint, as it is shown.
+    pub fn hint(&self) -> Option<String> {
+        let lines: Vec<_> = self.hint.as_ref()?.trim().lines().map(printable).collect();
+        Some(format!("Hint: {}", lines.join("\n")))
     }
 
     /// Refuses a misspelt operator, whose limit would never be broken. Submitted microcode may add any name.
