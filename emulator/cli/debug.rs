@@ -31,7 +31,7 @@ pub struct Arguments {
     /// Run these debugger commands first
     #[arg(long, value_name = "FILE")]
     init: Option<PathBuf>,
-    /// Start at this cycle [default: the program's first statement, or 0 with no program]
+    /// Start at this cycle [default: the program's first statement, or halt/load with no program]
     #[arg(long, value_name = "CYCLE")]
     at: Option<u64>,
     /// Read the machine's keyboard from this file [default: stdin, if that is not a terminal or the script]
@@ -79,7 +79,8 @@ pub fn debug(arguments: &Arguments) -> Result<(), Failure> {
     let mut outcome = take_commands(&mut debugger, &mut screen, arguments, mode);
     outcome = Failure::both(outcome, keep_edits(debugger.unwritten_edits().chain(screen.draft()), options));
     // The machine has gone back and forth, so only the pack that it is left with can be kept.
-    let has_files = debugger.runner().inspector().mcp_integer(Variable::FilesOnPack).is_some_and(|files| files > 0);
+    let has_files =
+        debugger.runner().home_inspector().mcp_integer(Variable::FilesOnPack).is_some_and(|files| files > 0);
     if has_files && options.disk.is_none() && !options.discard_files {
         outcome = Failure::both(outcome, drive::keep_copy(debugger.runner().machine()));
     }
@@ -110,7 +111,7 @@ fn take_commands(
     let opening = match arguments.at {
         Some(cycle) => format!("goto {cycle}"),
         None if mode == Mode::Run => "start".to_owned(),
-        None => "goto 0".to_owned(),
+        None => "halt-load".to_owned(),
     };
     let opening = Source { name: "the command line".to_owned(), text: opening };
     let (mut out, mut messages): (Box<dyn io::Write>, Box<dyn io::Write>) = match script {

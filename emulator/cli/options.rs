@@ -8,9 +8,12 @@ use b6700_host::{Configuration, Machine};
 use b6700_inspect::mcp_symbols::Variable;
 use b6700_microcode::layout::MEMORY_WORDS;
 use b6700_object::Object;
-use b6700_os::{Closures, DEFAULT_TIME_SLICE, Dialect, Dispatch, Lowering, MIN_MEMORY_WORDS, Mode, System, Unwind};
-use b6700_runner::{EngineKind, Runner, Settings, UserPack};
+use b6700_os::{
+    Closures, DEFAULT_TIME_SLICE, Dialect, Dispatch, Lowering, MIN_MEMORY_WORDS, Mode, System, Unwind, system_name,
+};
+use b6700_runner::{Encapsulation, EngineKind, Runner, Settings, UserPack};
 use b6700_source::Files;
+use b6700_source::display::printable;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
 
@@ -133,6 +136,40 @@ pub struct MachineOptions {
     /// Write the run's cycles, operators and digest to this file as JSON, however it ends
     #[arg(long, value_name = "FILE")]
     pub stats: Option<PathBuf>,
+    #[command(flatten)]
+    pub encapsulation: EncapsulationOptions,
+}
+
+/// Machines inside the machine.
+#[derive(Args)]
+pub struct EncapsulationOptions {
+    /// Run the MCP inside so many others; with --os, the innermost is that one
+    #[arg(long, help_heading = ENCAPSULATION, value_name = "N", default_value_t = 0)]
+    pub encapsulate: u32,
+    /// Compile an MCP that ENCAPSULATE can boot by this folder's name; may be given more than once
+    #[arg(long, help_heading = ENCAPSULATION, value_name = "DIR")]
+    pub inner_os: Vec<PathBuf>,
+    /// Let an encapsulated machine load microcode, into the microstore that all machines share
+    #[arg(long, help_heading = ENCAPSULATION)]
+    pub lend_microstore: bool,
+}
+
+const ENCAPSULATION: &str = "Encapsulated machines";
+
+impl EncapsulationOptions {
+    fn load(&self, outer: &System) -> Result<Encapsulation, Failure> {
+        let mut systems: Vec<System> = Vec::new();
+        for folder in &self.inner_os {
+            let system = outer.with_mcp_from(folder, &HostFiles)?;
+            let name = system_name(system.mcp());
+            if systems.iter().any(|other| system_name(other.mcp()).eq_ignore_ascii_case(&name)) {
+                let message = format!("two folders of --inner-os are called {}\n  Rename one.", printable(&name));
+                return Err(Failure::new(Status::Usage, message));
+            }
+            systems.push(system);
+        }
+        Ok(Encapsulation { depth: self.encapsulate as usize, systems, lends_microstore: self.lend_microstore })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -216,6 +253,7 @@ impl MachineOptions {
                 is_discarded: self.discard_files,
             },
             cycle_limit: self.max_cycles,
+            encapsulation: self.encapsulation.load(&system)?,
         };
         let drive = match pack {
             _ if access == Access::Copy => Drive::Discarding,
@@ -228,7 +266,7 @@ impl MachineOptions {
     /// Says where the run's files have been kept, and concludes it.
     pub fn finish(&self, session: Session, outcome: Result<(), Failure>) -> Result<(), Failure> {
         let Session { runner, drive, .. } = session;
-        let files = runner.inspector().mcp_integer(Variable::FilesOnPack);
+        let files = runner.home_inspector().mcp_integer(Variable::FilesOnPack);
         self.conclude(Some(runner.machine()), Failure::both(outcome, drive.close(files)))
     }
 

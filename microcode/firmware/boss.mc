@@ -50,6 +50,7 @@ include "collector.mc"
 include "datum.mc"
 include "exactness.mc"
 include "lambda.mc"
+include "encapsulation.mc"
 
 % What the operators share.
 include "adjust.mc"

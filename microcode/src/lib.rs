@@ -8,6 +8,7 @@
 pub mod cells;
 pub mod code;
 pub mod datum;
+pub mod encapsulation;
 mod firmware;
 pub mod interrupt;
 pub mod layout;

@@ -21,6 +21,8 @@ pub enum ProcessorPort {
     HaltPort,
     /// Read: the date that the driver last gave, in seconds since 1970.
     DatePort,
+    /// Write: runs the encapsulated machine whose record is at this address, until it traps.
+    MachinePort,
 }
 
 /// Everything that can interrupt.

@@ -39,6 +39,7 @@ begin
   private include "kernel/undertaker.alg";
   private include "kernel/controller.alg";
   private include "kernel/operator.alg";
+  private include "kernel/machines.alg";
 
   % Characters
   private include "kernel/strings.alg";
@@ -69,6 +70,7 @@ begin
   include "library/nests.alg";
   include "library/retention.alg";
   include "library/microcode.alg";
+  include "library/monitor.alg";
   include "library/foreign.alg";
   include "library/nase.alg";
 

@@ -28,6 +28,16 @@ pub enum LoadError {
     /// It is sound, but the machine has no room for it.
     #[error("cannot load {0}: {1}")]
     TooLarge(String, String),
+    /// Memory has no room for so many MCPs.
+    #[error("cannot encapsulate {depth} deep: {memory_words} words of memory allow a depth of at most {most}")]
+    TooDeep {
+        /// What was asked for.
+        depth: usize,
+        /// The real machine's memory.
+        memory_words: usize,
+        /// The greatest depth that would fit.
+        most: usize,
+    },
 }
 
 fn hint(nearest: &Option<&str>) -> String {

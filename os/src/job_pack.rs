@@ -3,15 +3,20 @@
 //! The pack opens with the [`Mode`], the time slice, the number of jobs, and the position of each job's code file. A
 //! code file has the number of its segments, its entry point and the position of its name; then an absent descriptor
 //! for each segment, ready for the segment table; then a word for each that leads to its line table.
+//!
+//! It also has the systems from which encapsulated machines are booted, which `inner_system.rs` describes.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use b6700_microcode::layout::{ADDRESS, LENGTH, PLACE};
-use b6700_microcode::word::{Tag, Word};
+use b6700_microcode::word::{Field, Tag, Word};
 use b6700_object::{Object, Segment};
 
 use crate::error::LoadError;
+use crate::inner_system::{self, HEADING_WORDS, is_mcp, system_name};
 use crate::line_table::{LineTables, Numbering};
+use crate::system::System;
 
 /// The cycles that a task may run while another of its priority is ready: 40 ms of a B6700's time.
 pub const DEFAULT_TIME_SLICE: u32 = 200_000;
@@ -23,6 +28,10 @@ const CODE_FILE_HEADING: usize = 3;
 const PROMPTS: u64 = 1 << 4;
 const PACK_IS_NAMED: u64 = 1 << 5;
 const FILES_ARE_DISCARDED: u64 = 1 << 6;
+const LENDS_MICROSTORE: u64 = 1 << 7;
+/// The position of a stage, if the MCP is to give its devices to an encapsulated machine. A stage is three words: the
+/// position of that machine's system, its words of memory, and what this field is to read as inside it.
+const STAGE: Field = Field::new(47, 24);
 
 /// What the MCP does once it is up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +92,49 @@ impl JobPack {
         self.words[0] = Word::operand(self.words[0].bits() | FILES_ARE_DISCARDED);
     }
 
+    /// Tells the MCP that an encapsulated machine may have the free part of the microstore.
+    pub fn lend_microstore(&mut self) {
+        self.words[0] = Word::operand(self.words[0].bits() | LENDS_MICROSTORE);
+    }
+
+    /// Has whichever MCP would have run the jobs run inside another, with this system and so many words of memory.
+    /// Call it for the innermost machine first.
+    pub fn encapsulate(&mut self, system: &System, memory_words: usize) -> Result<(), LoadError> {
+        let stage = [self.add_system(system)? as u64, memory_words as u64, self.words[0].get(STAGE)];
+        self.words[0] = self.words[0].with(STAGE, self.words.len() as u64);
+        self.words.extend(stage.map(Word::operand));
+        Ok(())
+    }
+
+    /// The positions of the systems that a pack with these words has encapsulated, the outermost first.
+    pub fn encapsulated_systems(word: impl Fn(usize) -> Option<Word>) -> Vec<usize> {
+        let number = |position| word(position).map(|word| word.bits() as usize);
+        let first = word(0).map(|label| label.get(STAGE) as usize);
+        let stages = std::iter::successors(first, |&stage| number(stage + 2).filter(|&next| next < stage));
+        stages.take_while(|&stage| stage != 0).filter_map(number).collect()
+    }
+
+    /// Puts a system at the end of the pack, unless it is there already, and returns its position.
+    pub fn add_system(&mut self, system: &System) -> Result<usize, LoadError> {
+        let mcp = system.mcp();
+        if let Some((position, _)) = self.files.iter().find(|(_, known)| known == mcp) {
+            return Ok(*position);
+        }
+        let start = self.words.len();
+        self.words.resize(start + HEADING_WORDS, Word::ZERO);
+        append_code_file(&mut self.words, mcp, &system_name(mcp), &Numbering::new());
+        let heading = inner_system::heading(system, self.words.len());
+        self.words[start..][..HEADING_WORDS].copy_from_slice(&heading);
+        self.words.extend(system.pack());
+        self.keep_file(start, Arc::clone(mcp))
+    }
+
+    /// The words that belong to the code file or the system at a position.
+    pub(crate) fn stretch(&self, position: usize) -> Range<usize> {
+        let mut starts = self.files.iter().filter(|(at, _)| *at >= position).map(|(at, file)| at - words_before(file));
+        starts.next().unwrap_or(0)..starts.next().unwrap_or(self.words.len())
+    }
+
     /// Puts a code file at the end of the pack, unless it is there already, and returns its position.
     pub fn add(&mut self, program: Object) -> Result<usize, LoadError> {
         self.add_numbered(program, &Numbering::new())
@@ -93,21 +145,27 @@ impl JobPack {
         // An equal program may have had its lines numbered differently.
         let is_at = |position: usize| {
             let mut words = vec![Word::ZERO; position];
-            append_code_file(&mut words, &program, numbering);
+            append_code_file(&mut words, &program, program.name(), numbering);
             self.words[position..].starts_with(&words[position..])
         };
         if let Some((position, _)) = self.files.iter().find(|(at, known)| **known == program && is_at(*at)) {
             return Ok(*position);
         }
         let start = self.words.len();
-        append_code_file(&mut self.words, &program, numbering);
+        append_code_file(&mut self.words, &program, program.name(), numbering);
+        self.keep_file(start, Arc::new(program))
+    }
+
+    /// Notes what has been written from `start` on and returns its position, or takes it back if the pack is too long.
+    fn keep_file(&mut self, start: usize, program: Arc<Object>) -> Result<usize, LoadError> {
         if self.words.len() > MAX_WORDS {
             self.words.truncate(start);
             let why = format!("the programs of one run fill at most {MAX_WORDS} words");
             return Err(LoadError::TooLarge(program.sources()[0].name.clone(), why));
         }
-        self.files.push((start, Arc::new(program)));
-        Ok(start)
+        let position = start + words_before(&program);
+        self.files.push((position, program));
+        Ok(position)
     }
 
     /// The whole pack.
@@ -121,13 +179,17 @@ impl JobPack {
     }
 }
 
-fn append_code_file(pack: &mut Vec<Word>, program: &Object, numbering: &Numbering) {
+fn words_before(file: &Object) -> usize {
+    if is_mcp(file) { HEADING_WORDS } else { 0 }
+}
+
+fn append_code_file(pack: &mut Vec<Word>, program: &Object, name: &str, numbering: &Numbering) {
     let (start, count) = (pack.len(), program.segments().len());
     let descriptors = start + CODE_FILE_HEADING;
     pack.resize(descriptors + 2 * count, Word::ZERO);
 
     let mut lines = LineTables::new(program, numbering);
-    let name = lines.text(pack, program.name());
+    let name = lines.text(pack, name);
     let heading = [count as u64, program.entry().get(PLACE), name];
     pack[start..descriptors].copy_from_slice(&heading.map(Word::operand));
     for (index, segment) in program.segments().iter().enumerate() {

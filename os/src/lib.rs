@@ -5,6 +5,7 @@
 //! It must never run the machine or open a file.
 
 mod error;
+mod inner_system;
 mod job_pack;
 mod line_table;
 pub mod link;
@@ -18,6 +19,7 @@ pub mod user_pack;
 pub use b6700_algol::{Closures, Dialect, Dispatch, Options as Lowering, Stage, Unwind};
 
 pub use error::LoadError;
+pub use inner_system::{dedicated_memory, is_mcp, system_name};
 pub use job_pack::{DEFAULT_TIME_SLICE, JobPack, Mode};
 pub use shipped::{Example, MCP_SOURCES, STAGE_SOURCES};
 pub use system::{MIN_MEMORY_WORDS, System, mcp_constants};

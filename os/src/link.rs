@@ -6,12 +6,15 @@
 
 use std::cell::RefCell;
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use b6700_microcode::encapsulation::MAX_DEPTH;
 use b6700_source::display::clip;
 use b6700_source::{Files, nearest};
 
 use crate::error::LoadError;
+use crate::inner_system::{is_mcp, system_name};
 use crate::job_pack::JobPack;
 use crate::line_table::Numbering;
 use crate::shipped::Example;
@@ -19,8 +22,10 @@ use crate::system::System;
 
 /// The largest sequence number that CANDE gives a line.
 const LAST_LINE_NUMBER: u32 = 999_999;
+/// The most text in a reply to an encapsulated machine, since its monitor holds all of a reply in one buffer.
+const LONGEST_RELAYED_TEXT: usize = 20_000;
 
-/// What a message is. The first four open a request.
+/// What a message is. The first four and the last two open a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::FromRepr)]
 #[repr(u8)]
 pub enum MessageKind {
@@ -42,6 +47,11 @@ pub enum MessageKind {
     Line,
     /// The sequence number of the first of its lines that has none yet.
     Number,
+    /// The name of a system to boot an encapsulated machine from, or none for the running one. The reply is its
+    /// position, or 0.
+    System,
+    /// The texts that follow hold the writes of an encapsulated machine that was booted from the system at this position.
+    Relay,
 }
 
 /// One write to the compiler's unit: a word with the kind and a number, and then characters.
@@ -64,7 +74,10 @@ impl<'a> Message<'a> {
 
     /// Whether this write opens a request, so that those before it no longer matter.
     pub fn opens_request(bytes: &[u8]) -> bool {
-        Message::parse(bytes).is_some_and(|message| message.kind as u8 <= MessageKind::Catalogue as u8)
+        Message::parse(bytes).is_some_and(|message| {
+            use MessageKind::{Catalogue, Example, Program, Relay, Source, System};
+            matches!(message.kind, Program | Example | Source | Catalogue | System | Relay)
+        })
     }
 
     /// The characters as a name, which may be filled out with zeros.
@@ -91,6 +104,9 @@ enum Reply {
     Text,
     /// The name of a file that the compiler needs, or of the source that follows.
     Name,
+    /// Two words with the ends of the stretch of the job pack that an encapsulated machine may now read, and then the
+    /// reply to it.
+    Relayed,
 }
 
 fn say(text: &str) -> Vec<u8> {
@@ -142,13 +158,19 @@ impl JobPack {
     /// What the compiler says to these writes. A program that compiles is added to this pack, and the machine's copy of
     /// the pack must be lengthened to match before it reads the answer.
     pub fn answer<'a>(&mut self, system: &System, writes: impl IntoIterator<Item = &'a [u8]>) -> Vec<u8> {
-        let writes: Vec<_> = writes.into_iter().collect();
+        self.answer_at(0, system, &writes.into_iter().collect::<Vec<_>>())
+    }
+
+    /// The same, for writes that have been relayed by so many monitors.
+    fn answer_at(&mut self, depth: usize, system: &System, writes: &[&[u8]]) -> Vec<u8> {
         let start = writes.iter().rposition(|bytes| Message::opens_request(bytes)).unwrap_or(writes.len());
         let messages: Vec<_> = writes[start..].iter().filter_map(|bytes| Message::parse(bytes)).collect();
         let Some(opening) = messages.first() else { return say("#The compiler has been sent no request.") };
         let name = opening.name();
         let answer = match (opening.kind, Example::named(&name)) {
             (MessageKind::Program, _) => self.compile(system, &files_in(&messages)),
+            (MessageKind::System, _) => Ok(code_file(self.system_named(&name, system).unwrap_or(0))),
+            (MessageKind::Relay, _) => Ok(self.relay(depth, system, &messages)),
             (MessageKind::Catalogue, _) => Ok(say(&catalogue())),
             (MessageKind::Source, Some(example)) => {
                 let name = counted(Reply::Name as u8, example.path().to_string_lossy().as_bytes());
@@ -162,6 +184,41 @@ impl JobPack {
             }
         };
         answer.unwrap_or_else(|error| say(&error.to_string()))
+    }
+
+    fn system_named(&mut self, name: &str, running: &System) -> Option<usize> {
+        if name.is_empty() {
+            return self.add_system(running).ok();
+        }
+        let mut systems = self.files().iter().filter(|(_, file)| is_mcp(file));
+        systems.find(|(_, mcp)| system_name(mcp).eq_ignore_ascii_case(name)).map(|&(position, _)| position)
+    }
+
+    /// Answers an encapsulated machine. Its programs are compiled to run under its own MCP.
+    fn relay(&mut self, depth: usize, outer: &System, messages: &[Message]) -> Vec<u8> {
+        let mcp = self.files().iter().find(|(at, file)| *at == messages[0].number as usize && is_mcp(file));
+        let system = mcp.filter(|_| depth < MAX_DEPTH).and_then(|(_, mcp)| outer.with_mcp(Some(mcp)).ok());
+        let text: Vec<u8> = messages[1..].iter().flat_map(|message| message.text).copied().collect();
+        let mut reply = match system {
+            Some(system) => self.answer_at(depth + 1, &system, &relayed_writes(&text)),
+            None => say("#The compiler does not know this machine's system."),
+        };
+        if reply.len() > LONGEST_RELAYED_TEXT && reply[0] != Reply::Relayed as u8 {
+            let start = String::from_utf8_lossy(&reply[6..LONGEST_RELAYED_TEXT / 4]).replace('\0', "");
+            reply = say(&format!("{start}\n#The rest is too long to send to an encapsulated machine."));
+        }
+        let Range { start, end } = self.granted_by(&reply);
+        counted(Reply::Relayed as u8, &[heading(0, start), heading(0, end), reply].concat())
+    }
+
+    /// The stretch of this pack that a reply leads to.
+    fn granted_by(&self, reply: &[u8]) -> Range<usize> {
+        let number = |word: usize| reply.get(6 * word..6 * word + 6).map_or(0, word_value);
+        match reply[0] {
+            kind if kind == Reply::Code as u8 && number(0) != 0 => self.stretch(number(0)),
+            kind if kind == Reply::Relayed as u8 => number(1)..number(2),
+            _ => 0..0,
+        }
     }
 
     fn compile(&mut self, system: &System, files: &[Sent]) -> Result<Vec<u8>, LoadError> {
@@ -187,6 +244,23 @@ impl JobPack {
             (Err(error), _) => Err(error),
         }
     }
+}
+
+/// The number in the last four of a word's six characters.
+fn word_value(word: &[u8]) -> usize {
+    word[2..].iter().fold(0, |number, &byte| number << 8 | usize::from(byte))
+}
+
+/// Each write is a word with its length, and then its characters, filled out to whole words.
+fn relayed_writes(mut text: &[u8]) -> Vec<&[u8]> {
+    let mut writes = Vec::new();
+    while let Some((write, rest)) =
+        text.split_at_checked(6).and_then(|(word, rest)| rest.split_at_checked(word_value(word)))
+    {
+        writes.push(write);
+        text = rest.get(write.len().next_multiple_of(6) - write.len()..).unwrap_or_default();
+    }
+    writes
 }
 
 fn code_file(position: usize) -> Vec<u8> {

@@ -47,15 +47,8 @@ impl System {
             firmware = patch(&firmware, path, files)?;
         }
         let mcp = match os {
-            Some((folder, files)) => {
-                let main = folder.join(MCP_MAIN_FILE);
-                let source = Source::decode(&main.to_string_lossy(), &read(&main, files)?)?;
-                b6700_algol::compile(source, files, &Environment::for_system(firmware.operators()))?
-            }
-            // It has just been compiled, so there is no call to check its instructions again.
-            None => Object::FORMAT
-                .open(include_bytes!(concat!(env!("OUT_DIR"), "/mcp.obj")))
-                .expect("the build wrote a sound object file"),
+            Some((folder, files)) => compile_mcp(&firmware, folder, files)?,
+            None => shipped_mcp(),
         };
         System::new(firmware, mcp)
     }
@@ -76,6 +69,18 @@ impl System {
             lowering: Options::default(),
             warn: |_| {},
         })
+    }
+
+    /// The same firmware and the same ways of compiling, under another MCP or else the shipped one.
+    pub fn with_mcp(&self, mcp: Option<&Object>) -> Result<System, LoadError> {
+        let System { dialect, lowering, warn, .. } = *self;
+        let other = System::new(self.firmware.clone(), mcp.map_or_else(shipped_mcp, Object::clone))?;
+        Ok(System { dialect, lowering, warn, ..other })
+    }
+
+    /// The same, under the MCP whose source is in a folder.
+    pub fn with_mcp_from(&self, folder: &Path, files: &dyn Files) -> Result<System, LoadError> {
+        self.with_mcp(Some(&compile_mcp(&self.firmware, folder, files)?))
     }
 
     /// Reads ALGOL programs in `dialect`. With `None` the dialect of each is guessed. Warnings go to `warn`.
@@ -193,6 +198,18 @@ impl System {
 pub fn mcp_constants(mcp: &Object) -> Vec<(String, i64)> {
     let environment = Environment::for_system(Firmware::standard().operators());
     b6700_algol::numeric_defines(mcp.sources(), &environment)
+}
+
+fn compile_mcp(firmware: &Firmware, folder: &Path, files: &dyn Files) -> Result<Object, LoadError> {
+    let main = folder.join(MCP_MAIN_FILE);
+    let source = Source::decode(&main.to_string_lossy(), &read(&main, files)?)?;
+    Ok(b6700_algol::compile(source, files, &Environment::for_system(firmware.operators()))?)
+}
+
+/// It has just been compiled, so there is no call to check its instructions again.
+fn shipped_mcp() -> Object {
+    let bytes = include_bytes!(concat!(env!("OUT_DIR"), "/mcp.obj"));
+    Object::FORMAT.open(bytes).expect("the build wrote a sound object file")
 }
 
 fn patch(firmware: &Firmware, path: &Path, files: &dyn Files) -> Result<Firmware, LoadError> {

@@ -132,8 +132,8 @@ impl Study<'_> {
     }
 
     fn follow(&mut self, observer: &mut dyn Observer) -> Result<(), Failure> {
-        let (mut tracer, mut keyboard) = (Tracer::new(self.firmware, self.programs), Keyboard::new(io::stdin()));
-        let session = &mut self.session;
+        let (session, mut keyboard) = (&mut self.session, Keyboard::new(io::stdin()));
+        let mut tracer = Tracer::new(self.firmware, self.programs).at_depth(session.runner.home().depth());
         while !observer.has_seen_enough() {
             let run = |machine: &mut _, limit| tracer.run_until(machine, limit, observer);
             let slice = session.runner.run_with(session.end_of_slice(), run);

@@ -2,17 +2,23 @@
 //!
 //! The MCP loads programs, and moves stacks and rows, while the machine runs. So a [`Binding`] also watches every
 //! pointer that was followed in finding those addresses, and is made again when one is written.
+//!
+//! The host stops whichever machine comes to an address. So each machine has its own table of what the addresses mean,
+//! and the table of the one that is running is consulted.
 
 use std::collections::{HashMap, HashSet};
 
 use b6700_host::{Breakpoints, CodeAddress, Hit};
 use b6700_inspect::view::register_text;
 use b6700_inspect::{
-    FAULT_CLASS, GUEST_FETCH_LABEL, INTERRUPT_LABEL, Inspector, Place, ProgramId, Referent, Thrown, WordLocation,
+    FAULT_CLASS, GUEST_FETCH_LABEL, INTERRUPT_LABEL, Inspector, MachineId, Place, ProgramId, Referent, Thrown,
+    WordLocation,
 };
+use b6700_microcode::encapsulation::Trap;
 use b6700_microcode::layout::FIRST_PROGRAM_SEGMENT;
 use b6700_microcode::microword::{Register, Slot, Vector};
 use b6700_microcode::word::{Field, Word};
+use b6700_object::RoutineId;
 
 use crate::breakpoint::{Breakpoint, BreakpointTable, Trigger};
 use crate::expression::Evaluator;
@@ -43,8 +49,77 @@ enum Listener {
 }
 
 /// The breakpoints and a goal, as addresses.
-#[derive(Default)]
 pub(crate) struct Binding {
+    machines: Vec<MachineBinding>,
+    /// The real addresses of the pointers that were followed.
+    pointers: HashSet<u32>,
+    /// The bootstrap has yet to make the real MCP's frame, so there is not even a pointer to watch.
+    is_booting: bool,
+    /// The same for encapsulated machines: the operators with which their MCPs will begin.
+    first_operators: Vec<CodeAddress>,
+}
+
+impl Binding {
+    /// Finds the addresses, and sets the host's breakpoints to match.
+    pub fn new(run: &mut ReversibleRun, table: &BreakpointTable, goal: &Goal, enters_mcp: bool) -> Binding {
+        let real = run.real_inspector();
+        let (is_booting, mut traps) = (real.is_booting(), Breakpoints::default());
+        let mut binding =
+            Binding { machines: Vec::new(), pointers: HashSet::new(), is_booting, first_operators: Vec::new() };
+        for inspector in real.machines() {
+            let machine = MachineBinding::new(&inspector, run.selected(), table, goal, enters_mcp);
+            machine.add_to(&mut traps);
+            binding.machines.push(machine);
+            binding
+                .pointers
+                .extend(inspector.take_pointers_read().into_iter().filter_map(|at| inspector.machine.real_address(at)));
+            if inspector.is_booting() && inspector.id().depth() > 0 {
+                let entry = inspector.programs.object(ProgramId::MCP).routine(RoutineId::OUTER).entry();
+                binding.first_operators.push(CodeAddress { segment: entry.segment, position: entry.position });
+            }
+        }
+        traps.words.extend(&binding.pointers);
+        traps.code.extend(&binding.first_operators);
+        traps.microcode.insert(Vector::HaltLoad as u16);
+        traps.microcode.extend(is_booting.then_some(Vector::NextOperator as u16));
+        run.set_breakpoints(traps);
+        binding
+    }
+
+    /// Whether something may have moved, or a machine have been switched on.
+    pub fn is_stale(&self, hits: &[Hit]) -> bool {
+        let changes = |hit: &Hit| match hit {
+            Hit::Word { address, old, new } => old != new && self.pointers.contains(address),
+            Hit::Code(address) => self.first_operators.contains(address),
+            Hit::Microcode(address) => *address == Vector::HaltLoad as u16,
+            Hit::Register { .. } => false,
+        };
+        self.is_booting || hits.iter().any(changes)
+    }
+
+    /// What the host's hits mean. This depends on nothing but the machine's state, so it is the same on every replay.
+    pub fn observe(&self, run: &ReversibleRun, table: &BreakpointTable, goal: &Goal, hits: &[Hit]) -> Vec<StopEvent> {
+        let (mut events, record) = (Vec::new(), run.machine().running_record());
+        // A machine that has just been switched on has no table yet, or has that of one which lay in the same place.
+        if hits.contains(&Hit::Microcode(Vector::HaltLoad as u16)) {
+            let inspector = run.real_inspector().running_machine();
+            let new = MachineBinding::new(&inspector, run.selected(), table, goal, true);
+            events.extend(new.arrivals(run, table, goal, hits));
+        } else if let Some(running) = self.machines.iter().find(|machine| machine.record == record) {
+            events.extend(running.arrivals(run, table, goal, hits));
+        }
+        events.extend(self.machines.iter().flat_map(|machine| machine.changes(run, table, hits)));
+        events
+    }
+}
+
+/// What the addresses mean in one machine.
+#[derive(Default)]
+struct MachineBinding {
+    id: MachineId,
+    record: Option<u32>,
+    /// The real address of its word 0.
+    base: u32,
     code: HashMap<CodeAddress, (Place, Vec<Listener>)>,
     microcode: Vec<(u16, Listener)>,
     /// Where the microcode fetches a guest's instruction, if any of `code` is one.
@@ -52,57 +127,65 @@ pub(crate) struct Binding {
     watches: Vec<(u32, WordLocation, Field)>,
     /// The address of the frame of each watched variable.
     frame_marks: Vec<(u32, u32)>,
-    pointers: HashSet<u32>,
     loaded: Vec<(ProgramId, u16)>,
-    /// The bootstrap has yet to make the MCP's frame, so there is not even a pointer to watch.
-    is_booting: bool,
     enters_mcp: bool,
 }
 
-impl Binding {
-    /// Finds the addresses, and sets the host's breakpoints to match.
-    pub fn new(run: &mut ReversibleRun, table: &BreakpointTable, goal: &Goal, enters_mcp: bool) -> Binding {
-        let inspector = run.inspector();
-        let mut binding = Binding { is_booting: inspector.is_booting(), enters_mcp, ..Binding::default() };
-        binding.listen(&inspector, goal.places.iter().copied(), Listener::Goal);
-        binding.microcode.extend(goal.microaddress.map(|address| (address, Listener::Goal)));
+impl MachineBinding {
+    fn new(
+        inspector: &Inspector,
+        selected: &MachineId,
+        table: &BreakpointTable,
+        goal: &Goal,
+        enters_mcp: bool,
+    ) -> MachineBinding {
+        let (id, record, base) = (inspector.id(), inspector.machine.record(), inspector.machine.window().base);
+        let mut binding = MachineBinding { id: id.clone(), record, base, enters_mcp, ..MachineBinding::default() };
+        binding.listen(inspector, goal.places_in(inspector, selected), Listener::Goal);
+        binding.microcode.extend(goal.microaddress_in(id, selected).map(|address| (address, Listener::Goal)));
         if !table.all.values().any(|one| matches!(one.trigger, Trigger::Fault)) {
-            binding.bind(&inspector, &Trigger::Fault, Listener::Faults);
+            binding.bind(inspector, &Trigger::Fault, Listener::Faults, true);
         }
         for (number, breakpoint) in table.enabled() {
-            let listener = Listener::Breakpoint(number);
-            binding.microcode.extend(breakpoint.microaddresses(&inspector).into_iter().map(|at| (at, listener)));
-            binding.bind(&inspector, &breakpoint.trigger, listener);
+            let (listener, is_own) = (Listener::Breakpoint(number), breakpoint.machine == *id);
+            if is_own {
+                binding.microcode.extend(breakpoint.microaddresses(inspector).into_iter().map(|at| (at, listener)));
+            }
+            binding.bind(inspector, &breakpoint.trigger, listener, is_own);
         }
         if binding.code.values().any(|(place, _)| inspector.programs.is_guest_code(place)) {
             binding.guest_fetches = inspector.labelled(GUEST_FETCH_LABEL).collect();
         }
         binding.loaded = inspector.loaded().to_vec();
-        binding.pointers.extend(inspector.take_pointers_read());
+        binding
+    }
 
-        let mut traps = Breakpoints {
-            code: binding.code.keys().copied().collect(),
-            microcode: binding.microcode.iter().map(|&(address, _)| address).collect(),
-            words: binding.pointers.iter().chain(binding.frame_marks.iter().map(|(_, mscw)| mscw)).copied().collect(),
-            registers: Vec::new(),
-        };
-        traps.microcode.extend(&binding.guest_fetches);
-        traps.microcode.extend(binding.is_booting.then_some(Vector::NextOperator as u16));
-        for &(_, location, field) in &binding.watches {
+    fn add_to(&self, traps: &mut Breakpoints) {
+        traps.code.extend(self.code.keys());
+        traps.microcode.extend(self.microcode.iter().map(|(address, _)| address).chain(&self.guest_fetches));
+        traps.words.extend(self.frame_marks.iter().map(|(_, mscw)| self.base + mscw));
+        for &(_, location, field) in &self.watches {
             match location {
-                WordLocation::Memory(address) => _ = traps.words.insert(address),
+                WordLocation::Memory(address) => _ = traps.words.insert(self.base + address),
                 WordLocation::Register(register) => traps.registers.push(Slot { register, field }),
                 WordLocation::Overlay(_) => {}
             }
         }
-        run.set_breakpoints(traps);
-        binding
     }
 
-    fn bind(&mut self, inspector: &Inspector, trigger: &Trigger, listener: Listener) {
-        let enters_mcp = self.enters_mcp;
+    /// `is_own` says whether the trigger was made for this machine.
+    fn bind(&mut self, inspector: &Inspector, trigger: &Trigger, listener: Listener, is_own: bool) {
+        let enters_mcp = self.enters_mcp && is_own;
         match trigger {
-            Trigger::At(places) => self.listen(inspector, places.iter().copied(), listener),
+            Trigger::Switch | Trigger::Interrupt(_) | Trigger::Watch(_) if !is_own => {}
+            Trigger::At(places) => {
+                self.listen(
+                    inspector,
+                    places.iter().copied().filter(|place| is_own || !place.program.is_mcp()),
+                    listener,
+                );
+            }
+            Trigger::Trap => self.listen(inspector, inspector.after_traps(), listener),
             Trigger::Every(places) => {
                 self.listen(
                     inspector,
@@ -149,22 +232,16 @@ impl Binding {
         }
     }
 
-    /// Whether something may have moved.
-    pub fn is_stale(&self, hits: &[Hit]) -> bool {
-        let moves =
-            |hit: &Hit| matches!(hit, Hit::Word { address, old, new } if old != new && self.pointers.contains(address));
-        self.is_booting || hits.iter().any(moves)
-    }
-
-    /// What the host's hits mean. This depends on nothing but the machine's state, so it is the same on every replay.
-    pub fn observe(&self, run: &ReversibleRun, table: &BreakpointTable, goal: &Goal, hits: &[Hit]) -> Vec<StopEvent> {
+    /// The places that this machine, which is running, has come to.
+    fn arrivals(&self, run: &ReversibleRun, table: &BreakpointTable, goal: &Goal, hits: &[Hit]) -> Vec<StopEvent> {
         let mut events = Vec::new();
         let mut tell = |listener, place: Option<Place>| {
             events.extend(match listener {
                 Listener::Goal => {
-                    let guests = place.filter(|place| run.programs().is_guest_code(place));
+                    let programs = self.inspector(run).programs;
+                    let guests = place.filter(|place| programs.is_guest_code(place));
                     let waypoint = guests.and_then(|place| Waypoint::of_guest(&self.inspector(run), place));
-                    let waypoint = waypoint.unwrap_or_else(|| Waypoint::new(run.machine(), run.programs(), place));
+                    let waypoint = waypoint.unwrap_or_else(|| Waypoint::new(run.machine(), programs, place));
                     let waypoint = goal.in_coroutine(|| self.inspector(run), waypoint);
                     waypoint.filter(|waypoint| goal.may_accept(waypoint)).map(StopEvent::Goal)
                 }
@@ -174,7 +251,7 @@ impl Binding {
         };
         for hit in hits {
             match hit {
-                Hit::Code(_) if run.inspector().is_restart() => {}
+                Hit::Code(_) if self.inspector(run).is_restart() => {}
                 Hit::Code(address) => {
                     let bound = self.code.get(address).into_iter();
                     bound.for_each(|(place, listeners)| listeners.iter().for_each(|&one| tell(one, Some(*place))));
@@ -189,16 +266,25 @@ impl Binding {
                 Hit::Word { .. } | Hit::Register { .. } => {}
             }
         }
-        let is_written = |mscw| hits.iter().any(|hit| matches!(*hit, Hit::Word { address, .. } if address == mscw));
+        events
+    }
+
+    /// The watched things of this machine that have changed. Its monitor may have written its memory.
+    fn changes(&self, run: &ReversibleRun, table: &BreakpointTable, hits: &[Hit]) -> Vec<StopEvent> {
+        let (mut events, is_running) = (Vec::new(), run.machine().running_record() == self.record);
+        let is_written =
+            |mscw| hits.iter().any(|hit| matches!(*hit, Hit::Word { address, .. } if address == self.base + mscw));
         let rebuilt = self.frame_marks.iter().filter(|&&(_, mscw)| is_written(mscw));
         events.extend(rebuilt.map(|&(number, _)| StopEvent::Rebuilt(number, run.now())));
         for &(number, location, field) in &self.watches {
             let values = |hit: &Hit| match *hit {
-                Hit::Word { address, old, new } if location == WordLocation::Memory(address) => {
+                Hit::Word { address, old, new }
+                    if location == WordLocation::Memory(address.wrapping_sub(self.base)) =>
+                {
                     Some((field.of(old.bits()), field.of(new.bits())))
                 }
                 Hit::Register { slot, old, new }
-                    if (location, field) == (WordLocation::Register(slot.register), slot.field) =>
+                    if is_running && (location, field) == (WordLocation::Register(slot.register), slot.field) =>
                 {
                     Some((old, new))
                 }
@@ -212,7 +298,7 @@ impl Binding {
     }
 
     fn inspector<'a>(&self, run: &'a ReversibleRun) -> Inspector<'a> {
-        run.inspector().with_loaded(self.loaded.clone())
+        run.real_inspector().nearest(&self.id).with_loaded(self.loaded.clone())
     }
 
     fn breakpoint_event(
@@ -235,6 +321,13 @@ impl Binding {
                 let stack =
                     Some(inspector.running_stack().number).filter(|&number| number != b6700_inspect::TRUNK_STACK)?;
                 format!("switch to stack {stack}, {}", inspector.stack_title(stack))
+            }
+            Trigger::Trap => {
+                let inner =
+                    inspector.monitored_machine().filter(|inner| inner.machine.trap() != Some(Trap::Preemption))?;
+                let is_wanted =
+                    breakpoint.machine == *inner.id() || breakpoint.machine.depth() == 0 && self.id.depth() == 0;
+                format!("machine {} is {}", inner.id(), inner.trap_text().filter(|_| is_wanted)?)
             }
             Trigger::Throw(_) if !inspector.is_new_throw() => return None,
             Trigger::Throw(class) => format!("throw of {}", exception_in(&inspector, class.as_deref())?),

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use b6700_inspect::{Inspector, Place};
+use b6700_inspect::{Inspector, MachineId, Place};
 use b6700_microcode::interrupt::Cause;
 
 use crate::expression::{Expression, Path};
@@ -21,6 +21,8 @@ pub(crate) enum Trigger {
     Interrupt(Option<Cause>),
     Fault,
     Switch,
+    /// The return to a monitor, with something to emulate.
+    Trap,
     /// Of any exception, or of one that is in this class.
     Throw(Option<String>),
     Catch(Option<String>),
@@ -30,6 +32,8 @@ pub(crate) enum Trigger {
 #[derive(Clone, Debug)]
 pub(crate) struct Breakpoint {
     pub trigger: Trigger,
+    /// The machine that was selected when it was set. Only faults, exceptions and places in programs count in others.
+    pub machine: MachineId,
     /// What it waits for, in words.
     pub description: String,
     pub condition: Option<(String, Expression)>,
@@ -112,9 +116,12 @@ impl BreakpointTable {
         self.all.iter().filter(|(_, one)| one.enabled).map(|(&number, one)| (number, one))
     }
 
-    /// The places to mark in a listing.
-    pub fn places(&self) -> impl Iterator<Item = &Place> {
-        self.enabled().flat_map(|(_, one)| if let Trigger::At(places) = &one.trigger { &places[..] } else { &[] })
+    /// The places to mark in a listing of a machine.
+    pub fn places<'a>(&'a self, machine: &'a MachineId) -> impl Iterator<Item = &'a Place> {
+        self.enabled().flat_map(move |(_, one)| {
+            let places = if let Trigger::At(places) = &one.trigger { &places[..] } else { &[] };
+            places.iter().filter(move |place| one.machine == *machine || !place.program.is_mcp())
+        })
     }
 
     pub fn microaddresses(&self, inspector: &Inspector) -> impl Iterator<Item = u16> {

@@ -1,13 +1,13 @@
 //! The debugger as a face sees it: give it a command, let it move, and take its views.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use b6700_host::Machine;
 use b6700_inspect::text::decimal;
 use b6700_inspect::view::{Focus, RunState, Views};
-use b6700_inspect::{Frame, Inspector};
+use b6700_inspect::{Frame, FrameId, Inspector, MachineId};
 use b6700_microcode::interrupt::Cause;
 use b6700_runner::{Ending, Runner};
 use b6700_source::Source;
@@ -23,6 +23,9 @@ use crate::pace::{Pace, StepSize};
 use crate::reply::Reply;
 use crate::run::ReversibleRun;
 use crate::storage::Storage;
+
+/// Switches of stack are recorded only for the home machine.
+static NO_SWITCHES: VecDeque<(u64, u16)> = VecDeque::new();
 
 /// How far a move has got.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -82,7 +85,7 @@ impl Debugger {
     pub fn new(runner: Runner, storage: impl Storage + 'static) -> Debugger {
         Debugger {
             microcode: EditedMicrocode::new(runner.microprogram(), &storage),
-            mcp_wanted: runner.programs().code_files().is_empty(),
+            mcp_wanted: !runner.programs().has_program(),
             run: ReversibleRun::new(runner),
             set_aside: None,
             active_move: None,
@@ -121,8 +124,8 @@ impl Debugger {
             console: &record.console,
             typed: &record.typed,
             wants_input: self.run.wants_input(),
-            switches: &record.switches,
-            breakpoints: self.breakpoints.places().copied().collect(),
+            switches: if inspector.id() == self.run.home() { &record.switches } else { &NO_SWITCHES },
+            breakpoints: self.breakpoints.places(inspector.id()).copied().collect(),
             microcode_breakpoints: self.breakpoints.microaddresses(&inspector).collect(),
         };
         Views::new(inspector, run, &self.focus)
@@ -195,6 +198,7 @@ impl Debugger {
             None => Progress::Moving,
             Some(MoveEnd::Events(events)) if events.is_empty() && active_move.animated => {
                 active_move.motion.goal.count = 0;
+                self.select_running_machine();
                 Progress::Stepped
             }
             Some(MoveEnd::Events(events)) if !events.is_empty() && active_move.passes > 0 => {
@@ -259,6 +263,25 @@ impl Debugger {
     pub(crate) fn forget_stop(&mut self) {
         self.focus = Focus { tower_level: self.focus.tower_level, ..Focus::default() };
         self.mcp_visited = false;
+    }
+
+    /// Has the views and the commands look at a machine, or at the nearest to it that exists.
+    pub(crate) fn select_machine(&mut self, id: &MachineId) {
+        let before = self.run.selected().clone();
+        self.run.select(id);
+        if *self.run.selected() != before {
+            self.focus = Focus { tower_level: self.focus.tower_level, ..Focus::default() };
+        }
+    }
+
+    pub(crate) fn select_running_machine(&mut self) {
+        let running = self.run.real_inspector().running_machine().id().clone();
+        self.select_machine(&running);
+    }
+
+    /// The frame of the program that the selected machine's MCP is working for, unless the MCP is being entered.
+    pub(crate) fn waiting_program_frame(&self) -> Option<FrameId> {
+        self.run.inspector().newest_program_frame().filter(|_| !self.enters_mcp()).map(|frame| frame.id)
     }
 
     pub(crate) fn enters_mcp(&self) -> bool {

@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use b6700_host::Machine;
-use b6700_inspect::{Frame, FrameId, Inspector, Place, Programs};
+use b6700_inspect::{Frame, FrameId, Inspector, MachineId, Place, ProgramId, Programs};
 use b6700_microcode::code::Position;
 use b6700_microcode::layout::ACTIVATION;
 use b6700_microcode::microword::{Register, Vector};
@@ -84,6 +84,8 @@ pub(crate) struct Goal {
     /// The object that the move keeps to even if it detaches, and where its activation lay when the move began.
     coroutine: Option<(FrameId, FrameId)>,
     tower_level: Option<usize>,
+    /// Whether it wants every statement of the MCP, in whichever machine.
+    wants_mcp: bool,
 }
 
 impl Goal {
@@ -93,17 +95,23 @@ impl Goal {
     }
 
     pub fn places(places: Vec<Place>, count: u64) -> Goal {
-        Goal { places, microaddress: None, count, within: None, coroutine: None, tower_level: None }
+        Goal { places, microaddress: None, count, within: None, coroutine: None, tower_level: None, wants_mcp: false }
     }
 
     pub fn operators(count: u64) -> Goal {
         Goal { microaddress: Some(Vector::NextOperator as u16), ..Goal::places(Vec::new(), count) }
     }
 
+    /// The switching on of so many encapsulated machines.
+    pub fn halt_loads(count: u64) -> Goal {
+        Goal { microaddress: Some(Vector::HaltLoad as u16), ..Goal::places(Vec::new(), count) }
+    }
+
     /// Statements, and thunks, whose evaluation is the thing to see in call by name.
     pub fn statements(programs: &Programs, enters_mcp: bool, count: u64) -> Goal {
         let visible = programs.all().map(|(id, _)| id).filter(|id| enters_mcp || !id.is_mcp());
-        Goal::places(visible.flat_map(|id| programs.statements(id).chain(programs.thunks(id))).collect(), count)
+        let places = visible.flat_map(|id| programs.statements(id).chain(programs.thunks(id))).collect();
+        Goal { wants_mcp: enters_mcp, ..Goal::places(places, count) }
     }
 
     /// Keeps to the procedure whose frame is `from`, and to those that are waiting for it.
@@ -153,7 +161,33 @@ impl Goal {
             activation.id != body.id || matches!(frame_goal, FrameGoal::Next | FrameGoal::Beyond(..))
         };
         let coroutine = chain().find(runs_object).filter(follows).and_then(|one| Some((one.parent?, one.id)));
-        Goal { places, microaddress, count, within: Some((body.id, frame_goal)), coroutine, tower_level: None }
+        Goal {
+            places,
+            microaddress,
+            count,
+            within: Some((body.id, frame_goal)),
+            coroutine,
+            tower_level: None,
+            wants_mcp: false,
+        }
+    }
+
+    /// The places that it wants to hear about in a machine. A move keeps to the selected machine and, unless it keeps
+    /// to a frame too, those inside it. Each may have another MCP.
+    pub fn places_in(&self, inspector: &Inspector, selected: &MachineId) -> Vec<Place> {
+        if inspector.id() == selected {
+            return self.places.clone();
+        }
+        if self.within.is_some() || !selected.contains(inspector.id()) {
+            return Vec::new();
+        }
+        let in_programs = self.places.iter().copied().filter(|place| !place.program.is_mcp());
+        in_programs.chain(inspector.programs.statements(ProgramId::MCP).take_while(|_| self.wants_mcp)).collect()
+    }
+
+    /// The micro-address that it wants to hear about in a machine. Steps by operators follow the processor anywhere.
+    pub fn microaddress_in(&self, machine: &MachineId, selected: &MachineId) -> Option<u16> {
+        self.microaddress.filter(|_| self.within.is_none() || machine == selected)
     }
 
     /// A waypoint as it would be if the coroutine had come back at its old depth, or `None` while it is detached.
@@ -173,7 +207,7 @@ impl Goal {
         {
             return Some(waypoint);
         }
-        let now = object.running_activation(inspector.machine);
+        let now = object.running_activation(&inspector.machine);
         let displacement = (waypoint.body.displacement + before.displacement).saturating_sub(now.displacement);
         Some(if now == object {
             waypoint

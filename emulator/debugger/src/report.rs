@@ -2,7 +2,7 @@
 
 use b6700_inspect::text::{grouped, table};
 use b6700_inspect::view::{Views, WordView};
-use b6700_inspect::{INTERRUPT_LABEL, Place, WordLocation};
+use b6700_inspect::{INTERRUPT_LABEL, MachineId, Place, WordLocation};
 use b6700_microcode::microword::{Register, Slot};
 use b6700_object::RoutineKind;
 use b6700_runner::{Ending, has_user_microcode};
@@ -23,12 +23,18 @@ impl Debugger {
             let again = Motion::to_cycle(&mut self.run, now);
             self.complete_motion(again);
         }
+        match &arrival {
+            MoveEnd::Events(_) | MoveEnd::Beginning => self.select_running_machine(),
+            MoveEnd::Ended(Ending::McpFailed { .. }) => self.select_machine(&MachineId::default()),
+            // Which machine was running then is an accident.
+            MoveEnd::Ended(_) | MoveEnd::Interrupted => self.select_machine(&self.run.selected().clone()),
+        }
         let events = if let MoveEnd::Events(events) = &arrival { &events[..] } else { &[] };
         let trigger = |event: &StopEvent| match event {
             StopEvent::Breakpoint(number, _) => self.breakpoints.all.get(number).map(|breakpoint| &breakpoint.trigger),
             _ => None,
         };
-        let is_sought = events.iter().any(|event| matches!(trigger(event), Some(Trigger::At(_))));
+        let is_sought = events.iter().any(|event| matches!(trigger(event), Some(Trigger::At(_) | Trigger::Trap)));
         let in_microcode = |event| matches!(trigger(event), Some(Trigger::MicroLabel(_) | Trigger::MicroLine(..)));
         let is_microscopic = style == Style::Microword || events.iter().any(in_microcode);
         let mut reasons: Vec<_> = events.iter().filter_map(|event| self.reason(event)).collect();
@@ -115,6 +121,7 @@ impl Debugger {
 /// The cycle and the place, with the line, instruction or microword that is next.
 pub(crate) fn position_text(views: &Views, style: Style) -> String {
     let (inspector, cycle) = (&views.inspector, grouped(views.inspector.machine.cycles()));
+    let cycle = cycle + &views.machine_name().map_or(String::new(), |name| format!(", machine {name}"));
     if style == Style::Microword {
         let view = views.microcode();
         let line =
@@ -135,7 +142,8 @@ pub(crate) fn position_text(views: &Views, style: Style) -> String {
     let is_top = frame == inspector.running_frame();
     let is_entry = |place: Place| inspector.programs.routine(place.scope()).entry() == place.location;
     let is_start = |place: Place| place.starts_statement() || is_entry(place);
-    let is_mid_statement = !inspector.is_dispatching() || !inspector.here().is_some_and(is_start);
+    let is_mid_statement =
+        !inspector.machine.is_running() || !inspector.is_dispatching() || !inspector.here().is_some_and(is_start);
     if is_top && (style == Style::Operator || is_mid_statement) {
         out += &format!("  {}\n", views.sentence());
     }

@@ -20,14 +20,16 @@ use crate::edited_microcode::EditedMicrocode;
 use crate::error::{Error, Result};
 use crate::input_file::Line;
 
-const FORMAT: Format = Format { noun: "snapshot", magic: b"B6700SNP", version: 2 };
+const FORMAT: Format = Format { noun: "snapshot", magic: b"B6700SNP", version: 3 };
 /// Version 1 holds a [`Snapshot`] alone. Version 2 follows it with the lines that had been taken from the input file.
+/// Version 3 adds the encapsulated machines to each checkpoint.
+const FORMAT_2: Format = Format { version: 2, ..FORMAT };
 const FORMAT_1: Format = Format { version: 1, ..FORMAT };
 
 #[derive(Serialize, Deserialize)]
-struct Snapshot {
-    origin: Checkpoint,
-    present: Checkpoint,
+struct Snapshot<C = Checkpoint> {
+    origin: C,
+    present: C,
     record: Record,
     microprograms: Vec<(u64, Vec<Layer>)>,
     /// Object files, each in its own envelope.
@@ -36,12 +38,23 @@ struct Snapshot {
     bookmarks: BTreeMap<String, u64>,
 }
 
+type OldSnapshot = Snapshot<Checkpoint<()>>;
+
+impl From<OldSnapshot> for Snapshot {
+    fn from(Snapshot { origin, present, record, microprograms, mcp, programs, bookmarks }: OldSnapshot) -> Snapshot {
+        Snapshot { origin: origin.into(), present: present.into(), record, microprograms, mcp, programs, bookmarks }
+    }
+}
+
 impl Snapshot {
     fn open(bytes: &[u8]) -> std::result::Result<(Snapshot, Vec<Line>), FormatError> {
-        match FORMAT_1.open::<Snapshot>(bytes) {
+        match FORMAT_1.open::<OldSnapshot>(bytes).map(Snapshot::from) {
             Ok(snapshot) => {
                 let lines = snapshot.keyboard_lines();
                 Ok((snapshot, lines))
+            }
+            Err(error) if matches!(error.flaw, Flaw::Newer(2)) => {
+                FORMAT_2.open::<(OldSnapshot, _)>(bytes).map(|(snapshot, lines)| (snapshot.into(), lines))
             }
             Err(error) if matches!(error.flaw, Flaw::Newer(_)) => FORMAT.open(bytes),
             Err(error) => Err(error),
@@ -88,8 +101,8 @@ impl Debugger {
             origin: run.history.origin().clone(),
             record,
             microprograms: past.map(|(from, microprogram)| (*from, microprogram.layers.clone())).collect(),
-            mcp: run.programs().object(ProgramId::MCP).to_bytes(),
-            programs: run.programs().code_files().iter().map(|(at, object)| (*at, object.to_bytes())).collect(),
+            mcp: run.real_programs().object(ProgramId::MCP).to_bytes(),
+            programs: run.real_programs().code_files().iter().map(|(at, object)| (*at, object.to_bytes())).collect(),
             bookmarks: self.bookmarks.clone().into_iter().filter(|&(_, cycle)| cycle <= now).collect(),
             present: run.checkpoint(),
         };
@@ -112,9 +125,9 @@ impl Debugger {
         let microprograms = snapshot.microprograms.into_iter().map(assemble).collect::<Result<Vec<_>>>()?;
 
         self.leave_bench();
-        if programs != **self.run.programs() {
+        if programs != **self.run.real_programs() {
             self.breakpoints.all.clear();
-            self.mcp_wanted = programs.code_files().is_empty();
+            self.mcp_wanted = !programs.has_program();
         }
         self.run.resume([snapshot.origin, snapshot.present], snapshot.record, microprograms, programs);
         self.run.restart_history();
@@ -124,6 +137,7 @@ impl Debugger {
         let lifetime = FrameLifetime::seen_at(self.run.now());
         self.breakpoints.all.values_mut().for_each(|breakpoint| breakpoint.lifetime = lifetime);
         self.forget_stop();
+        self.select_running_machine();
         Ok(())
     }
 }

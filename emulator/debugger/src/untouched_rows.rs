@@ -34,6 +34,9 @@ pub(crate) fn make_row(inspector: &Inspector, mom: u32, owner: u16) -> Result<Ve
     if frames.iter().any(|frame| frame.scope.is_some() && managers.contains(&frame.scope)) {
         return Err(Error::usage("that row has yet to be made, and the MCP is busy with memory").note(STEP_FIRST));
     }
+    if !inspector.machine.is_running() {
+        return Err(Error::usage("that row has yet to be made, and its machine is not running").note(STEP_FIRST));
+    }
     let no_room = || Error::usage("that row has yet to be made, and the MCP cannot make it now");
     let (after, scratch) = after_presence_interrupt(inspector, mom, owner).ok_or_else(no_room)?;
 
@@ -46,7 +49,7 @@ pub(crate) fn make_row(inspector: &Inspector, mom: u32, owner: u16) -> Result<Ve
     if OVERLAY_COUNTS.iter().any(|&name| then.mcp_integer(name) != inspector.mcp_integer(name)) {
         // In the middle of an operator or of the MCP, a register may hold the address of what has just left memory.
         let is_at_rest = inspector.machine.is_between_operators() && !inspector.register(Register::P).has(CONTROL);
-        if !is_at_rest {
+        if !is_at_rest || !inspector.has_real_disks() {
             return Err(no_room().note(STEP_FIRST));
         }
         let saved = TOP_REGISTERS
@@ -60,7 +63,7 @@ pub(crate) fn make_row(inspector: &Inspector, mom: u32, owner: u16) -> Result<Ve
 
 /// A copy of the machine in which the row is present, and the words above the stack that were used to get there.
 fn after_presence_interrupt(inspector: &Inspector, mom: u32, owner: u16) -> Option<(Machine, RangeInclusive<u32>)> {
-    let (mut copy, running) = (inspector.machine.clone(), inspector.running_stack().number);
+    let (mut copy, running) = (inspector.machine.host().clone(), inspector.running_stack().number);
     copy.set_breakpoints(Breakpoints::default());
     // The MCP charges the row to the running task's job.
     let [payer, owner] = [running, owner].map(|stack| inspector.mcp_column(Column::Job)?.nth(stack.into()));
@@ -78,11 +81,13 @@ fn after_presence_interrupt(inspector: &Inspector, mom: u32, owner: u16) -> Opti
         Input::Register(Slot::whole(Register::U), descriptor.bits()),
         Input::Jump(inspector.labelled(PRESENCE_LABEL).next()?),
     ];
-    saved.chain(interrupt).for_each(|input| copy.apply(&input));
+    let apply =
+        |copy: &mut Machine, input| inspector.machine.translate(input).iter().for_each(|input| copy.apply(input));
+    saved.chain(interrupt).for_each(|input| apply(&mut copy, input));
     // After a real interrupt the running code would be read in again if it had been dropped. Here it must stay.
     let code = running_code_area(inspector).and_then(|link| Some((link, inspector.word(link)?.get(AREA_KIND))));
     let set_kind = |copy: &mut Machine, link: u32, kind| {
-        copy.word(link.into()).map(|word| copy.apply(&Input::Word(link, word.with(AREA_KIND, kind))))
+        copy.word(link.into()).map(|word| apply(copy, Input::Word(link, word.with(AREA_KIND, kind))))
     };
     if let Some((link, _)) = code {
         set_kind(&mut copy, link, inspector.mcp_constant(Constant::SaveArea)? as u64);
@@ -97,9 +102,13 @@ fn after_presence_interrupt(inspector: &Inspector, mom: u32, owner: u16) -> Opti
         {
             return None;
         }
+        // After a trap the monitor has changed things that no list of inputs could repeat.
+        if copy.running_record() != inspector.machine.record() {
+            return None;
+        }
         highest = highest.max(ADDRESS.of(copy.register(Register::S)) as u32);
     }
-    copy.apply(&Input::Word(payer, inspector.word(payer)?));
+    apply(&mut copy, Input::Word(payer, inspector.word(payer)?));
     if let Some((link, kind)) = code {
         set_kind(&mut copy, link, kind);
     }

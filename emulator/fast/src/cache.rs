@@ -49,11 +49,14 @@ impl Cache {
         self.native.as_ref().map_or(0, Native::bytes)
     }
 
-    /// Whether it has outgrown `most_bytes` or its table of links, or was made for another size of memory.
-    pub fn must_be_cleared(&self, core: &Core, most_bytes: usize) -> bool {
-        self.code_bytes() + self.table_bytes + self.profile.bytes() + self.recorder.bytes() > most_bytes
-            || self.profile.sites() > MAX_SITES * 7 / 8
-            || self.native.as_ref().is_some_and(|native| native.memory_words() != core.memory.size())
+    /// The bytes of native code, tables and profile.
+    pub fn bytes(&self) -> usize {
+        self.code_bytes() + self.table_bytes + self.profile.bytes() + self.recorder.bytes()
+    }
+
+    /// Whether it has outgrown `most_bytes` or its table of links.
+    pub fn must_be_cleared(&self, most_bytes: usize) -> bool {
+        self.bytes() > most_bytes || self.profile.sites() > MAX_SITES * 7 / 8
     }
 
     /// Forgets everything.

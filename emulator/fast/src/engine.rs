@@ -14,6 +14,7 @@ use strum::VariantArray;
 
 use crate::cache::{Cache, Outcome};
 use crate::fragment::Cause;
+use crate::machines::Machines;
 use crate::profile::{Cursor, SiteId};
 use crate::recorder::Recorded;
 use crate::site::{self, Site};
@@ -63,7 +64,9 @@ impl Default for Tuning {
 /// The engine that compiles. Where there can be no native code, it steps.
 pub struct Fast {
     tuning: Tuning,
+    /// That of the machine which is running.
     cache: Cache,
+    machines: Machines,
     credit: i64,
     /// How many times running native code has been looked for in vain, while there was no credit.
     failed_searches: u64,
@@ -125,7 +128,8 @@ impl Engine for Fast {
 
     fn statistics(&self) -> Statistics {
         let exits = Cause::VARIANTS.iter().map(|&cause| (cause.into(), self.exits[cause as usize])).collect();
-        Statistics { exits, code_bytes: self.cache.code_bytes(), ..self.statistics.clone() }
+        let code_bytes = self.machines.waiting().chain([&self.cache]).map(Cache::code_bytes).sum();
+        Statistics { exits, code_bytes, ..self.statistics.clone() }
     }
 }
 
@@ -135,6 +139,7 @@ impl Fast {
         Fast {
             tuning,
             cache: Cache::default(),
+            machines: Machines::default(),
             credit: tuning.credit,
             failed_searches: 0,
             grace_sites: 0,
@@ -151,27 +156,34 @@ impl Fast {
     fn update_breakpoints(&mut self, core: &Core) {
         let (new, old) = (core.breakpoints(), &self.breakpoints);
         if new != old {
-            self.cache.discard_where(|dependencies| {
-                new.code.difference(&old.code).any(|code| dependencies.code.contains(code))
-                    || new
-                        .microcode
-                        .difference(&old.microcode)
-                        .any(|address| dependencies.microaddresses.contains(address))
-            });
+            for (_, cache) in self.machines.all(&mut self.cache) {
+                cache.discard_where(|dependencies| {
+                    new.code.difference(&old.code).any(|code| dependencies.code.contains(code))
+                        || new
+                            .microcode
+                            .difference(&old.microcode)
+                            .any(|address| dependencies.microaddresses.contains(address))
+                });
+            }
             self.breakpoints = new.clone();
         }
     }
 
-    /// Takes note of what stepping, a device or the driver has written.
+    /// Takes note of what stepping, a device or the driver has written, and of which machine is running.
     fn synchronise(&mut self, core: &mut Core) {
+        if self.machines.switch(core.memory.window(), &mut self.cache) {
+            self.previous = None;
+        }
         if core.memory.has_changed() || !core.rewritten.is_empty() {
             let (words, microaddresses) =
                 (core.memory.take_changed(), Vec::from_iter(std::mem::take(&mut core.rewritten)));
             if self.tuning.invalidates {
-                self.cache.invalidate(&words, &microaddresses);
+                self.machines.invalidate(&mut self.cache, &words, &microaddresses);
             }
         }
-        if self.cache.must_be_cleared(core, self.tuning.most_bytes) {
+        let room = self.tuning.most_bytes.saturating_sub(self.machines.waiting().map(Cache::bytes).sum());
+        if self.cache.must_be_cleared(room) {
+            self.machines.clear();
             self.cache.clear(core);
             self.previous = None;
         }

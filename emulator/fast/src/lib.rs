@@ -17,6 +17,7 @@
 //! | `term`, `facts`, `algebra` | symbolic values, what is known of them, and how they simplify |
 //! | `path`, `guard`, `specialise` | running microwords on symbols, and joining the paths into a `fragment` |
 //! | `emit`, `native`, `cache` | turning a fragment into native code, calling it, and discarding it |
+//! | `machines` | a cache for each encapsulated machine |
 
 mod algebra;
 mod cache;
@@ -25,6 +26,7 @@ mod engine;
 mod facts;
 mod fragment;
 mod guard;
+mod machines;
 mod native;
 mod path;
 mod profile;

@@ -144,10 +144,6 @@ impl Native {
         self.bytes
     }
 
-    pub fn memory_words(&self) -> usize {
-        self.memory_words
-    }
-
     /// The context, apart from its links.
     pub fn slots(&mut self) -> &mut [u64] {
         &mut self.context[..slot::LINKS]

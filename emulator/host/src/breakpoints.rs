@@ -31,9 +31,9 @@ impl CodeAddress {
 pub struct Breakpoints {
     /// Stop before the dispatch of these operators, unless that dispatch will take an interrupt instead.
     pub code: BTreeSet<CodeAddress>,
-    /// Stop before these microwords.
+    /// Stop before these microwords. Like `code`, they stop whichever machine comes to them.
     pub microcode: BTreeSet<u16>,
-    /// Stop after the cycle in which the processor or a device writes one of these words.
+    /// Stop after the cycle in which the processor or a device writes the word at one of these real addresses.
     pub words: BTreeSet<u32>,
     /// Stop after a microword changes one of these register fields.
     pub registers: Vec<Slot>,

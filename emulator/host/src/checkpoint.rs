@@ -8,14 +8,24 @@ use crate::devices::Devices;
 use crate::microstore::Microstore;
 use crate::pages::Pages;
 use crate::processor::Processor;
+use crate::tower::Tower;
 
 /// A machine's state, with its packs and its pending I/O. Successive checkpoints share every page that is unchanged.
+///
+/// `Checkpoint<()>` is the form in which it was stored before machines could be encapsulated.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Checkpoint {
+pub struct Checkpoint<T = Tower> {
     processor: Processor,
     memory: Pages,
     microstore: Microstore,
     devices: Devices,
+    tower: T,
+}
+
+impl From<Checkpoint<()>> for Checkpoint {
+    fn from(Checkpoint { processor, memory, microstore, devices, tower: () }: Checkpoint<()>) -> Checkpoint {
+        Checkpoint { processor, memory, microstore, devices, tower: Tower::default() }
+    }
 }
 
 impl Checkpoint {
@@ -43,6 +53,7 @@ impl Core {
             memory: self.memory.save(),
             microstore: self.microstore.clone(),
             devices: self.devices.clone(),
+            tower: self.tower.clone(),
         }
     }
 
@@ -53,6 +64,8 @@ impl Core {
         self.microstore = checkpoint.microstore.clone();
         self.processor = checkpoint.processor.clone();
         self.devices = checkpoint.devices.clone();
+        self.tower = checkpoint.tower.clone();
+        self.show_window();
         self.output.clear();
     }
 
@@ -60,6 +73,9 @@ impl Core {
         let plain = (&self.processor, self.microstore.hash(), &self.devices.controller);
         let mut hasher = Xxh3::new();
         hasher.update(&postcard::to_stdvec(&plain).expect("plain data can be serialised"));
+        if self.tower != Tower::default() {
+            hasher.update(&postcard::to_stdvec(&self.tower).expect("plain data can be serialised"));
+        }
         self.memory.hash(&mut hasher);
         self.devices.disks.iter().for_each(|disk| disk.hash(&mut hasher));
         hasher.digest()

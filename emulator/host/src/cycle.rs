@@ -43,6 +43,13 @@ pub(crate) fn execute_shaped<D: Domain>(domain: &mut D, word: &Decoded, shape: S
     Ok(if path.test(word) { path.sequence(word, &word.then) } else { path.sequence(word, &word.otherwise) })
 }
 
+/// What a microword would put on the bus: its base, its offset and its data.
+pub(crate) fn bus_operands<D: Domain>(domain: &mut D, word: &Decoded) -> [D::Value; 3] {
+    let mut path = DataPath::apart(domain);
+    path.select(word);
+    [word.base, word.offset, word.data].map(|source| path.read(source))
+}
+
 struct DataPath<'a, D> {
     domain: &'a mut D,
     /// The display register that this microword has selected, if it uses one.
@@ -59,12 +66,17 @@ impl<D: Domain> DataPath<'_, D> {
     }
 
     #[inline(always)]
+    fn select(&mut self, word: &Decoded) {
+        self.selected = Some(0);
+        let level = self.read(word.select);
+        let level = self.with(And, level, LEVEL.mask());
+        self.selected = Some(self.domain.known(level) as u8);
+    }
+
+    #[inline(always)]
     fn transfer(&mut self, word: &Decoded, shape: Shape) -> Result<(), Alarm> {
         if shape.access == Access::Display {
-            self.selected = Some(0);
-            let level = self.read(word.select);
-            let level = self.with(And, level, LEVEL.mask());
-            self.selected = Some(self.domain.known(level) as u8);
+            self.select(word);
         }
 
         let result = if shape.computes { Some(self.arithmetic(word)) } else { None };

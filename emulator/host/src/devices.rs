@@ -242,15 +242,15 @@ impl Devices {
         let (channel, disk) = (&mut self.controller.channels[index(unit)], &mut self.disks[index(unit)]);
         let Channel { count, position, .. } = *channel;
         let words = if is_disk(unit) { count } else { count.div_ceil(CHARACTERS_PER_WORD) };
-        let addresses = memory.range(channel.address, words)?;
+        let addresses = memory.whole().part(channel.address, words)?.addresses();
         if count == 0 || (is_disk(unit) && position.checked_add(count)? > disk.len() as u64) {
             return None;
         }
-        let contents = addresses.clone().filter_map(|address| memory.read(address).ok()).map(Word::from_bits);
+        let contents = addresses.clone().filter_map(|address| memory.read_real(address)).map(Word::from_bits);
         match (command, unit) {
             (Command::Read, _) if is_disk(unit) => {
                 for (address, position) in addresses.zip(position as usize..) {
-                    memory.write(address, disk.get(position).bits()).ok()?;
+                    memory.write_real(address, disk.get(position).bits());
                 }
                 Some((count, None))
             }
@@ -262,7 +262,7 @@ impl Devices {
             (Command::Read, Unit::Keyboard | Unit::Compiler) => {
                 let characters = take(&mut channel.queue, count as usize, unit == Unit::Keyboard);
                 for (address, word) in addresses.zip(Word::pack(&characters)) {
-                    memory.write(address, word.bits()).ok()?;
+                    memory.write_real(address, word.bits());
                 }
                 Some((characters.len() as u64, None))
             }

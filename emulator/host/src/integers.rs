@@ -148,6 +148,9 @@ impl<I: Integers> Domain for I {
     }
 
     fn store_microword(&mut self, microaddress: u64, address: u64) -> Result<(), Alarm> {
+        if self.core().answer.is_some() {
+            return Ok(());
+        }
         let addresses = self.core().memory.range(address, PACKED_WORDS as u64);
         let addresses = addresses.filter(|_| microaddress < MICROSTORE_WORDS as u64).ok_or(Alarm::InvalidAddress)?;
         let mut packed = [Word::ZERO; PACKED_WORDS];
@@ -160,11 +163,14 @@ impl<I: Integers> Domain for I {
 
     fn input(&mut self, port: u64) -> u64 {
         let core = self.core();
-        core.devices.input(port, core.processor.clock, &core.memory)
+        core.answer.unwrap_or_else(|| core.devices.input(port, core.processor.clock, &core.memory))
     }
 
     fn output(&mut self, port: u64, value: u64) {
         let core = self.core();
+        if core.answer.is_some() {
+            return;
+        }
         if port == ProcessorPort::HaltPort as u64 {
             core.processor.end = Some(End::Halted(value.into()));
         }

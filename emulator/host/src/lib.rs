@@ -4,6 +4,7 @@
 //! its [`Output`] and answers with [`Input`]. The same inputs at the same cycles give the same run.
 //!
 //! Start reading at [`engine::execute`] for what a microword means, and at `step.rs` for how time passes.
+//! `exchange.rs` runs one machine inside another.
 
 mod breakpoints;
 mod checkpoint;
@@ -12,14 +13,18 @@ mod decode;
 mod devices;
 mod domain;
 pub mod engine;
+mod exchange;
 mod integers;
 mod machine;
 mod memory;
 mod microstore;
 mod pages;
 mod processor;
+mod record;
 mod step;
 mod stop;
+mod tower;
+mod view;
 
 use std::collections::BTreeSet;
 
@@ -29,12 +34,16 @@ use crate::memory::Memory;
 use crate::microstore::Microstore;
 use crate::processor::Processor;
 
+pub use b6700_microcode::microword::RETURN_DEPTH;
 pub use breakpoints::{Breakpoints, CodeAddress, Hit};
 pub use checkpoint::Checkpoint;
 pub use devices::{DEVICE_LATENCY, OVERLAY_WORDS, Output, Written};
 pub use machine::{Configuration, Input, Machine};
-pub use processor::{LOOP_CYCLES, RETURN_DEPTH};
+pub use memory::Window;
+pub use processor::LOOP_CYCLES;
 pub use stop::Stop;
+pub use tower::{Exchange, Tower};
+pub use view::MachineView;
 
 /// A machine's whole state, apart from the engine that runs it.
 #[derive(Clone, Debug)]
@@ -51,4 +60,7 @@ pub struct Core {
     filter: BreakpointFilter,
     devices: Devices,
     output: Vec<Output>,
+    tower: Tower,
+    /// While a microword that was emulated is being finished, what its port reads as. It then reaches no device.
+    answer: Option<u64>,
 }

@@ -15,6 +15,7 @@ use crate::memory::Memory;
 use crate::pages::Pages;
 use crate::processor::Processor;
 use crate::stop::Stop;
+use crate::tower::{Exchange, Tower};
 
 /// What a machine is built from. The default has all of memory, an empty microstore and no packs.
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +60,7 @@ pub enum Input {
     Attention,
     /// Sets what the date port reads, in seconds since 1970.
     Date(u64),
-    /// Writes the word at an address, if there is one. No watch is hit.
+    /// Writes the word at a real address, if there is one. No watch is hit.
     Word(u32, Word),
     /// Sets a register, or a field of one.
     Register(Slot, u64),
@@ -74,8 +75,11 @@ pub enum Input {
 }
 
 /// A machine's state, which is all in its [`Core`], and an engine to run it. The engine holds only caches.
+///
+/// The registers and words that it gives are those of whichever machine is running, the real one or an encapsulated one.
+/// A [`MachineView`](crate::MachineView) gives those of any other.
 pub struct Machine {
-    core: Core,
+    pub(crate) core: Core,
     engine: Box<dyn Engine>,
 }
 
@@ -104,6 +108,8 @@ impl Machine {
             filter: BreakpointFilter::new(&Breakpoints::default()),
             devices,
             output: Vec::new(),
+            tower: Tower::default(),
+            answer: None,
         };
         Machine { core, engine: Box::new(Stepping) }
     }
@@ -146,7 +152,7 @@ impl Machine {
             Input::Attention => core.devices.interrupt(Unit::Attention),
             Input::Date(seconds) => core.devices.controller.date = seconds,
             Input::Word(address, word) => {
-                let _ = core.memory.write(address.into(), word.bits());
+                core.memory.write_real(address, word.bits());
                 core.memory.hits.clear();
             }
             Input::Register(Slot { register: Register::Selected, .. }, _) => {}
@@ -158,7 +164,7 @@ impl Machine {
             }
             Input::Jump(microaddress) => {
                 core.processor.jump(microaddress);
-                (core.processor.alarm, core.processor.end) = (None, None);
+                (core.processor.alarm, core.processor.end, core.tower.exchange) = (None, None, None);
             }
         }
     }
@@ -234,14 +240,25 @@ impl Machine {
         self.waited() == 0 && self.core.microstore.decoded(self.microaddress()).dispatches()
     }
 
-    /// Whether a dispatch that began now would take an interrupt.
+    /// Whether a dispatch that began now would take an interrupt, or trap.
     pub fn will_be_interrupted(&self) -> bool {
         self.core.will_be_interrupted()
     }
 
     /// Whether the machine is waiting for an interrupt, and so will skip to its next event.
     pub fn is_asleep(&self) -> bool {
-        self.core.microstore.decoded(self.microaddress()).shape.bus == Bus::Sleep && self.core.pending_interrupts() == 0
+        let sleeps = self.core.microstore.decoded(self.microaddress()).shape.bus == Bus::Sleep;
+        sleeps && self.core.pending_interrupts() == 0 && !self.core.is_encapsulated()
+    }
+
+    /// Whether a dispatch that began now would trap.
+    pub fn will_be_preempted(&self) -> bool {
+        self.core.will_be_preempted()
+    }
+
+    /// The change of machine that is under way.
+    pub fn exchange(&self) -> Option<Exchange> {
+        self.core.tower.exchange
     }
 
     /// The cycle at which the timer or a transfer is next due.

@@ -2,12 +2,16 @@
 //!
 //! Beside each word is a byte of marks. While it is zero a write is just a store. A mark sends the write the slow way,
 //! which tells whoever set the mark: the debugger, the fast engine, or the next checkpoint.
+//!
+//! The processor and the engines see memory through a [`Window`], which is all of it unless an encapsulated machine is
+//! running. Devices, watches and checkpoints use *real* addresses.
 
 use std::ops::Range;
 
 use b6700_microcode::layout::MEMORY_WORDS;
 use b6700_microcode::microword::Alarm;
 use b6700_microcode::word::Word;
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::breakpoints::Hit;
@@ -20,11 +24,34 @@ const WATCHED: u8 = 2;
 /// An engine relies on the word staying as it is.
 const RELIED_ON: u8 = 4;
 
+/// The stretch of real memory that is all the memory of one machine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Window {
+    /// The real address of its word 0.
+    pub base: u32,
+    /// How many words it has.
+    pub limit: u32,
+}
+
+impl Window {
+    /// So many words from one of its addresses, if it has them all.
+    pub(crate) fn part(self, address: u64, count: u64) -> Option<Window> {
+        (address.checked_add(count)? <= self.limit.into())
+            .then(|| Window { base: self.base + address as u32, limit: count as u32 })
+    }
+
+    /// The real addresses of its words.
+    pub fn addresses(self) -> Range<u32> {
+        self.base..self.base + self.limit
+    }
+}
+
 /// Words of 51 bits.
 #[derive(Clone, Debug)]
 pub struct Memory {
     words: Box<[u64]>,
     marks: Box<[u8]>,
+    window: Window,
     /// The last checkpoint, which is still right for every clean page.
     saved: Pages,
     /// Writes to watched words that have not been reported yet.
@@ -39,18 +66,49 @@ impl Memory {
     pub(crate) fn new(size: usize) -> Memory {
         let size = size.min(MEMORY_WORDS);
         let (words, marks) = (vec![0; size].into(), vec![0; size + Memory::SPARE_MARKS].into());
-        Memory { words, marks, saved: Pages::zeros(size), hits: Vec::new(), changed: Vec::new() }
+        let window = Window { base: 0, limit: size as u32 };
+        Memory { words, marks, window, saved: Pages::zeros(size), hits: Vec::new(), changed: Vec::new() }
     }
 
-    /// The number of words.
+    /// The number of words in the window.
     pub fn size(&self) -> usize {
-        self.words.len()
+        self.window.limit as usize
+    }
+
+    /// What the running machine can reach.
+    #[inline]
+    pub fn window(&self) -> Window {
+        self.window
+    }
+
+    pub(crate) fn whole(&self) -> Window {
+        Window { base: 0, limit: self.words.len() as u32 }
+    }
+
+    /// A window that does not lie in memory shows nothing.
+    pub(crate) fn set_window(&mut self, window: Window) {
+        self.window = self.whole().part(window.base.into(), window.limit.into()).unwrap_or_default();
+    }
+
+    /// The limit check, and the only place where the base is added.
+    #[inline(always)]
+    fn real(&self, address: u64) -> Result<u32, Alarm> {
+        if address < self.window.limit.into() {
+            Ok(self.window.base.wrapping_add(address as u32))
+        } else {
+            Err(Alarm::InvalidAddress)
+        }
     }
 
     /// The word at an address.
     #[inline(always)]
     pub fn read(&self, address: u64) -> Result<u64, Alarm> {
-        usize::try_from(address).ok().and_then(|index| self.words.get(index)).copied().ok_or(Alarm::InvalidAddress)
+        self.read_real(self.real(address)?).ok_or(Alarm::InvalidAddress)
+    }
+
+    #[inline(always)]
+    pub(crate) fn read_real(&self, address: u32) -> Option<u64> {
+        self.words.get(address as usize).copied()
     }
 
     /// The addresses of `count` words from `address`, if all of them exist.
@@ -60,15 +118,18 @@ impl Memory {
 
     #[inline(always)]
     pub(crate) fn write(&mut self, address: u64, value: u64) -> Result<(), Alarm> {
-        let (index, bits) = (usize::try_from(address).unwrap_or(usize::MAX), Word::STORED.of(value));
-        let (Some(word), Some(&marks)) = (self.words.get_mut(index), self.marks.get(index)) else {
-            return Err(Alarm::InvalidAddress);
-        };
+        self.real(address).map(|address| self.write_real(address, value))
+    }
+
+    /// Writes the word at a real address, if there is one.
+    #[inline(always)]
+    pub(crate) fn write_real(&mut self, address: u32, value: u64) {
+        let (index, bits) = (address as usize, Word::STORED.of(value));
+        let (Some(word), Some(&marks)) = (self.words.get_mut(index), self.marks.get(index)) else { return };
         let old = std::mem::replace(word, bits);
         if marks != 0 {
             self.report(index, old);
         }
-        Ok(())
     }
 
     #[cold]
@@ -93,7 +154,7 @@ impl Memory {
 
     /// Asks to be told, once, through [`Memory::take_changed`], when a word changes.
     pub fn rely_on(&mut self, address: u32) {
-        self.mark(address, RELIED_ON, true);
+        self.mark(self.window.base + address, RELIED_ON, true);
     }
 
     /// Withdraws every such request.
@@ -113,19 +174,20 @@ impl Memory {
         }
     }
 
-    /// The words that were relied on, and have changed since the last call.
+    /// The real addresses of the words that were relied on, and have changed since the last call.
     pub fn take_changed(&mut self) -> Vec<u32> {
         std::mem::take(&mut self.changed)
     }
 
-    /// The words and their marks, for native code. It may store 51 bits in a word whose marks are zero, and must leave
-    /// every other write to the stepping engine.
+    /// The window's words and their marks, for native code. It may store 51 bits in a word whose marks are zero, and must
+    /// leave every other write to the stepping engine.
     pub fn raw(&mut self) -> (&mut [u64], &[u8]) {
-        (&mut self.words, &self.marks)
+        let (base, limit) = (self.window.base as usize, self.size());
+        (&mut self.words[base..][..limit], &self.marks[base..])
     }
 
     fn page_range(&self, page: usize) -> Range<usize> {
-        page * PAGE_WORDS..self.size().min((page + 1) * PAGE_WORDS)
+        page * PAGE_WORDS..self.words.len().min((page + 1) * PAGE_WORDS)
     }
 
     fn is_clean(&self, page: usize) -> bool {
@@ -139,7 +201,7 @@ impl Memory {
 
     /// The contents, sharing with the last checkpoint every page that has not been written since.
     pub(crate) fn save(&mut self) -> Pages {
-        for page in 0..self.size().div_ceil(PAGE_WORDS) {
+        for page in 0..self.words.len().div_ceil(PAGE_WORDS) {
             if !self.is_clean(page) {
                 self.saved.set_page(page, pages::page(&self.words[self.page_range(page)]));
                 self.mark_clean(page);
@@ -150,17 +212,17 @@ impl Memory {
 
     /// Puts back saved contents, copying only the pages that may differ. Another size of memory has no watches.
     pub(crate) fn restore(&mut self, saved: &Pages) {
-        if self.size() != saved.len() {
+        if self.words.len() != saved.len() {
             let relied_on = (0..).zip(&self.marks).filter(|(_, marks)| *marks & RELIED_ON != 0);
             let changed = relied_on.map(|(address, _)| address).chain(self.changed.drain(..)).collect();
             *self = Memory { changed, ..Memory::new(saved.len()) };
         }
-        for page in 0..self.size().div_ceil(PAGE_WORDS) {
+        for page in 0..self.words.len().div_ceil(PAGE_WORDS) {
             if !(self.is_clean(page) && pages::is_shared(self.saved.page(page), saved.page(page))) {
                 for index in self.page_range(page) {
                     let word = saved.get(index).bits();
                     if self.words[index] != word {
-                        let _ = self.write(index as u64, word);
+                        self.write_real(index as u32, word);
                     }
                 }
                 self.mark_clean(page);
@@ -171,7 +233,7 @@ impl Memory {
     }
 
     pub(crate) fn hash(&self, hasher: &mut Xxh3) {
-        hasher.update(&(self.size() as u64).to_le_bytes());
+        hasher.update(&(self.words.len() as u64).to_le_bytes());
         for (index, page) in self.words.chunks(PAGE_WORDS).enumerate() {
             pages::hash_page(hasher, index, page);
         }

@@ -1,11 +1,9 @@
 //! The processor's state: its registers, its sequencer and its counters. All of it is plain data.
 
-use b6700_microcode::microword::{Alarm, Register, Vector};
+use b6700_microcode::microword::{Alarm, RETURN_DEPTH, Register, Vector};
 use b6700_microcode::word::Word;
 use serde::{Deserialize, Serialize};
 
-/// How many micro-calls can be under way at once.
-pub const RETURN_DEPTH: usize = 16;
 /// How many cycles an operator may run, sleep aside, before the loop alarm.
 pub const LOOP_CYCLES: u64 = 1 << 20;
 

@@ -6,6 +6,7 @@
 
 use std::ops::ControlFlow;
 
+use b6700_microcode::encapsulation::EXCHANGE_CYCLES;
 use b6700_microcode::layout::CONTROL;
 use b6700_microcode::microword::{Alarm, Bus, Microword, Register, Slot};
 
@@ -14,6 +15,7 @@ use crate::breakpoints::{Breakpoints, CodeAddress, Hit};
 use crate::decode::Decoded;
 use crate::processor::End;
 use crate::stop::Stop;
+use crate::tower::Exchange;
 
 impl Core {
     /// Steps until the clock reads `limit`, or something stops the machine sooner.
@@ -39,13 +41,13 @@ impl Core {
         if self.processor.waited != 0 || self.processor.end.is_some() {
             return 0;
         }
-        limit.min(self.devices.next_event().unwrap_or(u64::MAX))
+        limit.min(self.devices.next_event().unwrap_or(u64::MAX)).min(self.preemption())
     }
 
-    /// One bit for each unit that has an interrupt pending.
+    /// One bit for each unit that has an interrupt pending. An encapsulated machine has just one bit for them all.
     #[inline]
     pub fn pending_interrupts(&self) -> u64 {
-        self.devices.controller.pending
+        self.tower.levels.last().map_or(self.devices.controller.pending, |level| level.pending.into())
     }
 
     /// Has `execute` carry out plain microwords, up to the deadline. It gives the address of the next, and may break off
@@ -107,14 +109,18 @@ impl Core {
         let word = *self.microstore.decoded(self.processor.microaddress);
         if matches!(word.shape.bus, Bus::Dispatch | Bus::Sleep) && self.processor.waited == 0 {
             self.devices.settle(self.processor.clock, &mut self.memory, &mut self.output).map_err(Stop::NeedsInput)?;
-            if word.shape.bus == Bus::Sleep && self.pending_interrupts() == 0 {
+            if word.shape.bus == Bus::Sleep && self.pending_interrupts() == 0 && !self.is_encapsulated() {
                 return self.sleep(limit);
             }
+        }
+        if self.processor.waited == 0 {
+            self.tower.exchange = self.exchange_for(&word);
         }
 
         // A device's write to a watched word is reported after one cycle, whatever the limit.
         let allowed = if self.memory.hits.is_empty() { limit - self.processor.clock } else { 1 };
-        let needed = word.cycles().saturating_sub(self.processor.waited.into()).max(1);
+        let cycles = if self.tower.exchange.is_some() { EXCHANGE_CYCLES.into() } else { word.cycles() };
+        let needed = cycles.saturating_sub(self.processor.waited.into()).max(1);
         if needed > allowed {
             self.processor.clock += allowed;
             self.processor.waited += allowed as u8;
@@ -122,6 +128,9 @@ impl Core {
         }
         self.processor.clock += needed;
         self.processor.waited = 0;
+        if let Some(exchange) = self.tower.exchange.take() {
+            return self.finish_exchange(exchange, &word);
+        }
 
         let watched = self.watched_registers();
         let looping = self.processor.clock > self.processor.loop_deadline() && !word.dispatches();
@@ -132,9 +141,19 @@ impl Core {
         if self.breakpoints.is_empty() { self.ended() } else { self.check_breakpoints(&watched) }
     }
 
+    /// The registers are another machine's afterwards, so no watch on one is hit.
+    fn finish_exchange(&mut self, exchange: Exchange, word: &Decoded) -> Result<(), Stop> {
+        if let Err(alarm) = self.exchange(exchange, word, self.processor.clock.saturating_sub(EXCHANGE_CYCLES.into())) {
+            self.processor.raise(alarm);
+        }
+        if self.breakpoints.is_empty() { self.ended() } else { self.check_breakpoints(&[]) }
+    }
+
     fn ended(&self) -> Result<(), Stop> {
         match self.processor.end {
             None => Ok(()),
+            // The next step traps.
+            Some(End::DoubleAlarm(..)) if self.is_encapsulated() => Ok(()),
             Some(End::Halted(status)) => Err(Stop::Halted { status }),
             Some(End::DoubleAlarm(first, second)) => Err(Stop::DoubleAlarm { first, second }),
         }
@@ -163,10 +182,12 @@ impl Core {
         let changed = before.iter().filter(|&&(slot, old)| self.slot(slot) != old);
         let mut hits: Vec<_> = changed.map(|&(slot, old)| Hit::Register { slot, old, new: self.slot(slot) }).collect();
         let microaddress = self.processor.microaddress;
-        if self.breakpoints.microcode.contains(&microaddress) {
+        let dispatches = self.microstore.decoded(microaddress).dispatches();
+        // A machine that is pre-empted here will arrive again when it is next entered.
+        if self.breakpoints.microcode.contains(&microaddress) && !(dispatches && self.will_be_preempted()) {
             hits.push(Hit::Microcode(microaddress));
         }
-        if self.microstore.decoded(microaddress).dispatches() {
+        if dispatches {
             let next = CodeAddress::of(self.processor.get(Register::P as u8).into());
             if self.breakpoints.code.contains(&next) && !self.will_be_interrupted() {
                 hits.push(Hit::Code(next));
@@ -176,10 +197,11 @@ impl Core {
         self.ended()
     }
 
-    /// Whether a dispatch that began now would take an interrupt.
+    /// Whether a dispatch that began now would take an interrupt, or trap.
     pub(crate) fn will_be_interrupted(&self) -> bool {
         let [p, s, losr] = [Register::P, Register::S, Register::Losr].map(|one| self.processor.get(one as u8));
-        CONTROL.of(p) == 0 && (self.devices.will_interrupt(self.processor.clock) || s as i64 >= losr as i64)
+        let is_pending = self.pending_interrupts() != 0 || self.devices.will_interrupt(self.processor.clock);
+        self.will_be_preempted() || (CONTROL.of(p) == 0 && (is_pending || s as i64 >= losr as i64))
     }
 
     fn stop_for(&mut self, mut hits: Vec<Hit>) -> Result<(), Stop> {

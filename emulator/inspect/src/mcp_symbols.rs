@@ -12,6 +12,8 @@ use strum::{IntoStaticStr, VariantArray};
 
 /// The operator that moves the processor to another stack.
 const SWITCH_OPERATOR: &str = "MVST";
+/// The operator that runs an encapsulated machine.
+const ENTRY_OPERATOR: &str = "RUNM";
 
 /// A simple variable of the outer block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
@@ -47,6 +49,7 @@ pub enum Column {
     FirstSegment,
     HeapOf,
     Job,
+    MachineOf,
     MixNumber,
     Next,
     Parent,
@@ -117,13 +120,20 @@ pub struct McpSymbols {
     cells: HashMap<String, Cell>,
     constants: OnceLock<HashMap<String, i64>>,
     after_switches: OnceLock<Vec<Location>>,
+    after_entries: OnceLock<Vec<Location>>,
 }
 
 impl McpSymbols {
     pub(crate) fn of(mcp: Arc<Object>) -> McpSymbols {
         let declared = mcp.routine(RoutineId::OUTER).cells.iter().filter(|cell| cell.kind.is_declared());
         let cells = declared.map(|cell| (cell.name.clone(), cell.clone())).collect();
-        McpSymbols { mcp, cells, constants: OnceLock::new(), after_switches: OnceLock::new() }
+        McpSymbols {
+            mcp,
+            cells,
+            constants: OnceLock::new(),
+            after_switches: OnceLock::new(),
+            after_entries: OnceLock::new(),
+        }
     }
 
     /// Any declaration of the outer block, by a name that the user has typed.
@@ -158,11 +168,20 @@ impl McpSymbols {
 
     /// The instruction after each move to another stack.
     pub(crate) fn after_switches(&self) -> &[Location] {
+        self.after_switches.get_or_init(|| self.after_each(SWITCH_OPERATOR))
+    }
+
+    /// The instruction after each entry of an encapsulated machine.
+    pub(crate) fn after_entries(&self) -> &[Location] {
+        self.after_entries.get_or_init(|| self.after_each(ENTRY_OPERATOR))
+    }
+
+    fn after_each(&self, operator: &str) -> Vec<Location> {
         let in_segment = |segment| {
-            let switches = self.mcp.instructions(segment).into_iter().filter(|one| one.name == Some(SWITCH_OPERATOR));
-            switches.map(move |one| Location { segment, position: Position(one.position.0 + 1) })
+            let uses = self.mcp.instructions(segment).into_iter().filter(|one| one.name == Some(operator));
+            uses.map(move |one| Location { segment, position: Position(one.position.0 + 1) })
         };
-        self.after_switches.get_or_init(|| (0..self.mcp.segments().len() as u16).flat_map(in_segment).collect())
+        (0..self.mcp.segments().len() as u16).flat_map(in_segment).collect()
     }
 
     /// The names above that this MCP does not declare, or declares as something else.
@@ -171,6 +190,8 @@ impl McpSymbols {
             T::VARIANTS.iter().filter(|&&name| find(name).is_none()).map(|&name| name.into()).collect()
         }
         let (variables, columns) = (unbound(|name| self.variable(name)), unbound(|name| self.column(name)));
+        // An MCP that has no monitor has no machines to show.
+        let columns = columns.into_iter().filter(|&name| name != <&str>::from(Column::MachineOf)).collect();
         [variables, columns, unbound(|name| self.constant(name)), unbound(|name| self.procedure(name))].concat()
     }
 

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use b6700_object::{Location, Object, Routine, RoutineId, RoutineKind, Row};
+use b6700_os::is_mcp;
 use b6700_source::Source;
 use b6700_source::display::printable;
 use serde::Serialize;
@@ -20,6 +21,8 @@ pub struct Programs {
     /// The MCP is first.
     objects: Vec<(usize, Arc<Object>)>,
     mcp_symbols: Arc<McpSymbols>,
+    /// The same programs under each of the MCPs on the job pack, by its position. Only the real machine's has these.
+    inner: Vec<(usize, Arc<Programs>)>,
 }
 
 impl PartialEq for Programs {
@@ -92,13 +95,37 @@ pub struct Scope {
 impl Programs {
     /// Each program comes with the position of its code file on the job pack.
     pub fn new(mcp: Arc<Object>, programs: &[(usize, Arc<Object>)]) -> Programs {
-        Programs { mcp_symbols: Arc::new(McpSymbols::of(Arc::clone(&mcp))), objects: [&[(0, mcp)], programs].concat() }
+        Programs::alone(mcp).with_code_files(programs)
+    }
+
+    fn alone(mcp: Arc<Object>) -> Programs {
+        Programs { mcp_symbols: Arc::new(McpSymbols::of(Arc::clone(&mcp))), objects: vec![(0, mcp)], inner: Vec::new() }
     }
 
     /// The same MCP, with these programs on the job pack.
     #[must_use]
     pub fn with_code_files(&self, programs: &[(usize, Arc<Object>)]) -> Programs {
-        Programs { objects: [&self.objects[..1], programs].concat(), mcp_symbols: Arc::clone(&self.mcp_symbols) }
+        let with_files = |old: &Programs| Programs {
+            objects: [&old.objects[..1], programs].concat(),
+            mcp_symbols: Arc::clone(&old.mcp_symbols),
+            inner: Vec::new(),
+        };
+        let under = |(position, mcp): &(usize, Arc<Object>)| {
+            let mut known = self.inner.iter().map(|(_, known)| &**known).chain([self]);
+            let known = known.find(|known| Arc::ptr_eq(&known.objects[0].1, mcp));
+            (*position, Arc::new(known.map_or_else(|| with_files(&Programs::alone(Arc::clone(mcp))), with_files)))
+        };
+        Programs { inner: programs.iter().filter(|(_, file)| is_mcp(file)).map(under).collect(), ..with_files(self) }
+    }
+
+    /// What an encapsulated machine may be running, given the position on the job pack of the system that it booted from.
+    pub fn under(&self, system: usize) -> Option<&Arc<Programs>> {
+        self.inner.iter().find(|(position, _)| *position == system).map(|(_, programs)| programs)
+    }
+
+    /// Whether there is anything here but MCPs.
+    pub fn has_program(&self) -> bool {
+        self.all().any(|(program, _)| !program.is_mcp())
     }
 
     /// The names that the MCP declares.
@@ -111,7 +138,7 @@ impl Programs {
         Some(Scope { program: ProgramId::MCP, routine: self.mcp_symbols.procedure(procedure)? })
     }
 
-    /// The programs, each with the position of its code file.
+    /// The programs and the MCPs of encapsulated machines, each with the position of its code file.
     pub fn code_files(&self) -> &[(usize, Arc<Object>)] {
         &self.objects[1..]
     }
@@ -123,7 +150,10 @@ impl Programs {
 
     /// The programs, and then the MCP, which is the order in which names are looked up.
     pub fn all(&self) -> impl Iterator<Item = (ProgramId, &Object)> {
-        (1..self.objects.len()).chain([0]).map(|index| (ProgramId(index), &*self.objects[index].1))
+        (1..self.objects.len())
+            .filter(|&index| !is_mcp(&self.objects[index].1))
+            .chain([0])
+            .map(|index| (ProgramId(index), &*self.objects[index].1))
     }
 
     /// The program whose code file is at this position on the job pack.

@@ -27,7 +27,7 @@ pub fn fault_origin<'a>(
     start: &Checkpoint,
     inputs: impl IntoIterator<Item = &'a (u64, Input)>,
 ) -> Option<String> {
-    let (mut copy, now) = (inspector.machine.clone(), inspector.machine.cycles());
+    let (mut copy, now) = (inspector.machine.host().clone(), inspector.machine.cycles());
     copy.set_breakpoints(Breakpoints::default());
     copy.restore(start);
     let labels: Vec<_> = inspector.labelled(INTERRUPT_LABEL).collect();
@@ -36,8 +36,11 @@ pub fn fault_origin<'a>(
         while let Some((_, input)) = inputs.next_if(|(cycle, _)| *cycle <= copy.cycles()) {
             copy.apply(input);
         }
-        last = user_microword(&copy).or(last.filter(|_| !copy.is_between_operators()));
-        if labels.contains(&copy.microaddress()) {
+        let is_running = copy.running_record() == inspector.machine.record();
+        if is_running {
+            last = user_microword(&copy).or(last.filter(|_| !copy.is_between_operators()));
+        }
+        if is_running && labels.contains(&copy.microaddress()) {
             let then = Inspector::new(&copy, inspector.firmware, inspector.programs);
             if then.interrupt_cause().is_fault {
                 found = last.and_then(|address| describe_microword(&then, address));

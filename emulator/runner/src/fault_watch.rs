@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use b6700_host::{Checkpoint, CodeAddress, Hit, Input, Machine, Stop};
 use b6700_inspect::mcp_symbols::{Column, Procedure, Variable};
-use b6700_inspect::{Inspector, Programs};
+use b6700_inspect::{Inspector, MachineId, Programs};
 use b6700_microcode::Firmware;
 use b6700_microcode::code::Couple;
 use b6700_microcode::layout::{ADDRESS, FIRST_PROGRAM_SEGMENT};
@@ -49,6 +49,8 @@ impl Replay {
 /// Watches one machine.
 #[derive(Clone)]
 pub(crate) struct FaultWatch {
+    /// The machine whose MCP is followed.
+    home: MachineId,
     looks_for_origins: bool,
     /// The first statements of the MCP's procedures that take a fault from the microcode, and that print its report.
     hardware_fault: CodeAddress,
@@ -64,7 +66,7 @@ pub(crate) struct FaultWatch {
 
 impl FaultWatch {
     /// Adds its breakpoints to the machine's. `None` if the MCP lacks the procedures that they go in.
-    pub fn new(programs: &Programs, machine: &mut Machine) -> Option<FaultWatch> {
+    pub fn new(programs: &Programs, home: MachineId, machine: &mut Machine) -> Option<FaultWatch> {
         let entry = |procedure| {
             let location = programs.first_statement(programs.mcp_procedure(procedure)?)?.location;
             Some(CodeAddress { segment: location.segment, position: location.position })
@@ -74,6 +76,7 @@ impl FaultWatch {
         breakpoints.code.extend([hardware_fault, report]);
         machine.set_breakpoints(breakpoints);
         Some(FaultWatch {
+            home,
             looks_for_origins: false,
             hardware_fault,
             report,
@@ -110,14 +113,18 @@ impl FaultWatch {
         programs: &Programs,
         stop: &Stop,
     ) -> Option<String> {
-        let inspector = Inspector::new(machine, firmware, programs);
+        let inspector = Inspector::real(machine, firmware, programs).nearest(&self.home);
+        let is_home = *inspector.id() == self.home && inspector.machine.is_running();
         let running = inspector.running_stack().number;
         // The MCP writes the exit status as soon as it has printed a report.
-        let exit_status =
-            programs.mcp_symbols().variable(Variable::ExitStatus).and_then(|cell| inspector.mcp_address(cell));
+        let exit_status = inspector
+            .programs
+            .mcp_symbols()
+            .variable(Variable::ExitStatus)
+            .and_then(|cell| inspector.machine.real_address(inspector.mcp_address(cell)?));
         let mut origin = None;
         match stop {
-            Stop::Break(hits) => hits.iter().for_each(|hit| match *hit {
+            Stop::Break(hits) if is_home => hits.iter().for_each(|hit| match *hit {
                 Hit::Code(code) if code == self.hardware_fault => {
                     self.origins.extend(self.origin(&inspector).map(|origin| (running, origin)));
                 }
@@ -143,7 +150,7 @@ impl FaultWatch {
     }
 
     fn origin(&self, inspector: &Inspector) -> Option<String> {
-        let first = self.replays.iter().rposition(|replay| replay.is_long_enough(inspector.machine)).unwrap_or(0);
+        let first = self.replays.iter().rposition(|replay| replay.is_long_enough(&inspector.machine)).unwrap_or(0);
         let inputs = self.replays[first..].iter().flat_map(|replay| &replay.inputs);
         self.looks_for_origins.then(|| fault_origin(inspector, &self.replays[first].start, inputs)).flatten()
     }

@@ -20,5 +20,5 @@ pub use fault_watch::ReportedFault;
 pub use microprogram::{Layer, Microprogram};
 pub use record::{Record, is_edit};
 pub use runner::Runner;
-pub use settings::{EngineKind, Settings, UserPack};
+pub use settings::{Encapsulation, EngineKind, Settings, UserPack};
 pub use slice::{Ending, Outcome, Output, Slice};

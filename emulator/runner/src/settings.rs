@@ -3,7 +3,7 @@
 use b6700_host::engine::{Engine, Stepping};
 use b6700_microcode::layout::MEMORY_WORDS;
 use b6700_microcode::word::Word;
-use b6700_os::{DEFAULT_TIME_SLICE, Mode};
+use b6700_os::{DEFAULT_TIME_SLICE, Mode, System};
 
 /// The default runs its programs and halts, with all of memory, the stepping engine and no user's pack.
 #[derive(Clone, Debug)]
@@ -20,6 +20,8 @@ pub struct Settings {
     pub user_pack: UserPack,
     /// The cycle beyond which the machine may not run.
     pub cycle_limit: Option<u64>,
+    /// The machines inside the real one.
+    pub encapsulation: Encapsulation,
 }
 
 impl Default for Settings {
@@ -31,8 +33,20 @@ impl Default for Settings {
             engine: EngineKind::Step,
             user_pack: UserPack::default(),
             cycle_limit: None,
+            encapsulation: Encapsulation::default(),
         }
     }
+}
+
+/// The default runs the programs on the real machine.
+#[derive(Clone, Debug, Default)]
+pub struct Encapsulation {
+    /// How many shipped MCPs lie outside the one that runs the programs.
+    pub depth: usize,
+    /// Further systems, which the operator and programs can start machines from by name.
+    pub systems: Vec<System>,
+    /// Whether an encapsulated machine may load microcode.
+    pub lends_microstore: bool,
 }
 
 /// The machine works on a copy of these words. Its writes come back as [`Output::Pack`](crate::Output::Pack).

@@ -32,7 +32,7 @@ pub(crate) struct Watchdog {
 impl Watchdog {
     /// The report, if the MCP has failed. Call this at least every few million cycles.
     pub fn examine(&mut self, inspector: &Inspector, stop: &Stop) -> Option<String> {
-        let (machine, now) = (inspector.machine, inspector.machine.cycles());
+        let (machine, now) = (&inspector.machine, inspector.machine.cycles());
         match *stop {
             Stop::Halted { status } => return (status.bits() > 1).then(|| inspector.halt_report(status)),
             Stop::DoubleAlarm { first, second } => {

@@ -7,12 +7,13 @@ use b6700_inspect::{FrameId, Inspector, Place, ProgramId, Programs, Scope};
 use b6700_microcode::Firmware;
 use b6700_microcode::cells::FIRST_OPERATOR;
 use b6700_microcode::code::Couple;
+use b6700_microcode::encapsulation::EXCHANGE_CYCLES;
 use b6700_microcode::layout::{CONTROL, FIRST_PROGRAM_SEGMENT};
 use b6700_microcode::microword::{Register, Slot};
 use b6700_microcode::operator::Operator;
 
-/// No microword takes longer than this, unless it sleeps.
-const LONGEST_MICROWORD: u64 = 32;
+/// No microword takes longer than one that traps, unless it sleeps.
+const LONGEST_MICROWORD: u64 = EXCHANGE_CYCLES as u64;
 /// Set in control state.
 const STATE: Slot = Slot { register: Register::P, field: CONTROL };
 
@@ -87,6 +88,8 @@ pub(crate) fn operator_name(operator: Option<&Operator>, interrupted: bool) -> &
 pub struct Tracer<'a> {
     firmware: &'a Firmware,
     programs: &'a Programs,
+    /// That of the machine which is observed. What any other does is part of the microword that led to it.
+    depth: usize,
     stacks: HashMap<u16, Vec<Activation>>,
     stack: u16,
     serial: u64,
@@ -109,6 +112,7 @@ impl<'a> Tracer<'a> {
         Tracer {
             firmware,
             programs,
+            depth: 0,
             stacks: HashMap::new(),
             stack: 0,
             serial: 0,
@@ -121,12 +125,26 @@ impl<'a> Tracer<'a> {
         }
     }
 
+    /// Observes the machine that is encapsulated so deep, and whose MCP this was given.
+    #[must_use]
+    pub fn at_depth(self, depth: usize) -> Tracer<'a> {
+        Tracer { depth, ..self }
+    }
+
     /// As [`Machine::run_until`], but it also returns as soon as the observer has seen enough.
     pub fn run_until(&mut self, machine: &mut Machine, limit: u64, observer: &mut dyn Observer) -> Stop {
         while machine.cycles() < limit && !observer.has_seen_enough() {
-            let skips = machine.is_between_operators() && !observer.needs_control_state() && machine.slot(STATE) != 0;
+            let is_observed =
+                machine.depth() == self.depth && !(machine.is_between_operators() && machine.will_be_preempted());
+            let skips = is_observed
+                && machine.is_between_operators()
+                && !observer.needs_control_state()
+                && machine.slot(STATE) != 0;
             // A microword that stopped for input begins again at the same cycle, and is announced only once.
-            if machine.waited() == 0 && self.announced.replace(machine.cycles()) != Some(machine.cycles()) {
+            if is_observed
+                && machine.waited() == 0
+                && self.announced.replace(machine.cycles()) != Some(machine.cycles())
+            {
                 if machine.is_between_operators() {
                     self.dispatch(machine, observer);
                 }

@@ -117,8 +117,9 @@ fn button(key: &str, label: &str) -> [Span<'static>; 2] {
 
 fn position(status: &StatusView) -> Line<'static> {
     let state = if status.control_state { "control state · " } else { "" };
+    let machine = status.machine.as_ref().map_or(String::new(), |name| format!("machine {name} · "));
     let mut line = Line::from(vec![
-        Span::styled(format!(" {state}LL {} · cycle ", status.level), FAINT),
+        Span::styled(format!(" {machine}{state}LL {} · cycle ", status.level), FAINT),
         Span::styled(format!("{} ", grouped(status.cycle)), STRONG),
     ]);
     if status.furthest > status.cycle {

@@ -16,6 +16,8 @@ pub use units::{Action, Alarm, Alu, Bus, Count, Flag, Relation, Vector};
 
 /// Microwords in the microstore.
 pub const MICROSTORE_WORDS: usize = 1 << 13;
+/// How many micro-calls can be under way at once.
+pub const RETURN_DEPTH: usize = 16;
 /// How many words of memory one packed microword fills.
 pub const PACKED_WORDS: usize = Microword::WIDTH.div_ceil(WORD_BITS);
 const WORD_BITS: usize = Word::VALUE.width() as usize;

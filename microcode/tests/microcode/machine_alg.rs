@@ -1,7 +1,9 @@
 //! `os/mcp/kernel/machine.alg`, which gives the MCP the definitions that the host and the microcode use.
 
+use b6700_microcode::encapsulation::{RECORD_WORDS, RecordCell, Trap};
 use b6700_microcode::interrupt::{Cause, Class};
 use b6700_microcode::layout::{self, RecordKind, Size};
+use b6700_microcode::microword::{Register, Vector};
 use b6700_microcode::nest::{self, IpCell};
 use b6700_microcode::number;
 use b6700_microcode::port::{Command, PORTS_PER_UNIT, ProcessorPort, Unit, UnitPort};
@@ -104,8 +106,26 @@ fn interrupts() -> String {
     .concat()
 }
 
+fn encapsulation() -> String {
+    let registers = [Register::D1, Register::F, Register::P, Register::Start];
+    let mut cells = variants::<RecordCell>("Cell", |cell| cell as u64);
+    cells.extend(
+        registers.map(|one| define(&format!("saved {}", one.name()), "Cell", RecordCell::Registers as u8 + one as u8)),
+    );
+    cells.push(define("machine record words", "", RECORD_WORDS));
+    [
+        declaration("The cells of an encapsulated machine's record.", cells),
+        declaration("Why it has trapped.", variants::<Trap>("Trap", |trap| trap as u64)),
+        declaration(
+            "The microword at which it is switched on.",
+            [define("halt load", "Vector", Vector::HaltLoad as u16)],
+        ),
+    ]
+    .concat()
+}
+
 #[test]
 fn the_mcp_has_the_present_definitions() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../os/mcp/kernel/machine.alg");
-    crate::keep_current(path, |_| [HEADING, &words(), &ports(), &interrupts()].concat());
+    crate::keep_current(path, |_| [HEADING, &words(), &ports(), &interrupts(), &encapsulation()].concat());
 }

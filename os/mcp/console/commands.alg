@@ -29,6 +29,9 @@ begin
   else if is("ANswer AX", "n text", "give a background job a line of input") then answerJob
   else if is("DS Kill", "n", "discontinue it") then discontinueTask
   else if is("WAit", "[seconds]", "wait for the background jobs, or for a time") then waitForJobs
+  else if heading("Encapsulated machines, which are jobs of the mix") then
+  else if is("ENcapsulate", "[words] [mcp] [&]", "boot an MCP inside this one; ON name chooses its pack") then startMachine
+  else if is("MAChines", "", "list them") then showMachines
   else if heading("The work file, whose lines you type after their numbers") then
   else if is("Make", "name", "begin a new work file") then makeWorkFile
   else if is("Get", "name", "take a file, or an example, as the work file") then getWorkFile

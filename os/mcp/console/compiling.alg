@@ -88,6 +88,7 @@ begin
     printReply;
     go to nextCommand
   end;
+  dropLine;
   compiled := replyLeft
 end compiled;
 

@@ -29,6 +29,7 @@ begin
   include "recovery.alg";
   include "jobs.alg";
   include "mix.alg";
+  include "machines.alg";
   include "editing.alg";
   include "keeping.alg";
   include "compiling.alg";
@@ -71,6 +72,7 @@ begin
   unitBuffer := reserve(1 + blockWords);
   greet;
 nextCommand:
+  dropLine;
   keepWorkFile;
   commands := commands + 1;
   breakWanted := false;

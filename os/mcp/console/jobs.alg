@@ -50,19 +50,30 @@ begin
     end
 end awaitTaskEnd;
 
-procedure runProgram(inBackground); value inBackground; Boolean inBackground;
-begin
-  integer mix, c; Boolean named;
+comment Take an ampersand off the end of the line;
+Boolean procedure endsWithAmpersand;
   while (if lineEnd > at then isBlank(line[lineEnd - 1]) or line[lineEnd - 1] = ampersand else false) do
   begin
     lineEnd := lineEnd - 1;
-    inBackground := inBackground or line[lineEnd] = ampersand;
+    if line[lineEnd] = ampersand then endsWithAmpersand := true;
     line[lineEnd] := 0
-  end;
+  end endsWithAmpersand;
+
+procedure runProgram(inBackground); value inBackground; Boolean inBackground;
+begin
+  integer mix; Boolean named;
+  if endsWithAmpersand then inBackground := true;
   named := wordTyped;
   requireEnd;
   mix := startAnnounced(program(named), not inBackground);
   if mix = 0 then reject("#There is no room for another job now.");
+  releaseJob(mix, inBackground)
+end runProgram;
+
+comment Let a job that has been announced begin. One in the foreground is waited for;
+procedure releaseJob(mix, inBackground); value mix, inBackground; integer mix; Boolean inBackground;
+begin
+  integer c;
   hold(mix, 0);
   if not inBackground then
   begin
@@ -72,7 +83,7 @@ begin
         else characterOf(inputBuffer[(inputTaken - 1) div 6], (inputTaken - 1) mod 6) != lineFeed) then
       do c := keyboardCharacter(true) until c = lineFeed or c < 0
   end
-end runProgram;
+end releaseJob;
 
 procedure confirm(mix, text); value mix; integer mix; string text;
 begin

@@ -5,13 +5,25 @@
 
 define messageKind(w) = w.[47:8] #, messageNumber(w) = w.[31:32] #;
 define programMessage = 1 #, exampleMessage = 2 #, sourceMessage = 3 #, catalogueMessage = 4 #,
-       includedMessage = 5 #, absentMessage = 6 #, textMessage = 7 #, lineMessage = 8 #, numberMessage = 9 #;
+       includedMessage = 5 #, absentMessage = 6 #, textMessage = 7 #, lineMessage = 8 #, numberMessage = 9 #,
+       systemMessage = 10 #, relayMessage = 11 #,
+       opensRequest(kind) = (kind >= programMessage and kind <= catalogueMessage
+                             or kind = systemMessage or kind = relayMessage) #;
 define codeReply = 1 #, textReply = 2 #, nameReply = 3 #;
+
+comment The console shares the line with the monitors of encapsulated machines. Whoever sends a message has the line
+        until it drops it, once it has read all of the reply;
+control procedure takeLine;
+  if unitUser[compiler] != running then claimUnit(compiler);
+
+control procedure dropLine;
+  if unitUser[compiler] = running then releaseUnit(compiler);
 
 comment Send the characters that follow the word at this address;
 procedure sendMessage(start, kind, number, count); value start, kind, number, count; integer start, kind, number, count;
 begin
   word heading;
+  takeLine;
   messageKind(heading) := kind; messageNumber(heading) := number;
   memory[start] := heading;
   transfer(compiler, writeCommand, start, 6 + count, 0)

@@ -11,7 +11,7 @@ define ownedKind(record) = memory[record].[47:4] #,
        ownedAt(record) = displacement(memory[record]) #,            % its frame
        nextOwned(record) = address(memory[record]) #;
 
-define ownedArray = 0 #, ownedFile = 1 #, ownedHeading = 2 #, ownedMicrocode = 3 #, ownedBookmark = 4 #;
+define ownedArray = 0 #, ownedFile = 1 #, ownedHeading = 2 #, ownedMicrocode = 3 #, ownedBookmark = 4 #, ownedMachine = 5 #;
 
 comment Give a record to a frame of the running stack. No newer frame may own anything;
 procedure acquire(record, kind, frame); value record, kind, frame; integer record, kind, frame;
@@ -65,6 +65,7 @@ begin
   begin
     owned[t] := nextOwned(record);
     if ownedKind(record) = ownedMicrocode then releaseMicrostore(record);
+    if ownedKind(record) = ownedMachine then machineOf[t] := 0;
     if ownedKind(record) = ownedArray then
     begin
       if hasPointers[job[t]] then cancelPointers(record + 1, job[t]);

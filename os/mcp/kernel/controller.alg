@@ -1,8 +1,11 @@
 % The controller: the task that starts jobs, and halts the machine when they are over. The job pack's label says whether
-% it is to run the jobs that are listed there, serve an operator, or copy files for `b6700 disk`.
+% it is to run the jobs that are listed there, serve an operator, or copy files for `b6700 disk`; or else to leave
+% all that to an encapsulated MCP.
 
 % The label of the job pack.
-define packMode = packWord(0).[3:4] #, packPrompts = (packWord(0).[4:1] = 1) #, packIsKept = (packWord(0).[5:1] = 1) #,
+define modeIn(w) = w.[3:4] #, promptsBit(w) = w.[4:1] #, keptBit(w) = w.[5:1] #, stageIn(w) = w.[47:24] #,
+       packPrompts = (promptsBit(packWord(0)) = 1) #, packIsKept = (keptBit(packWord(0)) = 1) #,
+       packLendsMicrostore = (packWord(0).[7:1] = 1) #,
        packTimeSlice = packWord(1) #, packJobs = packWord(2) #, packJob(k) = packWord(2 + k) #,
        consoleMode = 1 #, librarianMode = 2 #;
 
@@ -11,10 +14,12 @@ integer scheduledJobs;
 
 procedure controller;
 begin
-  integer k;
+  integer k; word heading;
+  heading := packWord(0);
   timeSlice := packTimeSlice;
-  if packMode = consoleMode then console
-  else if packMode = librarianMode then librarian
+  if stageIn(heading) != 0 then dedicateMachine(stageIn(heading))
+  else if modeIn(heading) = consoleMode then console
+  else if modeIn(heading) = librarianMode then librarian
   else
   begin
     scheduledJobs := packJobs;

@@ -14,6 +14,12 @@ integer inputLength, inputTaken;
 comment Whether a read has been started and not yet collected, and whether one has come back empty;
 Boolean inputRequested, inputEnded;
 
+procedure requestLine;
+begin
+  startTransfer(keyboard, readCommand, address(inputBuffer), 6 * inputBufferWords, 0);
+  inputRequested := true
+end requestLine;
+
 comment The next character, or endOfInput, or for the console brokenOff. Unless it is to be taken, it will be the next
         one again;
 control integer procedure keyboardCharacter(taking); value taking; Boolean taking;
@@ -22,11 +28,7 @@ begin
   begin
     flushLine(running);                         % it is probably a prompt
     while inputTaken = inputLength and not inputEnded and not (breakWanted and running = controllerTask) do
-      if not inputRequested then
-      begin
-        startTransfer(keyboard, readCommand, address(inputBuffer), 6 * inputBufferWords, 0);
-        inputRequested := true
-      end
+      if not inputRequested then requestLine
       else if isBusy(keyboard) then sleepIn(unitQueue(keyboard), forUnit, keyboard)
       else
       begin

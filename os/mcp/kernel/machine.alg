@@ -39,7 +39,8 @@ define largestInteger = 549755813887 #, pageWords = 256 #, firstProgramSegment =
        guestLevel = 31 #;
 
 % The processor's own ports.
-define interruptPort = 0 #, timerPort = 1 #, clockPort = 2 #, memorySizePort = 3 #, haltPort = 4 #, datePort = 5 #;
+define interruptPort = 0 #, timerPort = 1 #, clockPort = 2 #, memorySizePort = 3 #, haltPort = 4 #, datePort = 5 #,
+       machinePort = 6 #;
 
 % Units.
 define timer = 1 #, keyboard = 2 #, printer = 3 #, supervisor = 4 #, systemPack = 5 #, jobPack = 6 #, overlayDisk = 7 #,
@@ -90,3 +91,16 @@ define operatorFaultBits = [18:19] #,
          action("unmatched virtual");
          action("object not detached");
          action("object not operating") #;
+
+% The cells of an encapsulated machine's record.
+define baseCell = 0 #, limitCell = 1 #, allowanceCell = 2 #, pendingCell = 3 #, answerCell = 4 #, systemCell = 5 #,
+       dedicatedCell = 6 #, usedCell = 7 #, trapCell = 8 #, portCell = 9 #, valueCell = 10 #, microaddressCell = 11 #,
+       alarmCell = 12 #, returnsCell = 13 #, registersCell = 30 #, highBitsCell = 82 #, savedD1Cell = 31 #,
+       savedFCell = 74 #, savedPCell = 78 #, savedStartCell = 79 #, machineRecordWords = 134 #;
+
+% Why it has trapped.
+define preemptionTrap = 0 #, inputTrap = 1 #, outputTrap = 2 #, sleepTrap = 3 #, microstoreTrap = 4 #,
+       doubleAlarmTrap = 5 #;
+
+% The microword at which it is switched on.
+define haltLoadVector = 4 #;

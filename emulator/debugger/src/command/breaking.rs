@@ -46,6 +46,7 @@ impl Debugger {
             _ if is_program => places.map(|places| self.at(places)),
             ("fault", "") => Ok((Trigger::Fault, "any fault".to_owned())),
             ("switch", "") => Ok((Trigger::Switch, "each switch to a task".to_owned())),
+            ("trap", "") => Ok((Trigger::Trap, "each trap to a monitor".to_owned())),
             ("interrupt", "") => Ok((Trigger::Interrupt(None), "any interrupt".to_owned())),
             ("interrupt", name) => {
                 let cause =
@@ -148,8 +149,17 @@ impl Debugger {
         temporary: bool,
     ) -> Reply {
         let lifetime = FrameLifetime::seen_at(self.run.now());
-        let breakpoint =
-            Breakpoint { trigger, description, condition, ignore: 0, hits: 0, enabled: true, temporary, lifetime };
+        let breakpoint = Breakpoint {
+            trigger,
+            machine: self.run.selected().clone(),
+            description,
+            condition,
+            ignore: 0,
+            hits: 0,
+            enabled: true,
+            temporary,
+            lifetime,
+        };
         let is_confined =
             matches!(breakpoint.trigger, Trigger::Every(_) | Trigger::MicroLabel(_) | Trigger::MicroLine(..));
         let note = if is_confined && !self.enters_mcp() { " It ignores the MCP until `mcp on`." } else { "" };

@@ -57,8 +57,14 @@ impl Debugger {
         self.microcode = microcode;
 
         let (booted, now) = (Arc::clone(&self.run.microprograms()[0].1), self.run.now());
+        // Every machine has its own level 0.
+        let in_machine = |one: &Inspector| -> Vec<Input> {
+            let changes = new.changes(self.run.microprogram(), &booted.firmware, one.address_in(Register::D0));
+            changes.into_iter().flat_map(|input| one.machine.translate(input)).collect()
+        };
+        let machines = self.run.real_inspector().machines();
         let inputs =
-            new.changes(self.run.microprogram(), &booted.firmware, self.run.inspector().address_in(Register::D0));
+            machines.iter().filter(|one| one.id().depth() == 0 || !one.is_booting()).flat_map(in_machine).collect();
         let mut text = describe(&new, &booted);
         if now != before {
             text += &format!("\nIt takes effect between operators, so the machine is now at cycle {}.", grouped(now));
@@ -84,14 +90,15 @@ impl Debugger {
 
     /// The changes that `left := right` makes. They begin by making any row on the way that has never been touched.
     fn assignment(&self, left: &Expression, right: &Expression) -> Result<Vec<Input>> {
-        let (firmware, programs) = (&self.run.microprogram().firmware, self.run.programs());
+        let selected = self.run.inspector();
         let (mut inputs, mut machine) = (Vec::new(), Cow::Borrowed(self.machine()));
         loop {
-            let inspector = Inspector::new(&machine, firmware, programs);
+            let inspector = selected.in_copy(&machine);
             let making = match Evaluator::new(&inspector, self.selected_frame(&inspector)).assignment(left, right)? {
-                Assignment::Ready(input) => return Ok(inputs.into_iter().chain([input]).collect()),
+                Assignment::Ready(input) => return Ok([inputs, inspector.machine.translate(input)].concat()),
                 Assignment::NeedsRow { mom, owner } => make_row(&inspector, mom, owner)?,
             };
+            let making: Vec<_> = making.into_iter().flat_map(|input| inspector.machine.translate(input)).collect();
             making.iter().for_each(|input| machine.to_mut().apply(input));
             inputs.extend(making);
         }
@@ -105,7 +112,7 @@ impl Debugger {
             "" if self.run.inspector().is_dispatching() => {
                 self.run.inspector().operator().and_then(|one| firmware.address_of(&one.name))
             }
-            "" => Some(self.machine().microaddress()),
+            "" => Some(self.run.inspector().machine.microaddress()),
             _ => firmware.address_of(text),
         };
         let labelled =

@@ -5,6 +5,7 @@ mod changing;
 mod drawing;
 mod help;
 mod location;
+mod machines;
 mod moving;
 mod nesting;
 mod objects;

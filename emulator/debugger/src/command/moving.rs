@@ -1,7 +1,7 @@
 //! The commands that move through time.
 
-use b6700_inspect::Frame;
 use b6700_inspect::text::{counted, excerpt, grouped};
+use b6700_inspect::{Frame, MachineId};
 use b6700_runner::is_edit;
 
 use super::{first_word, number, number_or};
@@ -159,13 +159,33 @@ pub fn start(debugger: &mut Debugger, _: &str) -> Result<Reply> {
     debugger.start_move(Style::Source, |debugger| {
         let earliest = debugger.run.earliest();
         let rewind = Motion::to_cycle(&mut debugger.run, earliest);
-        if debugger.run.programs().code_files().is_empty() || debugger.run.is_bench() {
-            return rewind;
+        if !debugger.run.programs().has_program() || debugger.run.is_bench() {
+            return home_halt_load(debugger, rewind);
         }
         debugger.complete_motion(rewind);
+        debugger.select_machine(&MachineId::default());
         debugger.motion(Goal::statements(debugger.run.programs(), false, 1), Direction::Forward, u64::MAX)
     });
     Ok(Reply::default())
+}
+
+pub fn halt_load(debugger: &mut Debugger, _: &str) -> Result<Reply> {
+    debugger.start_move(Style::Source, |debugger| {
+        let earliest = debugger.run.earliest();
+        let rewind = Motion::to_cycle(&mut debugger.run, earliest);
+        home_halt_load(debugger, rewind)
+    });
+    Ok(Reply::default())
+}
+
+/// Goes on from the beginning of history to where the MCP that has the console is switched on.
+fn home_halt_load(debugger: &mut Debugger, rewind: Motion) -> Motion {
+    let depth = debugger.run.home().depth();
+    if depth == 0 || debugger.run.earliest() > 0 {
+        return rewind;
+    }
+    debugger.complete_motion(rewind);
+    debugger.motion(Goal::halt_loads(depth as u64), Direction::Forward, u64::MAX)
 }
 
 pub fn bookmark(debugger: &mut Debugger, text: &str) -> Result<Reply> {
@@ -224,7 +244,7 @@ impl Debugger {
         }
         let (start, applied) = (self.run.now(), self.run.applied().len());
         let mut is_out = false;
-        if !self.run.inspector().is_booting() {
+        if !self.run.real_inspector().running_machine().is_booting() {
             let back = self.motion(Goal::operators(1), Direction::Backward, u64::MAX);
             self.complete_motion(back);
             let undone = self.run.record().journal.get(self.run.applied().len()..applied).unwrap_or_default();

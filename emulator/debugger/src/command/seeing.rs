@@ -220,7 +220,9 @@ pub fn dump(debugger: &Debugger, text: &str) -> Result<Reply> {
         (Err(_), Some((address, words))) => (integer(address)?, count(words)?),
         (address, _) => (address?, USUAL_COUNT),
     };
-    let first = u32::try_from(address).ok().filter(|&address| (address as usize) < debugger.machine().memory_words());
+    let first = u32::try_from(address)
+        .ok()
+        .filter(|&address| (address as usize) < debugger.run.inspector().machine.memory_words());
     let first = first.ok_or_else(|| Error::usage(format!("there is no address {address}")))?;
     Ok(table(debugger.views().memory(WordLocation::Memory(first), words).iter().map(|word| word.columns())).into())
 }

@@ -2,7 +2,7 @@
 
 use super::Group::{Changing, Moving, Reversing, Screen, Seeing, Session, Stopping, System};
 use super::Handler::{Do, Move, Show};
-use super::{Command, Group, Handler, breaking, changing, drawing, help, moving, nesting, objects, seeing};
+use super::{Command, Group, Handler, breaking, changing, drawing, help, machines, moving, nesting, objects, seeing};
 use crate::goal::Direction::{Backward, Forward};
 
 /// `names` is the full name and then the abbreviations.
@@ -48,6 +48,8 @@ pub const COMMANDS: &[Command] = &[
         "Go to a cycle in the past or the future, heeding no breakpoint. `goto end` is the furthest cycle yet reached.").key('G', "go to cycle"),
     row(Moving, &["start"], "", Do(moving::start),
         "Go to the first statement of the first program, or to halt/load if there is no program."),
+    row(Moving, &["halt-load"], "", Do(moving::halt_load),
+        "Go to where the machine is switched on. Under `--encapsulate`, that is the innermost machine."),
     row(Moving, &["bookmark"], "[NAME]", Do(moving::bookmark),
         "Give this cycle a name for `goto`, or with no name a number.").key('m', "bookmark"),
     row(Moving, &["mcp"], "[on|off]", Do(moving::mcp),
@@ -69,7 +71,7 @@ pub const COMMANDS: &[Command] = &[
         "Go back to the last breakpoint or fault, or else to halt/load.").key('C', "go back"),
 
     row(Stopping, &["break", "b"], "[WHAT] [if CONDITION]", Do(breaking::set),
-        "Stop at a place, `operator NAME`, `micro LABEL`, `thunk [TEXT]`, `interrupt [CAUSE]`, `fault`, `switch`, `throw [CLASS]` or `catch [CLASS]`."),
+        "Stop at a place, `operator NAME`, `micro LABEL`, `thunk [TEXT]`, `interrupt [CAUSE]`, `fault`, `switch`, `trap`, `throw [CLASS]` or `catch [CLASS]`."),
     row(Stopping, &["tbreak", "tb"], "[WHAT] [if CONDITION]", Do(breaking::set_temporary),
         "Set a breakpoint that is deleted when it stops the machine."),
     row(Stopping, &["toggle"], "[PLACE]", Do(breaking::toggle),
@@ -134,6 +136,8 @@ pub const COMMANDS: &[Command] = &[
         "Select the newest frame of a task's program."),
     row(System, &["cactus"], "", Show(seeing::cactus),
         "Show every stack, under the frame that its static chain runs into."),
+    row(System, &["machine"], "[NAME]", Do(machines::machine),
+        "Show the tower of encapsulated machines, or select one for every view, breakpoint and source step."),
     row(System, &["nest"], "", Show(nesting::nest),
         "Show the tower of interpreters from the topmost program down to the host, and their ip records."),
     row(System, &["level"], "[N|all]", Do(nesting::level),

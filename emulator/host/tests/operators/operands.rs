@@ -116,6 +116,9 @@ impl World {
                 self.state.poke(1, Word::operand(300));
             }
             _ if name.starts_with('C') && has_count && self.chance(3) => self.state.poke(2, b),
+            "RUNM" if integer(a).is_ok_and(|record| record < MEMORY as i64) => {
+                self.state.poke(0, Word::operand(MEMORY as u64));
+            }
             "SPRR" if a.tag() == Tag::Operand && b.tag() == Tag::Operand => {
                 let value = self.state.register(b.get(MANTISSA)).unwrap_or(0);
                 self.state.poke(0, Word::operand(value.saturating_sub(self.rng.u64(2..4))));

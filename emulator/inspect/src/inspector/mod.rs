@@ -5,11 +5,13 @@
 //!
 //! `frames.rs` walks stacks, `nests.rs` reads ip records, `rows.rs` follows references and descriptors, `words.rs`
 //! describes a word in English, `mcp.rs` and `tasks.rs` read the MCP's tables, and `traceback.rs` reports failures.
-//! `objects.rs` and `exceptions.rs` read what Simula adds, and `data.rs` writes Scheme's values.
+//! `objects.rs` and `exceptions.rs` read what Simula adds, and `data.rs` writes Scheme's values. `machines.rs` finds
+//! encapsulated machines.
 
 mod data;
 mod exceptions;
 mod frames;
+mod machines;
 mod mcp;
 mod nests;
 mod objects;
@@ -22,7 +24,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use b6700_host::{CodeAddress, Machine};
+use b6700_host::{CodeAddress, MachineView};
 use b6700_microcode::code::{self, Couple, SYLLABLES_PER_WORD};
 use b6700_microcode::layout::{ADDRESS, LENGTH, LL, PRESENT};
 use b6700_microcode::microword::{Bus, Register, Slot};
@@ -37,6 +39,7 @@ use crate::programs::{Place, ProgramId, Programs};
 
 pub use exceptions::Thrown;
 pub use frames::{Frame, FrameId, Stack};
+pub use machines::MachineId;
 pub use mcp::{INTERRUPT_LABEL, TRUNK_STACK};
 pub use nests::{GUEST_FETCH_LABEL, IpRecord};
 pub use objects::NamedValue;
@@ -80,11 +83,13 @@ impl std::fmt::Display for WordLocation {
 /// A machine at one cycle, with the tables that explain it.
 pub struct Inspector<'a> {
     /// The machine.
-    pub machine: &'a Machine,
+    pub machine: MachineView<'a>,
     /// The microcode in its microstore.
     pub firmware: &'a Firmware,
     /// The code that it may be running.
     pub programs: &'a Programs,
+    id: MachineId,
+    real_programs: &'a Programs,
     loaded: OnceCell<Vec<(ProgramId, u16)>>,
     all_stacks: OnceCell<Vec<Stack>>,
     stacks: RefCell<HashMap<u16, Rc<[Frame]>>>,
@@ -93,10 +98,12 @@ pub struct Inspector<'a> {
 }
 
 impl<'a> Inspector<'a> {
-    /// Reads nothing until it is asked to.
-    pub fn new(machine: &'a Machine, firmware: &'a Firmware, programs: &'a Programs) -> Inspector<'a> {
+    /// Reads nothing until it is asked to. Given the host, it looks at whichever machine is running.
+    pub fn new(machine: impl Into<MachineView<'a>>, firmware: &'a Firmware, programs: &'a Programs) -> Inspector<'a> {
         Inspector {
-            machine,
+            machine: machine.into(),
+            id: MachineId::default(),
+            real_programs: programs,
             firmware,
             programs,
             loaded: OnceCell::new(),
@@ -116,6 +123,7 @@ impl<'a> Inspector<'a> {
         match location {
             WordLocation::Memory(address) => self.word(address),
             WordLocation::Register(register) => Some(self.register(register)),
+            WordLocation::Overlay(_) if !self.has_real_disks() => None,
             WordLocation::Overlay(position) => self.machine.disk_word(Unit::OverlayDisk, position as usize),
         }
     }
@@ -162,7 +170,7 @@ impl<'a> Inspector<'a> {
 
     /// Whether the bootstrap has yet to hand over to the MCP.
     pub fn is_booting(&self) -> bool {
-        self.machine.operators() == 0 && !self.machine.is_between_operators()
+        self.machine.is_booting()
     }
 
     /// Whether the host is at its dispatch, so that P names the operator to come and none is under way.

@@ -82,7 +82,7 @@ impl fmt::Display for DataPathView {
 impl Views<'_> {
     /// The registers and units that the microword under way uses.
     pub fn data_path(&self) -> DataPathView {
-        let machine = self.inspector.machine;
+        let machine = &self.inspector.machine;
         let word = machine.microword(machine.microaddress());
         let level = word.select.slot().map(|slot| machine.slot(slot)).or(word.select.value()).unwrap_or(0);
         let actual = |slot: Slot| match slot.register {

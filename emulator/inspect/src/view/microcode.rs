@@ -54,7 +54,7 @@ impl fmt::Display for MicrocodeView<'_> {
 impl<'a> Views<'a> {
     /// The microword under way.
     pub fn microcode(&self) -> MicrocodeView<'a> {
-        let Inspector { machine, firmware, .. } = self.inspector;
+        let Inspector { machine, firmware, .. } = &self.inspector;
         let (address, word) = (machine.microaddress(), machine.microword(machine.microaddress()));
         let routine = |address: u16| printable(firmware.routine_at(address).unwrap_or("unnamed microcode"));
         let source = self.microcode_at(address);

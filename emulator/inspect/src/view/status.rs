@@ -23,6 +23,8 @@ pub struct StatusView {
     pub furthest: u64,
     /// Operators begun so far.
     pub operators: u64,
+    /// The machine that is shown, unless there is only the real one.
+    pub machine: Option<String>,
     /// The lexical level.
     pub level: u8,
     /// The number of the running stack.
@@ -43,6 +45,7 @@ impl fmt::Display for StatusView {
         if self.furthest > self.cycle {
             write!(f, " of {}", grouped(self.furthest))?;
         }
+        self.machine.iter().try_for_each(|machine| write!(f, ", machine {machine}"))?;
         let state = if self.control_state { "control" } else { "normal" };
         writeln!(f, ", operator {}, stack {}, LL {}, {state} state", grouped(self.operators), self.stack, self.level)?;
         writeln!(f, "{}", self.sentence)
@@ -57,6 +60,7 @@ impl Views<'_> {
             cycle: inspector.machine.cycles(),
             furthest: run.furthest,
             operators: inspector.machine.operators(),
+            machine: self.machine_name(),
             level: inspector.level(),
             stack: inspector.running_stack().number,
             control_state: inspector.register(Register::P).has(CONTROL),
@@ -68,8 +72,11 @@ impl Views<'_> {
 
     /// What the machine is doing. An operator is described by its own declaration, so a user's is too.
     pub fn sentence(&self) -> String {
-        let (inspector, machine) = (&self.inspector, self.inspector.machine);
+        let (inspector, machine) = (&self.inspector, &self.inspector.machine);
         let routine = inspector.firmware.routine_at(machine.microaddress()).unwrap_or_default();
+        if let Some(sentence) = inspector.exchange_sentence().filter(|_| self.run.ending.is_none()) {
+            return sentence;
+        }
         if inspector.is_booting() {
             return "Halt/load: the bootstrap microcode reads the system pack into memory and enters the MCP."
                 .to_owned();
@@ -86,6 +93,9 @@ impl Views<'_> {
                 return format!("{} has faulted ({cause}), and the microcode is calling the MCP.", instruction.text());
             }
             return format!("An interrupt ({cause}) enters the MCP, as a call that the code did not ask for.");
+        }
+        if machine.will_be_preempted() && inspector.is_dispatching() {
+            return "The machine is pre-empted before its next operator, and its monitor takes over.".to_owned();
         }
         let is_vectored = machine.microaddress() == Vector::Interrupt as u16 || routine == "external_interrupt";
         if is_vectored || (inspector.is_dispatching() && machine.will_be_interrupted()) {

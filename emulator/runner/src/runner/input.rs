@@ -62,7 +62,8 @@ impl Runner {
     /// The job pack is read from the machine itself, so programs from a future that was abandoned are forgotten.
     fn compile(&mut self) -> Vec<Input> {
         if self.system.is_none() {
-            let (firmware, mcp) = (&self.microprograms[0].1.firmware, self.programs.object(ProgramId::MCP));
+            let (firmware, mcp) =
+                (&self.microprograms[0].1.firmware, self.programs_of(&self.home).object(ProgramId::MCP));
             self.system = System::new(firmware.clone(), mcp.clone()).ok();
         }
         let Some(system) = &self.system else { return vec![Input::EndOfInput(Unit::Compiler)] };

@@ -4,6 +4,7 @@
 //! and replaying it are the same code. `input.rs` makes the entries, and `replay.rs` moves about among them.
 
 mod input;
+mod machines;
 mod replay;
 
 use std::sync::Arc;
@@ -16,6 +17,7 @@ use b6700_microcode::port::Unit;
 use b6700_object::Object;
 use b6700_os::{JobPack, LoadError, System};
 
+use self::machines::Choice;
 use crate::fault_origin::has_user_microcode;
 use crate::fault_watch::{FaultWatch, ReportedFault};
 use crate::microprogram::Microprogram;
@@ -33,7 +35,10 @@ pub struct Runner {
     machine: Machine,
     /// What compiles the console's programs. A machine that was not booted here has none until one is needed.
     system: Option<System>,
+    /// The real machine's.
     programs: Arc<Programs>,
+    home: Choice,
+    selected: Choice,
     /// The microcode that is in force from each cycle on.
     microprograms: Vec<(u64, Arc<Microprogram>)>,
     record: Record,
@@ -63,10 +68,12 @@ impl Runner {
         if pack.is_discarded {
             jobs.note_discarded_files();
         }
+        let outer = machines::lay_out(&mut jobs, &system, settings)?;
+        let real = outer.as_ref().unwrap_or(&system);
         let mut machine = Machine::new(Configuration {
             microwords: system.firmware().words(),
             memory_words: settings.memory_words,
-            system_pack: system.pack(),
+            system_pack: real.pack(),
             job_pack: jobs.words(),
             user_pack: &pack.words,
             user_pack_words: pack.capacity_words,
@@ -74,9 +81,10 @@ impl Runner {
         machine.set_engine(settings.engine.engine());
         machine.apply(&Input::Date(FIXED_DATE));
 
-        let programs = Programs::new(Arc::clone(system.mcp()), jobs.files());
+        let programs = Programs::new(Arc::clone(real.mcp()), jobs.files());
         let mut runner = Runner::new(machine, Microprogram::of(system.firmware().clone()), Arc::new(programs));
         (runner.system, runner.cycle_limit) = (Some(system), settings.cycle_limit.unwrap_or(u64::MAX));
+        runner.go_home();
         runner.watch_user_microcode();
         Ok(runner)
     }
@@ -86,6 +94,8 @@ impl Runner {
         Runner {
             system: None,
             programs,
+            home: Choice::default(),
+            selected: Choice::default(),
             microprograms: vec![(machine.cycles(), Arc::new(microprogram))],
             record: Record::default(),
             origin: None,
@@ -128,20 +138,10 @@ impl Runner {
         self.cycle_limit
     }
 
-    /// The MCP, and the programs on the job pack.
-    pub fn programs(&self) -> &Arc<Programs> {
-        &self.programs
-    }
-
     /// The microcode that is in force now.
     pub fn microprogram(&self) -> &Arc<Microprogram> {
         let count = self.microprograms.partition_point(|&(from, _)| from <= self.now());
         &self.microprograms[count.saturating_sub(1)].1
-    }
-
-    /// Explains the machine as it stands.
-    pub fn inspector(&self) -> Inspector<'_> {
-        Inspector::new(&self.machine, &self.microprogram().firmware, &self.programs)
     }
 
     /// Stops the machine whenever one of the MCP's variables is written.
@@ -162,7 +162,8 @@ impl Runner {
     /// From now on, notes the cause of each fault that the MCP reports.
     pub fn watch_faults(&mut self) {
         if self.fault_watch.is_none() {
-            self.fault_watch = FaultWatch::new(&self.programs, &mut self.machine);
+            self.fault_watch =
+                FaultWatch::new(&Arc::clone(self.programs_of(&self.home)), self.home.id.clone(), &mut self.machine);
         }
     }
 
@@ -243,7 +244,8 @@ impl Runner {
         let (firmware, programs) = (&microprogram.firmware, &*self.programs);
         let origin =
             self.fault_watch.as_mut().and_then(|watch| watch.examine(&mut self.machine, firmware, programs, stop));
-        let inspector = Inspector::new(&self.machine, firmware, programs);
+        // An encapsulated MCP is watched by its monitor.
+        let inspector = Inspector::real(&self.machine, firmware, programs);
         match (is_examined.then(|| self.watchdog.examine(&inspector, stop)).flatten(), origin) {
             (Some(report), Some(origin)) => Some(format!("{report}\n{origin}")),
             (None, Some(origin)) => {
@@ -267,7 +269,7 @@ impl Runner {
         }
         self.furthest = furthest.max(self.now());
         // Only a debugger's breakpoints stop the machine at every switch.
-        if self.is_debugged && self.furthest > furthest {
+        if self.is_debugged && self.furthest > furthest && self.machine.depth() == self.home.id.depth() {
             self.record.note_stack(self.furthest, self.machine.register(Register::Snr) as u16);
         }
     }

@@ -93,6 +93,7 @@ impl Runner {
         (self.origin, self.furthest, self.watchdog) = (Some(origin), present.cycle(), Watchdog::default());
         (self.record, self.microprograms, self.programs, self.system) =
             (record, microprograms, Arc::new(programs), None);
+        self.go_home();
     }
 
     /// If a clone of this run has gone on from where this one stands, takes its later inputs into the journal and

@@ -1,6 +1,6 @@
 //! Nested interpreters: the tower with its ip records.
 
-use b6700_inspect::view::{IpRecordView, TowerLevel, Views};
+use b6700_inspect::view::{IpRecordView, MachineRow, TowerLevel, Views};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
@@ -21,6 +21,24 @@ fn widest<'a>(texts: impl Iterator<Item = &'a String>, least: usize, most: usize
 fn paragraph(text: &str, style: Style, width: usize) -> impl Iterator<Item = Row> + use<> {
     let rows = fold(&Line::styled(text, style), width.saturating_sub(2), 2);
     rows.into_iter().map(|body| Row { margin: "  ".into(), ..Row::text(body) })
+}
+
+/// The encapsulated machines, if there are any. Choosing one selects it.
+fn machines(views: &Views) -> Vec<Row> {
+    let view = views.machines();
+    let names: Vec<_> =
+        view.machines.iter().map(|one| format!("{}machine {}", "  ".repeat(one.depth), one.id)).collect();
+    let width = widest(names.iter(), 0, 40);
+    let row = |(one, name): (&MachineRow, &String)| {
+        let body = vec![
+            Span::styled(fitted(name, width) + "  ", theme::nth(one.depth).bold()),
+            Span::styled(one.state.clone(), if one.running { CURRENT } else { PLAIN }),
+            Span::styled(format!("  {}", short_position(one.position.as_ref())), FAINT),
+        ];
+        let target = Target::Choice(format!("machine {}", one.id));
+        Row { margin: marks(false, one.selected).into(), body: body.into(), item: None, target }
+    };
+    view.machines.iter().zip(&names).filter(|_| names.len() > 1).map(row).collect()
 }
 
 /// The tower from the top down, the state as Manthey writes it, and then each ip record's eps beside its links.
@@ -48,7 +66,9 @@ pub fn nest(canvas: &mut Canvas, views: &Views) -> String {
         Row { margin: marks(false, one.selected).into(), body: body.into(), item: None, target }
     };
     let heading = |text: String| Row { margin: "  ".into(), ..Row::text(Line::styled(text, FAINT)) };
-    let mut rows = vec![heading(cells("level", "program", "pc", "instruction").concat() + "at")];
+    let mut rows = machines(views);
+    let first_level = rows.len() + 1;
+    rows.push(heading(cells("level", "program", "pc", "instruction").concat() + "at"));
     rows.extend(view.tower.iter().map(level).chain(paragraph(&view.state, STRONG, width)));
     if view.well_nested == Some(false) {
         rows.extend(paragraph("The eps are not successive subsets of each other.", ALARM, width));
@@ -77,6 +97,6 @@ pub fn nest(canvas: &mut Canvas, views: &Views) -> String {
         rows.push(heading(columns(["ip", "program's ep", "interpreter's ep", "static", "dynamic"]) + optable));
         rows.extend(view.records.iter().enumerate().rev().take(RECORDS).map(record));
     }
-    canvas.list("", rows, view.tower.iter().position(|one| one.selected).map(|at| at + 1));
+    canvas.list("", rows, view.tower.iter().position(|one| one.selected).map(|at| at + first_level));
     if view.well_nested.is_none() { ": no guest machine".to_owned() } else { String::new() }
 }

@@ -44,6 +44,11 @@ pub fn model(name: &str) -> Option<Model> {
             state.p = state.p.with(CONTROL, 0);
             Ok(())
         },
+        // A record that fits in memory is tried in `tests/host/encapsulation.rs`.
+        "RUNM" => |state| {
+            require(state.in_the_mcp(), Cause::Privileged)?;
+            integer(state.pop()).and(Err(Cause::InvalidAddress))
+        },
         "NVLD" => |_| Err(Cause::InvalidOperand),
         _ => return None,
     })
