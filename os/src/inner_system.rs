@@ -16,6 +16,8 @@ pub(crate) const HEADING_WORDS: usize = 5;
 const PROGRESS_VARIABLES: [&str; 2] = ["progress", "freeWords"];
 /// The procedure in which an MCP halts when all is well.
 const SHUT_DOWN: &str = "shutDown";
+/// What an MCP keeps for itself when it gives the rest of memory away: room for all the code that its monitor runs.
+const MONITOR_WORDS: usize = 40 << 10;
 
 /// The heading of a system whose pack begins at `image`.
 pub(crate) fn heading(system: &System, image: usize) -> [Word; HEADING_WORDS] {
@@ -37,7 +39,7 @@ pub fn system_name(mcp: &Object) -> String {
 }
 
 /// The memory of a machine that has all the devices of one with so many words, if there is room for its MCP. The
-/// outer MCP keeps what it needs for itself, and for its segment table.
+/// outer MCP also keeps a word in 64 for its segment table.
 pub fn dedicated_memory(outer_words: usize) -> Option<usize> {
-    outer_words.checked_sub(MIN_MEMORY_WORDS + outer_words / 64).filter(|&words| words >= MIN_MEMORY_WORDS)
+    outer_words.checked_sub(MONITOR_WORDS + outer_words / 64).filter(|&words| words >= MIN_MEMORY_WORDS)
 }

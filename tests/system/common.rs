@@ -1,5 +1,6 @@
 //! Running the binary in a folder of its own.
 
+use std::cell::Cell;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -64,6 +65,21 @@ impl std::fmt::Display for Outcome {
     }
 }
 
+thread_local! {
+    /// Whether this test runs each of its machines inside another.
+    pub static IS_ENCAPSULATING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// The same arguments at depth 1. If they give a size of memory, the inner machine has it.
+fn encapsulated(arguments: &[&str]) -> Vec<String> {
+    let mut arguments: Vec<_> = arguments.iter().chain(&["--encapsulate", "1"]).map(|&word| word.to_owned()).collect();
+    if let Some(option) = arguments.iter().position(|word| word == "--memory") {
+        let wanted = arguments[option + 1].parse().ok();
+        arguments[option + 1] = (0..).find(|&outer| b6700_os::dedicated_memory(outer) >= wanted).unwrap().to_string();
+    }
+    arguments
+}
+
 /// A temporary folder in which commands run.
 pub struct Folder(TempDir);
 
@@ -121,7 +137,11 @@ impl Folder {
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(BINARY);
-        command.args(arguments).current_dir(self.0.path());
+        match IS_ENCAPSULATING.get() {
+            true => command.args(encapsulated(arguments)),
+            false => command.args(arguments),
+        };
+        command.current_dir(self.0.path());
         command
     }
 

@@ -8,6 +8,7 @@ mod common;
 mod conformance;
 mod debugging;
 mod docs;
+mod encapsulation;
 mod extending;
 mod fair_grading;
 mod grading;

@@ -8,12 +8,13 @@ use crate::common::{Folder, Outcome, files_in, repository, run_algol, text_of};
 /// Runs a program beside the census, which has data of its own and counts free memory when the program has gone.
 fn beside_the_census(program: &Path, options: &[&str], input: &str) -> Outcome {
     static CENSUS: LazyLock<String> = LazyLock::new(|| text_of(repository("tests/mcp/census.alg")));
-    static ALONE: LazyLock<String> = LazyLock::new(|| run_algol(&CENSUS, &[], "").ok());
+    thread_local!(static ALONE: String = run_algol(&CENSUS, &[], "").ok());
+    let alone = ALONE.with(String::clone);
     let check = text_of(repository("tests/algol/check.inc"));
     let folder = Folder::with(&[("census.alg", &CENSUS), ("check.inc", &check), ("test.alg", &text_of(program))]);
     let mut outcome = folder.b6700_given(&[&["run", "census.alg", "test.alg"], options].concat(), input);
-    assert!(outcome.stdout.ends_with(&*ALONE), "{}: wanted {}{outcome}", program.display(), *ALONE);
-    outcome.stdout.truncate(outcome.stdout.len() - ALONE.len());
+    assert!(outcome.stdout.ends_with(&alone), "{}: wanted {alone}{outcome}", program.display());
+    outcome.stdout.truncate(outcome.stdout.len() - alone.len());
     outcome
 }
 
@@ -189,4 +190,36 @@ fn the_examples_show_what_they_say() {
     let interrupts: Vec<u32> =
         thrashed.split("after ").skip(1).map(|rest| rest.split(' ').next().unwrap().parse().unwrap()).collect();
     assert!(interrupts[1] > 10 * interrupts[0], "{thrashed}");
+}
+
+/// The same tests, of an MCP that is inside another.
+mod at_depth_1 {
+    macro_rules! again {
+        ($($test:ident,)*) => {$(
+            #[test]
+            fn $test() {
+                crate::common::IS_ENCAPSULATING.set(true);
+                super::$test();
+            }
+        )*};
+    }
+
+    again! {
+        every_system_call_does_what_it_says_and_gives_all_memory_back,
+        every_attack_ends_only_the_attacker,
+        a_soak_of_two_hundred_tasks_neither_leaks_nor_hangs,
+        an_array_four_times_the_size_of_memory_is_filled_and_summed,
+        a_long_row_is_paged_and_an_element_passed_by_name_follows_its_page_to_disk,
+        a_job_that_finds_memory_full_waits_for_the_greedy_one_or_else_has_it_ended,
+        jobs_that_do_not_all_fit_take_turns,
+        a_long_live_list_is_collected_and_one_that_outgrows_the_heap_ends_alone,
+        a_task_that_loops_is_only_pre_empted,
+        a_job_that_prints_for_ever_shares_the_printer,
+        a_row_that_is_freed_while_it_is_read_is_given_back_once,
+        two_runs_of_one_program_share_its_code,
+        one_task_computes_while_another_waits_for_a_unit,
+        more_programs_than_tasks_wait_their_turn,
+        costs_stay_level_from_ten_tasks_to_two_hundred,
+        the_examples_show_what_they_say,
+    }
 }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use b6700_debugger::{Debugger, Storage};
 use b6700_os::System;
-use b6700_runner::{EngineKind, Runner, Settings};
+use b6700_runner::{Encapsulation, EngineKind, Runner, Settings};
 use b6700_source::Files;
 use b6700_source::stored::Format;
 
@@ -101,17 +101,22 @@ pub fn assert_says(text: &str, patterns: &str) {
 impl Session {
     /// At cycle 0, with these programs as `p0.alg`, `p1.alg` and so on, in a small memory and with a short time slice.
     pub fn booting(sources: &[&str]) -> Session {
-        Session::booting_in("alg", sources)
+        Session::encapsulated(sources, 0)
+    }
+
+    /// The same, under so many other MCPs.
+    pub fn encapsulated(sources: &[&str], depth: usize) -> Session {
+        Session::booting_in("alg", sources, depth)
     }
 
     /// At the first statement of a Simula program.
     pub fn on_simula(source: &str) -> Session {
-        let mut session = Session::booting_in("sim", &[source]);
+        let mut session = Session::booting_in("sim", &[source], 0);
         session.run("start");
         session
     }
 
-    fn booting_in(suffix: &str, sources: &[&str]) -> Session {
+    fn booting_in(suffix: &str, sources: &[&str], depth: usize) -> Session {
         let translate =
             |(source, index): (&&str, u32)| SYSTEM.translate(&format!("p{index}.{suffix}"), source.as_bytes(), &[]);
         let objects = sources.iter().zip(0..).map(|one| translate(one).unwrap_or_else(|error| panic!("{error}")));
@@ -119,7 +124,8 @@ impl Session {
         let engine = if is_eager { EngineKind::Eager } else { EngineKind::Step };
         let settings = Settings {
             time_slice: 5000,
-            memory_words: 1 << 16,
+            memory_words: (depth + 1) << 16,
+            encapsulation: Encapsulation { depth, ..Encapsulation::default() },
             engine,
             cycle_limit: Some(1 << 28),
             ..Settings::default()

@@ -4,6 +4,7 @@ mod changing;
 mod commands;
 mod common;
 mod limits;
+mod machines;
 mod moving;
 mod objects;
 mod seeing;

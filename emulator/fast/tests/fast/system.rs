@@ -37,16 +37,26 @@ struct Trial<'a> {
     /// When to give up, if they have not ended.
     cycles: u64,
     heat: u32,
+    /// The memory of each encapsulated machine, the innermost first.
+    inner_memories: &'a [usize],
 }
 
-const USUAL: Trial = Trial { memory_words: 1 << 17, time_slice: 20_000, input: "1\n", cycles: 25_000_000, heat: 60 };
+const USUAL: Trial = Trial {
+    memory_words: 1 << 17,
+    time_slice: 20_000,
+    input: "1\n",
+    cycles: 25_000_000,
+    heat: 60,
+    inner_memories: &[],
+};
 
 impl Trial<'_> {
     /// Compares the engines all the way, and gives the share that ran natively.
     fn run(&self, programs: &[PathBuf]) -> f64 {
         let system = System::standard();
         let objects = programs.iter().map(|path| system.program(path, &Disk).unwrap_or_else(|error| panic!("{error}")));
-        let jobs = JobPack::new(Mode::Run, self.time_slice, objects.collect()).unwrap();
+        let mut jobs = JobPack::new(Mode::Run, self.time_slice, objects.collect()).unwrap();
+        self.inner_memories.iter().for_each(|&words| jobs.encapsulate(&system, words).unwrap());
         let machine = Machine::new(Configuration {
             microwords: system.firmware().words(),
             memory_words: self.memory_words,
@@ -104,5 +114,12 @@ fn the_nests() {
     let examples = ["p0", "p1", "p2", "p3", "p4", "p5", "p6", "lambda"].map(PathBuf::from);
     let share =
         Trial { memory_words: 1 << 18, ..USUAL }.run(&[&examples[..], &programs_in("tests/bench/system")].concat());
+    assert!(share > 0.3, "{share}");
+}
+
+#[test]
+fn the_benchmarks_in_a_machine_within_a_machine() {
+    let trial = Trial { memory_words: 150_000, inner_memories: &[49_152, 100_000], cycles: 40_000_000, ..USUAL };
+    let share = trial.run(&[programs_in("tests/bench"), vec!["philosophers".into()]].concat());
     assert!(share > 0.3, "{share}");
 }

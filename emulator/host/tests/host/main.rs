@@ -5,5 +5,6 @@ mod bench;
 mod breakpoints;
 mod data_path;
 mod devices;
+mod encapsulation;
 mod random;
 mod resuming;

@@ -9,12 +9,12 @@ use strum::VariantArray;
 
 use crate::bench::*;
 
-fn number(random: &mut Rng) -> u64 {
+pub fn number(random: &mut Rng) -> u64 {
     if random.bool() { random.u64(..100) } else { random.u64(..) >> random.u8(..64) }
 }
 
 /// One of the firmware's microwords, with some bits flipped.
-fn mutant(random: &mut Rng) -> Microword {
+pub fn mutant(random: &mut Rng) -> Microword {
     let mut packed = random.choice(Firmware::standard().words()).unwrap().pack();
     for _ in 0..random.u8(..8) {
         let word = &mut packed[random.usize(..PACKED_WORDS)];
