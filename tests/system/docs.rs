@@ -31,9 +31,15 @@ pub fn keep_current(page: &str, generated: impl FnOnce(&str) -> String) {
 
 #[test]
 fn commands_print_what_the_pages_show() {
-    for page in
-        ["README.md", "docs/command-line.md", "docs/course.md", "docs/grading.md", "docs/simula.md", "docs/objects.md"]
-    {
+    for page in [
+        "README.md",
+        "docs/command-line.md",
+        "docs/course.md",
+        "docs/grading.md",
+        "docs/simula.md",
+        "docs/objects.md",
+        "docs/encapsulation.md",
+    ] {
         assert_page_is_true(&repository(page), &Folder::new());
     }
 }

@@ -11,6 +11,8 @@ export interface Sources {
   main: string;
   microcode: string[];
   input: string;
+  /** How many MCPs lie outside the one that runs the program. */
+  encapsulate: number;
 }
 
 export interface Catalogue {
@@ -67,10 +69,21 @@ export interface Printed {
   text: string;
 }
 
+export interface MachineRow {
+  id: string;
+  base: number;
+  words: number;
+  running: boolean;
+  selected: boolean;
+  state: string;
+}
+
 export interface Scene {
   cycle: number;
   furthest: number;
   sentence: string;
+  /** The real machine, and then those that are encapsulated. */
+  machines: MachineRow[];
   entersMcp: boolean;
   hasProgram: boolean;
   hasHalted: boolean;

@@ -45,7 +45,8 @@ impl Console {
         let settings = Settings { mode: Mode::Console, user_pack, ..Settings::default() };
         let system = project.system().map_err(|error| error.to_string())?;
         let programs = project.program(&system).into_iter().collect();
-        let mut runner = Runner::boot(system, programs, &settings).map_err(|error| error.to_string())?;
+        let mut runner =
+            Runner::boot(system, programs, &project.at_its_depth(&settings)).map_err(|error| error.to_string())?;
         // A snapshot holds the past as far back as halt/load.
         runner.start_recording();
         // Without this stop, a task's whole wait could pass unseen within one slice.

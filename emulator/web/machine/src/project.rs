@@ -26,6 +26,9 @@ pub struct Project {
     pub microcode: Vec<String>,
     /// What the keyboard reads, as if from a pipe. If it is empty, the user types.
     pub input: String,
+    /// How many MCPs lie outside the one that runs the program.
+    #[serde(default)]
+    pub encapsulate: usize,
 }
 
 impl Project {
@@ -48,7 +51,14 @@ impl Project {
     pub fn boot(&self, settings: &Settings) -> std::result::Result<Runner, LoadError> {
         let system = self.system()?;
         let program = self.program(&system)?;
-        Runner::boot(system, vec![program], settings)
+        Runner::boot(system, vec![program], &self.at_its_depth(settings))
+    }
+
+    /// The same settings, inside as many other MCPs as the project asks for.
+    pub fn at_its_depth(&self, settings: &Settings) -> Settings {
+        let mut settings = settings.clone();
+        settings.encapsulation.depth = self.encapsulate;
+        settings
     }
 
     /// Gives the lines of the input in turn, and then empty ones.

@@ -61,6 +61,7 @@ pub fn scene(debugger: &Debugger, wanted: &Wanted) -> Value {
         "cycle": status.cycle,
         "furthest": status.furthest,
         "sentence": status.sentence,
+        "machines": views.machines().machines,
         "entersMcp": status.enters_mcp,
         "hasProgram": has_program || status.bench,
         "hasHalted": halt.is_some(),

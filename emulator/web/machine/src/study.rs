@@ -43,7 +43,7 @@ fn observe(project: &Project, observer: &mut dyn Observer) -> Result<(Runner, Ba
     let settings = Settings { cycle_limit: Some(CYCLE_LIMIT), ..usual_settings() };
     let mut runner = project.boot(&settings).map_err(|error| error.to_string())?;
     let (microprogram, programs) = (Arc::clone(runner.microprogram()), Arc::clone(runner.programs()));
-    let mut tracer = Tracer::new(&microprogram.firmware, &programs);
+    let mut tracer = Tracer::new(&microprogram.firmware, &programs).at_depth(runner.home().depth());
     let run = run_to_end(&mut runner, project.input_reader(), |machine, limit| {
         (tracer.run_until(machine, limit, observer), observer.has_seen_enough())
     });

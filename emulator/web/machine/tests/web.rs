@@ -80,3 +80,22 @@ fn each_lesson_fails_its_exercise_and_passes_its_solution() {
     }
     assert!(checked >= 8);
 }
+
+#[test]
+fn the_scene_has_the_tower_of_machines_and_shows_the_one_that_is_chosen() {
+    let mut contents = parsed(&project(&[("p.alg", "begin outinteger(1, 7) end")], &[]));
+    contents["encapsulate"] = json!(2);
+    let mut session = Session::new(&contents.to_string()).unwrap();
+    let mut after = |command| {
+        session.execute(command).unwrap();
+        while session.advance(u32::MAX).is_none() {}
+        let wanted = json!({ "stack": true, "stackPage": 0, "code": true, "microcode": true, "dataPath": true });
+        let scene = parsed(&session.scene(&wanted.to_string()).unwrap());
+        let marked = |mark: &str| {
+            scene["machines"].as_array().unwrap().iter().find(|one| one[mark] == true).unwrap()["id"].clone()
+        };
+        json!([marked("running"), marked("selected"), scene["routine"]])
+    };
+    assert_eq!(after("start"), json!(["1.1", "1.1", "p"]));
+    assert_eq!(after("machine 1"), json!(["1.1", "1", "monitor"]));
+}

@@ -5,6 +5,7 @@ import { command, restoreSnapshot } from "../machine/actions";
 import { scene } from "../machine/session";
 import { catalogue } from "../machine/tools";
 import { askName, closeDialog, confirmThen, openDialog } from "../page/Dialog";
+import { DepthChooser } from "../page/Machines";
 import { editMcpFile, rewriteOperator } from "../work/copies";
 import { isFileName } from "../work/project";
 import { starterFor } from "../work/starters";
@@ -55,6 +56,7 @@ export function FileMenu() {
       <hr />
       <button onClick={chooseOperator}>Rewrite an operator…</button>
       <button onClick={chooseMcpFile}>Edit a file of the MCP…</button>
+      <button onClick={() => openDialog("Where the MCP runs", <DepthChooser />)}>Encapsulate the MCP…</button>
       <hr />
       <button onClick={() => void command("save machine.snap")} disabled={!scene.value}>
         Download a snapshot of the machine

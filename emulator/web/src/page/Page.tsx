@@ -12,6 +12,7 @@ import { Controls } from "./Controls";
 import { DialogHost } from "./Dialog";
 import { Header } from "./Header";
 import { isViewEnlarged, reading, showsCode, showsConsole, showsMicrocode } from "./layout";
+import { Machines } from "./Machines";
 import { dismiss, notices } from "./notices";
 import { StatusLine } from "./StatusLine";
 
@@ -36,6 +37,7 @@ function Workbench() {
     <div class="workbench" hidden={showsConsole.value} data-busy={isBusy}>
       <Controls />
       <StatusLine />
+      <Machines />
       <div class={`panes ${isViewEnlarged.value ? "enlarged" : hasListings ? "with-listings" : ""}`}>
         <EditorPane />
         <LowerPane />

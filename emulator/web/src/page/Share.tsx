@@ -13,9 +13,9 @@ export async function presentLink(): Promise<{ link: string; embedded: string; i
   const present = await presentInstant();
   // A snapshot's machine need not be one that these files would make.
   const instant = isRestored.value ? null : present;
-  const { title, files, main, microcode, input, lesson } = project.value;
+  const { title, files, main, microcode, input, encapsulate, lesson } = project.value;
   const data = await encodeLink({
-    contents: { title, files, main, microcode, input, lesson },
+    contents: { title, files, main, microcode, input, encapsulate, lesson },
     // Input that is given in advance will be read again by itself.
     instant: instant ? { cycle: instant.cycle, typed: input ? [] : instant.typed } : undefined,
     view: view.value,

@@ -26,6 +26,7 @@ export const contentsSchema = v.object({
   main: fileName,
   microcode: v.array(fileName),
   input: v.string(),
+  encapsulate: v.optional(v.picklist([0, 1, 2, 3] as number[])),
   lesson: v.optional(v.string()),
 });
 

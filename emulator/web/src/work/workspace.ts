@@ -21,8 +21,8 @@ export const openFile = signal(project.value.main);
 export const unsaved = new Map<string, Project>();
 
 export const sources = computed((): Sources => {
-  const { files, main, microcode, input } = project.value;
-  return { files, main, microcode, input };
+  const { files, main, microcode, input, encapsulate = 0 } = project.value;
+  return { files, main, microcode, input, encapsulate };
 });
 
 export const fileNamed = (name: string) => project.value.files.find((file) => file.name === name);
