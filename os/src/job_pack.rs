@@ -22,6 +22,9 @@ use crate::system::System;
 pub const DEFAULT_TIME_SLICE: u32 = 200_000;
 /// Segments start at multiples of this, so that the 20 bits of an address reach a pack of 2^24 words.
 const ALIGNMENT: usize = 16;
+/// The MCP reads the pack in blocks of this size, and keeps the last. Each code file has whole blocks, so an encapsulated
+/// MCP has never kept a block of one that it was not yet allowed to see.
+const BLOCK_WORDS: usize = 32;
 const MAX_WORDS: usize = ALIGNMENT << ADDRESS.width();
 const CODE_FILE_HEADING: usize = 3;
 /// Bits of the first word, above the mode.
@@ -69,7 +72,7 @@ impl JobPack {
     pub fn new(mode: Mode, time_slice: u32, programs: Vec<Object>) -> Result<JobPack, LoadError> {
         let label = [mode.code(), time_slice.into(), programs.len() as u64];
         let mut pack = JobPack { words: label.map(Word::operand).to_vec(), files: Vec::new() };
-        pack.words.resize(label.len() + programs.len(), Word::ZERO);
+        pack.words.resize((label.len() + programs.len()).next_multiple_of(BLOCK_WORDS), Word::ZERO);
         for (index, program) in programs.into_iter().enumerate() {
             pack.words[label.len() + index] = Word::operand(pack.add(program)? as u64);
         }
@@ -103,6 +106,7 @@ impl JobPack {
         let stage = [self.add_system(system)? as u64, memory_words as u64, self.words[0].get(STAGE)];
         self.words[0] = self.words[0].with(STAGE, self.words.len() as u64);
         self.words.extend(stage.map(Word::operand));
+        self.fill_block();
         Ok(())
     }
 
@@ -158,6 +162,7 @@ impl JobPack {
 
     /// Notes what has been written from `start` on and returns its position, or takes it back if the pack is too long.
     fn keep_file(&mut self, start: usize, program: Arc<Object>) -> Result<usize, LoadError> {
+        self.fill_block();
         if self.words.len() > MAX_WORDS {
             self.words.truncate(start);
             let why = format!("the programs of one run fill at most {MAX_WORDS} words");
@@ -166,6 +171,10 @@ impl JobPack {
         let position = start + words_before(&program);
         self.files.push((position, program));
         Ok(position)
+    }
+
+    fn fill_block(&mut self) {
+        self.words.resize(self.words.len().next_multiple_of(BLOCK_WORDS), Word::ZERO);
     }
 
     /// The whole pack.

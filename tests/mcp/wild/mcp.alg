@@ -11,11 +11,11 @@ begin
     random := seed mod limit
   end random;
 
-  comment A small number, one near the end of memory, or any bits at all;
+  comment A small number, one near the end of memory, or any integer at all;
   word procedure amount;
   begin
     word bits;
-    bits.[47:16] := random(65536); bits.[31:16] := random(65536); bits.[15:16] := random(65536);
+    bits.[46:1] := random(2); bits.[38:7] := random(128); bits.[31:16] := random(65536); bits.[15:16] := random(65536);
     case random(8) of
     begin
       amount := bits;

@@ -26,7 +26,7 @@ fn a_program_is_debugged_as_on_the_real_machine() {
         assert_eq!(inner.lines(command, 1), real.lines(command, 1), "{command}");
         assert_eq!(inner.run("backtrace"), real.run("backtrace"), "{command}");
     }
-    inner.says("delete; set total := 100; continue; console", "107");
+    inner.says("delete; start; set total := 100; continue; console", "107");
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn a_breakpoint_in_the_mcp_belongs_to_the_machine_that_was_selected() {
     let mut session = on_fib(2);
     session.says("machine 1; break startTransfer; continue", "machine 1: startTransfer");
     session.says("continue", "machine 1: startTransfer").says("reverse-continue", "machine 1: startTransfer");
-    session.says("delete; machine 0; break 13; reverse-continue", "beginning of history");
+    session.says("delete; machine 0; break p0.alg:13; reverse-continue", "beginning of history");
     session.says("continue", "machine 1.1: p0 ... p0.alg:13");
 }
 
@@ -72,14 +72,14 @@ fn a_breakpoint_in_the_mcp_belongs_to_the_machine_that_was_selected() {
 fn a_machine_that_is_not_running_can_be_changed() {
     let mut session = on_fib(1);
     session.run("next; break trap; continue; delete; machine 1; set $D9 := 12345");
-    assert!(session.value("$D9").contains("12345") || session.value("$D9.[19:20]") == "12345");
+    assert_eq!(session.value("$D9.[19:20]"), "12345");
     assert_ne!(session.says("machine 0", "monitor").value("$D9.[19:20]"), "12345");
 }
 
 #[test]
 fn a_machine_that_a_program_starts_is_found_and_its_programs_are_stepped() {
     let mut session = Session::encapsulated(&["begin\nencapsulate(33000, \"\", \"\")\nend"], 1);
-    session.says("start; input run man-or-boy; step", "machine 1.1: man-or-boy");
+    session.says("start; input compile man-or-boy; continue; input run man-or-boy; step", "machine 1.1: man-or-boy");
     session
         .says("machine 1", "machine 1: p0 ... p0.alg:2")
         .says("machine 1.1; break 9; continue", "machine 1.1 ... man-or-boy.alg:9");

@@ -180,7 +180,7 @@ fn machines_go_32_deep_and_no_deeper() {
 fn stays_confined(inner: &Machine, random: &mut Rng, microcode: bool) {
     const CYCLES: u64 = 40_000;
     let monitor =
-        "D5 := 1234\nport[timer_port] := 4095 * 4096\nagain: port[machine_port] := 100\nD6 := D6 + 1; goto again";
+        "D5 := 1234\nport[timer_port] := 0xFFF000\nagain: port[machine_port] := 100\nD6 := D6 + 1; goto again";
     let mut inner = inner.clone();
     for &register in Register::VARIANTS.iter().filter(|_| microcode) {
         set(&mut inner, register, number(random));
@@ -221,7 +221,7 @@ fn stays_confined(inner: &Machine, random: &mut Rng, microcode: bool) {
     assert_eq!((cell(&whole, RecordCell::Base), cell(&whole, RecordCell::Limit)), (BASE.into(), MEMORY as u64));
     assert!((0..).zip(microstore).all(|(at, word)| whole.microword(at) == word));
     assert!(
-        whole.next_event() > Some(4095 * 4096) && whole.take_output().is_empty() && !whole.awaits_input(Unit::Keyboard)
+        whole.next_event() > Some(0xFFF000) && whole.take_output().is_empty() && !whole.awaits_input(Unit::Keyboard)
     );
 }
 
