@@ -9,21 +9,20 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use b6700_microcode::layout::{ADDRESS, LENGTH, PLACE};
-use b6700_microcode::word::{Field, Tag, Word};
-use b6700_object::{Object, Segment};
+use b6700_microcode::layout::{ADDRESS, PLACE};
+use b6700_microcode::word::{Field, Word};
+use b6700_object::Object;
 
 use crate::error::LoadError;
 use crate::inner_system::{self, HEADING_WORDS, is_mcp, system_name};
 use crate::line_table::{LineTables, Numbering};
 use crate::system::System;
+use crate::system_pack::{ALIGNMENT, append_segment};
 
 /// The cycles that a task may run while another of its priority is ready: 40 ms of a B6700's time.
 pub const DEFAULT_TIME_SLICE: u32 = 200_000;
-/// Segments start at multiples of this, so that the 20 bits of an address reach a pack of 2^24 words.
-const ALIGNMENT: usize = 16;
-/// The MCP reads the pack in blocks of this size, and keeps the last. Each code file has whole blocks, so an encapsulated
-/// MCP has never kept a block of one that it was not yet allowed to see.
+/// The MCP reads the pack in blocks of this size, and keeps the last. What is added after halt/load has whole blocks, so
+/// an encapsulated MCP has never kept a block of a file that it was not yet allowed to see.
 const BLOCK_WORDS: usize = 32;
 const MAX_WORDS: usize = ALIGNMENT << ADDRESS.width();
 const CODE_FILE_HEADING: usize = 3;
@@ -72,10 +71,11 @@ impl JobPack {
     pub fn new(mode: Mode, time_slice: u32, programs: Vec<Object>) -> Result<JobPack, LoadError> {
         let label = [mode.code(), time_slice.into(), programs.len() as u64];
         let mut pack = JobPack { words: label.map(Word::operand).to_vec(), files: Vec::new() };
-        pack.words.resize((label.len() + programs.len()).next_multiple_of(BLOCK_WORDS), Word::ZERO);
+        pack.words.resize(label.len() + programs.len(), Word::ZERO);
         for (index, program) in programs.into_iter().enumerate() {
-            pack.words[label.len() + index] = Word::operand(pack.add(program)? as u64);
+            pack.words[label.len() + index] = Word::operand(pack.add_aligned(1, program, &Numbering::new())? as u64);
         }
+        pack.fill_block();
         Ok(pack)
     }
 
@@ -130,6 +130,7 @@ impl JobPack {
         let heading = inner_system::heading(system, self.words.len());
         self.words[start..][..HEADING_WORDS].copy_from_slice(&heading);
         self.words.extend(system.pack());
+        self.fill_block();
         self.keep_file(start, Arc::clone(mcp))
     }
 
@@ -146,13 +147,22 @@ impl JobPack {
 
     /// The same, for a program whose reports are to cite sequence numbers.
     pub(crate) fn add_numbered(&mut self, program: Object, numbering: &Numbering) -> Result<usize, LoadError> {
+        let position = self.add_aligned(BLOCK_WORDS, program, numbering);
+        self.fill_block();
+        position
+    }
+
+    /// A file that is there already will do only if its position is a multiple of `alignment`.
+    fn add_aligned(&mut self, alignment: usize, program: Object, numbering: &Numbering) -> Result<usize, LoadError> {
         // An equal program may have had its lines numbered differently.
         let is_at = |position: usize| {
             let mut words = vec![Word::ZERO; position];
             append_code_file(&mut words, &program, program.name(), numbering);
             self.words[position..].starts_with(&words[position..])
         };
-        if let Some((position, _)) = self.files.iter().find(|(at, known)| **known == program && is_at(*at)) {
+        if let Some((position, _)) =
+            self.files.iter().find(|(at, known)| at % alignment == 0 && **known == program && is_at(*at))
+        {
             return Ok(*position);
         }
         let start = self.words.len();
@@ -162,7 +172,6 @@ impl JobPack {
 
     /// Notes what has been written from `start` on and returns its position, or takes it back if the pack is too long.
     fn keep_file(&mut self, start: usize, program: Arc<Object>) -> Result<usize, LoadError> {
-        self.fill_block();
         if self.words.len() > MAX_WORDS {
             self.words.truncate(start);
             let why = format!("the programs of one run fill at most {MAX_WORDS} words");
@@ -205,12 +214,4 @@ fn append_code_file(pack: &mut Vec<Word>, program: &Object, name: &str, numberin
         pack[descriptors + index] = append_segment(pack, segment);
         pack[descriptors + count + index] = lines.append(pack, index as u16);
     }
-}
-
-/// Writes a segment at the end of a pack, and returns its absent descriptor.
-pub(crate) fn append_segment(pack: &mut Vec<Word>, segment: &Segment) -> Word {
-    pack.resize(pack.len().next_multiple_of(ALIGNMENT), Word::ZERO);
-    let (position, words) = (pack.len() / ALIGNMENT, segment.words());
-    pack.extend(&words);
-    Word::new(Tag::Control, 0).with(LENGTH, words.len() as u64).with(ADDRESS, position as u64)
 }

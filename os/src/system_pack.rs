@@ -10,10 +10,10 @@ use b6700_microcode::Firmware;
 use b6700_microcode::cells::{FIRST_OPERATOR, MCP, SEGMENT_TABLE, TRUNK};
 use b6700_microcode::layout::{ADDRESS, ENTERED, FIRST_PROGRAM_SEGMENT, LENGTH, PRESENT};
 use b6700_microcode::word::{Tag, Word};
-use b6700_object::Object;
+use b6700_object::{Object, Segment};
 
-use crate::job_pack::append_segment;
-
+/// Segments start at multiples of this, so that the 20 bits of an address reach a pack of 2^24 words.
+pub(crate) const ALIGNMENT: usize = 16;
 /// The address of the level 0 frame. Word 0 is the trunk's TOSCW, and on the pack it is the label.
 const BOSS_FRAME: usize = 1;
 /// Room on the trunk above the MCP's own cells, for the calls that the scheduler makes.
@@ -65,6 +65,14 @@ pub(crate) fn lay_out(firmware: &Firmware, mcp: &Object) -> Result<Vec<Word>, St
         *cell = entry;
     }
     Ok(pack)
+}
+
+/// Writes a segment at the end of a pack, and returns its absent descriptor.
+pub(crate) fn append_segment(pack: &mut Vec<Word>, segment: &Segment) -> Word {
+    pack.resize(pack.len().next_multiple_of(ALIGNMENT), Word::ZERO);
+    let (position, words) = (pack.len() / ALIGNMENT, segment.words());
+    pack.extend(&words);
+    Word::new(Tag::Control, 0).with(LENGTH, words.len() as u64).with(ADDRESS, position as u64)
 }
 
 fn present(tag: Tag, address: usize, length: usize) -> Word {

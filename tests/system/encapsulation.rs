@@ -123,7 +123,7 @@ const MISDEEDS: [(&str, &str); 7] = [
     ("DEXI; heading := rowAt(memorySize, 1000); heading[0] := 1", "has faulted: invalid address"),
     ("state[1000] := 1", "has faulted: invalid index"),
     ("DEXI; WMIC(0, 0)", "tried to load microcode"),
-    ("DEXI; SPRR(52, memorySize + 10); k := k + k + 1", "is so damaged that it cannot take an interrupt"),
+    ("DEXI; SPRR(52, memorySize + 10); k := k + (k + (k + (k + 1)))", "is so damaged that it cannot take an interrupt"),
 ];
 
 #[test]
@@ -168,7 +168,10 @@ fn an_inner_mcp_that_uses_its_ports_at_random_harms_nothing_outside() {
     folder.write("outer.alg", "begin encapsulate(32768, \"wild\", \"\") end");
     let outcome = folder.b6700(&["run", "census.alg", "outer.alg", "--inner-os", "wild", "--discard-files"]);
     assert!(outcome.stdout.contains("free ") && !outcome.stderr.contains("harmed"), "{outcome}");
-    assert_has_lines(&outcome.failed(1), ["...the encapsulated MCP has halted at wild/mcp.alg:...", "... | finish(0)"]);
+    assert_has_lines(
+        &outcome.failed(1),
+        ["...the encapsulated MCP has halted at wild/mcp.alg:...", "in procedure finish, ..."],
+    );
 }
 
 #[test]
@@ -272,5 +275,10 @@ fn traces_and_profiles_follow_the_innermost_machine() {
     let real = study("trace", ["--memory", &memory]);
     assert!(real.contains("sum"));
     assert_eq!(study("trace", ["--encapsulate", "2"]), real);
-    assert_has_lines(&study("profile", ["--encapsulate", "2"]), ["... p.alg:3..."]);
+    let profile = study("profile", ["--encapsulate", "2"]);
+    let operators = |profile: &str| {
+        profile.lines().find(|line| line.starts_with("operators"))?.split_whitespace().nth(1).map(str::to_owned)
+    };
+    assert_eq!(operators(&profile), operators(&study("profile", ["--memory", &memory])));
+    assert_has_lines(&profile, ["startTransfer (mcp/kernel/units.alg:..."]);
 }

@@ -68,7 +68,7 @@ begin
     if ownedKind(record) = ownedMachine then machineOf[t] := 0;
     if ownedKind(record) = ownedArray then
     begin
-      if hasPointers[job[t]] then cancelPointers(record + 1, job[t]);
+      if hasPointers(job[t]) then cancelPointers(record + 1, job[t]);
       freeRows(memory[record + 1], job[t])
     end;
     if ownedKind(record) = ownedFile then

@@ -75,7 +75,7 @@ control procedure condemn(t, how, cause); value t, how, cause; integer t, how; w
 comment Hand a task to the undertaker. If it is a coroutine that had control, its parent gets control back;
 procedure layOut(t); value t; integer t;
 begin
-  if isCoroutine[t] and fate[t] != deadlocked and not isSuspended(t) and isSuspended(parent[t]) then
+  if isCoroutine(t) and fate[t] != deadlocked and not isSuspended(t) and isSuspended(parent[t]) then
     resume(parent[t], t);
   state[t] := dead;
   enqueue(deadQueue, t);

@@ -1,9 +1,6 @@
 % Pointers into rows. A pointer is an absent copy whose index counts characters, so it leads to its row's mom for as
 % long as it lasts, and overlay need not know of it. The danger is that it outlasts the mom.
 
-comment Whether the job has ever made a pointer. Only then must its stacks be searched when an array is freed;
-Boolean array hasPointers[0:lastTask];
-
 comment A pointer to the first character of an element. As for INDX, the index and the row come in either order, and
         the row may come as a reference;
 control word procedure pointerto(index, row); value index, row; word index, row;
@@ -21,7 +18,7 @@ begin
   if presentBit(row) = 1 then address(row) := areaMom(address(row));
   presentBit(row) := pagedBit(row) := 0;
   indexedBit(row) := 1; elementSize(row) := pointerSize; extent(row) := 6 * integer(index);
-  hasPointers[job[running]] := true;
+  pointersBit(job[running]) := 1;
   pointerto := row
 end pointerto;
 

@@ -25,7 +25,7 @@ begin
   else if isDopeVector(d) then create(mom, saveArea, extent(d), memory[address(d)])
   else if pagedBit(d) = 1 then create(mom, saveArea, pagesOf(d), firstPage(d))
   else if address(d) = neverTouched then create(mom, rowArea, extent(d), 0)
-  else if hasPointers[job[running]] and unitUser[overlayDisk] != nobody then awaitFreeUnit(overlayDisk)
+  else if hasPointers(job[running]) and unitUser[overlayDisk] != nobody then awaitFreeUnit(overlayDisk)
   else readIn(mom, overlayDisk, rowArea)
 end makePresent;
 

@@ -39,12 +39,12 @@ begin
   adopt(t, newestReached(body, mark + 2, ownFrame - 1));
   buildStack(t, area, LODT(body), environment(body), mark + 2, ownFrame - mark - 2);
   memory[mark + 1] := if kind.[1:1] = 1 then name(giveNothing) else name(doNothing);
-  isCoroutine[t] := kind.[0:1] = 1;
+  coroutineBit(t) := kind.[0:1];
   taskStack(handle) := t; taskMixNumber(handle) := mixNumber[t];
   if RTAG(variable) != operandTag then OVRD(handle, variable);      % which may sleep, if the child's stack took its row
   if fate[t] = living and mixNumber[t] = taskMixNumber(handle) then
   begin
-    if isCoroutine[t] then transferTo(t) else wake(t)
+    if isCoroutine(t) then transferTo(t) else wake(t)
   end
 end initiate;
 

@@ -44,9 +44,6 @@ integer array parent, firstChild, nextSibling[0:lastTask];
 comment The frame of its parent's stack that a child cannot outlive, as a displacement;
 integer array criticalBlock[0:lastTask];
 
-comment Whether it was started by `call`;
-Boolean array isCoroutine[0:lastTask];
-
 comment The coroutine to which a plain `continue` gives control;
 integer array partner[0:lastTask];
 
@@ -58,8 +55,11 @@ integer array marks[0:lastTask];
 define heldBit(t) = marks[t].[0:1] #,           % the operator has suspended it
        failedBit(t) = marks[t].[1:1] #,         % it has ended in failure, its own or an ancestor's
        afterNumberBit(j) = marks[j].[2:1] #,    % the last thing that the job read from channel 0 was a number
+       coroutineBit(t) = marks[t].[3:1] #,      % it was started by `call`
+       pointersBit(j) = marks[j].[4:1] #,       % the job has made a pointer, so freeing an array must look for those
        ownPriority(t) = marks[t].[15:8] #,      % plus one, while it runs with a priority that was lent to it
-       isHeld(t) = (heldBit(t) = 1) #, hasFailed(t) = (failedBit(t) = 1) #;
+       isHeld(t) = (heldBit(t) = 1) #, hasFailed(t) = (failedBit(t) = 1) #,
+       isCoroutine(t) = (coroutineBit(t) = 1) #, hasPointers(j) = (pointersBit(j) = 1) #;
 
 comment The row that newTask last gave out;
 integer newestTask;
@@ -104,7 +104,6 @@ begin
   parent[t] := partner[t] := nobody;
   priority[t] := usualPriority;
   cyclesRun[t] := 0;
-  isCoroutine[t] := hasPointers[t] := false;
   marks[t] := heapOf[t] := 0;
   fate[t] := living
 end clearTask;

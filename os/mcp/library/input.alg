@@ -91,7 +91,12 @@ begin
 end readNumber;
 
 private procedure noteNumberRead(channel); value channel; integer channel;
-  if channel = 0 then afterNumberBit(job[running]) := 1 else noteNumberIn(handleOf(channel));
+  if channel != 0 then noteNumberIn(handleOf(channel))
+  else
+  begin
+    DEXI;                                       % or another task's change to the job's marks could be lost
+    afterNumberBit(job[running]) := 1
+  end noteNumberRead;
 
 comment Whether a channel has no more to read. After a number, the separators that are left at the end do not count;
 Boolean procedure endoffile(channel); value channel; integer channel;

@@ -32,7 +32,7 @@ fn a_program_is_debugged_as_on_the_real_machine() {
 #[test]
 fn the_tower_is_shown_and_any_machine_can_be_selected() {
     let mut session = on_fib(2);
-    session.says("machine", "0 mcp 0 ... in its monitor\n1 mcp ... in its monitor\n> 1.1 mcp ... running p0.alg:11");
+    session.says("machine", "0 mcp 0 ... monitoring\n1 mcp ... monitoring\n> 1.1 mcp ... running p0.alg:11");
     session.says("status", "cycle ..., machine 1.1");
     session.says(
         "machine 1",

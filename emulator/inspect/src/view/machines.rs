@@ -107,7 +107,7 @@ impl Views<'_> {
     pub fn machines(&self) -> MachinesView {
         let row = |one: &Inspector| {
             let (window, running) = (one.machine.window(), one.machine.is_running());
-            let waiting = || one.trap_text().unwrap_or_else(|| "in its monitor".to_owned());
+            let waiting = || one.trap_text().unwrap_or_else(|| "monitoring".to_owned());
             MachineRow {
                 id: one.id().to_string(),
                 depth: one.id().depth(),

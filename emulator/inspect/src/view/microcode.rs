@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use b6700_microcode::encapsulation::EXCHANGE_CYCLES;
 use b6700_microcode::layout::{FIRST_PROGRAM_SEGMENT, PROGRAM_ENTRY, SYSTEM_ENTRY};
 use b6700_microcode::microword::Register;
 use b6700_source::display::printable;
@@ -65,7 +66,7 @@ impl<'a> Views<'a> {
             source,
             fields: word.fields(),
             cycle: machine.waited().saturating_add(1),
-            cycles: word.cycles(),
+            cycles: if machine.is_running() && machine.exchange().is_some() { EXCHANGE_CYCLES } else { word.cycles() },
         }
     }
 

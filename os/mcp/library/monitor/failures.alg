@@ -67,7 +67,7 @@ end endMachine;
 
 procedure beginReport(deed); value deed; word deed;
 begin
-  if inLine and inBackground then put(lineUnit[running], lineFeed);
+  if inLine and (inBackground or lineUnit[running] = supervisor) then put(lineUnit[running], lineFeed);
   if attended then endPrinterLine;
   say("the encapsulated MCP "); say(deed)
 end beginReport;
