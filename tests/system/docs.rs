@@ -35,7 +35,7 @@ fn commands_print_what_the_pages_show() {
         "README.md",
         "docs/command-line.md",
         "docs/course.md",
-        "docs/grading.md",
+        "docs/specs.md",
         "docs/simula.md",
         "docs/objects.md",
         "docs/encapsulation.md",
