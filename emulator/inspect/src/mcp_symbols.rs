@@ -49,7 +49,7 @@ pub enum Column {
     FirstSegment,
     HeapOf,
     Job,
-    MachineOf,
+    Marks,
     MixNumber,
     Next,
     Parent,
@@ -190,8 +190,6 @@ impl McpSymbols {
             T::VARIANTS.iter().filter(|&&name| find(name).is_none()).map(|&name| name.into()).collect()
         }
         let (variables, columns) = (unbound(|name| self.variable(name)), unbound(|name| self.column(name)));
-        // An MCP that has no monitor has no machines to show.
-        let columns = columns.into_iter().filter(|&name| name != <&str>::from(Column::MachineOf)).collect();
         [variables, columns, unbound(|name| self.constant(name)), unbound(|name| self.procedure(name))].concat()
     }
 

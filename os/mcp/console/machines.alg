@@ -61,7 +61,7 @@ begin
   Boolean procedure looked;
   begin
     DEXI;
-    if machineOf[t] != 0 then
+    if machineOf(t) != 0 then
     begin
       mix := mixNumber[t];
       words := machineCell(machineRunBy(t), limitCell); system := machineCell(machineRunBy(t), systemCell);

@@ -65,7 +65,7 @@ begin
   begin
     owned[t] := nextOwned(record);
     if ownedKind(record) = ownedMicrocode then releaseMicrostore(record);
-    if ownedKind(record) = ownedMachine then machineOf[t] := 0;
+    if ownedKind(record) = ownedMachine then machineOf(t) := 0;
     if ownedKind(record) = ownedArray then
     begin
       if hasPointers(job[t]) then cancelPointers(record + 1, job[t]);

@@ -17,9 +17,7 @@ define leastMachineWords = 32768 #, wordsPerUnit = 5 #, relayWords = 4096 #,
        machineMemory(m) = (machineBuffer(m) + relayWords) #,
        machineCell(m, cell) = memory[machineRecord(m) + cell] #;
 
-comment For each task, the record of the machine that it is the monitor of, or 0;
-integer array machineOf[0:lastTask];
-define machineRunBy(t) = (machineOf[t] - 1) #;
+define machineRunBy(t) = (machineOf(t) - 1) #;
 
 comment A machine for a task, switched off, or 0 if there is no room. No other job is ended to make the room;
 control integer procedure newMachine(t, words, system); value t, words, system; integer t, words, system;
@@ -32,7 +30,7 @@ begin
     machineCell(m, baseCell) := machineMemory(m); machineCell(m, limitCell) := words;
     machineCell(m, systemCell) := system;
     machineCell(m, microaddressCell) := haltLoadVector;
-    machineOf[t] := machineRecord(m)
+    machineOf(t) := machineRecord(m)
   end;
   newMachine := m
 end newMachine;

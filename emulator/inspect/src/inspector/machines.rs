@@ -6,12 +6,14 @@ use std::str::FromStr;
 use b6700_host::{Machine, MachineView};
 use b6700_microcode::Firmware;
 use b6700_microcode::encapsulation::{MAX_DEPTH, RecordCell};
-use b6700_microcode::number::to_integer;
+use b6700_microcode::word::Field;
 
 use super::Inspector;
 use crate::mcp_symbols::Column;
 use crate::programs::{Place, ProgramId, Programs};
 
+/// In a task's marks, the record of the machine that it runs. See `tasks.alg`.
+const MACHINE_RECORD: Field = Field::new(35, 20);
 /// A wrecked MCP's table can name any number of machines. The search stops at so many.
 const MOST_MACHINES: usize = 256;
 
@@ -80,8 +82,8 @@ impl<'a> Inspector<'a> {
     /// The machines that lie directly inside this one, each with the stack of its monitor.
     pub fn inner_machines(&self) -> Vec<(u16, Inspector<'a>)> {
         let inner = |(stack, address): (u16, u32)| {
-            let record = to_integer(self.word(address)?).filter(|&record| record > 0)?;
-            let machine: MachineView<'a> = self.machine.inner(record as u64)?;
+            let record = Some(self.word(address)?.get(MACHINE_RECORD)).filter(|&record| record != 0)?;
+            let machine: MachineView<'a> = self.machine.inner(record)?;
             let programs = self.real_programs.under(machine.record_cell(RecordCell::System)? as usize)?;
             let number = u32::try_from(self.mcp_element(Column::MixNumber, stack)?).ok()?.max(1);
             let id = MachineId([&self.id.0[..], &[number]].concat());
@@ -90,7 +92,7 @@ impl<'a> Inspector<'a> {
                 Inspector { id, real_programs: self.real_programs, ..Inspector::new(machine, self.firmware, programs) },
             ))
         };
-        let column = self.mcp_column(Column::MachineOf).filter(|_| self.id.depth() < MAX_DEPTH);
+        let column = self.mcp_column(Column::Marks).filter(|_| self.id.depth() < MAX_DEPTH);
         (0..=u16::MAX).zip(column.unwrap_or_default()).filter_map(inner).collect()
     }
 

@@ -135,7 +135,7 @@ begin
   end;
   DEXI;
   for t := firstUserTask step 1 until lastTask do
-    if (if t != running and machineOf[t] != 0 then haveOneName(asFile(m), asFile(machineRunBy(t))) else false) then
+    if (if t != running and machineOf(t) != 0 then haveOneName(asFile(m), asFile(machineRunBy(t))) else false) then
     begin
       titleCharacter(m, 0) := 0;
       failNoting("file in use", "Another encapsulated machine has this pack.")
