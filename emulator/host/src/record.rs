@@ -34,7 +34,7 @@ impl Record {
 
     /// Writes a number for the monitor to compute with. One that is too large for that becomes the largest integer.
     pub fn set(self, memory: &mut Memory, cell: RecordCell, number: u64) {
-        memory.write_real(self.address(cell, 0), number.min(MAX_INTEGER as u64));
+        memory.write_real(self.address(cell, 0), number.min(MAX_INTEGER));
     }
 
     /// The real addresses of the two words that hold a register, each with what it has of these bits.

@@ -58,6 +58,7 @@ impl Setup {
         };
         let others = files.iter().filter(|file| is_mcp || !Path::new(&file.name).starts_with(MCP_FOLDER));
         let project = Project {
+            encapsulate: 0,
             files: files.iter().filter_map(as_part_of_mcp).chain(others.cloned()).collect(),
             main: case.program.as_deref().unwrap_or(submission).to_string_lossy().into_owned(),
             microcode: (case.program.is_some() && !is_mcp).then_some(name).into_iter().collect(),
