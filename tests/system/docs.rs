@@ -39,6 +39,7 @@ fn commands_print_what_the_pages_show() {
         "docs/specs.md",
         "docs/simula.md",
         "docs/objects.md",
+        "docs/encapsulation.md",
     ] {
         assert_page_is_true(&repository(page), &Folder::new());
     }

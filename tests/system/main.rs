@@ -9,6 +9,7 @@ mod conformance;
 mod debugging;
 mod docs;
 mod downloads;
+mod encapsulation;
 mod extending;
 mod fair_grading;
 mod grading;
