@@ -15,6 +15,7 @@ use strum::VariantArray;
 use crate::cache::{Cache, Outcome};
 use crate::credit::Credit;
 use crate::fragment::Cause;
+use crate::machines::Machines;
 use crate::native::LOGGED_CYCLES;
 use crate::profile::{Cursor, SiteId};
 use crate::recorder::Recorded;
@@ -61,7 +62,9 @@ impl Default for Tuning {
 /// The engine that compiles. Where there can be no native code, it steps.
 pub struct Fast {
     tuning: Tuning,
+    /// That of the machine which is running.
     cache: Cache,
+    machines: Machines,
     credit: Credit,
     /// How many times running native code has been looked for in vain, while there was no credit.
     failed_searches: u64,
@@ -123,7 +126,8 @@ impl Engine for Fast {
 
     fn statistics(&self) -> Statistics {
         let exits = Cause::VARIANTS.iter().map(|&cause| (cause.into(), self.exits[cause as usize])).collect();
-        Statistics { exits, code_bytes: self.cache.code_bytes(), ..self.statistics.clone() }
+        let code_bytes = self.machines.waiting().chain([&self.cache]).map(Cache::code_bytes).sum();
+        Statistics { exits, code_bytes, ..self.statistics.clone() }
     }
 }
 
@@ -133,6 +137,7 @@ impl Fast {
         Fast {
             tuning,
             cache: Cache::default(),
+            machines: Machines::default(),
             credit: if tuning.is_thrifty { Credit::default() } else { Credit::UNLIMITED },
             failed_searches: 0,
             grace_sites: 0,
@@ -149,28 +154,35 @@ impl Fast {
     fn update_breakpoints(&mut self, core: &Core) {
         let (new, old) = (core.breakpoints(), &self.breakpoints);
         if new != old {
-            self.cache.discard_where(|dependencies| {
-                dependencies.code.iter().any(|&code| new.stop_at(code) && !old.stop_at(code))
-                    || new
-                        .microcode
-                        .difference(&old.microcode)
-                        .any(|address| dependencies.microaddresses.contains(address))
-            });
+            for (_, cache) in self.machines.all(&mut self.cache) {
+                cache.discard_where(|dependencies| {
+                    dependencies.code.iter().any(|&code| new.stop_at(code) && !old.stop_at(code))
+                        || new
+                            .microcode
+                            .difference(&old.microcode)
+                            .any(|address| dependencies.microaddresses.contains(address))
+                });
+            }
             self.breakpoints = new.clone();
         }
     }
 
-    /// Takes note of what stepping, a device or the driver has written.
+    /// Takes note of what stepping, a device or the driver has written, and of which machine is running.
     fn synchronise(&mut self, core: &mut Core) {
+        if self.machines.switch(core.memory.window(), &mut self.cache) {
+            self.previous = None;
+        }
         if core.memory.has_changed() || !core.rewritten.is_empty() {
             let (words, microaddresses) =
                 (core.memory.take_changed(), Vec::from_iter(std::mem::take(&mut core.rewritten)));
             if self.tuning.invalidates {
-                self.cache.invalidate(&words, &microaddresses);
+                self.machines.invalidate(&mut self.cache, &words, &microaddresses);
             }
         }
         self.receive(false);
-        if self.cache.must_be_cleared(core, self.tuning.most_bytes) || self.cache.logs_wrongly(core) {
+        let room = self.tuning.most_bytes.saturating_sub(self.machines.waiting().map(Cache::bytes).sum());
+        if self.cache.must_be_cleared(room) || self.cache.logs_wrongly(core) {
+            self.machines.clear();
             self.cache.clear(core);
             self.previous = None;
         }

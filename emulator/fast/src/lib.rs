@@ -18,6 +18,7 @@
 //! | `path`, `guard`, `specialise` | running microwords on symbols, and joining the paths into a `fragment` |
 //! | `emit`, `compiler`, `native`, `cache` | turning a fragment into native code, calling it, and discarding it |
 //! | `logging` | keeping the log from which a profile is made |
+//! | `machines` | a cache for each encapsulated machine |
 
 mod algebra;
 mod cache;
@@ -29,6 +30,7 @@ mod facts;
 mod fragment;
 mod guard;
 mod logging;
+mod machines;
 mod native;
 mod path;
 mod profile;

@@ -64,10 +64,6 @@ impl Native {
         self.context[slot::LINKS + head.0 as usize] = self.compiler.unlinked;
     }
 
-    pub fn memory_words(&self) -> usize {
-        self.memory_words
-    }
-
     pub fn logs(&self) -> bool {
         self.logs
     }

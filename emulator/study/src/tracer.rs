@@ -8,6 +8,7 @@ use b6700_host::{Breakpoints, CodeAddress, Hit, Machine, Stop};
 use b6700_inspect::{FrameId, Inspector, Place, ProgramId, Programs, Scope};
 use b6700_microcode::Firmware;
 use b6700_microcode::code::Couple;
+use b6700_microcode::encapsulation::EXCHANGE_CYCLES;
 use b6700_microcode::layout::{CONTROL, FIRST_PROGRAM_SEGMENT, PROGRAM_ENTRY, READ_ONLY, SYSTEM_ENTRY};
 use b6700_microcode::microword::{Register, Slot};
 use b6700_microcode::operator::Operator;
@@ -16,8 +17,8 @@ use rustc_hash::FxHashMap;
 
 use crate::runs::{Run, Runs, operator_of};
 
-/// No microword takes longer than this, unless it sleeps.
-const LONGEST_MICROWORD: u64 = 32;
+/// No microword takes longer than one that traps, unless it sleeps.
+const LONGEST_MICROWORD: u64 = EXCHANGE_CYCLES as u64;
 /// Set in control state.
 const STATE: Slot = Slot { register: Register::P, field: CONTROL };
 
@@ -147,6 +148,8 @@ pub(crate) fn operator_name(operator: Option<&Operator>, interrupted: bool) -> &
 pub struct Tracer<'a> {
     firmware: &'a Firmware,
     programs: &'a Programs,
+    /// That of the machine which is observed. What any other does is part of the microword that led to it.
+    depth: usize,
     stacks: FxHashMap<u16, Vec<Activation>>,
     stack: u16,
     serial: u64,
@@ -186,6 +189,7 @@ impl<'a> Tracer<'a> {
             entries: Vec::new(),
             firmware,
             programs,
+            depth: 0,
             stacks: FxHashMap::default(),
             stack: 0,
             serial: 0,
@@ -198,6 +202,12 @@ impl<'a> Tracer<'a> {
         }
     }
 
+    /// Observes the machine that is encapsulated so deep, and whose MCP this was given.
+    #[must_use]
+    pub fn at_depth(self, depth: usize) -> Tracer<'a> {
+        Tracer { depth, ..self }
+    }
+
     /// As [`Machine::run_until`], but it also returns as soon as the observer has seen enough.
     pub fn run_until(&mut self, machine: &mut Machine, limit: u64, observer: &mut dyn Observer) -> Stop {
         // The log is kept while the machine is stepped too, and must not pile up.
@@ -205,10 +215,15 @@ impl<'a> Tracer<'a> {
             machine.log().take_entries(&mut self.entries);
         }
         while machine.cycles() < limit && !observer.has_seen_enough() {
-            let skips = machine.is_between_operators() && !observer.needs_control_state();
+            let is_observed =
+                machine.depth() == self.depth && !(machine.is_between_operators() && machine.will_be_preempted());
+            let skips = is_observed && machine.is_between_operators() && !observer.needs_control_state();
             let mut is_sealed = false;
             // A microword that stopped for input begins again at the same cycle, and is announced only once.
-            if machine.waited() == 0 && self.announced.replace(machine.cycles()) != Some(machine.cycles()) {
+            if is_observed
+                && machine.waited() == 0
+                && self.announced.replace(machine.cycles()) != Some(machine.cycles())
+            {
                 if let Some(counter) = observer.counter().filter(|_| self.can_use_log(machine, limit)) {
                     match self.run_logged(machine, limit, counter) {
                         Stop::Reached => continue,
@@ -246,7 +261,7 @@ impl<'a> Tracer<'a> {
     /// [`ALWAYS_STEPPED`] operators has begun, until the next dispatch has been seen.
     fn can_use_log(&self, machine: &Machine, limit: u64) -> bool {
         let is_plain = self.previous.is_some_and(|operator| !ALWAYS_STEPPED.contains(&operator.name.as_str()));
-        is_plain && !self.has_nests && limit - machine.cycles() > 2 * LONGEST_MICROWORD
+        is_plain && !self.has_nests && self.depth == 0 && limit - machine.cycles() > 2 * LONGEST_MICROWORD
     }
 
     /// Lets the machine's engine run, to the end of some microword, and then tells the counter what it did.

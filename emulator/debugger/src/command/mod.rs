@@ -6,6 +6,7 @@ mod drawing;
 mod explaining;
 mod help;
 mod location;
+mod machines;
 mod moving;
 mod nesting;
 mod objects;
