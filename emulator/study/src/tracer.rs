@@ -278,7 +278,7 @@ impl<'a> Tracer<'a> {
         machine.log().take_entries(&mut self.entries);
         self.announced = None;
 
-        let (inspector, programs) = (Inspector::new(machine, self.firmware, self.programs), self.programs);
+        let (inspector, programs) = (Inspector::new(&*machine, self.firmware, self.programs), self.programs);
         let Some(log) = machine.logged() else { return stop };
         if std::mem::take(&mut self.may_have_loaded) {
             self.note_loaded(&inspector);

@@ -25,7 +25,9 @@ procedure scheduler;
       dequeue(running);
       state[running] := active;
       sliceStart := now;
-      startSlice;
+      sliceEnd := sliceStart + timeSlice;
+      preemptionDue := false;
+      setTimer;
       switchTo(running);
 
       cyclesRun[running] := cyclesRun[running] + (now - sliceStart);
@@ -101,7 +103,9 @@ begin
   preemptionDue := false;
   makeReady(running);
   switchTo(trunk);
-  startSlice
+  preemptionDue := false;
+  sliceEnd := now + timeSlice;
+  setTimer
 end preempt;
 
 comment Nothing is ready, so wait for a unit. If no unit will ever make a task ready, the tasks are deadlocked;
