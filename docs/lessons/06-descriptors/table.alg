@@ -1,4 +1,4 @@
-% Reads n. Fills the first n columns of a large table, and prints their sum. Do not change the size of the table.
+% Reads n. Fills the first n columns of a large table, and prints their sum. Do not change the table's declaration.
 begin
   integer array a[1:80, 1:1000];
   integer n, i, j, sum;
