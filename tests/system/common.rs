@@ -163,6 +163,16 @@ impl Folder {
         Outcome { status, stdout: text(&output.stdout), stderr: text(&output.stderr) }
     }
 
+    /// What a command with no input writes to stdout and stderr, in the order that it writes it.
+    pub fn interleaved(&self, arguments: &[&str]) -> String {
+        let (reader, writer) = std::io::pipe().unwrap();
+        let spawned =
+            self.command(arguments).stdin(Stdio::null()).stdout(writer.try_clone().unwrap()).stderr(writer).spawn();
+        let (mut child, written) = (spawned.unwrap(), std::io::read_to_string(reader).unwrap());
+        child.wait().unwrap();
+        written
+    }
+
     /// What `--stats stats.json` wrote.
     pub fn stats(&self) -> serde_json::Value {
         serde_json::from_str(&self.read("stats.json")).unwrap()

@@ -1,6 +1,8 @@
 //! Encapsulated machines: `--encapsulate`, the system call, the console's commands, and inner MCPs that go wrong.
 
 use crate::common::{Folder, Outcome, repository, run_algol, text_of};
+use crate::docs::blocks;
+use crate::sittings::sit;
 use crate::transcripts::assert_has_lines;
 
 const DEPTHS: [&str; 4] = ["0", "1", "2", "3"];
@@ -281,4 +283,11 @@ fn traces_and_profiles_follow_the_innermost_machine() {
     };
     assert_eq!(operators(&profile), operators(&study("profile", ["--memory", &memory])));
     assert_has_lines(&profile, ["startTransfer (mcp/kernel/units.alg:..."]);
+}
+
+#[test]
+fn the_manuals_sitting_is_true() {
+    let shown = &blocks(&repository("docs/encapsulation.md"), "sitting")[0];
+    let typed: String = shown.split_inclusive('\n').filter_map(|line| line.strip_prefix("> ")).collect();
+    assert_has_lines(&sit(&Folder::new(), &[], typed), shown.lines());
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::common::{Folder, repository, text_of};
 use crate::docs::keep_current;
-use crate::transcripts::{assert_has_lines, assert_page_is_true, blocks};
+use crate::transcripts::{assert_has_lines, assert_page_is_true, blocks, words_of};
 
 fn folder_of(number: u32) -> PathBuf {
     let mut folders = std::fs::read_dir(repository("docs/lessons")).unwrap().map(|entry| entry.unwrap().path());
@@ -55,7 +55,7 @@ macro_rules! lessons {
 lessons! {
     algol = 0, the_stack = 1, one_operator = 2, the_display = 3, the_two_chains = 4, call_by_name = 5, descriptors = 6,
     halt_load = 7, tasks = 8, your_own_operator = 9, nests = 10, objects = 11, exceptions = 12, towers = 13,
-    compiler = 14
+    compiler = 14, encapsulation = 15
 }
 
 /// A wrong answer to a lab on the MCP, as a change to the solution. A file of its own would be a copy of a long one.
@@ -66,7 +66,7 @@ struct ShortCut {
     new: &'static str,
 }
 
-const MCP_SHORT_CUTS: [ShortCut; 8] = [
+const MCP_SHORT_CUTS: [ShortCut; 9] = [
     ShortCut { lesson: 7, spec: "clamp.toml", old: "if n < low then clamp := low", new: "if true then clamp := 5" },
     ShortCut { lesson: 7, spec: "clamp.toml", old: "if n > high", new: "if false" },
     ShortCut { lesson: 7, spec: "stackwords.toml", old: "topOfStack - stackBase", new: "3" },
@@ -75,14 +75,18 @@ const MCP_SHORT_CUTS: [ShortCut; 8] = [
     ShortCut { lesson: 7, spec: "calldepth.toml", old: ":= count\n", new: ":= (ownFrame - stackBase) div 3 - 1\n" },
     ShortCut { lesson: 8, spec: "scheduler.toml", old: "urgency(next[place]) > priority[t]", new: "false" },
     ShortCut { lesson: 8, spec: "scheduler.toml", old: "urgency(place) < priority", new: "urgency(place) <= priority" },
+    ShortCut { lesson: 15, spec: "nesting.toml", old: "then nesting + 1", new: "then 1" },
 ];
 const SYSTEM_CALLS: &str = "docs/lessons/07-halt-load/solutions/mcp/library/system.alg";
 const SCHEDULER: &str = "docs/lessons/08-tasks/solutions/mcp/kernel/scheduler.alg";
+const MONITOR: &str = "docs/lessons/15-encapsulation/solutions/mcp/library/monitor.alg";
 
 #[test]
 fn short_cuts_in_the_mcp_fail() {
     for ShortCut { lesson, spec, old, new } in MCP_SHORT_CUTS {
-        let (folder, solution) = (Folder::new(), if lesson == 7 { SYSTEM_CALLS } else { SCHEDULER });
+        let is_its_own = |path: &&str| repository(path).starts_with(folder_of(lesson));
+        let (folder, solution) =
+            (Folder::new(), [SYSTEM_CALLS, SCHEDULER, MONITOR].into_iter().find(is_its_own).unwrap());
         let name = solution.split_once("solutions/").unwrap().1;
         folder.write(name, text_of(repository(solution)));
         folder.edit(name, old, new);
@@ -102,6 +106,11 @@ fn solutions_in_the_mcp_are_its_present_files_with_one_change() {
         let change = from(solution, "  begin\n    integer place;\n    place := readyQueue;");
         let change = change.split_inclusive("\n  end;\n").next().unwrap();
         text_of(repository("os/mcp/kernel/scheduler.alg")).replacen("  makeReady(t);\n", change, 1)
+    });
+    keep_current(MONITOR, |solution| {
+        let answer = "if cell(portCell) = 7 then nesting + 1 else readPort(cell(portCell))";
+        text_of(repository("os/mcp/library/monitor.alg")).replacen("readPort(cell(portCell))", answer, 1)
+            + &from(solution, "\ncomment How many machines lie outside")
     });
 }
 
@@ -156,4 +165,23 @@ fn everything_listed_can_be_copied_and_nothing_is_overwritten() {
     assert!(folder.b6700(&["examples", "lesson-1", "mine"]).failed(2).contains("program.alg"));
     assert_eq!((folder.read("mine/program.alg").as_str(), folder.path("mine/README.md").exists()), ("my work", false));
     assert!(folder.b6700(&["examples", "lesson1"]).failed(2).contains("did you mean `lesson-1`?"));
+}
+
+/// Lesson 15's blocks of `broken` show commands that fail, after its blocks of `algol` have been put in the MCP.
+#[test]
+fn the_mcp_breaks_as_lesson_15_says() {
+    let (folder, page) = (students_copy(15), folder_of(15).join("README.md"));
+    let shown =
+        |kind: &str| blocks(&page).into_iter().filter(|block| block.0 == kind).map(|block| block.1).collect::<Vec<_>>();
+    let [looping, forging] = &shown("algol")[..] else { panic!("the lesson makes two changes") };
+    let (controller, place) = ("mcp/kernel/controller.alg", "timeSlice := packTimeSlice;");
+    folder.copy("os/mcp", "mcp");
+    folder.edit(controller, place, &format!("{looping}{place}"));
+    for block in shown("broken") {
+        let (command, lines) = block.strip_prefix("$ b6700 ").unwrap().split_once('\n').unwrap();
+        assert_has_lines(&folder.interleaved(&words_of(command)), lines.lines());
+    }
+    folder.edit(controller, looping, forging);
+    let printed = folder.interleaved(&["run", "program.alg", "outer.alg", "--inner-os", "mcp"]);
+    assert_has_lines(&printed, ["the encapsulated MCP has faulted: invalid address ...", "tick 1", "tick 4"]);
 }

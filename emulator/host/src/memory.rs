@@ -49,7 +49,10 @@ impl Window {
 /// Words of 51 bits.
 #[derive(Clone, Debug)]
 pub struct Memory {
-    words: Box<[u64]>,
+    /// The words, while the window is all of memory, and otherwise nothing. So the real machine pays for no second check.
+    direct: Box<[u64]>,
+    /// The words, at any other time.
+    windowed: Box<[u64]>,
     marks: Box<[u8]>,
     window: Window,
     /// The last checkpoint, which is still right for every clean page.
@@ -67,7 +70,15 @@ impl Memory {
         let size = size.min(MEMORY_WORDS);
         let (words, marks) = (vec![0; size].into(), vec![0; size + Memory::SPARE_MARKS].into());
         let window = Window { base: 0, limit: size as u32 };
-        Memory { words, marks, window, saved: Pages::zeros(size), hits: Vec::new(), changed: Vec::new() }
+        Memory {
+            direct: words,
+            windowed: Box::default(),
+            marks,
+            window,
+            saved: Pages::zeros(size),
+            hits: Vec::new(),
+            changed: Vec::new(),
+        }
     }
 
     /// The number of words in the window.
@@ -82,33 +93,50 @@ impl Memory {
     }
 
     pub(crate) fn whole(&self) -> Window {
-        Window { base: 0, limit: self.words.len() as u32 }
+        Window { base: 0, limit: self.all().len() as u32 }
     }
 
     /// A window that does not lie in memory shows nothing.
     pub(crate) fn set_window(&mut self, window: Window) {
         self.window = self.whole().part(window.base.into(), window.limit.into()).unwrap_or_default();
+        if (self.window == self.whole()) == self.direct.is_empty() {
+            std::mem::swap(&mut self.direct, &mut self.windowed);
+        }
+    }
+
+    /// All of memory, by real address.
+    #[inline(always)]
+    fn all(&self) -> &[u64] {
+        if self.direct.is_empty() { &self.windowed } else { &self.direct }
+    }
+
+    #[inline(always)]
+    fn all_mut(&mut self) -> &mut [u64] {
+        if self.direct.is_empty() { &mut self.windowed } else { &mut self.direct }
     }
 
     /// The limit check, and the only place where the base is added.
     #[inline(always)]
-    fn real(&self, address: u64) -> Result<u32, Alarm> {
-        if address < self.window.limit.into() {
-            Ok(self.window.base.wrapping_add(address as u32))
-        } else {
-            Err(Alarm::InvalidAddress)
-        }
+    fn real(&self, address: u64) -> Option<u32> {
+        (address < self.window.limit.into()).then(|| self.window.base + address as u32)
     }
 
     /// The word at an address.
     #[inline(always)]
     pub fn read(&self, address: u64) -> Result<u64, Alarm> {
-        self.read_real(self.real(address)?).ok_or(Alarm::InvalidAddress)
+        match usize::try_from(address).ok().and_then(|index| self.direct.get(index)) {
+            Some(&word) => Ok(word),
+            None => self.read_windowed(address).ok_or(Alarm::InvalidAddress),
+        }
     }
 
     #[inline(always)]
+    fn read_windowed(&self, address: u64) -> Option<u64> {
+        self.windowed.get(self.real(address)? as usize).copied()
+    }
+
     pub(crate) fn read_real(&self, address: u32) -> Option<u64> {
-        self.words.get(address as usize).copied()
+        self.all().get(address as usize).copied()
     }
 
     /// The addresses of `count` words from `address`, if all of them exist.
@@ -118,23 +146,35 @@ impl Memory {
 
     #[inline(always)]
     pub(crate) fn write(&mut self, address: u64, value: u64) -> Result<(), Alarm> {
-        self.real(address).map(|address| self.write_real(address, value))
-    }
-
-    /// Writes the word at a real address, if there is one.
-    #[inline(always)]
-    pub(crate) fn write_real(&mut self, address: u32, value: u64) {
-        let (index, bits) = (address as usize, Word::STORED.of(value));
-        let (Some(word), Some(&marks)) = (self.words.get_mut(index), self.marks.get(index)) else { return };
+        let (index, bits) = (usize::try_from(address).unwrap_or(usize::MAX), Word::STORED.of(value));
+        let (Some(word), Some(&marks)) = (self.direct.get_mut(index), self.marks.get(index)) else {
+            return self.write_windowed(address, value);
+        };
         let old = std::mem::replace(word, bits);
         if marks != 0 {
             self.report(index, old);
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn write_windowed(&mut self, address: u64, value: u64) -> Result<(), Alarm> {
+        self.real(address).map(|address| self.write_real(address, value)).ok_or(Alarm::InvalidAddress)
+    }
+
+    /// Writes the word at a real address, if there is one.
+    #[inline]
+    pub(crate) fn write_real(&mut self, address: u32, value: u64) {
+        let Some(word) = self.all_mut().get_mut(address as usize) else { return };
+        let old = std::mem::replace(word, Word::STORED.of(value));
+        if self.marks[address as usize] != 0 {
+            self.report(address as usize, old);
         }
     }
 
     #[cold]
     fn report(&mut self, index: usize, old: u64) {
-        let (marks, new) = (self.marks[index], self.words[index]);
+        let (marks, new) = (self.marks[index], self.all()[index]);
         if marks & CLEAN != 0 {
             let page = self.page_range(index / PAGE_WORDS);
             self.marks[page].iter_mut().for_each(|marks| *marks &= !CLEAN);
@@ -183,11 +223,12 @@ impl Memory {
     /// leave every other write to the stepping engine.
     pub fn raw(&mut self) -> (&mut [u64], &[u8]) {
         let (base, limit) = (self.window.base as usize, self.size());
-        (&mut self.words[base..][..limit], &self.marks[base..])
+        let words = if self.direct.is_empty() { &mut self.windowed } else { &mut self.direct };
+        (&mut words[base..][..limit], &self.marks[base..])
     }
 
     fn page_range(&self, page: usize) -> Range<usize> {
-        page * PAGE_WORDS..self.words.len().min((page + 1) * PAGE_WORDS)
+        page * PAGE_WORDS..self.all().len().min((page + 1) * PAGE_WORDS)
     }
 
     fn is_clean(&self, page: usize) -> bool {
@@ -201,9 +242,9 @@ impl Memory {
 
     /// The contents, sharing with the last checkpoint every page that has not been written since.
     pub(crate) fn save(&mut self) -> Pages {
-        for page in 0..self.words.len().div_ceil(PAGE_WORDS) {
+        for page in 0..self.all().len().div_ceil(PAGE_WORDS) {
             if !self.is_clean(page) {
-                self.saved.set_page(page, pages::page(&self.words[self.page_range(page)]));
+                self.saved.set_page(page, pages::page(&self.all()[self.page_range(page)]));
                 self.mark_clean(page);
             }
         }
@@ -212,16 +253,16 @@ impl Memory {
 
     /// Puts back saved contents, copying only the pages that may differ. Another size of memory has no watches.
     pub(crate) fn restore(&mut self, saved: &Pages) {
-        if self.words.len() != saved.len() {
+        if self.all().len() != saved.len() {
             let relied_on = (0..).zip(&self.marks).filter(|(_, marks)| *marks & RELIED_ON != 0);
             let changed = relied_on.map(|(address, _)| address).chain(self.changed.drain(..)).collect();
             *self = Memory { changed, ..Memory::new(saved.len()) };
         }
-        for page in 0..self.words.len().div_ceil(PAGE_WORDS) {
+        for page in 0..self.all().len().div_ceil(PAGE_WORDS) {
             if !(self.is_clean(page) && pages::is_shared(self.saved.page(page), saved.page(page))) {
                 for index in self.page_range(page) {
                     let word = saved.get(index).bits();
-                    if self.words[index] != word {
+                    if self.all()[index] != word {
                         self.write_real(index as u32, word);
                     }
                 }
@@ -233,8 +274,8 @@ impl Memory {
     }
 
     pub(crate) fn hash(&self, hasher: &mut Xxh3) {
-        hasher.update(&(self.words.len() as u64).to_le_bytes());
-        for (index, page) in self.words.chunks(PAGE_WORDS).enumerate() {
+        hasher.update(&(self.all().len() as u64).to_le_bytes());
+        for (index, page) in self.all().chunks(PAGE_WORDS).enumerate() {
             pages::hash_page(hasher, index, page);
         }
     }

@@ -19,9 +19,12 @@ fn pick<'a>(random: &mut Rng, choices: &'a str) -> &'a str {
     random.choice(choices.split_whitespace().collect::<Vec<_>>()).unwrap()
 }
 
-/// Runs a program on data that changes from time to time, and gives the share that ran natively.
+/// Runs a program on data that changes from time to time, and gives the share that ran natively. With one seed in
+/// four it is encapsulated, so that native code has a base and a limit to keep to.
 fn compare(firmware: &Firmware, code: &str, seed: u64) -> f64 {
-    let mut pair = Pair::new(bare::machine(firmware, code), Tuning::EAGER, seed);
+    let real = bare::machine(firmware, code);
+    let (machine, base) = if seed % 4 == 3 { (bare::encapsulated(firmware, &real), bare::BASE) } else { (real, 0) };
+    let mut pair = Pair::new(machine, Tuning::EAGER, seed);
     for _ in 0..3 {
         for address in 900..916 {
             let random = &mut pair.random;
@@ -30,7 +33,7 @@ fn compare(firmware: &Firmware, code: &str, seed: u64) -> f64 {
                 1..15 => compose(random.bool(), random.u64(..1 << 39) >> random.u8(..39), random.i32(-14..4)),
                 _ => from_integer(random.i64(-9..99)),
             };
-            pair.apply(&Input::Word(address, word.unwrap()));
+            pair.apply(&Input::Word(base + address, word.unwrap()));
         }
         pair.run(15_000).unwrap_or_else(|divergence| panic!("seed {seed}: {divergence:?}"));
     }

@@ -21,8 +21,8 @@ export function checkExercise(lesson: string, spec: string) {
 function shellAction(lesson: string, line: string): (() => unknown) | undefined {
   const spec = /^b6700 check (\S+)/.exec(line)?.[1];
   if (spec) return () => checkExercise(lesson, spec);
-  const form = /^b6700 (\w+) (\S+)(?: --microcode (\S+))?(?: --init (\S+)| (--listing))?$/.exec(line);
-  const [, verb = "", main = "", microcode, init, listing] = form ?? [];
+  const form = /^b6700 (\w+) (\S+)(?: --microcode (\S+))?(?: --encapsulate (\d))?(?: --init (\S+)| (--listing))?$/.exec(line);
+  const [, verb = "", main = "", microcode, depth = "0", init, listing] = form ?? [];
   if (!fileNamed(main) || (microcode && !fileNamed(microcode))) return undefined;
 
   // Both are queued at once, so that the next button cannot come between them.
@@ -49,7 +49,7 @@ function shellAction(lesson: string, line: string): (() => unknown) | undefined 
   if (!action) return undefined;
   return () => {
     batch(() => {
-      project.value = { ...project.value, microcode: microcode ? [microcode] : [] };
+      project.value = { ...project.value, microcode: microcode ? [microcode] : [], encapsulate: Number(depth) };
       showFile(main);
       if (view.value === "trace" || view.value === "profile") view.value = "stack";
     });

@@ -6,7 +6,8 @@ integer haltStatus;
 comment When to look next at whether the machine has interrupts off, and when it last had them on or made progress;
 real nextCheck, lastOpen;
 
-comment The values that two variables of its MCP had at the last look. They change while it does useful work;
+comment The addresses of two variables of its MCP that change while it does useful work, and their values at the last look;
+integer progressCell, freeWordsCell;
 word lastProgress, lastFreeWords;
 
 define checkInterval = 4194304 #, longestClosed = 134217728 #, mostFramesShown = 12 #,
@@ -20,16 +21,12 @@ procedure checkForLoop;
   end
   else
   begin
-    nextCheck := elapsed + closeInterval;
-    if elapsed - lastOpen > longestClosed then
-    begin
-      word newProgress, newFreeWords;
-      newProgress := innerWord(progressCellOf(system)); newFreeWords := innerWord(freeWordsCellOf(system));
-      if SAME(newProgress, lastProgress) and SAME(newFreeWords, lastFreeWords) then
-        endMachine("loops with interrupts off", noDetail);
-      lastProgress := newProgress; lastFreeWords := newFreeWords;
-      lastOpen := elapsed - longestClosed / 2
-    end
+    word newProgress, newFreeWords;
+    newProgress := innerWord(progressCell); newFreeWords := innerWord(freeWordsCell);
+    if not SAME(newProgress, lastProgress) or not SAME(newFreeWords, lastFreeWords) then lastOpen := elapsed;
+    if elapsed - lastOpen > longestClosed then endMachine("loops with interrupts off", noDetail);
+    lastProgress := newProgress; lastFreeWords := newFreeWords;
+    nextCheck := elapsed + closeInterval
   end checkForLoop;
 
 comment The machine has written to its halt port. Only its MCP's own way of shutting down is no failure;

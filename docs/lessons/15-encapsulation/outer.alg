@@ -1,0 +1,3 @@
+begin
+  encapsulate(65536, "mcp", "")
+end

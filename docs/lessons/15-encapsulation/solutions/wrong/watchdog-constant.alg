@@ -1,0 +1,3 @@
+begin
+  outstring(1, "stopped\n")
+end
