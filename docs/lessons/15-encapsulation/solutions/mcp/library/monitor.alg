@@ -99,6 +99,7 @@ begin
   end innerWord;
 
   record := machineRecord(m); base := cell(baseCell); limit := cell(limitCell); system := cell(systemCell);
+  progressCell := progressCellOf(system); freeWordsCell := freeWordsCellOf(system);
   if not dedicated then choosePack;
   while true do
   begin
