@@ -11,9 +11,10 @@ private operator ONE (-> integer one)
     A := 1; AROF := 1; done
 
 private operator LT8 number n (-> integer n)
-    "Pushes the low 8 bits of the next syllable."
+    "Pushes the next syllable, which must be from 0 to 255."
     T := syllable; if AROF call empty_a
-    A := T.[7:8]; AROF := 1; done
+    A := T; AROF := 1; if T < 256 done
+    AROF := 0; goto invalid_operand
 
 private operator LT16 number n (-> integer n)
     "Pushes the next syllable."

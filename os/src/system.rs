@@ -12,7 +12,7 @@ use b6700_scheme::Context;
 use b6700_source::{Files, Source, nearest};
 
 use crate::error::LoadError;
-use crate::retranslation::retranslate;
+use crate::retranslation::{Carried, retranslate};
 use crate::shipped::{Example, PROGRAMS, WithShipped, scheme_library};
 use crate::system_pack;
 
@@ -190,6 +190,14 @@ impl System {
             (self.warn)(warnings);
         }
         Ok(compiled.object)
+    }
+
+    /// The compiler's warnings about a program that it has made, from the sources that the program carries.
+    pub fn warnings_about(&self, program: &Object) -> Option<String> {
+        let (main, files) = (program.sources().first()?, Carried(program.sources().to_vec()));
+        b6700_algol::compile_as(self.dialect, self.lowering, main, &WithShipped(&files), &self.environment)
+            .ok()?
+            .warnings
     }
 }
 

@@ -205,3 +205,20 @@ fn a_lesson_is_copied_without_its_solutions_unless_they_are_asked_for() {
     assert_eq!([without.0, without.1, without.2.contains("## Solutions")], [false; 3]);
     assert!(with.0 && with.1);
 }
+
+#[test]
+fn a_wrong_result_comes_with_the_compilers_warnings() {
+    let slip = program("begin n := n + 1 end\n n := 2 * n;\n outinteger(1, n)");
+    let folder = Folder::with(&[("spec.toml", "[[case]]\nname = 'a'\ninput = '1'\noutput = '4'"), ("slip.alg", &slip)]);
+    let told = account(&folder, "slip.alg");
+    assert!(told.contains("The compiler warned:") && told.contains("slip.alg:3"), "{told}");
+}
+
+#[test]
+fn the_operators_of_a_languages_library_are_not_the_students() {
+    let spec = "[[case]]\nname = 'a'\noutput = '42'\noperators.at_most = { IDIV = 0 }";
+    let [plain, divides] = ["n", "n * 2 // 2"].map(|value| format!("begin integer n; n := 42; outint({value}, 0) end"));
+    let folder = Folder::with(&[("spec.toml", spec), ("plain.sim", &plain), ("divides.sim", &divides)]);
+    folder.b6700(&["check", "spec.toml", "plain.sim"]).ok();
+    assert!(account(&folder, "divides.sim").contains("IDIV"));
+}

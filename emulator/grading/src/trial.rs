@@ -53,8 +53,9 @@ pub struct Trial {
 pub fn try_case(case: &Case, launcher: &dyn Launcher) -> Trial {
     assert!(!case.needs_solution(), "the solution is asked first");
     let mut cycles = None;
-    let outcome = Subject::prepare(case, launcher)
-        .and_then(|subject| subject.judge(&mut cycles).map_err(|problem| subject.with_assembly(problem)));
+    let outcome = Subject::prepare(case, launcher).and_then(|subject| {
+        subject.judge(&mut cycles).map_err(|problem| subject.with_assembly(subject.with_warnings(problem)))
+    });
     Trial { cycles, problem: outcome.err() }
 }
 
@@ -128,6 +129,18 @@ impl<'a> Subject<'a> {
                 let text = format!("That does not assemble.\n{}", quote(&error.to_string()));
                 Err(subject.with_assembly(Problem::new(Flaw::BadAssembly, text)))
             }
+        }
+    }
+
+    /// A warning often names the cause of a wrong result, and a student who only ever runs `check` would not see it.
+    fn with_warnings(&self, problem: Problem) -> Problem {
+        let is_students = self.case.program.is_none() && problem.flaw == Flaw::WrongResult;
+        match self.programs.first().filter(|_| is_students).and_then(|program| self.system.warnings_about(program)) {
+            Some(warnings) => {
+                let text = format!("{}\nThe compiler warned:\n{}", problem.text.trim_end(), quote(&warnings));
+                Problem { text, ..problem }
+            }
+            None => problem,
         }
     }
 

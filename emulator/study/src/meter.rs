@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use b6700_host::Machine;
 use b6700_object::{Location, RoutineKind};
+use b6700_source::Source;
 
 use crate::tracer::{Dispatch, Observer};
 
@@ -119,7 +120,9 @@ impl Observer for Meter {
         let Some(frame) = self.stacks.get_mut(&dispatch.stack).and_then(|frames| frames.last_mut()) else { return };
         let place = dispatch.in_program().filter(|_| !dispatch.interrupted);
         // An operator that finds its operand absent, or does its work in pieces, begins again. That is still one use.
-        if place.is_some_and(|place| frame.last_operator.replace(place.location) != Some(place.location)) {
+        // The operators of a language's library are not the student's, though they are compiled into the program.
+        let own = place.filter(|place| !dispatch.inspector.programs.source(place).is_some_and(Source::is_library));
+        if own.is_some_and(|place| frame.last_operator.replace(place.location) != Some(place.location)) {
             count(&mut self.usage.operators, dispatch.operator_name());
         }
         self.is_timing = match &self.timed {

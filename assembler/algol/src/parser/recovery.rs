@@ -79,6 +79,10 @@ fn hint(mismatch: &Mismatch) -> Option<String> {
         {
             return Some(format!("{} is a reserved word.", mismatch.at.context().describe(found)));
         }
+        _ if previous.span.file != found.span.file && mismatch.expected == Expected::Phrase("`;` or `end`") => {
+            let place = mismatch.at.context().text.place(previous.span, found.span);
+            return Some(format!("The text before this is at {place}. Is a `;` missing there?"));
+        }
         _ => return None,
     };
     Some(hint.into())

@@ -155,6 +155,13 @@ fn an_error_in_an_included_file_is_reported_there() {
 }
 
 #[test]
+fn a_semicolon_that_is_missing_at_the_end_of_an_included_file_is_traced_there() {
+    let files = [("part.alg", "integer i;\nprocedure p; begin i := 1 end")];
+    let report = compile_in(&PROGRAMS, "begin include \"part.alg\"; integer j; p end", &files).map(drop).unwrap_err();
+    assert!(report.0.contains("line 2 of part.alg. Is a `;` missing there?"), "{report}");
+}
+
+#[test]
 fn pointers_and_doubles_are_checked() {
     insta::assert_snapshot!(rejection(
         "begin real x; double d; pointer p; array m[1:2, 1:2]; double array v[1:2]; pointer array many[1:2];

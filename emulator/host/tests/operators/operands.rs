@@ -137,6 +137,7 @@ impl World {
             (Inline::Couple, _) => vec![self.couple().syllable()],
             (Inline::Target, _) => vec![Position(self.rng.u16(..999)).syllable()],
             (Inline::Number, "count") => vec![parameters as u16 + self.rng.u16(..2)],
+            (Inline::Number, "n") if self.chance(2) => vec![self.rng.u16(..300)],
             (Inline::Number, "power" | "cases") => vec![self.rng.u16(..14)],
             (Inline::Number, "bit" | "top" | "width" | "to" | "from") => vec![self.rng.u16(..50)],
             (kind, _) => (0..kind.syllables()).map(|_| self.rng.u16(..)).collect(),

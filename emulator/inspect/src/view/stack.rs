@@ -66,6 +66,8 @@ pub struct DisplayRegister {
     pub frame: FrameId,
     /// The address that it holds.
     pub address: u32,
+    /// Whether that frame is on the heap.
+    pub on_heap: bool,
     /// The title of that frame.
     pub title: String,
     /// Whether it has changed since the last stop.
@@ -77,7 +79,10 @@ pub struct DisplayRegister {
 impl fmt::Display for DisplayView {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let row = |one: &DisplayRegister| {
-            let at = format!("stack {} + {}", one.frame.stack, one.frame.displacement);
+            let at = match one.on_heap {
+                true => format!("on the heap at {}", one.address),
+                false => format!("stack {} + {}", one.frame.stack, one.frame.displacement),
+            };
             let stale = if one.stale { "stale" } else { "" };
             [format!("{} D[{}]", flag(one.changed, '+'), one.level), one.title.clone(), at, stale.to_owned()]
         };
@@ -222,6 +227,7 @@ impl Views<'_> {
                 level,
                 frame,
                 address: word.get(ADDRESS) as u32,
+                on_heap: inspector.retained_frame(frame).is_some(),
                 title: if word == Word::ZERO {
                     "not set".to_owned()
                 } else {

@@ -18,7 +18,10 @@ pub fn model(name: &str) -> Option<Model> {
 
         "ZERO" | "WHOI" => |state| state.give_value(0),
         "ONE" => |state| state.give_value(1),
-        "LT8" => |state| state.literal(1, |_, bits| Word::operand(bits % 256)),
+        "LT8" => |state| {
+            let number = state.syllable();
+            require(number < 256, Cause::InvalidOperand).map(|()| state.push(Word::operand(number)))
+        },
         "LT16" => |state| state.literal(1, |_, bits| Word::operand(bits)),
         "LT48" => |state| state.literal(3, |_, bits| Word::operand(bits)),
         "NAMC" => |state| state.literal(1, |_, couple| Word::new(Tag::Reference, couple)),
