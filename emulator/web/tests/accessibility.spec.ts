@@ -22,7 +22,7 @@ for (const [colorScheme, width] of [
 
     await site.open("#lesson=01-stack");
     await site.tab("Data path");
-    await site.press("Check exercise.asm");
+    await site.press("Check square.asm");
     await expect(page.locator(".exercise li").first()).toBeVisible();
     await site.press("View");
     await audit();

@@ -16,6 +16,14 @@ test("errors are underlined, and a name is explained", async ({ site, page }) =>
   await expect(page.locator(".name-card")).toContainText("total [2,2] integer variable");
 });
 
+test("a warning is shown until its cause is mended", async ({ site, page }) => {
+  await site.open();
+  await site.write("begin integer n;\n  begin n := 1 end\n  n := 2;\n  outinteger(1, n)\nend");
+  await expect(page.locator(".remark")).toContainText(/warning: .* at program.alg:3/);
+  await site.write("begin integer n;\n  begin n := 1 end;\n  n := 2;\n  outinteger(1, n)\nend");
+  await expect(page.locator(".remark")).toHaveCount(0);
+});
+
 test("each language has its colouring", async ({ site, page }) => {
   const samples = {
     "a.sim": ["class Point; ! note; begin ref(Point) p end", "class", "! note;"],
@@ -117,6 +125,7 @@ test("a lesson is followed, and its exercise is checked", async ({ site, page })
   const solution = (await site.download("Files", "Download solutions/square.asm")).toString();
   await site.tab("square.asm");
   await site.write(solution);
+  await expect(page.getByLabel("Exercise", { exact: true })).toContainText("The files have changed since.");
   await site.press("Check square.asm");
   await expect(page.getByLabel("Exercise", { exact: true })).toContainText("2 of 2 passed");
 

@@ -1,5 +1,6 @@
-//! What the editor shows as the user types: the errors in a file, and what its names mean.
+//! What the editor shows as the user types: the errors and warnings in a file, and what its names mean.
 
+use std::cell::Cell;
 use std::path::Path;
 
 use b6700_object::Object;
@@ -11,6 +12,11 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use crate::project::{MCP_FOLDER, Project};
 use crate::{Result, names};
 
+thread_local! {
+    /// The compiler's latest warnings. A system hands them to a plain function, which has nowhere else to put them.
+    static WARNINGS: Cell<String> = const { Cell::new(String::new()) };
+}
+
 /// The result of translating a project for the sake of one of its files. Offsets count UTF-16 units, as JavaScript's do.
 #[wasm_bindgen]
 pub struct Analysis {
@@ -18,6 +24,7 @@ pub struct Analysis {
     system: Option<System>,
     program: Option<Object>,
     error: Option<LoadError>,
+    warnings: String,
 }
 
 #[wasm_bindgen]
@@ -32,14 +39,16 @@ impl Analysis {
         if is_microcode && !project.microcode.contains(&file.name) {
             project.microcode.push(file.name.clone());
         }
-        let mut analysis = Analysis { file, system: None, program: None, error: None };
+        let mut analysis = Analysis { file, system: None, program: None, error: None, warnings: String::new() };
         match project.system() {
             Ok(system) if is_microcode || Path::new(name).starts_with(MCP_FOLDER) => analysis.system = Some(system),
             Ok(system) => {
+                let system = system.reading(None, |warnings| WARNINGS.set(warnings.to_owned()));
                 match project.program(&system) {
                     Ok(program) => analysis.program = Some(program),
                     Err(error) => analysis.error = Some(error),
                 }
+                analysis.warnings = WARNINGS.take();
                 analysis.system = Some(system);
             }
             Err(error) => analysis.error = Some(error),
@@ -52,6 +61,11 @@ impl Analysis {
         let Some(LoadError::Rejected(rejection)) = &self.error else { return "[]".to_owned() };
         let own = rejection.1.iter().filter(|(name, _)| *name == self.file.name);
         own.map(|(_, diagnostic)| self.problem(diagnostic)).collect::<Value>().to_string()
+    }
+
+    /// The compiler's warnings about the program, as the command line prints them.
+    pub fn warnings(&self) -> String {
+        self.warnings.clone()
     }
 
     /// What the name that starts at an offset of the file means there.

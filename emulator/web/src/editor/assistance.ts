@@ -1,4 +1,4 @@
-// What the compilers tell the editor: errors as the user types, and the meaning of a name.
+// What the compilers tell the editor: errors and warnings as the user types, and the meaning of a name.
 
 import { type Diagnostic, linter } from "@codemirror/lint";
 import type { Extension } from "@codemirror/state";
@@ -12,8 +12,8 @@ const LINT_DELAY_MILLISECONDS = 350;
 /** A translation that takes longer than this is given up, so that the next edit gets an answer. */
 const TRANSLATION_MILLISECONDS = 20_000;
 
-/** A line under the editor that says what a pointer would be told by hovering: the first error, or a name's meaning. */
-export const editorRemark = signal<{ file: string; text: string; isError: boolean } | null>(null);
+/** What is said under the editor: the first error, the compiler's warnings, or a name's meaning. */
+export const editorRemark = signal<{ file: string; text: string; kind: "error" | "warning" | "meaning" } | null>(null);
 
 /** If the worker fails, the editor goes without. Run reports the same failure in full. */
 async function ask<Answer>(question: Promise<Answer>, otherwise: Answer): Promise<Answer> {
@@ -30,9 +30,12 @@ async function problems(view: EditorView, file: string): Promise<Diagnostic[]> {
     message: [`${cause}.`, ...notes].join("\n"),
   }));
   const first = found[0];
-  editorRemark.value = first
-    ? { file, text: `Line ${doc.lineAt(first.from).number}: ${first.message}`, isError: true }
-    : null;
+  if (first) {
+    editorRemark.value = { file, text: `Line ${doc.lineAt(first.from).number}: ${first.message}`, kind: "error" };
+  } else {
+    const text = await ask(tools.call("warnings", sources.value, file), "");
+    editorRemark.value = text ? { file, text, kind: "warning" } : null;
+  }
   return found;
 }
 
@@ -61,7 +64,7 @@ export function assistance(file: string): Extension {
     const found = await nameAt(view, file, view.state.selection.main.head);
     if (!found) return;
     const { couple, kind, detail } = found.meaning;
-    editorRemark.value = { file, text: `${found.name} ${couple}: ${kind}. ${detail}`, isError: false };
+    editorRemark.value = { file, text: `${found.name} ${couple}: ${kind}. ${detail}`, kind: "meaning" };
   }
   return [
     linter((view) => problems(view, file), { delay: LINT_DELAY_MILLISECONDS }),

@@ -37,6 +37,7 @@ const calls = {
   mcpFile: (name: string) => machine.mcp_file(name),
   operatorCopy: (name: string) => machine.operator_copy(name),
   problems: (sources: model.Sources, file: string) => parse<model.Problem[]>(analyse(sources, file).problems()),
+  warnings: (sources: model.Sources, file: string) => analyse(sources, file).warnings(),
   describe: (sources: model.Sources, file: string, name: string, offset: number) =>
     parse<model.NameMeaning | null>(analyse(sources, file).describe(name, offset) ?? "null"),
 

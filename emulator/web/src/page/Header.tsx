@@ -7,7 +7,7 @@ import { catalogue } from "../machine/tools";
 import { lessons } from "../reading/library";
 import { project } from "../work/workspace";
 import { TEXT_SIZES, THEMES, textSize, theme } from "./appearance";
-import { isEmbedded, reading, showsCode, showsConsole, showsMicrocode } from "./layout";
+import { isEmbedded, isReaderEnlarged, reading, showsCode, showsConsole, showsMicrocode } from "./layout";
 import { Menu } from "./Menu";
 import { MyWork } from "./MyWork";
 import { openShareDialog, presentLink } from "./Share";
@@ -39,7 +39,10 @@ export function Header() {
           <button
             class="quiet"
             aria-pressed={showsConsole.value}
-            onClick={() => (showsConsole.value = !showsConsole.value)}
+            onClick={() => {
+              showsConsole.value = !showsConsole.value;
+              isReaderEnlarged.value = false;
+            }}
           >
             Console
           </button>

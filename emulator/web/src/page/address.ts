@@ -10,7 +10,7 @@ import { type Project, newId, newProject } from "../work/project";
 import { starterFor } from "../work/starters";
 import { allStored, readStored } from "../work/store";
 import { openProject, unsaved, welcomeProject } from "../work/workspace";
-import { chooseStepSize, reading, showsConsole, view, viewNames } from "./layout";
+import { chooseStepSize, isReaderEnlarged, reading, showsConsole, view, viewNames } from "./layout";
 import { notify } from "./notices";
 
 type Destination = { project: Project; shared?: Shared };
@@ -80,7 +80,7 @@ async function openAddress() {
   batch(() => {
     openProject(project);
     hasOpened.value = true;
-    showsConsole.value = false;
+    showsConsole.value = isReaderEnlarged.value = false;
     const page = project.lesson && lessonPage(project.lesson);
     if (page || reading.value?.path.startsWith("lessons/")) reading.value = page ? { path: page } : null;
     if (shared) {

@@ -16,6 +16,7 @@ export const showsCode = signal(false);
 export const showsMicrocode = signal(false);
 /** Whether the view of the machine has the whole width, for a wide picture or a projector. */
 export const isViewEnlarged = signal(false);
+export const isReaderEnlarged = signal(false);
 export const showsConsole = signal(false);
 /** The page of the manual that is open beside the editor, by its path under docs/. */
 export const reading = signal<{ path: string; anchor?: string } | null>(null);

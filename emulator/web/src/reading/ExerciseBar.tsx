@@ -1,6 +1,7 @@
 // The buttons that check a lesson's exercises, and the verdicts of the last.
 
 import type { Verdict } from "../model";
+import { Icon } from "../page/Icon";
 import { project } from "../work/workspace";
 import { checkExercise, checked, exerciseJob } from "./lessonActions";
 import { lessonExercises } from "./library";
@@ -11,8 +12,8 @@ export function ExerciseBar({ lesson }: { lesson: string }) {
   const state = checked.value.project === project.value.id ? exerciseJob.state.value : undefined;
   // Exercises that change the same thing, as those on the MCP do, are told apart by their specs.
   const subject = (spec: string, starter: string) => {
-    const name = starter === "mcp" ? "my MCP" : starter;
-    return exercises.filter((other) => other.starter === starter).length > 1 ? `${name} with ${spec}` : name;
+    if (exercises.filter((other) => other.starter === starter).length > 1) return spec;
+    return starter === "mcp" ? "my MCP" : starter;
   };
   return (
     <section class="exercise" aria-label="Exercise">
@@ -40,12 +41,19 @@ export function ExerciseBar({ lesson }: { lesson: string }) {
 
 function Verdicts({ spec, verdicts }: { spec: string; verdicts: Verdict[] }) {
   const passed = verdicts.filter(({ problem }) => problem === null).length;
+  const isOutdated = checked.value.files !== JSON.stringify(project.value.files);
   return (
     <>
-      <p class={passed === verdicts.length ? "passed" : "error"}>
-        <b>
-          {spec}: {passed} of {verdicts.length} passed.
-        </b>
+      <p class="summary">
+        <span>
+          <b class={passed === verdicts.length ? "passed" : "error"}>
+            {spec}: {passed} of {verdicts.length} passed.
+          </b>
+          {isOutdated && " The files have changed since."}
+        </span>
+        <button class="quiet" aria-label="Close the verdicts" onClick={() => exerciseJob.stop()}>
+          <Icon name="close" />
+        </button>
       </p>
       <ul tabIndex={0}>
         {verdicts.map(({ name, problem }) => (

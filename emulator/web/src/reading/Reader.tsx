@@ -2,7 +2,7 @@
 
 import { useEffect, useRef } from "preact/hooks";
 import { Icon } from "../page/Icon";
-import { reading } from "../page/layout";
+import { isReaderEnlarged, reading } from "../page/layout";
 import { notify } from "../page/notices";
 import { project } from "../work/workspace";
 import { ExerciseBar } from "./ExerciseBar";
@@ -32,6 +32,8 @@ export function Reader({ path, anchor }: { path: string; anchor?: string }) {
     return () => void (isWanted = false);
   }, [path, anchor, project.value.id]);
 
+  useEffect(() => () => void (isReaderEnlarged.value = false), []);
+
   function follow(event: MouseEvent) {
     const href = (event.target as Element).closest("a")?.getAttribute("href");
     if (!href || href.startsWith("http")) return;
@@ -45,9 +47,17 @@ export function Reader({ path, anchor }: { path: string; anchor?: string }) {
   }
 
   return (
-    <aside class="pane reader" aria-label="Reading">
+    <aside class={isReaderEnlarged.value ? "pane reader enlarged" : "pane reader"} aria-label="Reading">
       <div class="pane-bar">
-        <h2>{path === ownPage ? "Lesson" : "Manual"}</h2>
+        <h2>
+          {path === ownPage ? (
+            <>
+              Lesson <small>Click a command to run it.</small>
+            </>
+          ) : (
+            "Manual"
+          )}
+        </h2>
         {ownPage && path !== ownPage && (
           <button class="quiet" onClick={() => (reading.value = { path: ownPage })}>
             Back to the lesson
@@ -56,11 +66,19 @@ export function Reader({ path, anchor }: { path: string; anchor?: string }) {
         <button class="quiet" onClick={() => (reading.value = { path: "../README.md", anchor: "the-manual" })}>
           Contents
         </button>
+        <button
+          class="quiet"
+          aria-label="Enlarge the reading pane"
+          title="Give this pane the whole width"
+          aria-pressed={isReaderEnlarged.value}
+          onClick={() => (isReaderEnlarged.value = !isReaderEnlarged.value)}
+        >
+          <Icon name="enlarge" />
+        </button>
         <button class="quiet" aria-label="Close the reading pane" onClick={() => (reading.value = null)}>
           <Icon name="close" />
         </button>
       </div>
-      {path === ownPage && <p class="strip">The files are open already. Click a command to run it.</p>}
       <article ref={article} tabIndex={0} onClick={follow} />
       {lesson && path === ownPage && <ExerciseBar lesson={lesson} />}
     </aside>

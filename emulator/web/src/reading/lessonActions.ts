@@ -4,16 +4,16 @@ import { batch, signal } from "@preact/signals";
 import { command, commandLine, restart, run } from "../machine/actions";
 import { Job } from "../machine/job";
 import type { Verdict } from "../model";
-import { chooseStepSize, lowerTab, showsCode, showsConsole, view } from "../page/layout";
+import { chooseStepSize, examinedWord, isReaderEnlarged, lowerTab, showsCode, showsConsole, view } from "../page/layout";
 import { addFile, fileNamed, project, showFile, sources } from "../work/workspace";
 import { filesOfLesson, lessonScript, lessonSolution } from "./library";
 
 export const exerciseJob = new Job<Verdict[]>();
-/** The project and the spec that the verdicts are about. */
-export const checked = signal({ project: "", spec: "" });
+/** The project, the spec and the version of the files that the verdicts are about. */
+export const checked = signal({ project: "", spec: "", files: "" });
 
 export function checkExercise(lesson: string, spec: string) {
-  checked.value = { project: project.value.id, spec };
+  checked.value = { project: project.value.id, spec, files: JSON.stringify(project.value.files) };
   void exerciseJob.start((worker) => worker.call("checkExercise", sources.value, filesOfLesson(lesson), spec));
 }
 
@@ -21,7 +21,9 @@ export function checkExercise(lesson: string, spec: string) {
 function shellAction(lesson: string, line: string): (() => unknown) | undefined {
   const spec = /^b6700 check (\S+)/.exec(line)?.[1];
   if (spec) return () => checkExercise(lesson, spec);
-  const form = /^b6700 (\w+) (\S+)(?: --microcode (\S+))?(?: --init (\S+)| (--listing))?$/.exec(line);
+  const form = /^b6700 (\w+) (\S+)(?: --microcode (\S+))?(?: --init (\S+)| (--listing)| --os mcp| --worksheet)?$/.exec(
+    line,
+  );
   const [, verb = "", main = "", microcode, init, listing] = form ?? [];
   if (!fileNamed(main) || (microcode && !fileNamed(microcode))) return undefined;
 
@@ -60,6 +62,8 @@ function shellAction(lesson: string, line: string): (() => unknown) | undefined 
 function debuggerAction(line: string) {
   return () => {
     lowerTab.value = "commands";
+    // The card that an earlier `examine` opened would hide the stack.
+    examinedWord.value = null;
     return commandLine(line);
   };
 }
@@ -67,7 +71,7 @@ function debuggerAction(line: string) {
 function button(text: string, action: () => unknown): HTMLButtonElement {
   const element = Object.assign(document.createElement("button"), { className: "command", textContent: text });
   element.addEventListener("click", () => {
-    showsConsole.value = false;
+    showsConsole.value = isReaderEnlarged.value = false;
     action();
   });
   return element;

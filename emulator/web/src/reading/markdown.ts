@@ -18,6 +18,11 @@ export function renderPage(markdown: string): DocumentFragment {
   }
   // These may scroll sideways, which must be possible from the keyboard.
   for (const wide of page.querySelectorAll<HTMLElement>("pre, table")) wide.tabIndex = 0;
+  // The style sheet shrinks the type of a wide block, so that a drawing is seen whole.
+  for (const block of page.querySelectorAll("pre")) {
+    const widths = block.textContent.split("\n").map((line) => (line.startsWith("$ ") ? 0 : line.length));
+    block.style.setProperty("--columns", String(Math.max(1, ...widths)));
+  }
   for (const link of page.querySelectorAll<HTMLAnchorElement>("a[href^='http']")) {
     Object.assign(link, { target: "_blank", rel: "noreferrer" });
   }

@@ -13,12 +13,13 @@ export function CodePane() {
     <section class="pane" aria-label="Machine code">
       <div class="pane-bar">
         <h2>
-          Machine code <small>{code?.title}</small>
+          Code <small>{code?.title}</small>
         </h2>
       </div>
       <Listing label="Instructions">
         {code?.lines.map((line) => (
           <Line key={line.location} place={`*${line.location}`} {...line}>
+            <span class="faint location">{line.location}</span>
             <span class="faint couple">{line.couple}</span>
             <span>
               <b>{line.operator}</b> {line.operands}

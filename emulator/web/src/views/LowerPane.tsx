@@ -4,9 +4,11 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { commandLine, transcript, typeLine } from "../machine/actions";
 import { isCurrent, rejection, scene } from "../machine/session";
-import { lowerTab } from "../page/layout";
+import { isEmbedded, lowerTab } from "../page/layout";
 import { Tabs } from "../page/Tabs";
+import { WELCOME } from "../work/starters";
 import { change, project } from "../work/workspace";
+import { Message } from "./Message";
 
 const TABS = ["output", "input", "commands"] as const;
 
@@ -28,10 +30,13 @@ export function LowerPane() {
   );
 }
 
-/** Text that is scrolled to its end whenever `version` changes. */
+/** Text that is scrolled to its end whenever `version` changes, or to the start of a last reply that does not fit. */
 function Log({ label, version, children }: { label: string; version: unknown; children: ComponentChildren }) {
   const box = useRef<HTMLPreElement>(null);
-  useLayoutEffect(() => box.current?.scrollTo({ top: box.current.scrollHeight }), [version]);
+  useLayoutEffect(() => {
+    const reply = box.current?.querySelector<HTMLElement>(".exchange:last-child");
+    box.current?.scrollTo({ left: 0, top: reply?.offsetTop ?? box.current.scrollHeight });
+  }, [version]);
   return (
     <pre class="log" ref={box} tabIndex={0} role="group" aria-label={label}>
       {children}
@@ -44,19 +49,33 @@ function Output() {
   if (rejection.value) {
     return (
       <pre class="log error" tabIndex={0} role="group" aria-label="Output">
-        {rejection.value}
+        <Message text={rejection.value} />
       </pre>
     );
   }
   return (
     <Log label="Output" version={scene.value?.cycle}>
-      {lines.length === 0 && <span class="hint">What the program prints will appear here.</span>}
+      {lines.length === 0 && <NoOutput />}
       {lines.map(({ speaker, text }, index) => (
         <span key={index} class={speaker.toLowerCase()}>
           {`${speaker === "Keyboard" ? "› " : ""}${text}\n`}
         </span>
       ))}
     </Log>
+  );
+}
+
+function NoOutput() {
+  const isFirstVisit = project.value.files[0]?.text === WELCOME && !isEmbedded;
+  return (
+    <span class="hint">
+      What the program prints will appear here.
+      {isFirstVisit && (
+        <p>
+          The language is ALGOL. If it is new to you, <a href="#lesson=00-algol">begin with lesson 0</a>.
+        </p>
+      )}
+    </span>
   );
 }
 
@@ -121,11 +140,17 @@ function Commands() {
   return (
     <>
       <Log label="Replies" version={transcript.value}>
-        {earlier.length === 0 && <span class="hint">Try `help`, `backtrace`, or `print` and a variable's name.</span>}
+        {earlier.length === 0 && (
+          <span class="hint">
+            Try <code>help</code>, <code>backtrace</code>, or <code>print</code> and a variable's name.
+          </span>
+        )}
         {transcript.value.map(({ command, reply, isError }, index) => (
-          <span key={index}>
+          <span key={index} class="exchange">
             <b>{`(b6700) ${command}\n`}</b>
-            <span class={isError ? "error" : ""}>{reply && reply.trimEnd() + "\n"}</span>
+            <span class={isError ? "error" : ""}>
+              <Message text={reply} />
+            </span>
           </span>
         ))}
       </Log>

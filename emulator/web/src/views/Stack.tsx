@@ -80,7 +80,7 @@ export function Stack({ stack }: { stack: StackView }) {
           </span>
         )}
         <span title="Each display register points at the frame whose variables can be named at its level">
-          <b>D2</b> display register
+          <b>D2</b> display
         </span>
         <span>
           <i class="sample dynamic" /> dynamic link
@@ -89,7 +89,7 @@ export function Stack({ stack }: { stack: StackView }) {
           <i class="sample static" /> static link
         </span>
         <span>
-          <b class="changed">+</b> just changed
+          <b class="changed">+</b> changed
         </span>
       </div>
     </>

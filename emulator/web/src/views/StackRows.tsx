@@ -14,12 +14,13 @@ export const levelClass = (level: number) => `level-${level % LEVEL_COLOURS}`;
 
 export type Columns = ReturnType<typeof columnsFor>;
 
-/** Where each column starts. A narrow drawing does without the kinds of word. */
+/** Where each column starts. A narrow drawing has room for a word's tag, but not for the name of its kind. */
 export function columnsFor(width: number) {
   const [left, right] = [58, width - 84];
   const [couple, name] = [left + 18, left + 18 + 7.4 * PITCH];
-  const kind = right - left > 450 ? right - 11.3 * PITCH : right;
-  return { left, couple, name, value: name + Math.min(18 * PITCH, (kind - name) * 0.42), kind, right };
+  const namesKinds = right - left > 450;
+  const kind = right - (namesKinds ? 11.3 : 5.3) * PITCH;
+  return { left, couple, name, value: name + Math.min(18 * PITCH, (kind - name) * 0.44), kind, right, namesKinds };
 }
 
 export function Row({
@@ -64,8 +65,10 @@ export function Row({
 }
 
 function Word({ word, columns }: { word: WordRow; columns: Columns }) {
-  const { left, couple, name, value, kind, right } = columns;
+  const { left, couple, name, value, right, namesKinds } = columns;
   const isControl = word.startsFrame !== null || word.kind === "RCW";
+  // Where room is short, the place to return to matters more than its tag.
+  const kind = isControl && !namesKinds ? right : columns.kind;
   return (
     <>
       <rect class={word.isRegister ? "cell register" : "cell"} x={left} width={right - left} height={ROW} />
@@ -103,7 +106,7 @@ function Word({ word, columns }: { word: WordRow; columns: Columns }) {
       )}
       {kind < right && (
         <text class="faint small" x={kind + 4} y={BASELINE - 1}>
-          {word.tag} {word.kind}
+          {namesKinds ? `${word.tag} ${word.kind}` : `tag ${word.tag}`}
         </text>
       )}
     </>
