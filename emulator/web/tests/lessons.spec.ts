@@ -1,9 +1,9 @@
 // The lessons are written for a terminal first. These tests follow each of them in the browser.
 
 import { readFileSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import type { Locator } from "@playwright/test";
-import { expect, test } from "./site";
+import { expect, linkTo, test } from "./site";
 
 const LESSONS = join(import.meta.dirname, "../../../docs/lessons");
 
@@ -21,6 +21,20 @@ async function promisedBy(button: Locator): Promise<string[]> {
     .split(/\n|\.\.\./)
     .map(singleSpaced)
     .filter(Boolean);
+}
+
+function filesUnder(folder: string): Record<string, string> {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const paths = entries.map((entry) => join(entry.parentPath, entry.name));
+  return Object.fromEntries(paths.map((path) => [relative(folder, path), readFileSync(path, "utf8")]));
+}
+
+/** The files, with the solution that a spec names in place of its starter. Either may be a folder. */
+function solved(files: Record<string, string>, spec: string): Record<string, string> {
+  const setting = (key: string) => new RegExp(`^${key} = "(.*)"`, "m").exec(spec)?.[1] ?? "";
+  const [starter, solution] = [setting("starter"), setting("solution")];
+  const answers = Object.entries(files).filter(([name]) => name.startsWith(solution));
+  return { ...files, ...Object.fromEntries(answers.map(([name, text]) => [name.replace(solution, starter), text])) };
 }
 
 for (const lesson of readdirSync(LESSONS)) {
@@ -42,6 +56,26 @@ for (const lesson of readdirSync(LESSONS)) {
       const text = singleSpaced((await reply.textContent()) ?? "");
       const missing = (await promisedBy(button)).filter((part) => !text.includes(part));
       expect.soft(missing, `${line} gave: ${text}`).toEqual([]);
+    }
+  });
+
+  test(`the solutions of lesson ${lesson} pass their checks`, async ({ site, page }) => {
+    test.slow();
+    const files = filesUnder(join(LESSONS, lesson));
+    const specs = Object.entries(files).filter(([name]) => name.endsWith(".toml"));
+    expect(specs).not.toEqual([]);
+    const main = Object.keys(files).find((name) => /\.(alg|sim|scm)$/.test(name));
+    await site.open();
+    for (const [name, spec] of specs) {
+      await page.goto(linkTo(solved(files, spec), { lesson, title: name, main }));
+      await expect(page.locator(".project-title")).toHaveText(name);
+      await site
+        .button(new RegExp(`b6700 check ${name}`))
+        .first()
+        .click();
+      await expect(page.locator(".exercise")).toContainText(new RegExp(`${name}: (\\d+) of \\1 passed`), {
+        timeout: 90_000,
+      });
     }
   });
 }

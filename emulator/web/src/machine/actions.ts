@@ -30,7 +30,7 @@ const STEPS: Record<StepSize, { command: string; pace: string }> = {
 };
 const TRANSCRIPT_ENTRIES = 200;
 
-export const transcript = signal<{ command: string; reply: string; isError: boolean }[]>([]);
+export const transcript = signal<{ command: string; printed: string; reply: string; isError: boolean }[]>([]);
 
 /** The move to take up again once the program has been given the input that stopped it. */
 let lastMove = "continue";
@@ -120,14 +120,25 @@ export function typeLine(line: string | null) {
   });
 }
 
-/** A line from the debugger's command line, whose reply goes in the transcript. */
+async function consoleText(): Promise<string> {
+  const { console } = await worker.call("scene", NO_VIEWS);
+  return console.map(({ text }) => text).join("\n");
+}
+
+/** A line from the debugger's command line. The transcript hides Output, so it gets what was printed as well as the reply. */
 export function commandLine(line: string) {
-  const note = (reply: string, isError: boolean) =>
-    (transcript.value = [...transcript.value.slice(1 - TRANSCRIPT_ENTRIES), { command: line, reply, isError }]);
+  const note = (reply: string, isError: boolean, printed = "") =>
+    (transcript.value = [
+      ...transcript.value.slice(1 - TRANSCRIPT_ENTRIES),
+      { command: line, printed, reply, isError },
+    ]);
   return enqueue(async () => {
     try {
-      if (await loadIfChanged()) note((await perform(line)).text, false);
-      else note(rejection.value, true);
+      if (!(await loadIfChanged())) return note(rejection.value, true);
+      const before = await consoleText();
+      const { text } = await perform(line);
+      const after = await consoleText();
+      note(text, false, after.startsWith(before) ? after.slice(before.length).replace(/^\n/, "") : "");
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       note(error.message, true);

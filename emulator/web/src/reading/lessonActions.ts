@@ -4,7 +4,15 @@ import { batch, signal } from "@preact/signals";
 import { command, commandLine, restart, run } from "../machine/actions";
 import { Job } from "../machine/job";
 import type { Verdict } from "../model";
-import { chooseStepSize, examinedWord, isReaderEnlarged, lowerTab, showsCode, showsConsole, view } from "../page/layout";
+import {
+  chooseStepSize,
+  examinedWord,
+  isReaderEnlarged,
+  lowerTab,
+  showsCode,
+  showsConsole,
+  view,
+} from "../page/layout";
 import { addFile, fileNamed, project, showFile, sources } from "../work/workspace";
 import { filesOfLesson, lessonScript, lessonSolution } from "./library";
 
@@ -17,14 +25,14 @@ export function checkExercise(lesson: string, spec: string) {
   void exerciseJob.start((worker) => worker.call("checkExercise", sources.value, filesOfLesson(lesson), spec));
 }
 
-/** Such as `b6700 debug faster.alg --microcode exercise.mc --init demo.dbg`. */
+/** Such as `b6700 debug faster.alg --microcode digits.mc --init demo.dbg`. */
+const SHELL_COMMAND =
+  /^b6700 (\w+) (\S+)(?: --microcode (\S+))?(?: --encapsulate (\d))?(?: --init (\S+)| (--listing)| --worksheet)?$/;
+
 function shellAction(lesson: string, line: string): (() => unknown) | undefined {
   const spec = /^b6700 check (\S+)/.exec(line)?.[1];
   if (spec) return () => checkExercise(lesson, spec);
-  const form = /^b6700 (\w+) (\S+)(?: --microcode (\S+))?(?: --init (\S+)| (--listing)| --os mcp| --worksheet)?$/.exec(
-    line,
-  );
-  const [, verb = "", main = "", microcode, init, listing] = form ?? [];
+  const [, verb = "", main = "", microcode, depth = "0", init, listing] = SHELL_COMMAND.exec(line) ?? [];
   if (!fileNamed(main) || (microcode && !fileNamed(microcode))) return undefined;
 
   // Both are queued at once, so that the next button cannot come between them.
@@ -51,7 +59,7 @@ function shellAction(lesson: string, line: string): (() => unknown) | undefined 
   if (!action) return undefined;
   return () => {
     batch(() => {
-      project.value = { ...project.value, microcode: microcode ? [microcode] : [] };
+      project.value = { ...project.value, microcode: microcode ? [microcode] : [], encapsulate: Number(depth) };
       showFile(main);
       if (view.value === "trace" || view.value === "profile") view.value = "stack";
     });

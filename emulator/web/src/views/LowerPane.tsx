@@ -145,9 +145,10 @@ function Commands() {
             Try <code>help</code>, <code>backtrace</code>, or <code>print</code> and a variable's name.
           </span>
         )}
-        {transcript.value.map(({ command, reply, isError }, index) => (
+        {transcript.value.map(({ command, printed, reply, isError }, index) => (
           <span key={index} class="exchange">
             <b>{`(b6700) ${command}\n`}</b>
+            {printed && <samp>{printed}</samp>}
             <span class={isError ? "error" : ""}>
               <Message text={reply} />
             </span>

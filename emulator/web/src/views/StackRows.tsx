@@ -65,10 +65,12 @@ export function Row({
 }
 
 function Word({ word, columns }: { word: WordRow; columns: Columns }) {
-  const { left, couple, name, value, right, namesKinds } = columns;
+  const { left, couple, name, right, namesKinds } = columns;
   const isControl = word.startsFrame !== null || word.kind === "RCW";
   // Where room is short, the place to return to matters more than its tag.
   const kind = isControl && !namesKinds ? right : columns.kind;
+  // A long name pushes its value aside, for as long as a number still fits.
+  const value = Math.max(columns.value, Math.min(name + (word.name.length + 1) * PITCH, kind - 8 * PITCH));
   return (
     <>
       <rect class={word.isRegister ? "cell register" : "cell"} x={left} width={right - left} height={ROW} />
