@@ -80,6 +80,14 @@ for (const lesson of readdirSync(LESSONS)) {
   });
 }
 
+test("a listing opens at the line that the lesson quotes", async ({ site, page }) => {
+  for (const [lesson, instruction] of Object.entries({ "03-display": "VALC [3,2] x", "04-chains": "MKST" })) {
+    await site.open(`#lesson=${lesson}`);
+    await site.press(/--listing/);
+    await expect(page.getByLabel("Instructions").locator(".is-current")).toContainText(instruction);
+  }
+});
+
 test("a long reply is shown from its start, and a drawing is shown whole", async ({ site, page }) => {
   await site.open("#lesson=01-stack");
   await site.stepBy("operator");

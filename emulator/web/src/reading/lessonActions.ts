@@ -29,7 +29,8 @@ export function checkExercise(lesson: string, spec: string) {
 const SHELL_COMMAND =
   /^b6700 (\w+) (\S+)(?: --microcode (\S+))?(?: --encapsulate (\d))?(?: --init (\S+)| (--listing)| --worksheet)?$/;
 
-function shellAction(lesson: string, line: string): (() => unknown) | undefined {
+/** `reply` is the line that the lesson shows under the command. */
+function shellAction(lesson: string, line: string, reply: string): (() => unknown) | undefined {
   const spec = /^b6700 check (\S+)/.exec(line)?.[1];
   if (spec) return () => checkExercise(lesson, spec);
   const [, verb = "", main = "", microcode, depth = "0", init, listing] = SHELL_COMMAND.exec(line) ?? [];
@@ -42,7 +43,9 @@ function shellAction(lesson: string, line: string): (() => unknown) | undefined 
   function list() {
     chooseStepSize("operator");
     showsCode.value = true;
-    return restart();
+    // The pane holds only the routine that is running, so the machine is taken to the line that the lesson quotes.
+    const quoted = /(\d+) \| /.exec(reply)?.[1];
+    return Promise.all([restart(), quoted && command(`until ${quoted}`)]);
   }
   // A study is made when its view opens, so one that is open already must be closed first.
   function study(name: string) {
@@ -90,9 +93,10 @@ export function addLessonButtons(page: ParentNode, lesson: string) {
     const parts = code.textContent
       .trimEnd()
       .split("\n")
-      .flatMap((line) => {
+      .flatMap((line, index, lines) => {
         const [, prompt, rest = ""] = /^(\$|\(b6700\)) (.*)/.exec(line) ?? [];
-        const action = prompt === "$" ? shellAction(lesson, rest) : prompt && debuggerAction(rest);
+        const action =
+          prompt === "$" ? shellAction(lesson, rest, lines[index + 1] ?? "") : prompt && debuggerAction(rest);
         return [action ? button(line, action) : line, "\n"];
       });
     code.replaceChildren(...parts);
