@@ -291,3 +291,13 @@ fn the_manuals_sitting_is_true() {
     let typed: String = shown.split_inclusive('\n').filter_map(|line| line.strip_prefix("> ")).collect();
     assert_has_lines(&sit(&Folder::new(), &[], typed), shown.lines());
 }
+
+#[test]
+fn a_jobs_machine_overlays_its_arrays_and_compiles_what_its_programs_include() {
+    let lines = "en 40000\nmake fill\n1 for i := 1 step 1 until 100 do a[i, 400] := i;\nsave\nmake p\n\
+                 1 begin integer array a[1:100, 1:400]; integer i, sum; include \"fill.alg\";\n\
+                 2 for i := 1 step 1 until 100 do sum := sum + a[i, 400]; outinteger(1, total) end\nrun\n\
+                 fix /total/sum/\nrun\n";
+    let outcome = sitting(&Folder::new(), &["--discard-files"], lines);
+    assert_has_lines(&outcome.ok(), ["undeclared identifier at p.alg:2:...", "5050"]);
+}
