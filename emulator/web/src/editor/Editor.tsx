@@ -12,6 +12,7 @@ import { toggleBreakpoint } from "../machine/actions";
 import { breakpoints } from "../machine/session";
 import type { SourceFile } from "../model";
 import { textScale } from "../page/appearance";
+import { useSize } from "../views/drawing";
 import { setText } from "../work/workspace";
 import { assistance } from "./assistance";
 import { colouringFor } from "./languages";
@@ -52,6 +53,7 @@ export function Editor({ file, isReadOnly, current, column, breakpoints }: Props
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const states = useRef(new Map<string, EditorState>());
+  const { height } = useSize(host);
   const key = `${isReadOnly} ${file.name}`;
 
   useLayoutEffect(() => {
@@ -80,7 +82,7 @@ export function Editor({ file, isReadOnly, current, column, breakpoints }: Props
     const doc = view.current?.state.doc;
     if (!doc || !current || current > doc.lines) return;
     view.current?.dispatch({ effects: EditorView.scrollIntoView(doc.line(current).from, { yMargin: 40 }) });
-  }, [key, current, textScale.value]);
+  }, [key, current, textScale.value, height]);
 
   return <div class="editor" ref={host} />;
 }
