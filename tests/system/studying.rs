@@ -328,3 +328,9 @@ fn the_costs_of_environments_are_as_the_manual_gives_them() {
     let pairs = shown.iter().flatten().zip(measured.iter().flatten());
     assert!(pairs.into_iter().all(|(shown, measured)| (shown - measured).abs() <= 0.1 * measured), "{measured:?}");
 }
+
+#[test]
+fn a_short_programs_procedures_are_listed_although_booting_takes_longer() {
+    let report = on(BY_VALUE, "profile", &["--top", "4"]).ok();
+    assert!(report.contains("fop (test.alg:2)") && report.contains(" others)"), "{report}");
+}

@@ -78,6 +78,18 @@ impl Traffic {
     }
 }
 
+/// Keeps so many of the sorted rows, and gives the rest. Booting outweighs a short program, so up to half of the places
+/// go first to rows that are the program's alone.
+fn keep_top(rows: &mut Vec<(String, Cost)>, top: usize) -> Vec<(String, Cost)> {
+    let mut own_places = rows.iter().filter(|(_, cost)| cost.mcp == 0).count().min(top / 2);
+    let mut other_places = top - own_places;
+    let mut has_place = |cost: &Cost| {
+        let places = if cost.mcp == 0 && own_places > 0 { &mut own_places } else { &mut other_places };
+        places.checked_sub(1).map(|fewer| *places = fewer).is_some()
+    };
+    rows.extract_if(.., |(_, cost)| !has_place(cost)).collect()
+}
+
 impl Profile {
     /// Each breakdown, with what it is by and what its counts count.
     fn breakdowns(&self) -> [(&'static str, &'static str, &Breakdown); 5] {
@@ -101,7 +113,7 @@ impl Profile {
             let mut rows: Vec<_> = breakdown.iter().map(|(name, cost)| (name.clone(), *cost)).collect();
             rows.sort_by_key(|(_, cost)| std::cmp::Reverse(cost.cycles()));
             if rows.len() > top.saturating_add(1) {
-                let rest = rows.split_off(top);
+                let rest = keep_top(&mut rows, top);
                 let mut sum = Cost::default();
                 rest.iter().for_each(|(_, cost)| sum += *cost);
                 rows.push((format!("({} others)", rest.len()), sum));

@@ -57,3 +57,14 @@ test("a step is drawn within 50 ms, 5,000 frames deep", async ({ site, page, bro
   await site.press("Older words", 2);
   await expect(page.getByText(/newer words$/)).toBeVisible();
 });
+
+test("a long run gives its answer, and its speed is reported", async ({ site }) => {
+  const fib = "integer procedure fib(n); value n; integer n; fib := if n < 2 then n else fib(n - 1) + fib(n - 2)";
+  await site.open(linkTo({ "fib.alg": `begin ${fib}; outinteger(1, fib(30)) end` }));
+  const start = performance.now();
+  await site.press("Run");
+  await expect(site.output).toHaveText("832040");
+  const seconds = (performance.now() - start) / 1000;
+  const cycles = Number((await site.cycle.textContent())?.replace(/\D/g, ""));
+  console.log(`The machine ran at ${(cycles / seconds / 1e6).toFixed(0)} million cycles a second.`);
+});
