@@ -21,25 +21,31 @@ const MOST: i64 = 100_000_000 * CYCLE;
 #[derive(Default)]
 pub struct Credit {
     balance: i64,
-    stepped: u64,
+    /// The cycles that have been run, in any way.
+    age: u64,
     is_spending: bool,
 }
 
 impl Credit {
     /// Credit that never runs out.
-    pub const UNLIMITED: Credit = Credit { balance: i64::MAX / 2, stepped: 0, is_spending: true };
+    pub const UNLIMITED: Credit = Credit { balance: i64::MAX / 2, age: 0, is_spending: true };
 
     pub fn allows_spending(&self) -> bool {
         self.is_spending
     }
 
+    pub fn is_young(&self) -> bool {
+        self.age < YOUNG_CYCLES
+    }
+
     pub fn stepped(&mut self, cycles: u64) {
-        self.stepped += cycles;
-        self.change(cycles as i64 * if self.stepped < YOUNG_CYCLES { YOUNG_RATE } else { LATER_RATE });
+        self.age += cycles;
+        self.change(cycles as i64 * if self.is_young() { YOUNG_RATE } else { LATER_RATE });
     }
 
     /// A native cycle has saved nearly all of a stepped one.
     pub fn ran_natively(&mut self, cycles: u64) {
+        self.age = self.age.saturating_add(cycles);
         self.change((cycles as i64 * CYCLE).min((MOST - self.balance).max(0)));
     }
 

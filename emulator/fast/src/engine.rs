@@ -37,7 +37,7 @@ const MOST_BYTES: usize = 64 << 20;
 pub struct Tuning {
     /// Whether the engine records and compiles only as far as the run can pay for it.
     pub is_thrifty: bool,
-    /// Whether the machine waits for each fragment to be compiled, so that every run uses the same native code.
+    /// Whether the machine always waits for a fragment to be compiled, so that every run uses the same native code.
     pub waits: bool,
     /// How often a site is stepped through, or a fragment left, before it is compiled.
     pub heat: u32,
@@ -262,7 +262,8 @@ impl Fast {
             None => self.unavailable = true,
         }
         self.statistics.compiling += began.elapsed();
-        self.receive(self.tuning.waits);
+        // Stepping on meanwhile pays only if the run may end before the code comes. Later it would only keep a core busy.
+        self.receive(self.tuning.waits || (self.tuning.is_thrifty && !self.credit.is_young()));
     }
 
     fn run(&mut self, core: &mut Core, id: SiteId, longest: u64, limit: u64) -> Result<Next, Stop> {
