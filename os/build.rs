@@ -23,6 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=programs");
     println!("cargo::rerun-if-changed=machines");
     println!("cargo::rerun-if-changed=simula");
+    println!("cargo::rerun-if-changed=large");
     println!("cargo::rerun-if-changed=scheme");
     println!("cargo::rerun-if-changed=stage");
 

@@ -42,7 +42,7 @@ run_again:
     P := START; done
 
 private operator TWSD (word destination_row, word source_row, integer count ->)
-    "Copies words upward from one row to another, stopping with a fault at a protected word."
+    "Copies words upward from a row, or copies of an operand, to a row, stopping with a fault at a protected word."
     call transfer
     S := S - 1; AROF := 0; BROF := 0; done
 
@@ -66,9 +66,10 @@ private operator TWOU (word destination_row, word source_row, integer count -> w
 transfer:
     if FULL != both call fill_ab
     C := A; call make_integer
-    C := C.mantissa signed C.sign; U := B; call first_word
+    C := C.mantissa signed C.sign; U := B; if B.tag != operand call first_word
     U := M[S]; V := U; T := W; call first_word
     K := 0; B := V; if U.read_only goto memory_protect
+    if B.tag = operand goto .fill
 .word:
     if K >= C goto .advance
     Z := M[T + K]; if E goto .write
@@ -77,9 +78,16 @@ transfer:
 .write:
     M[W + K] := Z; K := K + 1; if K < piece goto .word
 .advance:
+    B.index := B.index + K
+.advance_destination:
     U.index := U.index + K
-    M[S] := U; B.index := B.index + K
-    A := C - K; if A > 0 goto run_again else return
+    M[S] := U; A := C - K; if A > 0 goto run_again else return
+.fill:
+    if K >= C goto .advance_destination
+    V := M[W + K]; if E goto .write_copy
+    if V.protected goto memory_protect
+.write_copy:
+    M[W + K] := B; K := K + 1; if K < piece goto .fill else goto .advance_destination
 
 % In: U = a descriptor. Out: U is present and indexed, at its first word if it was not; W = the address there.
 first_word:

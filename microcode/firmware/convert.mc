@@ -49,7 +49,11 @@ pack_digits:
     U.[47:44] := U; U.digit := C; goto .digit
 
 private operator SISO (word source, integer count -> characters)
-    "Puts up to six characters into the low end of a word."
+    "Puts up to six characters, or twelve of four bits, into the low end of a word."
+    if FULL != neither call empty_ab
+    Z := M[S - 1]; if Z.tag != descriptor goto .bytes
+    if Z.four_bit goto pack_digits
+.bytes:
     T := 6; call begin_reading
 .character:
     E.to_come := E.to_come - 1; if E.to_come < none_to_come call read_character else goto leave_packed

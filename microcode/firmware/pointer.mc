@@ -3,11 +3,15 @@
 % A pointer is an absent copy whose index counts characters. So it always leads to its row's mom, which says how long
 % the row is and where it is now, and every character that is reached is checked against that.
 %
+% Characters have eight bits, or four if the pointer says so. A wider one is cut to fit.
+%
 % While an operator works, each of its pointers is held as a cursor: the mom's address, the index of a word, and the
 % shift that brings a character to the bottom of that word. The source's cursor is in A and the destination's in B,
 % since all the operands are in memory. K counts the characters that are done but not yet recorded in the operands.
 
-constant pointer_form = 0b1010110
+% The tag with the present, copy and indexed bits.
+field presence_form = [50:6]
+constant pointer_form = 0b101011
 constant last_index = [19:20]
 
 % The rest of a cursor. A source may be an operand, whose six characters go round and round.
@@ -16,6 +20,8 @@ field cursor_within_page = [27:8]
 field shift = [45:6]
 field unshift = [51:6]
 field circular = [52:1]
+field character_bits = [56:4]
+field first_shift = [62:6]
 field character = [7:8]
 
 private operator NULP (-> word nowhere)
@@ -38,7 +44,7 @@ private operator SKIP (word pointer, integer distance -> word moved)
 
 % Fault unless Z is a pointer that points somewhere.
 require_pointer:
-    if Z.form != pointer_form goto invalid_operand
+    if Z.presence_form != pointer_form goto invalid_operand
     if Z.size = pointer return else goto invalid_operand
 
 % Add K to the index of the pointer in Z. Destroys W.
@@ -51,26 +57,35 @@ open_source:
     Z := M[E.address - 1]; if Z.tag = operand goto .circular else call open_pointer
     A := V; return
 .circular:
-    A.address := E.address - 1; A.shift := 40; A.circular := 1; return
+    A.address := E.address - 1; A.circular := 1; A.shift := 40
+    A.first_shift := 40; A.character_bits := 8; return
 
 open_destination:
     Z := M[E.address - 2]; call open_pointer
-    B := V; return
+    B := V; if not Z.four_bit return
+    if not A.circular return
+    A.shift := 44; A.first_shift := 44; A.character_bits := 4; return     % an operand's characters take this size
 
 % In: Z = a pointer. Out: V = its cursor. Destroys W.
 open_pointer:
     V := Z.address; call require_pointer
-    V.index := Z.index / 6
-    W := Z.index mod 6
+    V.index := Z.index / 6; if Z.four_bit goto .digits
+    W := Z.index mod 6; V.first_shift := 40; V.character_bits := 8
     W := W << 3
     V.shift := 40 - W; return
+.digits:
+    V.index := Z.index / 12; V.first_shift := 44; V.character_bits := 4
+    W := Z.index mod 12
+    W := W << 2
+    V.shift := 44 - W; return
 
 % Record in the source operand that K characters are done. Destroys W and Z.
 advance_source:
-    Z := M[E.address - 1]; W := K << 3; if Z.tag = operand goto .rotate else call move_pointer
+    Z := M[E.address - 1]; if Z.tag = operand goto .rotate else call move_pointer
 .store:
     M[E.address - 1] := Z; return
 .rotate:
+    W := K * A.character_bits
     Z := Z rotated W; goto .store
 
 advance_destination:
@@ -86,19 +101,23 @@ read_character:
 write_character:
     V := B; call reach
     V.unshift := 48 - V.shift
-    Z := Z rotated V.unshift
+    Z := Z rotated V.unshift; if V.character_bits = 4 goto .digit
     Z.character := C
+.written:
     Z := Z rotated V.shift
     M[W] := Z; call step_cursor
     B := V; return
+.digit:
+    Z.digit := C; goto .written
 
 % In: V = a cursor. Out: Z.character = the one there, and V has moved on. Destroys W.
 next_character:
     call reach
-    Z := Z >> V.shift
+    Z := Z >> V.shift; if V.character_bits != 4 goto step_cursor
+    Z := Z.digit
 step_cursor:
-    V.shift := V.shift - 8; if V.shift < 48 return
-    V.shift := 40; V.index := V.index + 1; return
+    V.shift := V.shift - V.character_bits; if V.shift < 48 return
+    V.shift := V.first_shift; V.index := V.index + 1; return
 
 % In: V = a cursor. Out: Z = the word that it is in, and W = that word's address.
 % If it cannot be reached, whatever has been done is recorded first, and the operator meets the same trouble again.

@@ -56,7 +56,7 @@ scale_and_save:
     M[S + 1] := C; S := S + 1; goto leave_integer
 
 operator SCRF number power (n -> digits)
-    "Divides an integer by a power of ten, and leaves only the digits of the remainder."
+    "Divides an integer by a power of ten, and leaves only the digits of the remainder; losing others sets the overflow flag."
     W := syllable; goto scale_finally
 
 operator DSRF (n, integer power -> digits)
@@ -64,7 +64,9 @@ operator DSRF (n, integer power -> digits)
     call take_power
 scale_finally:
     call scale_right
-    U := C; goto leave_single
+    T := T or U; U := C; if not T goto leave_single else call find_flags
+    Z.overflow_flag := 1
+    M[W] := Z; goto leave_single
 
 % Out: W = the top item, which has been taken.
 take_power:

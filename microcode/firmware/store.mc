@@ -95,7 +95,7 @@ store_pointer:
     AROF := 0; goto enter_for_reference
 
 private operator OVRD (word contents, word reference ->)
-    "Writes the second word over the word that the top one names, whatever their tags, and discards both."
+    "Writes a word of any tag over the one that a reference names, and discards both; an operand may come on top."
     call overwrite_address
     M[W] := B; AROF := 0; BROF := 0; done
 
@@ -110,8 +110,12 @@ private operator RDLK (word contents, word reference -> word old)
     T := M[W]
     M[W] := B; B := T; AROF := 0; done
 
-% Out: A and B are full, and W = the address that A names.
+% Out: A = the reference, W = the address that it names, and B = what is to be written.
 overwrite_address:
     if FULL != both call fill_ab
-    U := A; call address_of
+    U := A; if A.tag = operand goto .exchange else call address_of
+.found:
     if U.tag = descriptor goto require_writable else return
+.exchange:
+    U := B; call address_of
+    A := B; B := A; goto .found

@@ -32,19 +32,26 @@ transfer_all:
 
 transfer_while:
     E.has_fourth := 1; E.writes := 1; call string_loop
+    call note_exhausted
     if E.updates done
     S := S - 3; done
 
 scan_while:
     E.has_fourth := 1; call string_loop
+    call note_exhausted
     if E.updates done
-    S := S - 2; BROF := 1; B := 1; if not T done
-    B := 0; done
+    S := S - 2; BROF := 1; done
+
+% Out: B and the true/false flag say whether the count ran out.
+note_exhausted:
+    B := 1; if not T goto set_true_flag
+    B := 0; goto set_true_flag
 
 compare_characters:
     E.accepts := equal; E.compares := 1; call string_loop
     U := U and E.holds; S := S - 1; BROF := 1
-    B := ones U; if E.updates done
+    B := ones U; call set_true_flag
+    if E.updates done
     S := S - 2; done
 
 % Do a piece of the work, and return only if it was the last.

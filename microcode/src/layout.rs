@@ -76,6 +76,14 @@ fields! {
     SEGMENT = [13:14];
     /// RCW: the frame owns something that the MCP must take back, so leaving it raises the block exit interrupt.
     OWNS = [47:1];
+    /// RCW: the sign flag of this frame, which an edit reads.
+    SIGN_FLAG = [43:1];
+    /// RCW: the float flag, which says that an edit has met a significant digit.
+    FLOAT_FLAG = [42:1];
+    /// RCW: the true/false flag, which scans and comparisons of characters set.
+    TRUE_FLAG = [41:1];
+    /// RCW: the overflow flag, which says that digits have been lost in scaling.
+    OVERFLOW_FLAG = [40:1];
     /// PCW: a label, which can be jumped to but not entered.
     LABEL = [47:1];
     /// Label PCW: the offset of the last cell of the label's frame.
@@ -99,6 +107,8 @@ fields! {
     INDEXED = [45:1];
     /// Data descriptor: the row is kept in pages, and the address is that of their moms.
     PAGED = [44:1];
+    /// Pointer: its characters have four bits, and not eight.
+    FOUR_BIT = [44:1];
     /// Data descriptor: stores are refused.
     READ_ONLY = [43:1];
     /// Data descriptor: what the elements are. See [`Size`].

@@ -100,4 +100,6 @@ pub enum ValueType {
     Text,
     /// A reference to an object, or zero for none.
     Object,
+    /// A character of four bits. Only an array's elements can be so.
+    Hex,
 }

@@ -77,6 +77,8 @@ begin
   private include "library/burroughs/files.alg";
   private include "library/burroughs/transput.alg";
   private include "library/burroughs/rows.alg";
+  private include "library/burroughs/large.alg";
+  private include "library/burroughs/resizing.alg";
 
   % What the compiler calls for retained procedures and for Simula, and what Simula's own library is built on
   private include "library/heap_arrays.alg";

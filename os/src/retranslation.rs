@@ -42,7 +42,13 @@ pub fn retranslate(old: &Object, environment: &Environment) -> Option<Object> {
     // The file does not record how its text was read, but what the code uses shows it.
     let uses = |name| old.imports().iter().any(|import| import.name == name);
     let percent = if uses("IDIV") { Dialect::Marst } else { Dialect::Plain };
-    let readings = [uses(OLD_DECK_PROLOGUE).then_some(Dialect::Burroughs), Some(percent)];
+    // Of ALGOL's dialects, only the B6700's has a library.
+    let large = old
+        .sources()
+        .iter()
+        .any(|source| source.is_library() && source.name.ends_with(".alg"))
+        .then_some(Dialect::B6700);
+    let readings = [large.or(uses(OLD_DECK_PROLOGUE).then_some(Dialect::Burroughs)), Some(percent)];
     let compile =
         |dialect| b6700_algol::compile_as(dialect, Options::default(), main, &WithShipped(&carried), environment).ok();
     readings.into_iter().find_map(compile).map(|compiled| compiled.object)

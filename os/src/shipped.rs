@@ -16,6 +16,8 @@ static MACHINES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/machines");
 
 static SIMULA_LIBRARY: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/simula");
 
+static LARGE_LIBRARY: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/large");
+
 static SCHEME_LIBRARY: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scheme");
 
 /// The files of Scheme's library.
@@ -35,6 +37,9 @@ impl Files for WithShipped<'_> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         if let Ok(file) = path.strip_prefix(Path::new(Source::LIBRARY).join("simula")) {
             return SIMULA_LIBRARY.read(file);
+        }
+        if let Ok(file) = path.strip_prefix(Path::new(Source::LIBRARY).join("large")) {
+            return LARGE_LIBRARY.read(file);
         }
         self.0.read(path).or_else(|error| {
             let is_shipped = path.parent().is_some_and(|folder| folder.ends_with("machines"));

@@ -31,6 +31,8 @@ pub struct Defines {
     place: Place,
     /// Whether the declaration that is going by began with `Boolean`.
     declaring_boolean: bool,
+    /// Whether it is of arrays, files or the like, so that a `(` after a name begins no heading.
+    declaring_data: bool,
     /// The defines of the outer block so far.
     pub outer: Vec<Rc<Define>>,
     /// Those that an earlier pass found, which a name means if nothing has declared it yet.
@@ -82,6 +84,7 @@ impl Defines {
             scopes: vec![outermost],
             place: Place::Start,
             declaring_boolean: false,
+            declaring_data: false,
             outer: Vec::new(),
             foreseen,
         }
@@ -108,6 +111,10 @@ impl Defines {
         token.identifier().and_then(|name| self.meanings.get(name)?.last()).is_some_and(|meaning| meaning.is_boolean)
     }
 
+    pub fn is_declared(&self, token: &Token) -> bool {
+        token.identifier().and_then(|name| self.meanings.get(name)?.last()).is_some()
+    }
+
     /// The name of every declaration so far, in any block.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.meanings.keys().map(|name| &**name)
@@ -117,12 +124,7 @@ impl Defines {
     pub fn meet(&mut self, token: &Token, next: Option<&Token>, text: &Text) -> Result<Option<Rc<Define>>, Diagnostic> {
         match &token.kind {
             Kind::Identifier(name) => {
-                // Such as `private`, or `word` as a type: another word of the declaration follows it.
-                let qualifies =
-                    matches!(&**name, "private" | "control" | "word" | "event" | "task" | "double" | "pointer")
-                        && next.is_some_and(|next| {
-                            next.identifier().is_some() || next.symbol().is_some_and(Symbol::is_declarator)
-                        });
+                let qualifies = self.qualifies(name, next, text);
                 if self.place == Place::Declaring && !qualifies {
                     self.place = Place::Declared(0);
                     self.bind(name, token.span, None, text)?;
@@ -130,19 +132,33 @@ impl Defines {
                     return Ok(Some(define));
                 } else if qualifies && self.place == Place::Start {
                     self.place = if matches!(&**name, "private" | "control") { Place::Start } else { Place::Declaring };
-                } else {
-                    self.pass(None);
+                } else if !(qualifies && text.is_deck && self.place == Place::Declaring) {
+                    self.pass(None, text);
                 }
             }
             Kind::Reserved(Reserved::Save) => {}
-            // What a deck's own declarators declare hides no define, but they may stand in a procedure's heading.
-            Kind::Reserved(word) if word.is_declarator() && *word != Reserved::Forward => self.place = Place::Elsewhere,
-            _ => self.pass(token.symbol()),
+            Kind::Reserved(Reserved::File | Reserved::Format | Reserved::List) => {
+                (self.place, self.declaring_data) = (Place::Declaring, true);
+            }
+            _ => self.pass(token.symbol(), text),
         }
         Ok(None)
     }
 
-    fn pass(&mut self, symbol: Option<Symbol>) {
+    /// Whether `word` is one such as `private`, or `word` as a type: another word of the declaration follows it.
+    fn qualifies(&self, word: &str, next: Option<&Token>, text: &Text) -> bool {
+        let follower = next.and_then(Token::identifier);
+        let goes_on = next.and_then(Token::symbol).is_some_and(|next| next.is_declarator() || next == Symbol::Value);
+        (follower.is_some() || goes_on)
+            && match word {
+                "private" | "control" | "word" | "event" | "task" | "double" | "pointer" => true,
+                "in" | "OUT" => text.is_deck && self.declaring_data,
+                "EBCDIC" | "ASCII" | "HEX" | "LONG" | "SAVE" | "REFERENCE" | "STRING" | "PICTURE" => text.is_large,
+                _ => false,
+            }
+    }
+
+    fn pass(&mut self, symbol: Option<Symbol>, text: &Text) {
         use Symbol::*;
         let declares = symbol.is_some_and(|symbol| symbol.is_declarator() || symbol == Value);
         if self.place == Place::Start && !declares && self.extent() == Extent::Heading {
@@ -152,6 +168,11 @@ impl Defines {
             Some(Boolean) => true,
             Some(Semicolon | Begin) => false,
             _ => self.declaring_boolean,
+        };
+        self.declaring_data = match symbol {
+            Some(Array) => text.is_deck,
+            Some(Semicolon | Begin) => false,
+            _ => self.declaring_data,
         };
         self.place = match (self.place, symbol) {
             (_, Some(Begin)) => {
@@ -170,11 +191,15 @@ impl Defines {
             }
             (Place::Start | Place::Declaring, _) if declares => Place::Declaring,
             (Place::Declared(0), Some(Comma)) => Place::Declaring,
+            (Place::Declared(depth), Some(LeftParenthesis)) if self.declaring_data => Place::Declared(depth + 1),
+            (Place::Declared(depth @ 1..), Some(RightParenthesis)) if self.declaring_data => Place::Declared(depth - 1),
             (Place::Declared(0), Some(LeftParenthesis)) => {
                 self.open(Extent::Heading);
                 Place::Declaring
             }
             (Place::Declared(depth), Some(LeftBracket)) => Place::Declared(depth + 1),
+            // In a deck a name may have a medium, a title or an equivalent before the next comma.
+            (Place::Declared(0), _) if text.is_deck && symbol != Some(Becomes) => Place::Declared(0),
             (Place::Declared(0), _) => Place::Elsewhere,
             (Place::Declared(depth), Some(RightBracket)) => Place::Declared(depth - 1),
             (Place::Declared(depth), _) => Place::Declared(depth),

@@ -12,8 +12,10 @@ pub enum Dialect {
     Marst,
     /// Keywords in quotes or underlined.
     Stropped,
-    /// Card images in Burroughs Extended ALGOL.
+    /// Card images in the B5500's Extended ALGOL.
     Burroughs,
+    /// The Extended ALGOL of the B6700 and its successors, which Burroughs called its large systems.
+    B6700,
     /// ALGOL 60 with classes.
     Simula,
 }
@@ -33,7 +35,8 @@ impl Dialect {
             Dialect::Plain => "Reserved keywords; % begins a comment",
             Dialect::Marst => "Reserved keywords; % is div",
             Dialect::Stropped => "Keywords in quotes or underlined",
-            Dialect::Burroughs => "Card images in Burroughs Extended ALGOL",
+            Dialect::Burroughs => "Card images for the B5500; * is a power",
+            Dialect::B6700 => "The B6700's own ALGOL; * multiplies",
             Dialect::Simula => "Simula, which any file that ends in .sim is",
         }
     }

@@ -4,6 +4,7 @@
 //! Which define a name stands for, if any, is the business of [`Defines`].
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ use b6700_microcode::number::to_integer;
 use b6700_object::Environment;
 use b6700_source::{Diagnostic, Files, MAX_SOURCE_BYTES, Source, Span};
 
+use crate::cards::Machine;
 use crate::defines::{Define, Defines};
 use crate::dialect::Reading;
 use crate::scanner::scan;
@@ -24,6 +26,8 @@ pub struct Expanded {
     pub text: Text,
     /// They end with [`Kind::EndOfText`]. `None` if they are too damaged to parse.
     pub tokens: Option<Vec<Token>>,
+    /// Those of the library, if the dialect has one.
+    pub library: Vec<Token>,
     pub errors: Vec<Diagnostic>,
 }
 
@@ -39,15 +43,13 @@ pub fn expand(source: &Source, files: &dyn Files, environment: &Environment, rea
     if expander.may_have_missed_a_define() {
         (outcome, expander) = pass(expander.into_outer_defines());
     }
-    let Expander { text, mut errors, output: mut tokens, defines, .. } = expander;
-    if let Err(error) = outcome {
-        errors.push(error);
-        return Expanded { text, tokens: None, errors };
-    }
-    exponents::recognise(&mut tokens, defines.names());
-    tokens.push(Token::new(Kind::EndOfText, tokens.last().map_or(Span::default(), |last| last.span)));
+    let tokens = expander.finish();
+    let library = outcome.and_then(|()| expander.library());
+    let Expander { text, mut errors, .. } = expander;
     let is_whole = errors.len() < limits::ERRORS && errors.iter().all(|error| error.cause != WordsInARow::TOO_MANY);
-    Expanded { text, tokens: is_whole.then_some(tokens), errors }
+    let tokens = (is_whole && library.is_ok()).then_some(tokens);
+    let library = library.map_err(|error| errors.push(error)).unwrap_or_default();
+    Expanded { text, tokens, library, errors }
 }
 
 /// The outer block's defines that stand for a whole number, given a program's sources with the main one first.
@@ -105,6 +107,27 @@ impl<'a> Expander<'a> {
         }
     }
 
+    /// Takes the tokens that have been passed on.
+    fn finish(&mut self) -> Vec<Token> {
+        let mut tokens = std::mem::take(&mut self.output);
+        exponents::recognise(&mut tokens, self.defines.names());
+        tokens.push(Token::new(Kind::EndOfText, tokens.last().map_or(Span::default(), |last| last.span)));
+        tokens
+    }
+
+    /// The tokens of the B6700's library, which shares no define with the program.
+    fn library(&mut self) -> Result<Vec<Token>, Diagnostic> {
+        if !self.text.is_large {
+            return Ok(Vec::new());
+        }
+        let path = format!("{}/large/library.alg", Source::LIBRARY);
+        let source = self.files.read(Path::new(&path)).ok().and_then(|bytes| Source::decode(&path, &bytes).ok());
+        let source = source.ok_or_else(|| Diagnostic::new(format!("cannot include {path}"), Span::default()))?;
+        (self.defines, self.written_symbols, self.defined_symbols) = (Defines::new(Vec::new()), 0, 0);
+        self.open(source, None, false);
+        self.run().map(|()| self.finish())
+    }
+
     /// Whether the name of one of the outer block's defines has been passed on as an identifier.
     fn may_have_missed_a_define(&self) -> bool {
         let names: HashSet<&str> = self.defines.outer.iter().map(|define| &*define.name).collect();
@@ -121,7 +144,7 @@ impl<'a> Expander<'a> {
         let mut doubts = std::mem::take(&mut self.text.doubts);
         let text = &self.text.sources()[usize::from(file)].text;
         let Scan { mut tokens, mut errors, mut warnings } = match self.text.is_deck {
-            true => cards::scan(text, file),
+            true => cards::scan(text, file, if self.text.is_large { Machine::B6700 } else { Machine::B5500 }),
             false => scan((text, file), self.text.reading, self.environment, &mut doubts),
         };
         self.text.doubts = doubts;
@@ -149,11 +172,21 @@ impl<'a> Expander<'a> {
                 self.substitute(define, &token)?;
             } else {
                 token.private = self.private_files[usize::from(token.span.file)];
-                token.boolean = self.text.is_deck && self.defines.is_boolean(&token);
+                if self.text.is_deck {
+                    self.classify(&mut token);
+                }
                 self.output.push(token);
             }
         }
         Ok(())
+    }
+
+    /// A deck's grammar depends on what has been declared so far.
+    fn classify(&self, token: &mut Token) {
+        (token.boolean, token.declared) = (self.defines.is_boolean(token), self.defines.is_declared(token));
+        if let Some(operator) = token.identifier().and_then(cards::operator_called).filter(|_| !token.declared) {
+            token.kind = Kind::Symbol(operator);
+        }
     }
 
     fn peek(&self, ahead: usize) -> Option<&Token> {
@@ -281,17 +314,23 @@ impl<'a> Expander<'a> {
         Ok(())
     }
 
-    /// The texts in parentheses after a define's name, and the span of the whole use.
+    /// The texts in parentheses after a define's name, and the span of the whole use. A deck may use brackets.
     fn actual_texts(&mut self, define: &Define, name: Span) -> Result<(Vec<Vec<Token>>, Span), Diagnostic> {
         use Symbol::*;
         let (mut actuals, mut span) = (Vec::new(), name);
-        if !define.parameters.is_empty() && self.take(LeftParenthesis) {
+        let in_brackets = self.text.is_deck && self.peek(0).is_some_and(|next| next.is(LeftBracket));
+        let (opener, closer) =
+            if in_brackets { (LeftBracket, RightBracket) } else { (LeftParenthesis, RightParenthesis) };
+        if !define.parameters.is_empty() && self.take(opener) {
             let (mut actual, mut depth) = (Vec::new(), 0usize);
             loop {
-                let unclosed = || Diagnostic::new("expected `)`", name).note("The define's parameters never end.");
+                let unclosed = || {
+                    Diagnostic::new(format!("expected `{}`", closer.spelling()), name)
+                        .note("The define's parameters never end.")
+                };
                 let next = self.waiting.pop().ok_or_else(unclosed)?;
                 match next.symbol() {
-                    Some(symbol @ (Comma | RightParenthesis)) if depth == 0 => {
+                    Some(symbol) if depth == 0 && (symbol == Comma || symbol == closer) => {
                         actuals.push(std::mem::take(&mut actual));
                         if symbol == Comma {
                             continue;
@@ -334,7 +373,8 @@ impl<'a> Expander<'a> {
 fn weight(token: &Token) -> usize {
     match &token.kind {
         Kind::Identifier(text) | Kind::String(text) => 1 + text.len() / 64,
-        Kind::Format(phrases) => 1 + phrases.len() / 64,
+        Kind::Format(bytes) | Kind::Text(bytes) | Kind::Hex(bytes) => 1 + bytes.len() / 64,
+        Kind::Picture(operators) => operators.len(),
         _ => 1,
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! `scanner` turns characters into tokens, as `cards` does for a Burroughs deck. `expander` carries out defines and
 //! includes, `parser` builds the tree of `syntax`, and `checker` resolves its names and checks its types. Where a text
-//! could be read in several ways, `readings` chooses one. Start reading at `translate`, below.
+//! could be read in several ways, `readings` chooses one. Start reading at `best_attempt`, below.
 //!
 //! The front end must never know a cell, or an operator that the program does not name. It knows the firmware and the
 //! MCP only by the declarations in the [`Environment`], and reads files only through [`Files`].
@@ -16,6 +16,7 @@ mod exponents;
 mod limits;
 mod line_numbers;
 mod literal;
+mod machines;
 mod parser;
 mod readings;
 mod scanner;
@@ -27,6 +28,7 @@ mod token;
 
 use b6700_object::{Environment, Object};
 use b6700_source::{Diagnostic, Files, Rejection, Source};
+use b6700_tree::Program;
 
 pub use b6700_lower::{Closures, Dispatch, Options, Unwind};
 
@@ -97,13 +99,15 @@ fn best_attempt(
     files: &dyn Files,
     environment: &Environment,
 ) -> Attempt {
-    let dialect = dialect.or_else(|| cards::recognise(&source.text).then_some(Dialect::Burroughs));
-    readings::choose(dialect, |reading: Reading| {
-        let Expanded { mut text, tokens, mut errors } = expander::expand(source, files, environment, reading);
+    readings::choose(dialect, &source.text, |reading: Reading| {
+        let Expanded { mut text, tokens, library, mut errors } = expander::expand(source, files, environment, reading);
         let mut warnings = Vec::new();
         let progress = tokens.map_or(Progress::Unparsed, |tokens| {
             b6700_tree::with_room_for_a_tree(|| {
-                translate(&tokens, &text, environment, options, &mut errors, &mut warnings)
+                let Some(tree) = check(&tokens, &library, &text, environment, &mut errors, &mut warnings) else {
+                    return Progress::Unparsed;
+                };
+                Progress::after_lowering(tree, &text, environment, options, &mut errors)
             })
         });
         text.warnings.append(&mut warnings);
@@ -111,18 +115,19 @@ fn best_attempt(
     })
 }
 
-/// The three passes.
-fn translate(
+/// Parses a program and any library that its dialect has. If that can be done, checks them, which may give a tree.
+#[allow(clippy::option_option)]
+fn check(
     tokens: &[Token],
+    library: &[Token],
     text: &Text,
     environment: &Environment,
-    options: Options,
     errors: &mut Vec<Diagnostic>,
     warnings: &mut Vec<Diagnostic>,
-) -> Progress {
-    let context = parser::Context::new(tokens, text, environment.is_for_system());
-    let Some(syntax) = parser::program(&context, errors) else { return Progress::Unparsed };
-    let tree = checker::check(Unit::Algol(&syntax), text, environment, errors, warnings);
-    drop(syntax);
-    Progress::after_lowering(tree, text, environment, options, errors)
+) -> Option<Option<Program>> {
+    let contexts = [tokens, library].map(|tokens| parser::Context::new(tokens, text, environment.is_for_system()));
+    let program = parser::program(&contexts[0], errors)?;
+    let library = if text.is_large { Some(parser::program(&contexts[1], errors)?) } else { None };
+    let unit = library.as_ref().map_or(Unit::Algol(&program), |library| Unit::Large { program: &program, library });
+    Some(checker::check(unit, text, environment, errors, warnings))
 }

@@ -12,11 +12,11 @@ use b6700_tree::Program;
 
 use crate::cards::{self, Stars};
 use crate::dialect::{Dialect, Reading};
-use crate::limits;
 use crate::text::Text;
+use crate::{limits, machines};
 
 const IN_CAPITALS: &str =
-    "This was read as ALGOL 60 in capitals, where `*` multiplies. For card images, use `--dialect burroughs`.";
+    "This was read as ALGOL 60 in capitals, where `*` multiplies. For a B5500 deck, use `--dialect burroughs`.";
 
 /// A program, and what its author should know about it.
 pub struct Compiled {
@@ -72,16 +72,16 @@ impl Attempt {
         !matches!(self.progress, Progress::Unparsed)
     }
 
-    fn is_built(&self) -> bool {
+    pub fn is_built(&self) -> bool {
         matches!(self.progress, Progress::Built(_) | Progress::Ambiguous)
     }
 
-    fn is_too_large(&self) -> bool {
+    pub fn is_too_large(&self) -> bool {
         self.errors.iter().any(|error| error.cause == limits::TOO_LARGE)
     }
 
     /// Of two readings, the one of higher rank is likelier to be what was meant.
-    fn rank(&self) -> (bool, bool, Option<u32>) {
+    pub fn rank(&self) -> (bool, bool, Option<u32>) {
         (self.is_built(), self.is_parsed(), self.errors.iter().map(|error| error.span.start).min())
     }
 
@@ -90,12 +90,12 @@ impl Attempt {
     }
 
     /// Refuses a program that this reading has built, because another makes a different program of it.
-    fn refuse(&mut self, ambiguity: Diagnostic) {
+    pub fn refuse(&mut self, ambiguity: Diagnostic) {
         self.errors.push(ambiguity);
         self.progress = Progress::Ambiguous;
     }
 
-    fn explain(&mut self, note: String) {
+    pub fn explain(&mut self, note: String) {
         if let Some(error) = self.first_error() {
             error.notes.push(note);
         }
@@ -107,13 +107,23 @@ impl Attempt {
     }
 }
 
-/// Compiles a program by `attempt`, in the dialect given or else in the reading that suits it best.
-pub fn choose(dialect: Option<Dialect>, attempt: impl Fn(Reading) -> Attempt) -> Attempt {
+/// Compiles `text` by `attempt`, in the dialect given or else in the reading that suits it best.
+pub fn choose(dialect: Option<Dialect>, text: &str, attempt: impl Fn(Reading) -> Attempt) -> Attempt {
+    let read_as = |dialect| attempt(Reading { dialect: Some(dialect), ..Reading::default() });
+    match dialect {
+        Some(_) => in_dialect(dialect, &attempt),
+        None if cards::recognise(text) => machines::for_cards(text, read_as),
+        None => machines::instead_of(in_dialect(None, &attempt), text, read_as),
+    }
+}
+
+/// The same, apart from the choice between Burroughs' two machines.
+fn in_dialect(dialect: Option<Dialect>, attempt: &impl Fn(Reading) -> Attempt) -> Attempt {
     let reading = Reading { dialect, ..Reading::default() };
-    let mut best = either_percent(reading, &attempt);
+    let mut best = either_percent(reading, attempt);
     let capitals = best.text.doubts.capitals;
     if !best.is_built() && !best.is_too_large() && best.text.doubts.miscased_keyword {
-        let mixed = either_percent(Reading { mixes_case: true, ..reading }, &attempt);
+        let mixed = either_percent(Reading { mixes_case: true, ..reading }, attempt);
         if mixed.rank() > best.rank() {
             best = mixed;
         }

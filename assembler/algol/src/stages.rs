@@ -2,7 +2,7 @@
 
 use b6700_object::Environment;
 use b6700_source::Rejection;
-use b6700_tree::{Declaration, Symbol, outline, with_room_for_a_tree};
+use b6700_tree::{Class, Declaration, outline, with_room_for_a_tree};
 
 use crate::checker::Unit;
 use crate::expander::Expanded;
@@ -30,7 +30,7 @@ impl Stage {
 
 pub fn show(
     stage: Stage,
-    Expanded { text, tokens, mut errors }: Expanded,
+    Expanded { text, tokens, library, mut errors }: Expanded,
     environment: &Environment,
 ) -> Result<String, Rejection> {
     let shown = tokens.and_then(|tokens| {
@@ -40,9 +40,9 @@ pub fn show(
                 Stage::Tokens => Some(tokens.iter().map(|token| token_line(token, &text)).collect()),
                 Stage::Syntax => parser::program(&context, &mut errors).map(|syntax| outline(&syntax)),
                 Stage::Tree => {
-                    let syntax = parser::program(&context, &mut errors)?;
-                    checker::check(Unit::Algol(&syntax), &text, environment, &mut errors, &mut Vec::new())
-                        .map(|tree| outline(&tree))
+                    let mut tree = crate::check(&tokens, &library, &text, environment, &mut errors, &mut Vec::new())??;
+                    tree.body.declarations.retain(|declaration| is_own(declaration, &text));
+                    Some(outline(&tree))
                 }
             }
         })
@@ -56,23 +56,31 @@ pub fn show_simula(
     Scanned { text, tokens, mut errors }: Scanned,
     environment: &Environment,
 ) -> Result<String, Rejection> {
-    let is_own = |symbol: &Symbol| !text.source(symbol.span()).is_library();
+    let is_own_class = |class: &Class| !text.source(class.symbol.span()).is_library();
     let shown = tokens.and_then(|tokens| match stage {
         Stage::Tokens => Some(tokens[0].iter().map(|token| token_line(token, &text)).collect()),
         Stage::Syntax => with_modules(&tokens, &text, &mut errors, |modules, _| outline(&modules[0])),
         Stage::Tree => with_modules(&tokens, &text, &mut errors, |modules, errors| {
             let mut tree = checker::check(Unit::Simula(modules), &text, environment, errors, &mut Vec::new())?;
             tree.body.declarations.retain(|declaration| match declaration {
-                Declaration::Class(class) => is_own(&tree.classes[class.0].symbol),
-                Declaration::Procedure(procedure) => is_own(&procedure.symbol),
-                Declaration::Variable { symbol, .. } | Declaration::Resource { symbol, .. } => is_own(symbol),
-                _ => true,
+                Declaration::Class(class) => is_own_class(&tree.classes[class.0]),
+                other => is_own(other, &text),
             });
-            tree.classes.retain(|class| is_own(&class.symbol));
+            tree.classes.retain(is_own_class);
             Some(outline(&tree))
         })?,
     });
     shown.filter(|_| errors.is_empty()).ok_or_else(|| text.reject(errors))
+}
+
+/// Whether a declaration is the program's, and not a library's.
+fn is_own(declaration: &Declaration, text: &Text) -> bool {
+    let symbol = match declaration {
+        Declaration::Procedure(procedure) => &procedure.symbol,
+        Declaration::Variable { symbol, .. } | Declaration::Resource { symbol, .. } => symbol,
+        _ => return true,
+    };
+    !text.source(symbol.span()).is_library()
 }
 
 /// Its line, its class and its standard spelling.
@@ -86,8 +94,9 @@ fn token_line(token: &Token, text: &Text) -> String {
         Kind::String(string) => ("string", format!("{string:?}")),
         Kind::Keyword(word) => ("keyword", <&str>::from(word).to_owned()),
         Kind::Character(_) => ("character", format!("{:?}", text.slice(token.span))),
-        Kind::Text(_) => ("string", format!("{:?}", text.slice(token.span))),
+        Kind::Text(_) | Kind::Hex(_) => ("string", format!("{:?}", text.slice(token.span))),
         Kind::Format(_) => ("format", format!("{:?}", text.slice(token.span))),
+        Kind::Picture(_) => ("picture", format!("{:?}", text.slice(token.span))),
         Kind::Invalid | Kind::EndOfText => return String::new(),
     };
     format!("{:>4}  {class:<10}  {spelling}\n", text.line(token.span))

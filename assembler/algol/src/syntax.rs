@@ -5,6 +5,7 @@
 
 mod burroughs;
 mod constant;
+mod large;
 mod pointers;
 mod simula;
 
@@ -16,6 +17,7 @@ use b6700_tree::{Relation, as_text};
 use serde::Serialize;
 
 pub use self::burroughs::*;
+pub use self::large::*;
 pub use self::pointers::*;
 pub use self::simula::*;
 use crate::token::Number;
@@ -45,7 +47,7 @@ pub struct Expression<'t> {
 pub enum ExpressionKind<'t> {
     Number(Number),
     Logical(bool),
-    String(#[serde(serialize_with = "as_text")] &'t str),
+    String(#[serde(serialize_with = "as_text")] &'t [u8]),
     Identifier(Name<'t>),
     /// An array element or a switch designator.
     Subscripted(Name<'t>, Vec<Expression<'t>>),
@@ -65,6 +67,8 @@ pub enum ExpressionKind<'t> {
     /// Compiled phrases.
     Format(#[serde(serialize_with = "as_text")] &'t [u8]),
     CharacterTest(Box<CharacterTest<'t>>),
+    #[serde(untagged)]
+    Large(Box<LargeExpression<'t>>),
     #[serde(untagged)]
     Simula(Box<SimulaExpression<'t>>),
 }
@@ -154,6 +158,8 @@ pub enum StatementKind<'t> {
     Deck(Box<DeckStatement<'t>>),
     Replace(Box<Replacement<'t>>),
     #[serde(untagged)]
+    Large(Box<LargeStatement<'t>>),
+    #[serde(untagged)]
     Simula(Box<SimulaStatement<'t>>),
 }
 
@@ -227,6 +233,8 @@ pub enum Declared<'t> {
     Microcode(MicrocodeFile<'t>),
     MicrocodedInterpreter(Name<'t>, MicrocodeFile<'t>),
     #[serde(untagged)]
+    Large(LargeDeclaration<'t>),
+    #[serde(untagged)]
     Simula(SimulaDeclaration<'t>),
 }
 
@@ -286,6 +294,11 @@ impl<'t> Expression<'t> {
             expression = inner;
         }
         expression
+    }
+
+    /// What it is, if it has one of the forms that only the B6700 has.
+    pub fn large(&self) -> Option<&LargeExpression<'t>> {
+        if let ExpressionKind::Large(large) = &self.bare().kind { Some(large) } else { None }
     }
 
     /// Whether it is a real number as written, perhaps with a minus sign.

@@ -20,8 +20,10 @@ pub struct Text {
     lines: Vec<OnceLock<Lines>>,
     /// For each file, the `include` that brought it in.
     included_at: Vec<Option<Span>>,
-    /// Whether the program is a deck of cards, in Burroughs Extended ALGOL.
+    /// Whether the program is in Burroughs Extended ALGOL, for either machine.
     pub is_deck: bool,
+    /// Whether it is in that of the large systems: the B6700 and its successors.
+    pub is_large: bool,
     pub is_simula: bool,
     /// The microcode that it declares, by the file that names it and the path written there.
     modules: HashMap<(u16, String), Module>,
@@ -35,7 +37,8 @@ pub struct Text {
 impl Text {
     pub fn new(reading: Reading) -> Text {
         let is = |dialect| reading.dialect == Some(dialect);
-        Text { reading, is_deck: is(Dialect::Burroughs), is_simula: is(Dialect::Simula), ..Text::default() }
+        let (is_large, is_simula) = (is(Dialect::B6700), is(Dialect::Simula));
+        Text { reading, is_deck: is_large || is(Dialect::Burroughs), is_large, is_simula, ..Text::default() }
     }
 
     /// Adds a file and returns its index.

@@ -9,6 +9,7 @@ use b6700_microcode::word::Word;
 use b6700_source::{Diagnostic, Span};
 use serde::{Serialize, Serializer};
 
+use crate::cards::MicroOperator;
 use crate::limits;
 
 use crate::literal::Decimal;
@@ -25,6 +26,8 @@ pub struct Token {
     pub private: bool,
     /// Whether it is an identifier that has been declared Boolean. A deck's grammar depends on that.
     pub boolean: bool,
+    /// Whether it is an identifier that has been declared at all. In a deck many words are keywords until then.
+    pub declared: bool,
     /// The use of a define whose text holds it, as the expander numbers them.
     pub expansion: Option<u32>,
 }
@@ -45,6 +48,9 @@ pub enum Kind {
     Text(Arc<[u8]>),
     /// A deck's editing phrases, compiled.
     Format(Arc<[u8]>),
+    /// The values of the digits in a string of 4-bit characters. This and the next are the B6700's.
+    Hex(Arc<[u8]>),
+    Picture(Arc<[MicroOperator]>),
     /// Text that the scanner has already complained about.
     Invalid,
     EndOfText,
@@ -179,6 +185,9 @@ pub enum Symbol {
     /// Concatenation, in a deck.
     #[strum(to_string = "&")]
     Ampersand,
+    /// Joins strings, on the B6700.
+    #[strum(to_string = "!!")]
+    Catenate,
 }
 
 impl Symbol {
@@ -296,7 +305,7 @@ pub fn merge(tokens: &mut Vec<Token>, mergers: Vec<Merger>) {
 
 impl Token {
     pub fn new(kind: Kind, span: Span) -> Token {
-        Token { kind, span, comment: None, private: false, boolean: false, expansion: None }
+        Token { kind, span, comment: None, private: false, boolean: false, declared: false, expansion: None }
     }
 
     pub fn symbol(&self) -> Option<Symbol> {
@@ -340,6 +349,11 @@ impl Token {
         self.identifier() == Some(word)
     }
 
+    /// Whether it is the identifier `word`, which the program has not declared for itself.
+    pub fn is_standard(&self, word: &str) -> bool {
+        self.is_word(word) && !self.declared
+    }
+
     /// Whether a statement could follow it.
     pub fn precedes_statement(&self) -> bool {
         use Symbol::{Begin, Colon, Do, Else, Semicolon, Then};
@@ -361,7 +375,8 @@ impl Token {
             Kind::Keyword(word) => word.into(),
             Kind::Character(_) => return "a character".into(),
             Kind::Number(_) => return "a number".into(),
-            Kind::String(_) | Kind::Text(_) => return "a string".into(),
+            Kind::String(_) | Kind::Text(_) | Kind::Hex(_) => return "a string".into(),
+            Kind::Picture(_) => return "a picture".into(),
             Kind::Format(_) => return "a format".into(),
             Kind::Invalid => return "an unknown character".into(),
             Kind::EndOfText => return "the end of the text".into(),

@@ -8,7 +8,7 @@ use b6700_microcode::code::Couple;
 use b6700_microcode::number::MAX_INTEGER;
 use b6700_microcode::operator::ValueType;
 use b6700_object::{ArrayPart, CellKind, Passing, RoutineId};
-use b6700_tree::{ArrayAccess, Arrays, BoundPair, Element, Storage, Subscript, Symbol};
+use b6700_tree::{ArrayAccess, Arrays, BoundPair, Element, Expression, Storage, Subscript, Symbol};
 
 use crate::Lowering;
 use crate::frames::Content;
@@ -103,6 +103,8 @@ impl<'t> Lowering<'t> {
                 self.integer(ends.map_or(0, |(high, low)| high - low + 1).clamp(0, MAX_INTEGER as i64));
                 self.emit(ENTR);
                 self.name_call(array.cell, &[OVRD]);
+            } else if *storage == Storage::Borrowed {
+                self.create_without_rows(&array, bounds);
             } else if index == 0 {
                 self.create(&array, bounds, *storage);
             } else {
@@ -137,6 +139,30 @@ impl<'t> Lowering<'t> {
             self.name_call(array.cell, &[LOAD, ENTR]);
         }
         self.cache_rows(array);
+    }
+
+    fn create_without_rows(&mut self, array: &Array, bounds: &'t [BoundPair]) {
+        self.begin_system_call("newheading");
+        self.integer(bounds.len() as i64);
+        self.emit(ENTR);
+        self.name_call(array.cell, &[OVRD]);
+        for (pair, dimension) in bounds.iter().zip(1..) {
+            self.begin_system_call("setlowerbound");
+            self.name_call(array.cell, &[LOAD]);
+            self.integer(dimension);
+            self.expression(&pair.lower);
+            self.emit(ENTR);
+        }
+    }
+
+    pub(crate) fn borrow_rows(&mut self, symbol: &Symbol, rows: &'t Expression) {
+        let array = self.arrays[symbol].clone();
+        self.begin_system_call("borrowrows");
+        self.name_call(array.cell, &[LOAD]);
+        self.expression(rows);
+        self.integer(kind_code(array.element));
+        self.emit(ENTR);
+        self.cache_rows(&array);
     }
 
     fn cache_rows(&mut self, array: &Array) {

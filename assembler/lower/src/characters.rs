@@ -1,7 +1,8 @@
 //! Pointers, and moving characters. The destination stays on the stack from one source to the next.
 
+use b6700_object::Operand;
 use b6700_source::Span;
-use b6700_tree::{CharacterTest, Cursor, Manner, Primitive, Replacement, Target, Transfer};
+use b6700_tree::{CharacterTest, Cursor, Edit, Manner, Primitive, Replacement, Target, Transfer};
 
 use crate::Lowering;
 use crate::operators::Op::{self, *};
@@ -27,6 +28,10 @@ impl<'t> Lowering<'t> {
             self.primitive(Primitive::Align);
         }
         self.expression(&source.start);
+        if let Manner::Edited(edits) = manner {
+            edits.iter().for_each(|edit| self.edit(edit, *span));
+            return self.store_or_drop(source.update.as_ref());
+        }
         if let Manner::Digits { signed: true } = manner {
             self.emit_all(&[DUPL, ZERO, LESS, EXCH]);
         }
@@ -38,6 +43,7 @@ impl<'t> Lowering<'t> {
         match manner {
             Manner::Characters | Manner::Words => self.emit(TUNU),
             Manner::Translated(_) => self.emit(TRNS),
+            Manner::Edited(_) => unreachable!("an edit has no count"),
             Manner::While { test, remainder, .. } => {
                 self.emit(conditional_operator(*test, writes));
                 self.store_or_drop(remainder.as_ref());
@@ -48,6 +54,16 @@ impl<'t> Lowering<'t> {
             }
         }
         self.store_or_drop(source.update.as_ref());
+    }
+
+    fn edit(&mut self, edit: &'t Edit, span: Span) {
+        let (Edit::Table(operand) | Edit::Single(_, operand)) = edit;
+        self.expression(operand);
+        self.at(span);
+        match edit {
+            Edit::Table(_) => self.emit(TEEU),
+            Edit::Single(micro_operator, _) => self.emit_with(EXSU, &[Operand::Literal(*micro_operator)]),
+        }
     }
 
     fn store_or_drop(&mut self, target: Option<&'t Target>) {

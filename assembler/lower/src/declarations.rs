@@ -102,6 +102,10 @@ impl<'t> Lowering<'t> {
 
     /// The frame for a new variable. An own one must outlast its block.
     pub(crate) fn home(&self, storage: Storage) -> RoutineId {
-        if matches!(storage, Storage::Local | Storage::Heap) { self.frame } else { RoutineId::OUTER }
+        if matches!(storage, Storage::Local | Storage::Heap | Storage::Borrowed) {
+            self.frame
+        } else {
+            RoutineId::OUTER
+        }
     }
 }

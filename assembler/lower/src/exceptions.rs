@@ -5,7 +5,7 @@
 
 use b6700_object::{Entry, Label, NamedLabel, Operand, RoutineId};
 use b6700_source::Span;
-use b6700_tree::{Catching, Fetch, Statement, Throw, Try};
+use b6700_tree::{Catching, Fetch, Guard, Statement, Throw, Try};
 
 use crate::code::When;
 use crate::operators::Op::*;
@@ -75,6 +75,25 @@ impl<'t> Lowering<'t> {
         }
         self.at(span);
         self.emit(DLET);
+        self.fetch(exception, Fetch::Word);
+        self.unwind_further();
+        self.place_join(join);
+    }
+
+    /// The handler is always in the table, since a go to within the frame would cut a mark off the stack.
+    pub(crate) fn guard(&mut self, Guard { statements, exception, handler: action }: &'t Guard) {
+        let ([start, end, handler], span, mut join) = (self.labels(), action.span, None);
+        self.has_handlers = true;
+        self.place(start);
+        self.statements(statements, Then::Continue);
+        self.place(end);
+        self.stretches.push(Stretch { start, end, handler, frame: self.frame, routine: self.current, span });
+        self.branch_to_join(&mut join);
+        self.place(handler);
+        self.at(span);
+        self.fetch(exception, Fetch::Address);
+        self.emit(OVRD);
+        self.statement(action, Then::Continue);
         self.fetch(exception, Fetch::Word);
         self.unwind_further();
         self.place_join(join);

@@ -1,7 +1,7 @@
 //! Expressions. Each leaves one item on the stack.
 
 use b6700_object::Operand;
-use b6700_tree::{ElementFetch, Expression, ExpressionKind, Fetch, Symbol, deeper};
+use b6700_tree::{ElementFetch, Expression, ExpressionKind, Fetch, Flag, Symbol, deeper};
 
 use crate::operators::Op::*;
 use crate::{Binding, Lifetime, Lowering, Then};
@@ -43,6 +43,8 @@ impl<'t> Lowering<'t> {
                 self.rows_in_heading(heading);
             }
             ExpressionKind::Subarray(element, dimensions) => self.subarray(element, *dimensions),
+            ExpressionKind::Borrow(array, rows) => self.borrow_rows(array, rows),
+            ExpressionKind::Flag(flag) => self.emit(if *flag == Flag::Overflow { ROFF } else { RTFF }),
             ExpressionKind::PointerToElement(element) => self.pointer_to(element.span, |this| this.element(element)),
             ExpressionKind::PointerToRow(row, span) => self.pointer_to(*span, |this| {
                 this.emit(ZERO);

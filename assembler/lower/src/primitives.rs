@@ -1,6 +1,6 @@
 //! The operators for each primitive. Its operands are on the stack, the first one deepest.
 
-use b6700_microcode::layout::{INDEX, ROUNDS};
+use b6700_microcode::layout::{FOUR_BIT, INDEX, ROUNDS};
 use b6700_microcode::word::{Field, Word};
 use b6700_tree::{Expression, Operation, Primitive, Relation, Scaling};
 
@@ -61,7 +61,7 @@ impl<'t> Lowering<'t> {
             Primitive::Or | Primitive::Implies => &[LOR],
             Primitive::Equivalent => &[LEQV],
 
-            Primitive::Retype | Primitive::Then | Primitive::TakeSign => &[],
+            Primitive::Retype | Primitive::Then | Primitive::Next | Primitive::TakeSign => &[],
             Primitive::Round => &[NTGR],
             Primitive::Truncate => &[NTIA],
             Primitive::RoundToDouble => &[NTGD],
@@ -85,6 +85,13 @@ impl<'t> Lowering<'t> {
             Primitive::Skip => &[SKIP],
             Primitive::SkipBack => &[CHSN, SKIP],
             Primitive::Align => return self.align(),
+            Primitive::ToFourBits => {
+                self.emit(DUPL);
+                self.emit_field(ISOL, INDEX);
+                self.emit(SKIP);
+                return self.set_bit(FOUR_BIT);
+            }
+            Primitive::NoteSign => &[SXSN],
             Primitive::Offset => {
                 // SKIP faults on anything but a pointer.
                 self.emit_all(&[ZERO, SKIP]);

@@ -24,7 +24,11 @@ impl<'t> Lowering<'t> {
         // A debugger steps to the statements inside these, and not to the whole.
         if !matches!(
             statement.kind,
-            StatementKind::Empty | StatementKind::Compound(_) | StatementKind::DoUntil(..) | StatementKind::Inner
+            StatementKind::Empty
+                | StatementKind::Compound(_)
+                | StatementKind::DoUntil(..)
+                | StatementKind::Inner
+                | StatementKind::Guard(_)
         ) {
             self.mark(statement.span);
         }
@@ -54,6 +58,7 @@ impl<'t> Lowering<'t> {
             StatementKind::Inner => self.inner(),
             StatementKind::Try(statement) => self.try_statement(statement),
             StatementKind::Throw(throw) => self.throw(throw),
+            StatementKind::Guard(guard) => self.guard(guard),
             StatementKind::Instruction { .. } => unreachable!("only a guest's body has instructions"),
         });
     }

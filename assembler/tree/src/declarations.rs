@@ -77,6 +77,8 @@ pub enum Storage {
     Own,
     /// As long as anything can reach it. Only an array can be so.
     Heap,
+    /// An array has no rows until it borrows another's, which must last at least as long. Its upper bounds mean nothing.
+    Borrowed,
     /// For ever, and always in memory. These are the arrays of the MCP's outer block, which have just one row.
     Save,
 }

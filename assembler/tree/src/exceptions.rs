@@ -32,6 +32,16 @@ pub struct Catch {
     pub handler: Statement,
 }
 
+/// All the statements of a frame, with one handler. Unlike a [`Try`], they may have labels.
+#[derive(Serialize)]
+pub struct Guard {
+    pub statements: Vec<Statement>,
+    /// The variable that is given the exception, or the label of a go to that is passing.
+    pub exception: Symbol,
+    /// It may go to any label of the frame. If it comes to its end, the exception is passed on.
+    pub handler: Statement,
+}
+
 #[derive(Serialize)]
 pub enum Throw {
     Object(Expression),

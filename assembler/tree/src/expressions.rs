@@ -80,9 +80,13 @@ pub enum ExpressionKind {
     Rows(Symbol),
     /// What lies under some first subscripts of an array, as an array with so many dimensions.
     Subarray(Rc<Element>, usize),
+    /// Gives an array whose storage is borrowed the rows of another. It leaves nothing.
+    Borrow(Symbol, Box<Expression>),
     PointerToElement(Rc<Element>),
     /// A pointer to the first character of a row.
     PointerToRow(Box<Expression>, #[serde(skip)] Span),
+    /// One of the running frame's flags. Reading that of overflow turns it off.
+    Flag(Flag),
     /// A first operand, and what is then done to it.
     Operations(Box<Expression>, Vec<Operation>),
     /// Pairs of condition and value, and the value if no condition holds.
@@ -128,6 +132,12 @@ pub enum ExpressionKind {
         #[serde(skip)]
         at: Option<Span>,
     },
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+pub enum Flag {
+    TrueFalse,
+    Overflow,
 }
 
 /// What is wanted of a cell.
@@ -279,7 +289,7 @@ impl From<ValueType> for Type {
             ValueType::Double => Type::Double,
             ValueType::Pointer => Type::Pointer,
             ValueType::Closure => Type::Closure,
-            ValueType::Character => Type::Character,
+            ValueType::Character | ValueType::Hex => Type::Character,
             ValueType::Text => Type::Text,
             ValueType::Object => Type::Object(ClassId::ANY),
         }

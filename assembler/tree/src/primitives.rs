@@ -79,6 +79,10 @@ pub enum Primitive {
     SkipBack,
     /// Moves a pointer up to the start of a word.
     Align,
+    /// Makes a pointer to 8-bit characters one to 4-bit characters, at the same place.
+    ToFourBits,
+    /// Copies a number's sign to the sign flag, and leaves the number.
+    NoteSign,
     /// How many characters lie before a pointer in its row.
     Offset,
     /// (later offset) How far that lies beyond this one.
@@ -123,6 +127,8 @@ pub enum Primitive {
     Attach,
     /// (other) Drops the value so far, and gives the other.
     Then,
+    /// (other) The same, when there is no value so far.
+    Next,
 
     /// Runs the next instruction of the guest whose program counter this is, and gives whether there was one.
     SingleStep,

@@ -7,7 +7,8 @@ use b6700_source::Span;
 use serde::Serialize;
 
 use crate::{
-    Attribute, Call, Declaration, Element, Expression, OutOfRange, Primitive, Relation, Symbol, Throw, Try, as_number,
+    Attribute, Call, Declaration, Element, Expression, Guard, OutOfRange, Primitive, Relation, Symbol, Throw, Try,
+    as_number,
 };
 
 /// All that runs in one frame.
@@ -79,6 +80,7 @@ pub enum StatementKind {
     Inner,
     Try(Box<Try>),
     Throw(Throw),
+    Guard(Box<Guard>),
     /// The instruction of this number in a guest machine's OPTABLE.
     Instruction {
         number: usize,
@@ -227,12 +229,22 @@ pub enum Manner {
     },
     /// By this table.
     Translated(Expression),
+    /// By these edits in turn. The count means nothing.
+    Edited(Vec<Edit>),
     /// While each character passes a test against `operand`. What is left of the count goes to `remainder`.
     While {
         test: CharacterTest,
         operand: Expression,
         remainder: Option<Target>,
     },
+}
+
+#[derive(Serialize)]
+pub enum Edit {
+    /// A pointer to a table of micro-operators.
+    Table(Expression),
+    /// One micro-operator, and its count.
+    Single(#[serde(serialize_with = "as_number")] Word, Expression),
 }
 
 #[derive(Clone, Copy, Serialize)]

@@ -5,7 +5,7 @@
 
 use b6700_source::Span;
 
-use super::alphabet::stand_in;
+use super::{Machine, alphabet, large};
 
 const PROGRAM_COLUMNS: usize = 72;
 /// The sequence number ends in column 80, and some editors keep a patch mark after it.
@@ -17,6 +17,7 @@ pub struct Deck<'s> {
     pub text: String,
     /// Whether most cards have a sequence number.
     pub is_numbered_throughout: bool,
+    pub machine: Machine,
     source: &'s str,
     file: u16,
     /// For each character of `text`, its offset in the source.
@@ -28,14 +29,14 @@ pub struct Deck<'s> {
 }
 
 impl<'s> Deck<'s> {
-    pub fn read(source: &'s str, file: u16) -> Deck<'s> {
+    pub fn read(source: &'s str, file: u16, machine: Machine) -> Deck<'s> {
         let unnumbered = crate::line_numbers::blank_out(source);
         let (mut cards, mut overlong, mut numbered) = (0, 0, 0);
         let mut card = String::new();
         for line in unnumbered.lines().filter(|line| !line.is_empty()) {
             // One column past the longest card is enough to show that a line is no card.
             card.clear();
-            card.extend(columns(line).take(CARD_COLUMNS + 1).map(|(_, character)| character));
+            card.extend(columns(line, machine).take(CARD_COLUMNS + 1).map(|(_, character)| character));
             let margin = card.get(PROGRAM_COLUMNS..).unwrap_or_default();
             cards += usize::from(!card.is_empty());
             overlong += usize::from(!margin.is_empty() && !is_for_the_operator(&card));
@@ -50,11 +51,12 @@ impl<'s> Deck<'s> {
         let mut deck = Deck {
             text: String::new(),
             is_numbered_throughout: numbered > 1 && 2 * numbered > cards,
+            machine,
             source,
             file,
             offsets: Vec::new(),
             ends: Vec::new(),
-            is_free_form: overlong > 2 * numbered,
+            is_free_form: overlong > 2 * numbered || machine == Machine::B6700 && numbered == 0,
         };
         let mut offset = 0;
         for line in unnumbered.split_inclusive('\n') {
@@ -67,7 +69,7 @@ impl<'s> Deck<'s> {
     fn add(&mut self, line: &str, offset: usize) {
         let width = if self.is_free_form { usize::MAX } else { PROGRAM_COLUMNS };
         let start = self.text.len();
-        columns(line).take(width).for_each(|(within, character)| self.push(character, offset + within));
+        columns(line, self.machine).take(width).for_each(|(within, character)| self.push(character, offset + within));
         if is_for_the_operator(&self.text[start..]) {
             self.text.truncate(start);
             return self.offsets.truncate(start);
@@ -90,6 +92,12 @@ impl<'s> Deck<'s> {
         Span::new(self.file, offset(start)..last + self.source[last..].chars().next().map_or(0, char::len_utf8))
     }
 
+    /// The character at `at` as it was typed, which may be a small letter or one that the cards lack.
+    pub fn typed(&self, at: usize) -> char {
+        let typed = self.source[self.offsets[at] as usize..].chars().next();
+        typed.filter(|_| self.text.as_bytes()[at] != b' ').unwrap_or(' ')
+    }
+
     /// The whole card on which the character at `at` stands.
     pub fn card(&self, at: usize) -> std::ops::Range<usize> {
         let number = self.ends.partition_point(|&end| end as usize <= at);
@@ -104,7 +112,8 @@ impl<'s> Deck<'s> {
 }
 
 /// What stands in each column of a line, with its offset.
-fn columns(line: &str) -> impl Iterator<Item = (usize, char)> {
+fn columns(line: &str, machine: Machine) -> impl Iterator<Item = (usize, char)> {
+    let stand_in = if machine == Machine::B5500 { alphabet::stand_in } else { large::stand_in };
     let mut column = 0;
     line.trim_end().char_indices().flat_map(move |(offset, character)| {
         let width = if character == '\t' { TAB_COLUMNS - column % TAB_COLUMNS } else { 1 };

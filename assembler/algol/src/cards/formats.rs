@@ -65,7 +65,7 @@ pub fn empty() -> Arc<[u8]> {
 }
 
 /// The cause of an error in a format, and its note.
-type Flaw = (&'static str, String);
+pub(super) type Flaw = (&'static str, String);
 
 const PHRASES: &str = "The phrases are Aw, Ew.d, Fw.d, Iw, Lw, Rw.d, Sn, Tn, Xw, D, O, `/`, strings and groups.";
 
@@ -153,13 +153,18 @@ impl Scanner<'_> {
     /// count = digits | "*"
     fn count(&mut self, field: Field) -> Result<Option<u64>, Flaw> {
         self.skip_blanks();
+        let count = self.bare_count(field);
+        self.skip_blanks();
+        count
+    }
+
+    pub(super) fn bare_count(&mut self, field: Field) -> Result<Option<u64>, Flaw> {
         let count = self.take(alt((digit1, recognize(char('*')))).map(|count: &str| match count {
             "*" => Ok(field.mask()),
             digits => digits.parse().ok().filter(|&count| count < field.mask()).ok_or_else(|| {
                 ("number too large for a format", format!("The most that can stand here is {}.", field.mask() - 1))
             }),
         }));
-        self.skip_blanks();
         count.transpose()
     }
 }

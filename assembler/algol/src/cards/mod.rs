@@ -1,28 +1,53 @@
-//! Burroughs Extended ALGOL as it was punched for the B5500: card images to tokens.
+//! Burroughs Extended ALGOL as it was punched: card images to tokens.
 //!
 //! It shares hardly any spelling with the other dialects, so it has a scanner of its own. [`deck`] joins the cards into
 //! one text, [`scanner`] cuts that into tokens, [`formats`] compiles the editing phrases that stand among them, and
-//! [`alphabet`] is the machine's six-bit code.
+//! [`alphabet`] is the B5500's six-bit code. Where the B6700 differs, the rules are in [`large`].
 
 pub mod alphabet;
 mod deck;
 pub mod formats;
+pub mod large;
 mod scanner;
 
 use b6700_source::Span;
 
 use self::deck::Deck;
+pub use self::large::{Evidence, MicroOperator, evidence};
 use crate::token::{Kind, Reserved, Scan, Symbol, Token};
 
+/// The machine that cards are for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Machine {
+    B5500,
+    B6700,
+}
+
 /// Scans source number `file`, up to its `END.`.
-pub fn scan(text: &str, file: u16) -> Scan {
-    scanner::scan(&Deck::read(text, file))
+pub fn scan(text: &str, file: u16, machine: Machine) -> Scan {
+    scanner::scan(&Deck::read(text, file, machine))
+}
+
+/// The operator that a word stands for, unless the program has declared it.
+pub fn operator_called(word: &str) -> Option<Symbol> {
+    Some(match word {
+        "TIMES" => Symbol::Times,
+        "IMP" => Symbol::Impl,
+        "EQV" => Symbol::Equiv,
+        "LSS" => Symbol::Less,
+        "LEQ" => Symbol::NotGreater,
+        "EQL" => Symbol::Equal,
+        "GEQ" => Symbol::NotLess,
+        "GTR" => Symbol::Greater,
+        "NEQ" => Symbol::NotEqual,
+        _ => return None,
+    })
 }
 
 /// Whether a text is a deck. Capitals and `END.` prove nothing, and a wrong guess would turn products into powers. So
 /// it must have sequence numbers, begin with a `$` card, declare a file, or assign with `~`.
 pub fn recognise(text: &str) -> bool {
-    let deck = Deck::read(text, 0);
+    let deck = Deck::read(text, 0, Machine::B5500);
     let is_telltale = |three: &[Token]| {
         let begins_item = three[0].is(Symbol::Semicolon) || three[0].is(Symbol::Begin);
         let is_tilde = three[2].is(Symbol::Becomes) && text[three[2].span.range()].starts_with('~');
@@ -49,8 +74,26 @@ pub enum Stars {
 }
 
 pub fn stars(text: &str) -> Option<Stars> {
-    let tokens = text.contains('*').then(|| scan(text, 0).tokens)?;
-    let star = tokens.windows(2).find(|two| two[0].ends_operand() && &text[two[1].span.range()] == "*")?;
-    let multiplies = |token: &Token| token.is(Symbol::Times) && &text[token.span.range()] != "|";
-    Some(if tokens.iter().any(multiplies) { Stars::Powers } else { Stars::Doubtful(star[1].span) })
+    let star = first_star(text)?;
+    let multiplies = |two: &[Token]| {
+        two[0].ends_operand()
+            && (two[1].is_word("TIMES") || two[1].is(Symbol::Times) && &text[two[1].span.range()] != "|")
+    };
+    let is_powers = scan(text, 0, Machine::B5500).tokens.windows(2).any(multiplies);
+    Some(if is_powers { Stars::Powers } else { Stars::Doubtful(star) })
+}
+
+/// The first `*` that is an operator.
+pub fn first_star(text: &str) -> Option<Span> {
+    let tokens = text.contains('*').then(|| scan(text, 0, Machine::B5500).tokens)?;
+    let is_star = |two: &&[Token]| {
+        (two[0].ends_operand() || matches!(two[0].kind, Kind::String(_))) && &text[two[1].span.range()] == "*"
+    };
+    tokens.windows(2).find(is_star).map(|two| two[1].span)
+}
+
+/// The sign that begins the first partial word or concatenation.
+pub fn first_bit_number(text: &str) -> Option<Span> {
+    let tokens = scan(text, 0, Machine::B5500).tokens;
+    tokens.iter().find(|token| token.is(Symbol::Dot) || token.is(Symbol::Ampersand)).map(|token| token.span)
 }

@@ -7,19 +7,19 @@ use b6700_microcode::operator::ValueType;
 use b6700_microcode::word::Word;
 use b6700_source::Diagnostic;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till, take_till1};
+use nom::bytes::complete::{tag, take_till, take_till1, take_while};
 use nom::character::complete::{alpha1, alphanumeric0, anychar, char, digit0, digit1, multispace0, one_of, satisfy};
 use nom::combinator::{not, opt, recognize, verify};
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
-use super::alphabet;
 use super::deck::Deck;
+use super::{Machine, alphabet, large};
 use crate::limits;
 use crate::literal::{self, Decimal, Unfit};
 use crate::token::{self, Kind, Number, Reserved, Scan, Symbol, Token};
 
-type Scanned<'s, T> = IResult<&'s str, T, ()>;
+pub(super) type Scanned<'s, T> = IResult<&'s str, T, ()>;
 
 #[rustfmt::skip]
 const SHARED_WORDS: &[&str] = &[
@@ -31,10 +31,14 @@ const EDITING_OPTIONS: [&str; 4] = ["INCLUDE", "OMIT", "VOID", "VOIDT"];
 
 pub fn scan(deck: &Deck) -> Scan {
     let Scan { tokens, errors, warnings } = Scan::default();
-    let mut scanner = Scanner { deck, rest: &deck.text, tokens, errors, warnings, depth: 0, in_formats: false };
+    let (rest, large) = (&deck.text, large::State::default());
+    let mut scanner = Scanner { deck, rest, tokens, errors, warnings, depth: 0, in_formats: false, large };
     let mut words = crate::token::WordsInARow::default();
     while scanner.errors.len() < limits::ERRORS && scanner.tokens.len() <= limits::SYMBOLS && scanner.skip_blanks() {
-        scanner.token();
+        match deck.machine {
+            Machine::B5500 => scanner.token(),
+            Machine::B6700 => scanner.large_token(),
+        }
         if let Some(error) = words.check(&scanner.tokens) {
             scanner.errors.push(error);
             break;
@@ -44,15 +48,16 @@ pub fn scan(deck: &Deck) -> Scan {
 }
 
 pub struct Scanner<'s> {
-    deck: &'s Deck<'s>,
-    rest: &'s str,
-    tokens: Vec<Token>,
+    pub(super) deck: &'s Deck<'s>,
+    pub(super) rest: &'s str,
+    pub(super) tokens: Vec<Token>,
     errors: Vec<Diagnostic>,
-    warnings: Vec<Diagnostic>,
+    pub(super) warnings: Vec<Diagnostic>,
     /// How many `BEGIN`s are open.
     depth: usize,
     /// Whether this is a declaration of formats, where a `(` begins editing phrases.
-    in_formats: bool,
+    pub(super) in_formats: bool,
+    pub(super) large: large::State,
 }
 
 impl<'s> Scanner<'s> {
@@ -80,7 +85,9 @@ impl<'s> Scanner<'s> {
         loop {
             self.take(multispace0);
             let start = self.offset();
-            if self.rest.starts_with(['%', '$']) {
+            if self.rest.starts_with('$') && self.deck.machine == Machine::B6700 {
+                self.option_cards();
+            } else if self.rest.starts_with(['%', '$']) {
                 let remainder;
                 (remainder, self.rest) = self.rest.split_at(self.deck.card(start).end - start);
                 let edits = remainder.split([' ', '$', '\n']).any(|word| EDITING_OPTIONS.contains(&word));
@@ -100,7 +107,7 @@ impl<'s> Scanner<'s> {
         }
     }
 
-    fn push(&mut self, kind: Kind, start: usize) {
+    pub(super) fn push(&mut self, kind: Kind, start: usize) {
         self.tokens.push(Token::new(kind, self.deck.span(start, self.offset())));
     }
 
@@ -109,8 +116,8 @@ impl<'s> Scanner<'s> {
         let follows_comma = self.tokens.last().is_some_and(|last| last.is(Symbol::Comma));
         let kind = if self.rest.starts_with('(') && self.in_formats || self.rest.starts_with('<') && follows_comma {
             self.format().map_or(Kind::Invalid, Kind::Format)
-        } else if self.take((keyword("GO"), opt((multispace0, keyword("TO"))))).is_some() {
-            Kind::Symbol(Symbol::Goto)
+        } else if let Some(symbol) = self.compound_symbol() {
+            Kind::Symbol(symbol)
         } else if self.tokens.last().is_some_and(|last| last.is_word("in")) && self.take(keyword("ALPHA")).is_some() {
             Kind::Identifier("alpha".into())
         } else if let Some(word) = self.take(word) {
@@ -121,13 +128,23 @@ impl<'s> Scanner<'s> {
             self.decimal(number, start)
         } else if let Some(text) = self.string() {
             Kind::String(text.into())
-        } else if self.take(parameter_delimiter).is_some() {
-            Kind::Symbol(Symbol::Comma)
-        } else if self.take((char(':'), multispace0, char('='))).is_some() {
-            Kind::Symbol(Symbol::Becomes)
         } else {
             self.take(anychar).and_then(punctuation).map_or_else(|| self.stray(start), Kind::Symbol)
         };
+        self.add(kind, start);
+    }
+
+    /// A symbol that may have blanks inside it.
+    pub(super) fn compound_symbol(&mut self) -> Option<Symbol> {
+        self.take(alt((
+            (keyword("GO"), opt((multispace0, keyword("TO")))).map(|_| Symbol::Goto),
+            parameter_delimiter.map(|_| Symbol::Comma),
+            (char(':'), multispace0, char('=')).map(|_| Symbol::Becomes),
+        )))
+    }
+
+    /// Adds a token, and notes what it says of the text that follows.
+    pub(super) fn add(&mut self, kind: Kind, start: usize) {
         self.push(kind, start);
         match self.tokens[self.tokens.len() - 1].kind {
             Kind::Reserved(Reserved::Format) => self.in_formats = true,
@@ -165,6 +182,7 @@ impl<'s> Scanner<'s> {
             }
             self.rest = match piece {
                 ";" | "END" | "ELSE" | "UNTIL" | "#" => return,
+                ")" if self.deck.machine == Machine::B6700 => return,
                 "." if is_first || self.depth == 0 => "",
                 _ => rest,
             };
@@ -172,7 +190,11 @@ impl<'s> Scanner<'s> {
         }
     }
 
-    fn decimal(&mut self, (whole, fraction, exponent): (&str, Option<&str>, Option<i64>), start: usize) -> Kind {
+    pub(super) fn decimal(
+        &mut self,
+        (whole, fraction, exponent): (&str, Option<&str>, Option<i64>),
+        start: usize,
+    ) -> Kind {
         let is_double = self.deck.text[start..self.offset()].contains("@@");
         let integer = literal::integer(whole).ok().filter(|_| fraction.is_none() && exponent.is_none());
         let kind = if integer.is_some() { ValueType::Integer } else { ValueType::Real };
@@ -192,7 +214,7 @@ impl<'s> Scanner<'s> {
         Kind::from(Number { word: word.unwrap_or_default(), kind, decimal })
     }
 
-    fn bits(&mut self, digits: &str, radix: u32, start: usize) -> Kind {
+    pub(super) fn bits(&mut self, digits: &str, radix: u32, start: usize) -> Kind {
         let bits = u64::from_str_radix(digits, radix).ok().filter(|&bits| bits <= Word::VALUE.mask());
         if bits.is_none() {
             self.complain("malformed literal", start, "A word is 16 octal digits after 3, or 12 hexadecimal after 4.");
@@ -226,19 +248,10 @@ impl<'s> Scanner<'s> {
     }
 }
 
-fn classify(word: &str) -> Kind {
+pub(super) fn classify(word: &str) -> Kind {
     use Symbol::*;
     Kind::Symbol(match word {
         "ALPHA" => Real,
-        "TIMES" => Times,
-        "IMP" => Impl,
-        "EQV" => Equiv,
-        "LSS" => Less,
-        "LEQ" => NotGreater,
-        "EQL" => Equal,
-        "GEQ" => NotLess,
-        "GTR" => Greater,
-        "NEQ" => NotEqual,
         _ if SHARED_WORDS.contains(&word) => {
             return Kind::Identifier(word.to_ascii_lowercase().into());
         }
@@ -263,17 +276,23 @@ fn punctuation(mark: char) -> Option<Symbol> {
     })
 }
 
-/// word = letter { letter | digit }
-fn word(input: &str) -> Scanned<'_, &str> {
-    recognize((alpha1, alphanumeric0)).parse(input)
+/// word = letter { letter | digit | "_" }
+///
+/// On the B5500's cards an underline has already become an arrow.
+pub(super) fn word(input: &str) -> Scanned<'_, &str> {
+    recognize((alpha1, take_while(continues_word))).parse(input)
+}
+
+fn continues_word(next: char) -> bool {
+    next.is_ascii_alphanumeric() || next == '_'
 }
 
 fn keyword<'s>(wanted: &'static str) -> impl Parser<&'s str, Output = &'s str, Error = ()> {
-    terminated(tag(wanted), not(satisfy(|next| next.is_ascii_alphanumeric())))
+    terminated(tag(wanted), not(satisfy(continues_word)))
 }
 
 /// unsigned number = [ digits ] [ "." [ digits ] ] [ "@" [ "@" ] [ "+" | "-" ] digits ], with a digit or an exponent
-fn unsigned_number(input: &str) -> Scanned<'_, (&str, Option<&str>, Option<i64>)> {
+pub(super) fn unsigned_number(input: &str) -> Scanned<'_, (&str, Option<&str>, Option<i64>)> {
     let fraction = preceded(terminated(char('.'), not(char('['))), digit0);
     let exponent = (multispace0, (char('@'), opt(char('@'))), multispace0, opt(one_of("+-")), multispace0, digit1);
     let exponent = exponent.map(|(_, _, _, sign, _, digits): (_, _, _, _, _, &str)| {

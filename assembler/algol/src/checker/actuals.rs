@@ -20,7 +20,7 @@ use b6700_tree::{ElementFetch, Expression, ExpressionKind, Fetch, Primitive, Sym
 use super::arrays::Holder;
 use super::categories::Category;
 use super::kinds::Kind;
-use super::meanings::{Meaning, Origin, POINTER, described};
+use super::meanings::{Meaning, Origin, POINTER, STRING_VARIABLE, described};
 use super::types::{Rules, may_stand_for};
 use super::{Checker, Written, erroneous};
 use crate::syntax::{ExpressionKind as Syntax, Name, Part};
@@ -72,6 +72,9 @@ impl<'t> Checker<'t> {
     }
 
     pub(super) fn passed(&mut self, actual: Written<'t>, wanted: Specification, site: Site) -> Passed {
+        if wanted == STRING_VARIABLE {
+            return (self.string_as_actual(actual), None);
+        }
         let is_open = wanted == Specification::Unspecified;
         let category = if is_open { self.category(actual) } else { Category::Value };
         let is_simple_name =

@@ -113,6 +113,10 @@ impl<'t> Checker<'t> {
             return None;
         }
         let (element, ty, holder) = match self.meaning(name) {
+            Meaning::Array(array) if array.holds_characters() => {
+                self.readable(Type::Pointer, name.span);
+                return None;
+            }
             Meaning::Array(array) => {
                 let holder = match array.origin {
                     Origin::Declared | Origin::Formal(Passing::Value) => Holder::Row,
@@ -184,6 +188,9 @@ impl<'t> Checker<'t> {
 
     /// A last term that is a constant is kept apart, so that it can be folded into a constant lower bound.
     fn subscript(&mut self, written: Written<'t>, lower_bound: Option<i64>) -> Subscript {
+        if let Some(value) = self.kept_subscript(written) {
+            return Subscript { value, plus: None };
+        }
         let (role, is_small) = (format_args!("A subscript"), |constant: &i64| constant.unsigned_abs() < FOLDED);
         if let (Syntax::Chain(first, links), None, Some(_)) =
             (&written.kind, written.constant, lower_bound.filter(is_small))

@@ -102,6 +102,7 @@ impl<'t> Checker<'t> {
 
     /// An assignment inside an expression, as a deck may have.
     pub(super) fn assignment_value(&mut self, left: Written<'t>, value: Written<'t>) -> Expression {
+        self.note_update(left, value);
         let left_part = self.left_part(left);
         let value =
             self.value_as(value, left_part.wanted(), format_args!("The value for `{}`", self.text.slice(left.span)));

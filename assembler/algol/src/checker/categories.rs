@@ -41,6 +41,7 @@ impl Checker<'_> {
                     _ => Category::Value,
                 };
             }
+            _ if self.is_large_pointer(expression.bare()) => return Category::Pointer,
             Syntax::Identifier(name) => (name, 0),
             Syntax::Subscripted(name, subscripts) => (name, subscripts.len()),
             _ => return Category::Value,

@@ -8,6 +8,7 @@ use b6700_source::Span;
 use b6700_tree::{Block, ClassId, Declaration, Export, Statement, Storage, Symbol};
 
 use super::Checker;
+use super::large::Handlers;
 use super::meanings::{Frame, Meaning};
 use crate::scanner::comment_text;
 use crate::syntax::{self, Declared, ProcedureKind};
@@ -34,6 +35,10 @@ pub struct Locals {
     /// The class whose frame it is, if any.
     pub class: Option<ClassId>,
     pub inner: Inner,
+    /// Hidden arrays, which must be made before anything else is done on entry.
+    pub arrays: Vec<Declaration>,
+    /// What the B6700's `ON` statements have asked for.
+    pub handlers: Option<Handlers>,
 }
 
 /// Whether `inner` may stand next.
@@ -74,7 +79,9 @@ impl<'t> Checker<'t> {
     ) -> Block {
         let outside = std::mem::take(&mut self.locals);
         let (mut declarations, statements) = check(self);
+        let statements = self.guarded(statements, end);
         let mut locals = std::mem::replace(&mut self.locals, outside);
+        declarations.splice(..0, locals.arrays);
         declarations.append(&mut locals.declarations);
         self.locals.holds_class |= locals.holds_class;
         let retained = self.frame.is_on_heap() || (locals.holds_class && self.frame != Frame::OUTER);
@@ -143,6 +150,7 @@ impl<'t> Checker<'t> {
             }
             Declared::Simula(_) => unreachable!("Simula's blocks have a rule of their own"),
             Declared::Deck(parts) => self.declare_parts(parts, pending),
+            Declared::Large(large) => self.declare_large(large, pending),
             Declared::Tables(kind, tables) => tables.iter().for_each(|table| self.declare_table(*kind, table)),
             Declared::Machines(machines) => {
                 pending.extend(

@@ -97,9 +97,7 @@ impl<'t> Checker<'t> {
         deeper(|| match &written.kind {
             Syntax::Number(number) => self.literal(number, written.span),
             Syntax::Logical(value) => Expression::new(ExpressionKind::Logical(*value), Type::Boolean),
-            Syntax::String(text) if self.system => {
-                Expression::new(ExpressionKind::String(text.bytes().collect()), Type::Word)
-            }
+            Syntax::String(text) if self.system => Expression::new(ExpressionKind::String(text.to_vec()), Type::Word),
             Syntax::String(text) if self.text.is_deck => self.alpha_value(text, written.span),
             Syntax::String(_) => {
                 self.refuse("string used as a value", written.span, "A string can only be an actual parameter.")
@@ -121,6 +119,7 @@ impl<'t> Checker<'t> {
             }
             Syntax::Assignment(left, value) => self.assignment_value(left, value),
             Syntax::Concatenation(first, insertions) => self.concatenation(first, insertions),
+            Syntax::Large(large) => self.large_value(written, large),
             Syntax::Simula(_) => self.simula_value(written),
             Syntax::CharacterTest(test) => self.character_test(test),
         })
@@ -252,7 +251,7 @@ impl<'t> Checker<'t> {
     }
 
     /// One field of a value. A field of a Boolean is Boolean.
-    fn isolate(&mut self, whole: Expression, field: &'t syntax::Bits<'t>) -> Expression {
+    pub(super) fn isolate(&mut self, whole: Expression, field: &'t syntax::Bits<'t>) -> Expression {
         let ty = match whole.ty {
             Type::Boolean => Type::Boolean,
             _ if field.holds_integer() => Type::Integer,
@@ -270,7 +269,7 @@ impl<'t> Checker<'t> {
             return Bits::Computed(top, self.index(&field.width, format_args!("A field's width")));
         };
         if !(0..=Word::VALUE.top().into()).contains(&top) || !(0..=Word::VALUE.width().into()).contains(&width) {
-            let order = if self.text.is_deck { "0 up to 47" } else { "47 down to 0" };
+            let order = if self.text.is_deck && !self.text.is_large { "0 up to 47" } else { "47 down to 0" };
             let note = format!("Bits are numbered from {order}, and a field has at most 48.");
             self.error("field outside the word", field.top.span.to(field.width.span), note);
         }

@@ -19,6 +19,7 @@ impl<'t> Checker<'t> {
         let of_number = |this: &mut Self, number, primitive, ty| this.number(number, role).with(primitive, [], ty, at);
         match (function, actuals) {
             (Function::Deck(function), _) => self.deck_function(name, function, actuals),
+            (Function::Large(function), _) => self.large_function(name, function, actuals),
             (Function::Name, [variable]) => self.reference_to(variable),
             (Function::IntegerT, [number]) => {
                 let number = self.number(number, format_args!("The parameter of `{}`", name.text));

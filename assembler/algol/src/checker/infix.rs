@@ -16,6 +16,11 @@ impl<'t> Checker<'t> {
         {
             return self.pointer_relation(first, *relation, link);
         }
+        if let [Link { operator: Infix::Relation(relation), operand, .. }] = links
+            && (self.is_string_expression(first) || self.is_string_expression(operand))
+        {
+            return self.string_relation(first, *relation, operand);
+        }
         let (operands, has_double) = self.operands(first, links);
         let mut operands = operands.into_iter();
         let (mut left, mut span) = (operands.next().unwrap_or_else(erroneous), first.span);

@@ -46,6 +46,7 @@ impl<'t> Checker<'t> {
                     declare(body);
                 }
             }
+            Holding::Large(inner) => inner.statements().for_each(declare),
             Holding::Simula(inner) => {
                 if let SimulaStatement::Inspect(inspection) = &**inner {
                     inspection.otherwise.iter().for_each(declare);

@@ -20,6 +20,7 @@ mod guests;
 mod infix;
 mod kinds;
 mod labels;
+mod large;
 mod loops;
 mod machines;
 mod meanings;
@@ -36,11 +37,13 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
 
-use b6700_object::Environment;
+use b6700_microcode::operator::ValueType;
+use b6700_object::{Cell, Environment};
 use b6700_source::{Diagnostic, Span};
-use b6700_tree::{Adapter, Export, Expression, ExpressionKind, Program, Symbol, Type};
+use b6700_tree::{Adapter, Declaration, Export, Expression, ExpressionKind, Program, Storage, Symbol, Type};
 
 use self::declarations::Locals;
+use self::large::Large;
 use self::meanings::{Frame, InstructionSet};
 use self::scopes::Scopes;
 use self::simula::Simula;
@@ -54,6 +57,11 @@ type Written<'t> = &'t syntax::Expression<'t>;
 #[derive(Clone, Copy)]
 pub enum Unit<'t> {
     Algol(&'t syntax::Statement<'t>),
+    /// One in the B6700's ALGOL, and the block that declares that dialect's library.
+    Large {
+        program: &'t syntax::Statement<'t>,
+        library: &'t syntax::Statement<'t>,
+    },
     /// Its own file, and then the library's and those of its external declarations.
     Simula(&'t [syntax::Module<'t>]),
 }
@@ -81,10 +89,12 @@ pub fn check<'t>(
         adapters: HashMap::new(),
         files: HashMap::new(),
         editor: None,
+        large: Large::default(),
         simula: Simula::default(),
     };
     let checked = match program {
         Unit::Algol(program) => Some((checker.body(program), Vec::new(), program.span)),
+        Unit::Large { program, library } => Some((checker.large_program(program, library), Vec::new(), program.span)),
         Unit::Simula(modules) => checker.simula_program(modules),
     };
     checker.report_undeclared();
@@ -118,6 +128,7 @@ struct Checker<'t> {
     files: HashMap<(&'t str, bool), Symbol>,
     /// In a deck's list, the formal procedure that is given each item.
     editor: Option<Symbol>,
+    large: Large<'t>,
     simula: Simula<'t>,
 }
 
@@ -133,6 +144,13 @@ impl Checker<'_> {
     fn symbol(&mut self, name: &str, span: Span) -> Symbol {
         self.symbols += 1;
         Symbol::new(self.symbols - 1, name, span)
+    }
+
+    /// A variable of the current frame that the program cannot name.
+    fn hidden_variable(&mut self, name: &str, kind: ValueType, span: Span) -> Symbol {
+        let symbol = self.symbol(&format!("{}{name}", Cell::HIDDEN), span);
+        self.locals.declarations.push(Declaration::Variable { symbol: symbol.clone(), kind, storage: Storage::Local });
+        symbol
     }
 
     fn report(&mut self, error: Diagnostic) {

@@ -33,6 +33,9 @@ impl<'t> Checker<'t> {
                 other => self.misused(*name, other, "a pointer"),
             },
             Syntax::Subscripted(..) | Syntax::Row(_) => self.pointer_into(written.bare()),
+            Syntax::Call(name, actuals) if self.text.is_large && self.category(written) == Category::Pointer => {
+                self.large_pointer_function(*name, actuals)
+            }
             Syntax::Call(name, actuals) if self.category(written) == Category::Pointer => {
                 match &actuals[..] {
                     [_, size] if size.constant == Some(8) => {}
@@ -50,6 +53,8 @@ impl<'t> Checker<'t> {
                     pointer.with(skip, [distance], Type::Pointer, Some(link.span))
                 })
             }
+            Syntax::Assignment(left, value) if self.text.is_large => self.pointer_assignment(left, value),
+            Syntax::Large(_) if self.category(written) == Category::Pointer => self.old_pointer(written.bare()),
             Syntax::Conditional(arms, last) => self.conditional(arms, last, Type::Pointer, Self::pointer),
             _ => {
                 let note =
@@ -61,7 +66,10 @@ impl<'t> Checker<'t> {
     }
 
     /// A pointer to the first character of an element, or of an array that has one dimension.
-    fn pointer_into(&mut self, place: Written<'t>) -> Expression {
+    pub(super) fn pointer_into(&mut self, place: Written<'t>) -> Expression {
+        if let Some(array) = self.character_array(place) {
+            return self.character_pointer(place, &array);
+        }
         let of_row = |(row, ty)| (ExpressionKind::PointerToRow(Box::new(row), place.span), ty);
         let found = match &place.kind {
             Syntax::Subscripted(name, subscripts) => {
@@ -117,7 +125,7 @@ impl<'t> Checker<'t> {
         relation: Relation,
         link: &'t Link<'t>,
     ) -> Expression {
-        if self.is_string(first) || self.is_string(&link.operand) {
+        if self.is_literal_source(first) || self.is_literal_source(&link.operand) {
             return self.compare_characters(first, relation, &link.operand, None);
         }
         if !matches!(relation, Relation::Equal | Relation::NotEqual) {
@@ -125,6 +133,11 @@ impl<'t> Checker<'t> {
         }
         let primitive = if relation == Relation::Equal { Primitive::Same } else { Primitive::Different };
         self.pointer(first).with(primitive, [self.pointer(&link.operand)], Type::Boolean, None)
+    }
+
+    /// Whether it is a source of characters that has a length of its own.
+    fn is_literal_source(&self, written: Written) -> bool {
+        self.is_string(written) || self.is_large_source(written)
     }
 
     pub(super) fn character_test(
@@ -157,11 +170,10 @@ impl<'t> Checker<'t> {
     ) -> Expression {
         // Only the second may be a string, so `"abc" < p` becomes `p > "abc"`.
         let (first, relation, source) =
-            if self.is_string(left) { (right, relation.converse(), left) } else { (left, relation, right) };
-        let first = self.pointer(first);
-        first.with(
+            if self.is_literal_source(left) { (right, relation.converse(), left) } else { (left, relation, right) };
+        self.pointer(first).with(
             Primitive::CompareCharacters(relation),
-            self.source_and_count(source, count, false),
+            self.source_and_count(source, count, false, Some(first)),
             Type::Boolean,
             Some(left.span),
         )

@@ -8,7 +8,7 @@ use b6700_microcode::operator::ValueType;
 use b6700_object::{Formal, Passing, Signature, Specification};
 use b6700_tree::{self as tree, Parameter, RunsOn, deeper};
 
-use super::meanings::{Array, Frame, Meaning, Origin, Procedure};
+use super::meanings::{Array, Frame, Meaning, Origin, Procedure, STRING_VARIABLE};
 use super::{Checker, Enclosing};
 use crate::limits;
 use crate::syntax::{self, Name, ProcedureKind};
@@ -78,8 +78,9 @@ impl<'t> Checker<'t> {
         }
         if self.text.is_deck {
             // The B5500 copied nothing larger than a word, whatever the value part said.
-            let large =
-                |formal: &&mut Formal| !matches!(formal.specification, Specification::Simple(_) | Specification::Label);
+            let large = |formal: &&mut Formal| {
+                !matches!(formal.specification, Specification::Simple(_) | Specification::Label | STRING_VARIABLE)
+            };
             formals.iter_mut().filter(large).for_each(|formal| formal.passing = Passing::Name);
         }
         written.formals.iter().zip(&formals).for_each(|(&name, formal)| self.check_passing(name, formal));
@@ -188,6 +189,10 @@ impl<'t> Checker<'t> {
             _ => Meaning::Formal(symbol, specification),
         });
         let evaluation = is_instruction.then(|| self.evaluated(&symbol, formal)).flatten();
+        // The debugger is to show a row of characters as the words that they lie in.
+        let is_packed =
+            matches!(specification, Specification::Array(ValueType::Character | ValueType::Hex | ValueType::Text));
+        let specification = if is_packed { Specification::Array(ValueType::Word) } else { specification };
         Parameter { symbol, passing, specification, evaluation, lower_bounds: lower_bounds.unwrap_or_default() }
     }
 

@@ -22,19 +22,23 @@ impl<'t> Checker<'t> {
         &mut self,
         syntax::Replacement { destination, sources }: &'t syntax::Replacement<'t>,
     ) -> Replacement {
-        let writes = destination.is_some();
+        let written = destination.as_ref().map(|updated| &updated.value);
         let destination = destination.as_ref().map(|updated| {
             let start = self.pointer(&updated.value);
             self.cursor(start, updated)
         });
-        Replacement { destination, transfers: sources.iter().map(|part| self.transfer(part, writes)).collect() }
+        Replacement { destination, transfers: sources.iter().map(|part| self.transfer(part, written)).collect() }
     }
 
-    fn cursor(&mut self, start: Expression, updated: &'t Updated<'t>) -> Cursor {
+    pub(super) fn cursor(&mut self, start: Expression, updated: &'t Updated<'t>) -> Cursor {
         Cursor { start, update: updated.variable.as_ref().and_then(|variable| self.pointer_target(variable)) }
     }
 
-    fn transfer(&mut self, SourcePart { source, count, manner }: &'t SourcePart<'t>, writes: bool) -> Transfer {
+    fn transfer(&mut self, part: &'t SourcePart<'t>, destination: Option<Written<'t>>) -> Transfer {
+        if let Some(transfer) = self.text.is_large.then(|| self.large_transfer(part)).flatten() {
+            return transfer;
+        }
+        let (SourcePart { source, count, manner }, writes) = (part, destination.is_some());
         let (length, remainder) =
             count.as_ref().map_or((None, None), |count| (Some(&count.value), count.variable.as_ref()));
         let mut while_passing = |test, operand: fn(&mut Self, Written<'t>) -> Expression, written| Manner::While {
@@ -43,7 +47,7 @@ impl<'t> Checker<'t> {
             remainder: remainder.map(|variable| self.remainder_target(variable)),
         };
         let manner = match manner {
-            syntax::Manner::Characters => Manner::Characters,
+            syntax::Manner::Characters | syntax::Manner::Numeric => Manner::Characters,
             syntax::Manner::Words => Manner::Words,
             syntax::Manner::Digits { signed } => Manner::Digits { signed: *signed },
             syntax::Manner::Translated(table) => Manner::Translated(self.table(table, TableKind::Translation)),
@@ -76,7 +80,7 @@ impl<'t> Checker<'t> {
                 [self.unrounded(number), self.count(count)]
             }
             (Manner::Words, Some(count)) => self.whole_words(&source.value, count),
-            _ if writes => self.source_and_count(&source.value, length, is_conditional),
+            _ if writes => self.source_and_count(&source.value, length, is_conditional, destination),
             _ => [self.pointer(&source.value), self.count_or(length, UNLIMITED)],
         };
         Transfer { source: self.cursor(start, source), count, manner, span: source.value.span }
@@ -96,9 +100,7 @@ impl<'t> Checker<'t> {
     /// The descriptor of something that [`Checker::is_string`].
     pub(super) fn string(&mut self, written: Written) -> Expression {
         match (&written.kind, self.find_named(written)) {
-            (Syntax::String(text), _) => {
-                Expression::new(ExpressionKind::String(text.bytes().collect()), Type::Reference)
-            }
+            (Syntax::String(text), _) => Expression::new(ExpressionKind::String(text.to_vec()), Type::Reference),
             (_, Some(Meaning::Formal(formal, _))) => contents(&formal),
             _ => erroneous(),
         }
@@ -112,22 +114,25 @@ impl<'t> Checker<'t> {
     }
 
     /// Whether a source is a pointer. An element is a number, whose six characters go round and round.
-    fn points(&self, source: Written) -> bool {
+    pub(super) fn points(&self, source: Written) -> bool {
         matches!(self.find_named(source), Some(Meaning::Array(_)))
             || matches!(source.kind, Syntax::Row(_))
             || self.category(source) == Category::Pointer
     }
 
     /// A source, and how many of its characters to take. If `is_open`, a condition can stand in for the count.
+    /// `partner` is the pointer that they are written at or compared with.
     pub(super) fn source_and_count(
         &mut self,
         source: Written<'t>,
         count: Option<Written<'t>>,
         is_open: bool,
+        partner: Option<Written<'t>>,
     ) -> [Expression; 2] {
         match (&source.kind, count) {
+            _ if self.is_large_source(source) => self.large_source(source, count, partner),
             (Syntax::String(text), Some(count)) if (1..=Word::CHARACTERS).contains(&text.len()) => {
-                let repeated: Vec<_> = text.bytes().cycle().take(Word::CHARACTERS).collect();
+                let repeated: Vec<_> = text.iter().copied().cycle().take(Word::CHARACTERS).collect();
                 let word = Word::pack(&repeated).next().unwrap_or_default();
                 [Expression::new(ExpressionKind::Literal(word), Type::Word), self.count(count)]
             }
@@ -164,7 +169,7 @@ impl<'t> Checker<'t> {
     /// A number whose low eight bits are a character.
     pub(super) fn character(&mut self, written: Written<'t>) -> Expression {
         match written.bare().kind {
-            Syntax::String(text) if text.len() == 1 => Expression::integer(text.as_bytes()[0].into()),
+            Syntax::String(text) if text.len() == 1 => Expression::integer(text[0].into()),
             Syntax::String(_) => {
                 self.refuse("expected one character", written.span, "For several, declare a `truthset`.")
             }
@@ -179,7 +184,7 @@ impl<'t> Checker<'t> {
         }
         let [start, words] = match self.points(source) {
             true => [self.pointer(source).then(Primitive::Align, Type::Pointer), self.count(count)],
-            false => self.source_and_count(source, Some(count), false),
+            false => self.source_and_count(source, Some(count), false, None),
         };
         [start, words.with(Primitive::Multiply, [Expression::integer(Word::CHARACTERS as i64)], Type::Wide, None)]
     }

@@ -135,11 +135,17 @@ impl<'t> Checker<'t> {
         self.scopes.bindings.get(name)?.last()
     }
 
+    /// How many scopes lie around the declaration of a name.
+    pub(super) fn depth_of(&self, name: &str) -> usize {
+        self.binding(name).map_or(0, |binding| binding.depth)
+    }
+
     /// What a name means, if anything.
     pub(super) fn find(&self, name: &str) -> Option<Meaning<'t>> {
         let declared = self.binding(name).map(|binding| binding.meaning.clone());
         declared.or_else(|| match self.text.is_deck {
             _ if self.text.is_simula => None,
+            _ if self.text.is_large => self.find_large(name).or_else(|| self.find_outside(&name.to_ascii_lowercase())),
             true => {
                 let own = name.parse().ok().map(|function| Meaning::Function(Function::Deck(function)));
                 own.or_else(|| self.find_outside(&name.to_ascii_lowercase()))
@@ -161,7 +167,8 @@ impl<'t> Checker<'t> {
 
     /// What a name means around the program.
     fn find_outside(&self, name: &str) -> Option<Meaning<'t>> {
-        let exported = self.environment.export(name).filter(|export| !export.private).and_then(Meaning::of_export);
+        let exported = self.environment.export(name).filter(|export| !export.private || self.large.is_in_library());
+        let exported = exported.and_then(Meaning::of_export);
         let function = || if name == "name" && self.system { Some(Function::Name) } else { name.parse().ok() };
         let operator = || self.environment.operator(name).filter(|found| self.system || !found.private);
         exported
@@ -182,6 +189,9 @@ impl<'t> Checker<'t> {
             let note = format!("`{}` is declared in the same block, so it has no value yet.", name.text);
             self.error("local identifier in a bound", name.span, note + " Declare the array in an inner block.");
             return Meaning::Erroneous;
+        }
+        if self.text.is_large && self.binding(name.text).is_none() {
+            self.large.note_use(name.text);
         }
         let found = self.find(name.text).or_else(|| self.text.is_simula.then(|| self.find_around_program(name))?);
         found.unwrap_or_else(|| {

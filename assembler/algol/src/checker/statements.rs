@@ -15,8 +15,10 @@ impl<'t> Checker<'t> {
             Syntax::Assignment(left_parts, value) if this.text.is_simula => {
                 this.simula_assignment(left_parts, Sign::Becomes, value)
             }
+            Syntax::Assignment(left_parts, value) if this.text.is_large => this.large_assignment(left_parts, value),
             Syntax::Assignment(left_parts, value) => this.assignment(left_parts, value),
             Syntax::Goto(destination) => this.go_to(destination),
+            Syntax::Call(name, attributes) if this.is_large_file(*name) => this.attribute_statement(*name, attributes),
             Syntax::Call(name, actuals) => this.call_statement(*name, actuals, written.span),
             Syntax::Block(block) if block.declarations.is_empty() => {
                 StatementKind::Compound(this.statements(&block.statements))
@@ -46,6 +48,8 @@ impl<'t> Checker<'t> {
             Syntax::Initiate(initiation) => this.task_start(initiation),
             Syntax::Simula(statement) => this.simula_statement(statement, written.span),
             Syntax::Deck(statement) => this.deck_statement(statement),
+            Syntax::Large(statement) => this.large_statement(statement, written.span),
+            Syntax::Replace(statement) if this.text.is_large => this.large_replacement(statement),
             Syntax::Replace(statement) => StatementKind::Replace(Box::new(this.replacement(statement))),
         })
     }
@@ -59,9 +63,9 @@ impl<'t> Checker<'t> {
         let label = |name: &syntax::Name| {
             if let Meaning::Label(label) = self.find(name.text)? { Some(self.label_at(label, name.span)) } else { None }
         };
-        let labels = written.labels.iter().filter_map(label).collect();
+        let labels: Vec<_> = written.labels.iter().filter_map(label).collect();
         let kind = if self.has_given_up() { StatementKind::Empty } else { deeper(|| check(self)) };
-        Statement { kind, labels, span: written.span }
+        Statement { kind: self.after_dumps(&labels, kind, written.span), labels, span: written.span }
     }
 
     pub(super) fn statements(&mut self, written: &'t [syntax::Statement<'t>]) -> Vec<Statement> {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use b6700_tree::{Expression, Type, deeper};
 
+use super::large::hexadecimal_characters;
 use super::meanings::{Entries, Meaning, Table, each_character};
 use super::pointers::first_character;
 use super::{Checker, Written};
@@ -42,7 +43,8 @@ impl<'t> Checker<'t> {
 
     fn members(&mut self, set: Written<'t>) -> Entries {
         match &set.bare().kind {
-            Syntax::String(text) => each_character(|character| text.as_bytes().contains(&character).into()),
+            Syntax::String(text) => each_character(|character| text.contains(&character).into()),
+            Syntax::Large(_) => each_character(|character| hexadecimal_characters(set).contains(&character).into()),
             Syntax::Prefixed(Prefix::Not, other) => deeper(|| self.members(other)).map(|bit| 1 - bit),
             Syntax::Chain(first, links) if matches!(links[0].operator, Infix::And | Infix::Or) => {
                 links.iter().fold(deeper(|| self.members(first)), |left, link| {
@@ -80,7 +82,9 @@ impl<'t> Checker<'t> {
     fn translate(&mut self, entries: &mut Entries, from: Written, to: Written) {
         // There is one character set, whichever name a program has for it.
         let characters = |side: Written| match side.kind {
-            Syntax::String(text) => text.as_bytes().to_vec(),
+            Syntax::String(text) => text.to_vec(),
+            Syntax::Large(_) => hexadecimal_characters(side),
+            Syntax::Identifier(name) if name.text == "HEX" => (0..16).collect(),
             Syntax::Identifier(name) if matches!(name.text, "ascii" | "ebcdic" | "ASCII" | "EBCDIC") => {
                 (0..=u8::MAX).collect()
             }
@@ -92,6 +96,12 @@ impl<'t> Checker<'t> {
             return self.error("unmatched translation", from.span.to(to.span), note);
         }
         old.into_iter().zip(new.into_iter().cycle()).for_each(|(old, new)| entries[usize::from(old)] = new);
+    }
+
+    /// A pointer to a table of a set that is written out.
+    pub(super) fn truthset(&mut self, set: Written<'t>) -> Expression {
+        let string = b6700_tree::ExpressionKind::String(characters(TableKind::Truthset, &self.members(set)));
+        first_character(Expression::new(string, Type::Reference))
     }
 
     /// A pointer to a table: one that is declared, or one that the program has built in an array.

@@ -10,6 +10,7 @@ use nom::sequence::{delimited, separated_pair, terminated};
 use super::burroughs::declarations as deck;
 use super::expressions::expression;
 use super::input::{Expected, Parsed, Tokens, expect, identifier, list, symbol};
+use super::large::declarations as large;
 use super::machines;
 use super::pointers::table_declaration;
 use super::simula::declarations as simula;
@@ -46,6 +47,7 @@ pub fn begins_declaration(input: Tokens) -> bool {
             .iter()
             .any(|word| at_qualifier(input, word))
         || machines::begins_declaration(input)
+        || input.in_large() && large::begins_declaration(input)
 }
 
 /// declaration = [ "private" ] ( [ "own" ] type identifier list | [ "own" ] [ type ] array declaration
@@ -55,6 +57,10 @@ pub fn declaration(input: Tokens) -> Parsed<Declaration> {
         return simula::declaration
             .map(|declared| Declaration { declared, private: false, comment: None })
             .parse(input);
+    }
+    if let Some(parsed) = input.in_large().then(|| large::declaration(input)).flatten() {
+        let private = input.next().private;
+        return parsed.map(|(rest, declared)| (rest, Declaration { declared, private, comment: None }));
     }
     let input = deck::skip_advice(input);
     if input.in_deck()
@@ -103,7 +109,7 @@ pub fn declaration(input: Tokens) -> Parsed<Declaration> {
 }
 
 /// type = "real" | "integer" | "Boolean" | "event" | "closure" | "task" | "double" | "pointer" | "word"
-fn value_type(input: Tokens) -> Parsed<Option<ValueType>> {
+pub fn value_type(input: Tokens) -> Parsed<Option<ValueType>> {
     let kind = match input.next().symbol() {
         Some(Real) => ValueType::Real,
         Some(Integer) => ValueType::Integer,
@@ -118,7 +124,7 @@ fn value_type(input: Tokens) -> Parsed<Option<ValueType>> {
     Ok((input.advance(), Some(kind)))
 }
 
-const BOUNDS_FORM: &str = "An array has a lower and an upper bound in each dimension, as in `a[1:10, 0:n]`.";
+pub const BOUNDS_FORM: &str = "An array has a lower and an upper bound in each dimension, as in `a[1:10, 0:n]`.";
 
 /// array segment = identifier { "," identifier } "[" bound pair { "," bound pair } "]"
 fn array_segment(input: Tokens) -> Parsed<ArraySegment> {
@@ -159,6 +165,9 @@ fn procedure_declaration(
     if rest.next().reserved() == Some(Reserved::Forward) {
         return Ok((rest.advance(), Declared::Deck(DeckDeclaration::Announcement)));
     }
+    if rest.in_large() && large::begins_linking(rest) {
+        return large::refuse_linking(rest);
+    }
     let (specifications, lower_bounds): (_, Vec<_>) = specifications.into_iter().unzip();
     let lower_bounds = lower_bounds.into_iter().flatten().collect();
     if rest.next().is(Value) {
@@ -183,9 +192,12 @@ fn procedure_declaration(
 }
 
 /// A specifier with its names, and the bounds that a deck gives them.
-type Specified<'t> = ((Specification, Vec<Name<'t>>), Vec<syntax::LowerBounds<'t>>);
+pub type Specified<'t> = ((Specification, Vec<Name<'t>>), Vec<syntax::LowerBounds<'t>>);
 
 fn specification(input: Tokens) -> Parsed<Specified> {
+    if let Some(parsed) = input.in_large().then(|| large::specification(input)).flatten() {
+        return parsed;
+    }
     let start = deck::skip_advice(input);
     let (rest, specified) = nom::branch::alt((deck::specifier, specifier)).parse(start)?;
     if input.in_deck() && matches!(specified, Specification::Array(_)) {
@@ -196,13 +208,13 @@ fn specification(input: Tokens) -> Parsed<Specified> {
 }
 
 /// The names in a value part or a specification, and the `;` after them.
-fn identifier_list(input: Tokens) -> Parsed<Vec<Name>> {
+pub fn identifier_list(input: Tokens) -> Parsed<Vec<Name>> {
     let note = "A heading lists bare identifiers. An array parameter brings its own bounds.";
     terminated(list(identifier), expect(Semicolon, note)).parse(input)
 }
 
 /// specifier = "string" | "label" | "switch" | type | [ type ] "array" | [ type ] "procedure"
-fn specifier(input: Tokens) -> Parsed<Specification> {
+pub fn specifier(input: Tokens) -> Parsed<Specification> {
     let (rest, kind) = value_type(input)?;
     let specifier = match (rest.next().symbol(), kind) {
         (Some(Array), _) => Specification::Array(kind.unwrap_or(ValueType::Real)),

@@ -8,6 +8,7 @@ use nom::sequence::{delimited, separated_pair};
 
 use super::burroughs::expressions::{self as deck, Brackets};
 use super::input::{Expected, Parsed, Tokens, expect, identifier, list, nested, symbol};
+use super::large::expressions as large;
 use super::pointers::character_test;
 use super::simula::expressions as simula;
 use crate::syntax::{Bits, Expression, ExpressionKind, Infix, Link, Name, Prefix};
@@ -16,7 +17,7 @@ use crate::token::{Keyword, Kind, Token};
 
 type Rule<'t> = fn(Tokens<'t>) -> Parsed<'t, Expression<'t>>;
 
-fn spanning<'t>(start: Tokens<'t>, rest: Tokens<'t>, kind: ExpressionKind<'t>) -> Parsed<'t, Expression<'t>> {
+pub fn spanning<'t>(start: Tokens<'t>, rest: Tokens<'t>, kind: ExpressionKind<'t>) -> Parsed<'t, Expression<'t>> {
     Ok((rest, Expression::new(kind, start.span_to(rest))))
 }
 
@@ -92,7 +93,8 @@ fn relation(input: Tokens) -> Parsed<Expression> {
         let (rest, first) = chain(input, identity, identity, &relations)?;
         return simula::class_test(input, rest, first);
     }
-    let (rest, first) = chain(input, sum, sum, &relations)?;
+    let side = if input.in_large() { large::side } else { sum };
+    let (rest, first) = chain(input, side, side, &relations)?;
     character_test(input, rest, first)
 }
 
@@ -187,18 +189,18 @@ pub fn partial_word(input: Tokens) -> Parsed<Expression> {
     if input.in_simula() {
         return simula::remote(input);
     }
-    let (rest, whole) = primary(input)?;
+    let (rest, whole) = if input.in_large() { large::primary(input)? } else { primary(input)? };
     if !rest.next().is(Dot) {
         return Ok((rest, whole));
     }
     if input.in_deck() && rest.ahead(1).identifier().is_some() {
-        let note = "A file has only what its declaration gives it, and a partial word is written `X.[first:width]`.";
+        let note = "Only the B6700's files have attributes, and a partial word is written `X.[first:width]`.";
         return rest.failure(Expected::Not("file attributes and named fields are not supported"), note);
     }
     let pair = separated_pair(cut(expression), expect(Colon, FORM), cut(expression));
     let bits = delimited((symbol(Dot), expect(LeftBracket, FORM)), pair, expect(RightBracket, FORM));
-    let number = |bit| if input.in_deck() { deck::from_the_left(bit) } else { bit };
-    let (rest, fields) = many0(bits.map(|(top, width)| Bits { top: number(top), width })).parse(rest)?;
+    let (rest, fields) =
+        many0(bits.map(|(top, width)| Bits { top: deck::bit_number(input, top), width })).parse(rest)?;
     spanning(input, rest, ExpressionKind::PartialWord(Box::new(whole), fields))
 }
 
@@ -208,7 +210,7 @@ pub fn primary(input: Tokens) -> Parsed<Expression> {
     let (rest, kind) = match &input.next().kind {
         Kind::Identifier(_) => designator(input)?,
         Kind::Number(number) => (after, ExpressionKind::Number(**number)),
-        Kind::String(text) => (after, ExpressionKind::String(text)),
+        Kind::String(text) => (after, ExpressionKind::String(text.as_bytes())),
         Kind::Format(phrases) => (after, ExpressionKind::Format(phrases)),
         Kind::Symbol(True) => (after, ExpressionKind::Logical(true)),
         Kind::Symbol(False) => (after, ExpressionKind::Logical(false)),

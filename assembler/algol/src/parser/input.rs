@@ -79,6 +79,16 @@ impl<'t> Tokens<'t> {
         self.context.text.is_deck
     }
 
+    /// Whether it is that of the B6700, which adds to a deck's.
+    pub fn in_large(self) -> bool {
+        self.context.text.is_large
+    }
+
+    /// The symbol that `*` is in this deck.
+    pub fn star(self) -> Symbol {
+        if self.in_large() { Symbol::Times } else { Symbol::Power }
+    }
+
     pub fn in_simula(self) -> bool {
         self.context.text.is_simula
     }

@@ -8,6 +8,7 @@ mod burroughs;
 mod declarations;
 mod expressions;
 mod input;
+mod large;
 mod machines;
 mod pointers;
 mod recovery;
@@ -35,7 +36,11 @@ pub fn program<'t>(context: &'t Context<'t>, errors: &mut Vec<Diagnostic>) -> Op
     let labels = input.rest().chunks(2).take_while(|pair| pair.get(1).is_some_and(|colon| colon.is(Symbol::Colon)));
     let first = input.ahead(2 * labels.count());
     let mut program = None;
-    if first.is(Symbol::Begin) {
+    if input.in_large() && first.kind == Kind::EndOfText && !declarations.is_empty() {
+        let span = start.span_to(input);
+        let run = large::statements::run(&declarations, span);
+        program = Some(inside(declarations, run, span));
+    } else if first.is(Symbol::Begin) {
         match statements::statement(input) {
             Ok((rest, statement)) => {
                 end_of_text(rest, &statement);

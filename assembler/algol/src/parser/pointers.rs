@@ -31,7 +31,12 @@ fn relation_of(operator: Infix) -> Option<Relation> {
 }
 
 pub fn begins_replacement(input: Tokens) -> bool {
-    (input.next().is_word("replace") || input.next().is_word("scan")) && input.ahead(1).identifier().is_some()
+    (input.next().is_word("replace") || input.next().is_word("scan")) && begins_pointer(input.advance())
+}
+
+/// Only on the B6700 are the words reserved, so that a parenthesis or a condition may follow.
+fn begins_pointer(input: Tokens) -> bool {
+    input.next().identifier().is_some() || input.in_large() && (input.next().is(LeftParenthesis) || input.next().is(If))
 }
 
 /// replacement = "replace" updated "by" source part { "," source part } | "scan" source part
@@ -71,6 +76,7 @@ fn source_part(input: Tokens) -> Parsed<SourcePart> {
         Some(unit @ ("digits" | "sdigits")) if count.is_some() => {
             (rest.advance(), Manner::Digits { signed: unit == "sdigits" })
         }
+        Some("NUMERIC") if count.is_some() && rest.in_large() => (rest.advance(), Manner::Numeric),
         Some("with") => cut(expression).map(Manner::Translated).parse(rest.advance())?,
         _ => condition(rest)?,
     };
@@ -98,7 +104,7 @@ fn condition(input: Tokens) -> Parsed<Manner> {
 
 /// A `for` that begins a for statement means that a `;` is missing, and is left for the block to complain about.
 fn after_for<'t, T>(input: Tokens<'t>, count: fn(Tokens<'t>) -> Parsed<'t, T>) -> Parsed<'t, Option<T>> {
-    if input.next().is(For) && !input.ahead(2).is(Becomes) {
+    if input.next().is(For) && (input.in_large() || !input.ahead(2).is(Becomes)) {
         return cut(count).map(Some).parse(input.advance());
     }
     Ok((input, None))

@@ -9,6 +9,7 @@ use super::burroughs::statements::deck_statement;
 use super::declarations::{begins_declaration, declaration};
 use super::expressions::{actual_parameter_part, expression, if_clause, partial_word};
 use super::input::{Expected, Mismatch, Parsed, Tokens, expect, identifier, list, nested, symbol};
+use super::large::statements as large;
 use super::pointers::{begins_replacement, replacement};
 use super::recovery::{late_declaration, recover};
 use super::simula::statements::own_statement;
@@ -22,7 +23,11 @@ use crate::token::{Keyword, Kind};
 pub fn statement(input: Tokens) -> Parsed<Statement> {
     nested(input, |input| {
         let (start, labels) = many0(terminated(identifier, symbol(Colon))).parse(input)?;
+        if let Some(parsed) = start.in_large().then(|| large::statement(start)).flatten() {
+            return parsed.map(|(rest, kind)| (rest, Statement { labels, kind, span: start.span_to(rest) }));
+        }
         if start.in_deck()
+            && !start.in_large()
             && let (rest, Some(special)) = opt(deck_statement).parse(start)?
         {
             return Ok((
@@ -95,7 +100,7 @@ fn block(input: Tokens) -> Parsed<Block> {
 }
 
 /// Insists that `;` or `end` comes next, and leaves it there.
-fn terminator(input: Tokens) -> Parsed<()> {
+pub fn terminator(input: Tokens) -> Parsed<()> {
     match input.next().kind {
         Kind::Symbol(Semicolon | End) => Ok((input, ())),
         Kind::EndOfText => Err(Err::Failure(Mismatch { at: input, expected: Expected::End, note: None })),
@@ -218,6 +223,9 @@ fn case_statement(input: Tokens) -> Parsed<StatementKind> {
     let (rest, index) = cut(expression).parse(input.advance())?;
     if !(rest.next().is_word("of") && rest.ahead(1).is(Begin)) {
         return rest.failure(Expected::Phrase("`of begin`"), FORM);
+    }
+    if rest.in_large() && large::begins_case_label(rest.advance().advance()) {
+        return large::numbered_case(rest.advance().advance(), index);
     }
     let (after, arms) = block(rest.advance())?;
     if !arms.declarations.is_empty() {

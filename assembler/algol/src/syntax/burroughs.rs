@@ -79,6 +79,8 @@ pub enum DeckStatement<'t> {
     Transput(Transput<'t>),
     /// `REWIND`, `CLOSE` or `LOCK`, and whether the records are thrown away.
     Rewind(FilePart<'t>, bool),
+    /// `READ SEEK`, which goes to a record and reads nothing.
+    Seek(FilePart<'t>),
     Fill(ArrayRow<'t>, Vec<Expression<'t>>),
     Thru(Expression<'t>, Statement<'t>),
     /// An element of a list. The for clauses and brackets around it are ordinary statements.

@@ -14,6 +14,7 @@ pub fn fold(kind: &ExpressionKind) -> Option<i64> {
         {
             to_integer(number.word)
         }
+        ExpressionKind::Large(large) => large.bits().filter(|&bits| bits <= MAX_INTEGER).map(|bits| bits as i64),
         ExpressionKind::Parenthesized(inner) | ExpressionKind::Prefixed(Prefix::Plus, inner) => inner.constant,
         ExpressionKind::Prefixed(Prefix::Minus, inner) => inner.constant.map(|value| -value),
         ExpressionKind::Chain(first, links) => {

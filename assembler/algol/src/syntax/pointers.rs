@@ -34,6 +34,9 @@ pub enum Manner<'t> {
     Digits {
         signed: bool,
     },
+    /// A number as free-field output has it. Only the B6700 has this.
+    Numeric,
+    /// By a translate table, or on the B6700 by a picture.
     Translated(Expression<'t>),
     /// An `until` has become the `while` of the opposite relation.
     WhileRelated(Relation, Expression<'t>),

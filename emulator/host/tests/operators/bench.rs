@@ -11,7 +11,7 @@ use crate::operands::Case;
 use crate::state::{self, Cause, Frame, MEMORY, State};
 
 /// More runs than the longest operator here needs.
-pub const MOST_PIECES: usize = 20;
+pub const MOST_PIECES: usize = 40;
 
 pub struct Bench {
     pub machine: Machine,

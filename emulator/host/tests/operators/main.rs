@@ -6,6 +6,7 @@
 
 mod bench;
 mod data;
+mod edits;
 mod guests;
 mod model;
 mod objects;

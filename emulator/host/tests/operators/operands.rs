@@ -77,6 +77,12 @@ impl World {
                 let (address, field) = self.pick(&[(running + 1, Word::TAG), (below, Word::TAG), (below, ENTERED)]);
                 self.state.memory[address] = self.state.memory[address].with(field, 0);
             }
+            "SXSN" | "RTFF" | "ROFF" if self.chance(12) => self.state.memory[running + 1] = Word::ZERO,
+            "SXSN" | "RTFF" | "ROFF" | "TEED" | "TEEU" | "EXSD" | "EXSU" | "EXPU" => {
+                for flag in [SIGN_FLAG, FLOAT_FLAG, TRUE_FLAG, OVERFLOW_FLAG] {
+                    self.state.memory[running + 1] = self.state.memory[running + 1].with(flag, self.rng.u64(..2));
+                }
+            }
             _ => {}
         }
     }
@@ -100,10 +106,12 @@ impl World {
                 let (pointer, target) = (self.pointer(), self.reference_to(|word| word.tag() != Tag::Operand));
                 self.state.push_item(&[pointer, target]);
             }
-            "STOD" | "STON" | "INDX" | "NXLV" | "NXLN" if self.chance(3) => {
+            "STOD" | "STON" | "OVRD" | "OVRN" | "RDLK" | "INDX" | "NXLV" | "NXLN" if self.chance(3) => {
                 let (top, second) = (self.state.pop_item(), self.state.pop_item());
                 self.state.push_item(&[top, second].concat());
             }
+            "TEED" | "TEEU" | "EXSD" | "EXSU" | "EXPU" => self.arrange_edit(name),
+            "OCRX" if self.chance(2) => self.state.poke(0, Word::operand(a.bits() & !0xFFF0_0000)),
             "SETP" if self.chance(2) => {
                 let label = self.guest_label();
                 self.state.poke(1, label);
@@ -129,6 +137,7 @@ impl World {
         match (operand.kind, operand.name.as_str()) {
             (Inline::Couple, _) => vec![self.couple().syllable()],
             (Inline::Target, _) => vec![Position(self.rng.u16(..999)).syllable()],
+            (Inline::Literal, "edit") => self.single_micro_operator(),
             (Inline::Number, "count") => vec![parameters as u16 + self.rng.u16(..2)],
             (Inline::Number, "power" | "cases") => vec![self.rng.u16(..14)],
             (Inline::Number, "bit" | "top" | "width" | "to" | "from") => vec![self.rng.u16(..50)],
@@ -170,11 +179,12 @@ impl World {
                 1 => retag(self.place(self.state.level() as u64), Tag::Program),
                 _ => self.reference_to(|word| word.tag() == Tag::Program),
             },
+            (_, "source_row") if self.chance(4) => self.single(),
             (_, "destination_row" | "source_row") if self.chance(2) => self.element(),
             (_, "destination_row" | "source_row") => self.array(),
             (ValueType::Word, "source") if self.chance(5) => self.single(),
             (_, "pointer") if self.chance(3) => self.string(),
-            (ValueType::Word, "source" | "destination" | "first" | "table" | "pointer") => self.pointer(),
+            (ValueType::Word, "source" | "destination" | "first" | "table" | "edits" | "pointer") => self.pointer(),
             (_, "distance") => from_integer(self.rng.i64(-99..99) << self.rng.u8(..16)).unwrap(),
             (ValueType::Word, _) => return self.any_item(),
             _ if self.chance(3) => return self.double().to_vec(),

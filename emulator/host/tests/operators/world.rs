@@ -261,6 +261,14 @@ impl World {
         if array.has(PAGED) { self.element() } else { array.with(INDEXED, 1).with(INDEX, index) }
     }
 
+    /// A new row with these words. What is given has only the tag, and the address of the row's mom.
+    pub fn row_of(&mut self, words: &[Word]) -> Word {
+        let (mom, length) = (self.allocate(1 + words.len() as u64), words.len() as u64);
+        self.set(mom, word(Tag::Descriptor, &[(PRESENT, 1), (LENGTH, length), (ADDRESS, mom + 1)]));
+        (mom + 1..).zip(words).for_each(|(address, &word)| self.set(address, word));
+        word(Tag::Descriptor, &[(ADDRESS, mom)])
+    }
+
     /// A pointer, often near the end of its row or page.
     pub fn pointer(&mut self) -> Word {
         let Row { mom, descriptor } = self.any_row();
@@ -268,7 +276,11 @@ impl World {
         let near = self.pick(&[30, 30, end, end.min(6 * PAGE_WORDS as u64)]);
         let index = near - self.rng.u64(..=30);
         let flags = [(COPY, 1), (INDEXED, (!self.chance(40)).into()), (READ_ONLY, descriptor.get(READ_ONLY))];
-        word(Tag::Descriptor, &flags).with(SIZE, Size::Pointer as u64).with(INDEX, index).with(ADDRESS, mom)
+        let pointer = word(Tag::Descriptor, &flags).with(SIZE, Size::Pointer as u64).with(ADDRESS, mom);
+        if self.chance(7) {
+            return pointer.with(FOUR_BIT, 1).with(INDEX, 2 * index + self.rng.u64(..2));
+        }
+        pointer.with(INDEX, index)
     }
 
     /// Thirteen octal digits, in the patterns that carries and ties come from.

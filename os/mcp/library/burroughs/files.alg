@@ -44,6 +44,9 @@ begin
   if purging then recordCount(f) := 0
 end rewindfile;
 
+procedure seekrecord(f, number); value number; array f; integer number;
+  nextRecord(f) := number;
+
 comment Pass over some records, backwards if the number is negative. The answer is as for transput;
 integer procedure spacefile(f, key, plan, records); value key, plan, records; array f; integer key, plan, records;
 begin

@@ -12,6 +12,7 @@ use b6700_object::Specification;
 use b6700_source::Span;
 use b6700_tree::{Bits, Callee, Expression, ExpressionKind, Primitive, StatementKind, Type};
 
+pub use self::transput::sole_item;
 use super::actuals::{Passed, Site};
 use super::calls::for_effect;
 use super::kinds::Kind;
@@ -21,11 +22,17 @@ use crate::cards::alphabet;
 use crate::syntax::{self, DeckStatement, ExpressionKind as Syntax, Insertion, Name, Prefix};
 
 /// The call of one of the MCP's proper procedures.
-fn system_call<const N: usize>(procedure: &'static str, actuals: [Expression; N]) -> Expression {
+pub fn system_call<const N: usize>(procedure: &'static str, actuals: [Expression; N]) -> Expression {
     Expression::call(Callee::System(procedure), actuals.into(), Type::Nothing, None)
 }
 
-fn packed_string(bytes: &[u8]) -> Expression {
+/// Some bits, which are an integer if they fit a mantissa.
+pub fn word_literal(bits: u64) -> Expression {
+    let ty = if bits <= MAX_INTEGER { Type::Integer } else { Type::Word };
+    Expression::new(ExpressionKind::Literal(Word::operand(bits)), ty)
+}
+
+pub fn packed_string(bytes: &[u8]) -> Expression {
     Expression::new(ExpressionKind::String(bytes.to_vec()), Type::Reference)
 }
 
@@ -34,6 +41,8 @@ impl<'t> Checker<'t> {
         match statement {
             DeckStatement::Transput(transput) => self.transput(transput),
             DeckStatement::Rewind(file, purges) => for_effect(self.rewind(file, *purges)),
+            DeckStatement::Seek(file) => for_effect(self.seek(file)),
+            DeckStatement::Item(item) if self.text.is_large => for_effect(self.large_list_item(item)),
             DeckStatement::Fill(row, values) => for_effect(self.fill(row, values)),
             DeckStatement::Item(item) => for_effect(self.list_item(item)),
             DeckStatement::Thru(count, body) => StatementKind::Repeat {
@@ -64,16 +73,17 @@ impl<'t> Checker<'t> {
         })
     }
 
-    /// A string as the B5500 had it: the number that its characters spell.
-    pub(super) fn alpha_value(&mut self, text: &str, span: Span) -> Expression {
-        if text.len() > alphabet::PER_WORD {
-            self.error("string too long for a word", span, "A string used as a value has at most 8 characters.");
+    /// A string as a value: the number that its characters spell.
+    pub(super) fn alpha_value(&mut self, text: &[u8], span: Span) -> Expression {
+        let (most, bits) = match self.text.is_large {
+            true => (Word::CHARACTERS, text.iter().fold(0, |bits, &character| bits << 8 | u64::from(character))),
+            false => (alphabet::PER_WORD, alphabet::pack(text)),
+        };
+        if text.len() > most {
+            let note = format!("A string used as a value has at most {most} characters.");
+            self.error("string too long for a word", span, note);
         }
-        let bits = alphabet::pack(text.as_bytes()) & Word::VALUE.mask();
-        Expression::new(
-            ExpressionKind::Literal(Word::operand(bits)),
-            if bits <= MAX_INTEGER { Type::Integer } else { Type::Word },
-        )
+        word_literal(bits & Word::VALUE.mask())
     }
 
     /// Whether this is a deck, and the expression a literal of one word, perhaps with a sign.

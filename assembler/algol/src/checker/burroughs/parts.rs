@@ -138,7 +138,7 @@ impl<'t> Checker<'t> {
     }
 
     /// In a list's own procedure, hands one item to the editor, or lets a row or another list do so with all of its own.
-    pub(super) fn list_item(&mut self, item: Written<'t>) -> Expression {
+    pub(in crate::checker) fn list_item(&mut self, item: Written<'t>) -> Expression {
         let Some(editor) = self.editor.clone() else { return erroneous() };
         if let Syntax::Row(row) = &item.kind {
             return system_call("listrow", [self.row_of_elements(row).0, contents(&editor)]);
@@ -185,7 +185,12 @@ impl<'t> Checker<'t> {
         }
     }
 
-    pub(super) fn named_part(&mut self, name: Name<'t>, index: Option<Written<'t>>, wanted: Part) -> Expression {
+    pub(in crate::checker) fn named_part(
+        &mut self,
+        name: Name<'t>,
+        index: Option<Written<'t>>,
+        wanted: Part,
+    ) -> Expression {
         match (self.meaning(name), index, wanted) {
             (Meaning::Part(Part::File, file), None, Part::File) => contents(&file),
             (Meaning::Format(phrases), None, Part::Format) => packed_string(phrases),

@@ -83,7 +83,7 @@ impl<'t> Checker<'t> {
 fn filling(value: Written) -> Option<Vec<Word>> {
     let word = match &value.kind {
         Syntax::String(text) => {
-            return Some(text.as_bytes().chunks(alphabet::PER_WORD).map(alphabet::pack).map(Word::operand).collect());
+            return Some(text.chunks(alphabet::PER_WORD).map(alphabet::pack).map(Word::operand).collect());
         }
         Syntax::Identifier(name) => {
             let bits = u64::from_str_radix(name.text.strip_prefix("OCT")?, 8).ok();

@@ -103,13 +103,22 @@ impl<'t> Checker<'t> {
         }
     }
 
-    fn list_for(&mut self, items: &'t [syntax::Statement<'t>]) -> Expression {
+    pub(in crate::checker) fn list_for(&mut self, items: &'t [syntax::Statement<'t>]) -> Expression {
         let (Some(first), Some(last)) = (items.first(), items.last()) else { return Expression::integer(0) };
         if let Some(list) = sole_item(items).filter(|item| self.kind_of_part(item) == Some(Part::List)) {
             return self.part(list, Part::List);
         }
         let symbol = self.symbol("list", first.span.to(last.span));
         Expression::new(ExpressionKind::Anonymous(self.list(symbol, items)), Type::Reference)
+    }
+
+    pub(super) fn seek(&mut self, written: &'t FilePart<'t>) -> Expression {
+        let (file, key, plan) = self.file_part(written);
+        if plan != Plan::HasKey.bit(true) {
+            let (FilePart::File(name, ..) | FilePart::Row(syntax::ArrayRow { name, .. })) = written;
+            self.error("expected a record", name.span, "A disk file is set at a record by `READ SEEK(F[N])`.");
+        }
+        system_call("seekrecord", [file, key])
     }
 
     pub(super) fn rewind(&mut self, written: &'t FilePart<'t>, purges: bool) -> Expression {
@@ -126,7 +135,7 @@ impl<'t> Checker<'t> {
     }
 }
 
-fn sole_item<'t>(list: &'t [syntax::Statement<'t>]) -> Option<Written<'t>> {
+pub fn sole_item<'t>(list: &'t [syntax::Statement<'t>]) -> Option<Written<'t>> {
     let [syntax::Statement { kind: syntax::StatementKind::Deck(only), .. }] = list else { return None };
     if let DeckStatement::Item(item) = &**only { Some(item) } else { None }
 }

@@ -10,10 +10,13 @@ use b6700_object::{Export, ExportKind, Formal, Passing, Signature, Specification
 use b6700_tree::{ClassId, Symbol};
 
 use self::quantities::{Kind, Owner, Quantity};
+use crate::cards::MicroOperator;
 use crate::syntax::{Part, TableKind};
 
 pub const CLOSURE: Specification = Specification::Simple(ValueType::Closure);
 pub const POINTER: Specification = Specification::Simple(ValueType::Pointer);
+/// The B6700's `STRING`, which is kept in an array.
+pub const STRING_VARIABLE: Specification = Specification::Array(ValueType::Text);
 
 #[derive(Clone)]
 pub enum Meaning<'t> {
@@ -37,6 +40,8 @@ pub enum Meaning<'t> {
     Part(Part, Symbol),
     /// A deck's format, compiled.
     Format(&'t [u8]),
+    /// One of the B6700's pictures.
+    Picture(&'t [MicroOperator]),
     /// A deck's switch of files, formats or lists.
     PartSwitch(Part, Symbol),
     /// Anything of Simula's but a label or a switch.
@@ -143,6 +148,50 @@ pub enum Function {
     /// Only a deck has these.
     #[strum(disabled)]
     Deck(DeckFunction),
+    #[strum(disabled)]
+    Large(LargeFunction),
+}
+
+/// Those of the B6700's intrinsics that no procedure of its library could be.
+#[derive(Clone, Copy, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "UPPERCASE")]
+pub enum LargeFunction {
+    Size,
+    Resize,
+    Deallocate,
+    MaskSearch,
+    Toggle,
+    Overflow,
+    Display,
+    Length,
+
+    Open,
+    Close,
+    Lock,
+    Rewind,
+    Space,
+    Seek,
+
+    /// These give strings.
+    String,
+    Take,
+    Drop,
+    Head,
+    Tail,
+    Repeat,
+
+    /// These are known only to be refused.
+    #[strum(serialize = "SORT", serialize = "MERGE", serialize = "PROGRAMDUMP", serialize = "CHANGEFILE")]
+    #[strum(serialize = "MYJOB", serialize = "LINKLIBRARY", serialize = "FREEZE", serialize = "DCWRITE")]
+    #[strum(serialize = "GETSTATUS", serialize = "CHECKPOINT", serialize = "ARRAYSEARCH", serialize = "LISTLOOKUP")]
+    LeftOut,
+}
+
+impl Array {
+    /// Whether it is one of the B6700's character arrays or strings.
+    pub fn holds_characters(&self) -> bool {
+        matches!(self.element, ValueType::Character | ValueType::Hex | ValueType::Text)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, strum::EnumString)]
@@ -240,6 +289,7 @@ impl Meaning<'_> {
             Meaning::Table(_) => "a table of characters".into(),
             Meaning::Part(part, _) => format!("a {part}"),
             Meaning::Format(_) => "a format".into(),
+            Meaning::Picture(_) => "a picture".into(),
             Meaning::Quantity(quantity, _) => quantity.describe().into(),
             Meaning::Exception(..) => "an exception".into(),
             Meaning::PartSwitch(part, _) => format!("a switch {part}"),
@@ -254,6 +304,20 @@ impl Table {
             (name == "alpha").then(|| each_character(|character| character.is_ascii_alphanumeric().into()))?;
         Some(Table { kind: TableKind::Truthset, entries: Rc::new(entries) })
     }
+
+    /// Those that the B6700 has besides. EBCDIC and ASCII are one character set here.
+    pub fn large(name: &str) -> Option<Table> {
+        let entry: fn(u8) -> u8 = match name {
+            "ALPHA7" | "ALPHA8" => return Table::standard("alpha"),
+            "EBCDICTOASCII" | "ASCIITOEBCDIC" => |character| character,
+            "HEXTOEBCDIC" | "HEXTOASCII" => |digit| b"0123456789ABCDEF"[usize::from(digit % 16)],
+            "EBCDICTOHEX" | "ASCIITOHEX" => {
+                |character| char::from(character).to_digit(16).map_or(15, |digit| digit as u8)
+            }
+            _ => return None,
+        };
+        Some(Table { kind: TableKind::Translation, entries: Rc::new(each_character(entry)) })
+    }
 }
 
 pub fn each_character(entry: impl Fn(u8) -> u8) -> Entries {
@@ -262,6 +326,9 @@ pub fn each_character(entry: impl Fn(u8) -> u8) -> Entries {
 
 /// "an integer array", "a label".
 pub fn described(specification: Specification) -> String {
+    if specification == STRING_VARIABLE {
+        return "a string variable".into();
+    }
     let words = specification.to_string().replace("boolean", "Boolean");
     format!("{} {words}", if words.starts_with(['e', 'i', 'u']) { "an" } else { "a" })
 }

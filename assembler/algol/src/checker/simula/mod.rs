@@ -22,9 +22,8 @@ mod virtuals;
 
 use std::collections::HashMap;
 
-use b6700_microcode::operator::ValueType;
 use b6700_source::Span;
-use b6700_tree::{Block, Class, ClassId, Declaration, Storage, Symbol};
+use b6700_tree::{Block, Class, ClassId, Declaration, Symbol};
 
 pub use self::assignments::Sign;
 use self::classes::ClassEntry;
@@ -63,13 +62,6 @@ impl<'t> Checker<'t> {
         }
         body.declarations.splice(..0, declarations);
         Some((body, self.finished_classes()?, span))
-    }
-
-    /// A variable of the current frame that the program has not declared.
-    fn hidden_variable(&mut self, name: &str, kind: ValueType, span: Span) -> Symbol {
-        let symbol = self.symbol(&format!("{}{name}", b6700_object::Cell::HIDDEN), span);
-        self.locals.declarations.push(Declaration::Variable { symbol: symbol.clone(), kind, storage: Storage::Local });
-        symbol
     }
 
     /// The label that is written at `span`, where its name means `label`. The two differ if the name is virtual.

@@ -85,7 +85,11 @@ fn file(input: Tokens) -> Parsed<File> {
         (title, rest) = (text.to_string(), rest.advance());
     }
     if rest.next().is(LeftParenthesis) && rest.ahead(2).is(Equal) {
-        return refuse(rest.advance(), "file attributes are not supported", FILE_FORM);
+        return refuse(
+            rest.advance(),
+            "file attributes are not supported",
+            "They are the B6700's: use `--dialect b6700`.",
+        );
     }
     let buffers = (expect(LeftParenthesis, FILE_FORM), cut(expression), expect(Comma, FILE_FORM));
     let (rest, sizes) = delimited(buffers, list(size), expect(RightParenthesis, FILE_FORM)).parse(rest)?;

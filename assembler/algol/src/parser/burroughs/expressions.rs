@@ -18,7 +18,11 @@ use crate::token::Symbol::*;
 /// What is assigned ends where the variable's type says, so `I := I + 1 = N` compares the new `I` with `N`.
 pub fn operand(input: Tokens) -> Parsed<Expression> {
     let (rest, first) = partial_word(input)?;
-    if input.next().is_word("case") && rest.next().symbol().is_none() && rest.ahead(1).is_word("of") {
+    if !input.in_large()
+        && input.next().is_word("case")
+        && rest.next().symbol().is_none()
+        && rest.ahead(1).is_word("of")
+    {
         return refuse(input, "CASE as an expression is not supported", "Use a case statement, or IF and ELSE.");
     }
     let (rest, form) = match rest.next().symbol() {
@@ -40,19 +44,22 @@ pub fn operand(input: Tokens) -> Parsed<Expression> {
 fn insertion(input: Tokens) -> Parsed<Insertion> {
     const FORM: &str = "A concatenation is written `X & Y [to:from:width]`.";
     let (start, _) = symbol(Ampersand)(input)?;
-    let (rest, source) = nested(start, |start| cut(operand).parse(start))?;
+    let (rest, source) = nested(start, |start| cut(if start.in_large() { sum } else { operand }).parse(start))?;
     let bits = (cut(expression), expect(Colon, FORM), cut(expression), opt(preceded(symbol(Colon), cut(expression))));
     let (rest, (_, (to, _, second, third), _)) =
         (expect(LeftBracket, FORM), bits, expect(RightBracket, FORM)).parse(rest)?;
     let (from, width) = match third {
-        Some(width) => (Some(from_the_left(second)), width),
+        Some(width) => (Some(bit_number(input, second)), width),
         None => (None, second),
     };
-    Ok((rest, Insertion { source, field: Bits { top: from_the_left(to), width }, from }))
+    Ok((rest, Insertion { source, field: Bits { top: bit_number(input, to), width }, from }))
 }
 
-/// The B6700's number for the bit that the B5500 calls `bit`.
-pub fn from_the_left(bit: Expression) -> Expression {
+/// A bit's number, counted from the right. Only the B5500 counts from the left.
+pub fn bit_number<'t>(input: Tokens, bit: Expression<'t>) -> Expression<'t> {
+    if !input.in_deck() || input.in_large() {
+        return bit;
+    }
     let span = bit.span;
     let leftmost = Expression::new(ExpressionKind::Number(Number::of_bits(Word::VALUE.top().into())), span);
     Expression::new(
@@ -78,7 +85,7 @@ pub fn brackets(input: Tokens) -> Brackets {
             Some(LeftBracket) if depth < crate::limits::NESTING => depth += 1,
             Some(RightBracket) if depth > 1 => depth -= 1,
             Some(LeftBracket | RightBracket) => break,
-            Some(Power) if depth == 1 && pair[1].is(RightBracket) => return Brackets::Row,
+            Some(star) if star == input.star() && depth == 1 && pair[1].is(RightBracket) => return Brackets::Row,
             Some(Colon) if depth == 1 => return Brackets::Bits,
             _ => {}
         }
@@ -105,5 +112,5 @@ pub fn array_row(input: Tokens) -> Parsed<ArrayRow> {
 }
 
 pub fn star_or_expression(input: Tokens) -> Parsed<Option<Expression>> {
-    if input.next().is(Power) { Ok((input.advance(), None)) } else { expression.map(Some).parse(input) }
+    if input.next().is(input.star()) { Ok((input.advance(), None)) } else { expression.map(Some).parse(input) }
 }

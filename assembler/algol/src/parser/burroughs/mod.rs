@@ -7,7 +7,7 @@ pub mod statements;
 use super::input::{Expected, Parsed, Tokens};
 
 /// The answer to a construct that is known, and left out.
-fn refuse<'t, T>(at: Tokens<'t>, cause: &'static str, note: &'static str) -> Parsed<'t, T> {
+pub fn refuse<'t, T>(at: Tokens<'t>, cause: &'static str, note: &'static str) -> Parsed<'t, T> {
     at.failure(Expected::Not(cause), note)
 }
 

@@ -16,12 +16,14 @@ use crate::syntax::{
 use crate::token::Reserved;
 use crate::token::Symbol::*;
 
-/// deck statement = transput | rewind | fill | "THRU" expression "DO" statement
+/// deck statement = transput | "READ" "SEEK" "(" file part ")" | rewind | fill | thru statement
 pub fn deck_statement(input: Tokens) -> Parsed<DeckStatement> {
     let (after, has_parameters) = (input.advance(), input.ahead(1).is(LeftParenthesis));
-    let begins_expression = has_parameters
-        || after.next().symbol().is_none_or(|symbol| matches!(symbol, If | Plus | Minus | Integer | Real));
     match (input.next().reserved(), input.next().identifier()) {
+        (Some(Reserved::Read), _) if after.next().is_word("SEEK") => {
+            let (open, close) = (expect(LeftParenthesis, SEEK_FORM), expect(RightParenthesis, SEEK_FORM));
+            delimited(open, cut(file_part), close).map(DeckStatement::Seek).parse(after.advance())
+        }
         (Some(Reserved::Read), _) => {
             let (rest, reverse) = optional_word("REVERSE")(after)?;
             transput(if reverse { Verb::ReadReverse } else { Verb::Read }, input, rest)
@@ -30,11 +32,7 @@ pub fn deck_statement(input: Tokens) -> Parsed<DeckStatement> {
         (Some(Reserved::Fill), _) => fill(after),
         (_, Some("SPACE")) if has_parameters => transput(Verb::Space, input, after),
         (_, Some("REWIND" | "CLOSE" | "LOCK")) if has_parameters => rewind(after),
-        (_, Some("THRU")) if begins_expression => {
-            (cut(expression), expect(Do, "A thru statement is written `THRU N DO S`."), statement)
-                .map(|(count, _, body)| DeckStatement::Thru(count, body))
-                .parse(after)
-        }
+        _ if begins_thru(input) => thru(input),
         (_, Some("double")) if has_parameters => {
             refuse(input, "the DOUBLE statement is not supported", "Declare the variables DOUBLE, as on the B6700.")
         }
@@ -51,6 +49,20 @@ pub fn deck_statement(input: Tokens) -> Parsed<DeckStatement> {
     }
 }
 
+pub fn begins_thru(input: Tokens) -> bool {
+    let next = input.ahead(1).symbol();
+    input.next().is_standard("THRU")
+        && next.is_none_or(|symbol| matches!(symbol, LeftParenthesis | If | Plus | Minus | Integer | Real))
+}
+
+/// thru statement = "THRU" expression "DO" statement
+pub fn thru(input: Tokens) -> Parsed<DeckStatement> {
+    (cut(expression), expect(Do, "A thru statement is written `THRU N DO S`."), statement)
+        .map(|(count, _, body)| DeckStatement::Thru(count, body))
+        .parse(input.advance())
+}
+
+const SEEK_FORM: &str = "A disk file is set at a record by `READ SEEK(F[N])`.";
 const TRANSPUT_FORM: &str = "The usual form is `READ(file, format, list) [end of file label]`, and likewise WRITE.";
 
 /// transput = verb "(" file part [ "," editing { "," list element } ] ")" [ action labels ]

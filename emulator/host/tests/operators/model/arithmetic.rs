@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use b6700_microcode::layout::SIGN;
+use b6700_microcode::layout::{OVERFLOW_FLAG, SIGN};
 use b6700_microcode::word::{Tag, Word};
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
@@ -93,8 +93,8 @@ pub fn model(name: &str) -> Option<Model> {
         "DSRR" => |state| state.scale(stacked, rounded),
         "SCRS" => |state| state.scale(inline, saved),
         "DSRS" => |state| state.scale(stacked, saved),
-        "SCRF" => |state| state.scale(inline, remainder),
-        "DSRF" => |state| state.scale(stacked, remainder),
+        "SCRF" => |state| state.scale_finally(inline),
+        "DSRF" => |state| state.scale_finally(stacked),
         _ => return None,
     })
 }
@@ -134,6 +134,14 @@ fn saved(n: &BigInt, power: u32, precision: Precision) -> Outcome<Vec<Word>> {
 }
 
 impl State {
+    fn scale_finally(&mut self, power: fn(&mut State) -> Outcome<i64>) -> Outcome {
+        let mut quotient = self.clone();
+        self.scale(power, remainder)?;
+        quotient.scale(power, |n, power, _| cut(n, power, Double))?;
+        let is_lost = quotient.pop_number()?.value.sign().is_ne();
+        if is_lost { self.set_flag(OVERFLOW_FLAG, true) } else { Ok(()) }
+    }
+
     fn pop_pair(&mut self) -> Outcome<(Number, Number, Precision)> {
         let (a, b) = (self.pop_number()?, self.pop_number()?);
         let precision = a.precision.max(b.precision);

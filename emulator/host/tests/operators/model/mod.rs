@@ -7,6 +7,7 @@ mod bits;
 pub mod collector;
 mod control;
 pub mod data;
+pub mod editing;
 pub mod exact;
 pub mod heap;
 pub mod nests;
@@ -34,6 +35,7 @@ impl State {
             collector::model,
             control::model,
             data::model,
+            editing::model,
             heap::model,
             nests::model,
             processor::model,

@@ -238,8 +238,11 @@ impl State {
     }
 
     fn overwrite(&mut self, leaves: fn(Word, Word) -> Vec<Word>) -> Outcome {
-        let address = self.address_of(self.peek(0))?;
-        let (reference, new, old) = (self.pop(), self.pop(), self.read(address)?);
+        let depth = u64::from(self.peek(0).tag() == Tag::Operand);
+        let (reference, new) = (self.peek(depth), self.peek(1 - depth));
+        let address = self.address_of(reference)?;
+        let old = self.read(address)?;
+        self.s -= 2;
         require(reference.tag() == Tag::Reference || !reference.has(READ_ONLY), Cause::MemoryProtect)?;
         self.write(address, new)?;
         self.give(Ok(leaves(new, old)))

@@ -111,15 +111,18 @@ impl State {
     fn move_words(&mut self, any_tag: bool, taken: u64) -> Outcome {
         let count = integer(self.peek(0))?.max(0) as u64;
         let at_start = |row: Word| if row.has(INDEXED) { row } else { row.with(INDEXED, 1).with(INDEX, 0) };
-        let (from, to) = (at_start(self.plain_row(1)?), at_start(self.plain_row(2)?));
+        let filling = tagged(self.peek(1), Tag::Operand).ok();
+        let from = filling.map_or_else(|| self.plain_row(1).map(at_start), Ok)?;
+        let to = at_start(self.plain_row(2)?);
         require(!to.has(READ_ONLY), Cause::MemoryProtect)?;
         for offset in 0..count {
             let [from, to] = [from, to].map(|row| row.get(ADDRESS) + row.get(INDEX) + offset);
-            let tags = self.read(from)?.get(Word::TAG) | self.read(to)?.get(Word::TAG);
+            let word = filling.map_or_else(|| self.read(from), Ok)?;
+            let tags = word.get(Word::TAG) | self.read(to)?.get(Word::TAG);
             require(any_tag || tags.is_multiple_of(2), Cause::MemoryProtect)?;
-            self.write(to, self.read(from)?)?;
+            self.write(to, word)?;
         }
-        self.poke(1, from.with(INDEX, from.get(INDEX) + count));
+        self.poke(1, filling.unwrap_or(from.with(INDEX, from.get(INDEX) + count)));
         self.poke(2, to.with(INDEX, to.get(INDEX) + count));
         self.s -= taken;
         Ok(())

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use b6700_microcode::layout::*;
-use b6700_microcode::word::{Tag, Word};
+use b6700_microcode::word::{Field, Tag, Word};
 use num_bigint::BigInt;
 
 use super::exact::{Precision, integer, within};
@@ -17,6 +17,7 @@ pub fn operate(state: &mut State, name: &str) -> Option<Outcome> {
         _ if name == "NULP" => state.give(Ok(vec![word(Tag::Descriptor, &[(COPY, 1), (SIZE, Size::Pointer as u64)])])),
         _ if name == "SKIP" => state.skip(),
         _ if name == "TRNS" => state.transfer(Rule::Translate, true),
+        _ if name == "SISO" && is_narrow(state.peek(1)) => state.convert(12, false, |text| Ok(packed(text, 4))),
         _ if name == "SISO" => state.convert(6, false, |text| Ok(packed(text, 8))),
         ("P", "AC") => state.convert(12, updates, |text| Ok(packed(text, 4))),
         ("I", "CV") => state.convert(23, updates, decimal),
@@ -68,24 +69,42 @@ fn decimal(text: &[u8]) -> Outcome<Vec<Word>> {
     Precision::Single.integer(&number).or(Precision::Double.integer(&number))
 }
 
-fn pointer(word: Word) -> Outcome<Word> {
+pub fn pointer(word: Word) -> Outcome<Word> {
     require(is_pointer(word) && word.has(INDEXED), Cause::InvalidOperand).map(|()| word)
 }
 
-fn source(word: Word) -> Outcome<Word> {
+pub fn source(word: Word) -> Outcome<Word> {
     tagged(word, Tag::Operand).or(pointer(word))
 }
 
-fn destination(word: Word) -> Outcome<Word> {
+pub fn destination(word: Word) -> Outcome<Word> {
     require(!pointer(word)?.has(READ_ONLY), Cause::MemoryProtect).map(|()| word)
 }
 
+fn is_narrow(word: Word) -> bool {
+    word.tag() == Tag::Descriptor && word.has(FOUR_BIT)
+}
+
+/// The bits in a character of this pointer. An operand by itself has characters of eight.
+fn width(word: Word) -> u8 {
+    if is_narrow(word) { 4 } else { 8 }
+}
+
+/// The word of its row that a pointer is in, and the bits of that word.
+fn place(pointer: Word) -> (u64, Field) {
+    let bits = pointer.get(INDEX) * u64::from(width(pointer));
+    (bits / 48, Field::new(47 - (bits % 48) as u8, width(pointer)))
+}
+
+fn rotated(word: Word, bits: i64) -> Word {
+    let bits = bits.rem_euclid(48);
+    Word::operand(Word::VALUE.of(word.bits() << bits | word.bits() >> (48 - bits)))
+}
+
 /// A pointer moved on, or an operand with its first characters moved to its end.
-fn moved(word: Word, distance: i64) -> Outcome<Word> {
+pub fn moved(word: Word, distance: i64) -> Outcome<Word> {
     if word.tag() == Tag::Operand {
-        let mut characters = word.characters();
-        characters.rotate_left(distance as usize % 6);
-        return Ok(Word::pack(&characters).next().unwrap());
+        return Ok(rotated(word, 8 * distance));
     }
     let index = word.get(INDEX) as i64 + distance;
     require((0..=INDEX.mask() as i64).contains(&index), Cause::InvalidIndex).map(|()| word.with(INDEX, index as u64))
@@ -104,19 +123,34 @@ impl State {
         require(self.read(address)?.tag() == Tag::Operand, Cause::MemoryProtect).map(|()| address)
     }
 
-    fn character(&mut self, source: Word) -> Outcome<u8> {
-        if source.tag() == Tag::Operand {
-            return Ok(source.characters()[0]);
-        }
-        let address = self.word_of_row(source, source.get(INDEX) / 6)?;
-        Ok(self.read(address)?.characters()[source.get(INDEX) as usize % 6])
+    pub fn character(&mut self, source: Word) -> Outcome<u8> {
+        self.character_for(source, source)
     }
 
-    fn put_character(&mut self, destination: Word, character: u8) -> Outcome {
-        let address = self.word_of_row(destination, destination.get(INDEX) / 6)?;
-        let mut characters = self.read(address)?.characters();
-        characters[destination.get(INDEX) as usize % 6] = character;
-        self.write(address, Word::pack(&characters).next().unwrap())
+    /// The characters of an operand have the size of those of its `partner`.
+    pub fn character_for(&mut self, source: Word, partner: Word) -> Outcome<u8> {
+        if source.tag() == Tag::Operand {
+            return Ok(source.get(Field::new(47, width(partner))) as u8);
+        }
+        let (index, bits) = place(source);
+        let address = self.word_of_row(source, index)?;
+        Ok(self.read(address)?.get(bits) as u8)
+    }
+
+    pub fn put_character(&mut self, destination: Word, character: u8) -> Outcome {
+        let (index, bits) = place(destination);
+        let address = self.word_of_row(destination, index)?;
+        self.write(address, self.read(address)?.with(bits, u64::from(character) & bits.mask()))
+    }
+
+    /// Moves on the pointer or the operand at this depth.
+    pub fn advance(&mut self, depth: u64, distance: i64, partner: Word) -> Outcome {
+        let advanced = match self.peek(depth) {
+            operand if operand.tag() == Tag::Operand => rotated(operand, i64::from(width(partner)) * distance),
+            pointer => moved(pointer, distance)?,
+        };
+        self.poke(depth, advanced);
+        Ok(())
     }
 
     fn skip(&mut self) -> Outcome {
@@ -131,7 +165,7 @@ impl State {
     fn judge(&mut self, rule: Rule, character: u8) -> Outcome<Option<u8>> {
         let top = self.peek(0);
         let mut entry = |per_word: u8| {
-            let address = self.word_of_row(top, top.get(INDEX) / 6 + u64::from(character / per_word))?;
+            let address = self.word_of_row(top, place(top).0 + u64::from(character / per_word))?;
             let bits = 32 / per_word;
             Ok(self.read(address)?.bits() >> (32 - bits * (1 + character % per_word)) & ((1 << bits) - 1))
         };
@@ -164,14 +198,15 @@ impl State {
         mut step: impl FnMut(&mut State, u8) -> Outcome<bool>,
     ) -> Outcome<i64> {
         while count > 0 {
-            let character = self.character(self.peek(depth + 1))?;
+            let partner = self.peek(depth + pointers);
+            let character = self.character_for(self.peek(depth + 1), partner)?;
             if !step(self, character)? {
                 break;
             }
             count -= 1;
             self.poke(depth, Word::operand(count as u64));
             for depth in depth + 1..=depth + pointers {
-                self.poke(depth, moved(self.peek(depth), 1)?);
+                self.advance(depth, 1, partner)?;
             }
         }
         self.s -= depth + 1;
@@ -186,6 +221,9 @@ impl State {
                 Some(character) => state.put_character(state.peek(depth + 2), character).map(|()| true),
                 None => Ok(false),
             })?;
+        if matches!(rule, Rule::Related(_) | Rule::Member(_)) {
+            self.set_flag(TRUE_FLAG, left == 0)?;
+        }
         match rule {
             _ if !updates => self.s -= 2,
             Rule::Related(_) | Rule::Member(_) => self.give_value(left)?,
@@ -197,6 +235,7 @@ impl State {
     fn scan(&mut self, rule: Rule, updates: bool) -> Outcome {
         let count = self.count_for(rule)?;
         let left = self.each_character(count, 1, |state, character| Ok(state.judge(rule, character)?.is_some()))?;
+        self.set_flag(TRUE_FLAG, left == 0)?;
         if updates {
             return self.give_value(left);
         }
@@ -212,6 +251,7 @@ impl State {
             Ok(ordering.is_eq())
         })?;
         self.s -= if updates { 0 } else { 2 };
+        self.set_flag(TRUE_FLAG, holds(ordering))?;
         self.give_value(holds(ordering))
     }
 

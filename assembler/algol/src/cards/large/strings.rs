@@ -1,0 +1,125 @@
+//! String literals. A number before the quote says how many bits each character has, and strings side by side are one.
+
+use b6700_source::Diagnostic;
+use nom::character::complete::{anychar, char, digit0};
+use nom::sequence::terminated;
+
+use crate::cards::alphabet;
+use crate::cards::scanner::Scanner;
+use crate::limits;
+use crate::token::{Kind, Number};
+
+/// In EBCDIC, every character that can be printed has at least this code.
+const FIRST_GRAPHIC: u8 = 0x40;
+
+impl Scanner<'_> {
+    /// string = piece { piece }
+    pub(super) fn large_string(&mut self) -> Option<Kind> {
+        let start = self.offset();
+        let mut string = self.piece()?;
+        while !matches!(string, Kind::Number(_) | Kind::Invalid) {
+            let end = self.rest;
+            self.skip_spaces_and_remarks();
+            let Some(next) = self.piece() else {
+                self.rest = end;
+                break;
+            };
+            string = match (string, next) {
+                (Kind::Hex(first), Kind::Hex(second)) => Kind::Hex([first, second].concat().into()),
+                (first, second) => match (bytes_of(&first), bytes_of(&second)) {
+                    (Some(first), Some(second)) => Kind::Text([first, second].concat().into()),
+                    _ => self.malformed(start, "Strings side by side must each have whole characters of 8 bits."),
+                },
+            };
+        }
+        Some(match string {
+            Kind::Text(bytes) => {
+                str::from_utf8(&bytes).map_or(Kind::Text(bytes.clone()), |text| Kind::String(text.into()))
+            }
+            other => other,
+        })
+    }
+
+    /// Skips blanks and what follows a `%`, but no card of options, since in a format `$` is a modifier.
+    pub(super) fn skip_spaces_and_remarks(&mut self) {
+        self.rest = self.rest.trim_start();
+        while self.rest.starts_with('%') {
+            self.rest = self.deck.text[self.deck.card(self.offset()).end..].trim_start();
+        }
+    }
+
+    /// piece = [ code ] '"' { character } '"'
+    pub(super) fn piece(&mut self) -> Option<Kind> {
+        let start = self.offset();
+        let code = self.take(terminated(digit0, char('"')))?;
+        let text = self.quoted(start);
+        let digits = |radix| text.chars().map(|digit| Some(digit.to_digit(radix)? as u8)).collect::<Option<Vec<_>>>();
+        Some(match code {
+            "" | "7" | "8" | "70" | "80" => Kind::Text(text.as_bytes().into()),
+            "1" | "2" | "3" => self.bits(&text, 1 << (code.as_bytes()[0] - b'0'), start),
+            "6" if text.len() <= alphabet::PER_WORD => {
+                Kind::from(Number::of_bits(alphabet::pack(text.to_ascii_uppercase().as_bytes())))
+            }
+            "4" | "40" => match digits(16).filter(|digits| !digits.is_empty()) {
+                Some(digits) => Kind::Hex(digits.into()),
+                None => self.malformed(start, "After a 4, a string has only the digits 0 to 9 and A to F."),
+            },
+            "47" | "48" | "470" | "480" => match digits(16).and_then(|digits| bytes_of(&Kind::Hex(digits.into()))) {
+                Some(bytes) => self.by_codes(bytes, code.starts_with("48"), start),
+                None => self.malformed(start, "After 47 or 48, each character is two hexadecimal digits."),
+            },
+            _ => self.malformed(start, "Before a string may stand 1, 2, 3, 4, 7, 8, 47 or 48, or 6 if it fits a word."),
+        })
+    }
+
+    fn malformed(&mut self, start: usize, note: &str) -> Kind {
+        self.complain("malformed literal", start, note);
+        Kind::Invalid
+    }
+
+    fn by_codes(&mut self, bytes: Vec<u8>, is_ebcdic: bool, start: usize) -> Kind {
+        let spells_text = is_ebcdic && bytes.iter().any(|byte| (FIRST_GRAPHIC..u8::MAX).contains(byte));
+        if spells_text && self.warnings.len() < limits::ERRORS {
+            let note =
+                "These codes are kept as they are, but characters here are ASCII. If you mean text, write it out.";
+            self.warnings.push(Diagnostic::new("EBCDIC codes", self.deck.span(start, self.offset())).note(note));
+        }
+        Kind::Text(bytes.into())
+    }
+
+    /// What follows an opening quote, as it was typed. The first character may be a quote itself.
+    pub(super) fn quoted(&mut self, start: usize) -> String {
+        let mut text = String::new();
+        let card = &self.deck.text[self.offset()..self.deck.card(start).end.max(self.offset())];
+        let is_empty = card.starts_with('"') && card.matches('"').count() == 1 && card.ends_with('\n');
+        loop {
+            let at = self.offset();
+            let character = self.take(anychar);
+            match (character, character.filter(|&end| end == '\n').and_then(|_| self.deck.blanks_for(at))) {
+                (Some('"'), _) if !text.is_empty() || is_empty => return text,
+                (Some('\n'), Some(blanks)) if text.len() < limits::CARD_STRING => {
+                    text.extend(std::iter::repeat_n(' ', blanks));
+                }
+                (None | Some('\n'), _) => {
+                    self.complain("string without an end", start, "A string ends with `\"`.");
+                    return text;
+                }
+                (Some(_), _) => text.push(self.deck.typed(at)),
+            }
+        }
+    }
+}
+
+/// The 8-bit characters of a string, if it has a whole number of them.
+pub fn bytes_of(string: &Kind) -> Option<Vec<u8>> {
+    match string {
+        Kind::Text(bytes) => Some(bytes.to_vec()),
+        Kind::Hex(digits) => pairs(digits),
+        _ => None,
+    }
+}
+
+/// Hexadecimal digits, two to a character, unless one would be left over.
+pub fn pairs(digits: &[u8]) -> Option<Vec<u8>> {
+    digits.len().is_multiple_of(2).then(|| digits.chunks(2).map(|pair| pair[0] << 4 | pair[1]).collect())
+}

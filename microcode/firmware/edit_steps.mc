@@ -1,0 +1,172 @@
+% The micro-operators of an edit. edit.mc fetches them, and says what the registers hold.
+%
+% One with a count does a single character here, and is come to again for the next. Nothing is changed until both the
+% source and the destination have been reached. The float flag says that a significant digit has been seen.
+
+% What follows a code in a table: perhaps a count, and then some characters.
+field has_count = [2:1]
+field characters_given = [1:2]
+constant with_count = 4
+
+% Both tables are in the order of the codes, from D0.
+micro_shapes:
+    C := with_count + 1; return                         % MINS  count, fill
+    C := with_count + 3; return                         % MFLT  count, fill, minus, plus
+    C := with_count; return                             % SFSC  count
+    C := with_count; return                             % SRSC  count
+    C := 0; return                                      % RSTF
+    C := 2; return                                      % ENDF  minus, plus
+    C := with_count; return                             % MVNU  count
+    C := with_count; return                             % MCHR  count
+    C := 0; return                                      % INOP
+    C := 2; return                                      % INSG  minus, plus
+    C := with_count; return                             % SFDC  count
+    C := with_count; return                             % SRDC  count
+    C := with_count + 1; return                         % INSU  count, character
+    C := with_count + 2; return                         % INSC  count, off, on
+    C := 0; return                                      % ENDE
+
+micro_operators:
+    goto move_with_insert                               % MINS
+    goto move_with_float                                % MFLT
+    K := T.value; goto skip_source                      % SFSC
+    K := 0 - T.value; goto skip_source                  % SRSC
+    goto reset_float                                    % RSTF
+    goto end_float                                      % ENDF
+    goto move_numeric                                   % MVNU
+    goto move_character                                 % MCHR
+    goto insert_overpunch                               % INOP
+    goto insert_sign                                    % INSG
+    K := T.value; goto skip_destination                 % SFDC
+    K := 0 - T.value; goto skip_destination             % SRDC
+    C := A.first_given; goto insert_character           % INSU
+    goto insert_conditionally                           % INSC
+    goto end_edit                                       % ENDE
+
+% Until a digit is significant, a zero becomes the fill.
+move_with_insert:
+    call source_character
+    if C.digit goto significant_digit else call find_flags
+    if Z.float_flag goto move_digit
+move_fill:
+    C := A.first_given; goto move_given
+significant_digit:
+    C.zone := positive_zone; call destination_character
+    C := 1; call set_float
+    goto moved
+
+% The same, but the sign is written just before the first significant digit, which is then read again.
+move_with_float:
+    call source_character
+    call find_flags
+    if Z.float_flag goto move_digit
+    if not C.digit goto move_fill
+    C := A.second_given; if Z.sign_flag goto .signed
+    C := A.third_given
+.signed:
+    call destination_character
+    C := 1; call set_float
+    K := 1; call move_destination
+    goto move_with_float
+
+move_numeric:
+    call source_character
+move_digit:
+    C.zone := positive_zone; goto move_given
+
+move_character:
+    call source_character
+move_given:
+    call destination_character
+moved:
+    K := 1; if E.one_pointer goto inserted else call move_source
+inserted:
+    K := 1; call move_destination
+    goto count_character
+
+insert_conditionally:
+    C := A.second_given; call find_flags
+    if Z.float_flag goto insert_character
+    C := A.first_given
+insert_character:
+    call destination_character
+    goto inserted
+
+skip_source:
+    call move_source
+    goto end_micro_operator
+
+skip_destination:
+    call move_destination
+    goto end_micro_operator
+
+% If no digit was significant, the sign has yet to be written.
+end_float:
+    call find_flags
+    if not Z.float_flag goto write_sign
+reset_float:
+    C := 0; call set_float
+    goto end_micro_operator
+
+insert_sign:
+    call require_zones
+write_sign:
+    C := A.first_given; if Z.sign_flag goto write_one
+    C := A.second_given
+write_one:
+    call destination_character
+pass_one:
+    K := 1; goto skip_destination
+
+insert_overpunch:
+    call require_zones
+    if not Z.sign_flag goto pass_one
+    Z := M[E.edit_destination]; call character_at
+    C.zone := negative_zone; goto write_one
+
+% Fault unless the characters have eight bits. Out: Z = the flags.
+require_zones:
+    Z := M[E.edit_destination]; if Z.four_bit goto invalid_operand else goto find_flags
+
+% Make the float flag bit 0 of C.
+set_float:
+    call find_flags
+    Z.float_flag := C
+    M[W] := Z; return
+
+% Out: C = the source's character. Those of an operand have the destination's size.
+source_character:
+    Z := M[E.address]; if Z.tag != operand goto character_at
+    C := Z.[47:8]; U := M[E.edit_destination]; if not U.four_bit return
+    C := Z.first_digit; return
+
+% In: Z = a pointer. Out: C = the character there.
+character_at:
+    call open_pointer
+    call next_character
+    C := Z.character; return
+
+% Write C at the destination, which does not move.
+destination_character:
+    Z := M[E.edit_destination]; call open_pointer
+    B := V; goto write_character
+
+% A multiple of 48 that is larger than any count of bits, which makes a rotation to the right one to the left.
+constant whole_turns = 0x300000000000
+
+% Move the source by K characters. Out: K = 0.
+move_source:
+    Z := M[E.address]; if Z.tag = operand goto .rotate else call move_pointer
+.store:
+    M[E.address] := Z; K := 0; return
+.rotate:
+    K := K << 2; U := M[E.edit_destination]; if U.four_bit goto .bits
+    K := K + K
+.bits:
+    K := K + whole_turns
+    Z := Z rotated K; goto .store
+
+% Move the destination by K characters. Out: K = 0.
+move_destination:
+    Z := M[E.edit_destination]; call move_pointer
+    M[E.edit_destination] := Z; K := 0; return
