@@ -3,6 +3,7 @@
 mod breaking;
 mod changing;
 mod drawing;
+mod explaining;
 mod help;
 mod location;
 mod moving;
@@ -10,7 +11,9 @@ mod nesting;
 mod objects;
 mod seeing;
 mod table;
+mod topics;
 
+pub use explaining::explain;
 pub use table::COMMANDS;
 
 use b6700_inspect::text::excerpt;
