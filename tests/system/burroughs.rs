@@ -213,12 +213,31 @@ fn a_fault_is_reported_at_the_statement() {
 }
 
 #[test]
+fn a_deck_may_declare_what_is_only_sometimes_a_word_of_the_language() {
+    let statements = "TIMES ~ 2; EQL ~ 3; THRU ~ TIMES | EQL; WRITE(LINE, <I2>, THRU)";
+    assert_eq!(run("INTEGER TIMES, EQL, THRU;", statements, "").ok(), " 6\n");
+    let hidden = "BEGIN FILE OUT CODE 1 (2, 15); WRITE(CODE, <I2>, 1) END; WRITE(LINE, <I2>, CODE)";
+    assert_eq!(run("DEFINE CODE = 7 #;", hidden, "").ok(), " 1\n 7\n");
+}
+
+#[test]
+fn a_define_takes_its_arguments_in_either_kind_of_bracket() {
+    let statements = "AT[1, 2] ~ 5; WRITE(LINE, <I2>, AT(2, A[0] + 1))";
+    assert_eq!(run("DEFINE AT(M, N) = A[M + N] #;", statements, "").ok(), " 5\n");
+}
+
+#[test]
+fn read_seek_chooses_the_next_record_of_a_disk() {
+    let statements = "FOR I ~ 5, 6, 7 DO WRITE(D, *, I); READ SEEK(D[1]); READ(D, *, J); WRITE(LINE, <I2>, J)";
+    assert_eq!(run("FILE D DISK RANDOM [1:9] (1, 10);", statements, "").ok(), " 6\n");
+}
+
+#[test]
 fn what_is_left_out_is_refused_by_name() {
     for (declarations, statement, cause) in [
         ("STREAM PROCEDURE S(A); BEGIN DI ~ A; DS ~ 8 LIT \"0\" END;", "", "stream procedures are"),
         ("REAL STREAM PROCEDURE S(A); BEGIN SI ~ A END;", "", "stream procedures are"),
         ("MONITOR LINE (X);", "", "MONITOR and DUMP are"),
-        ("FILE F (KIND = READER);", "", "file attributes are"),
         ("TASK T;", "", "tasks and events in a deck are"),
         ("FIELD F = [1:2];", "", "FIELD is"),
         ("FORMAT F (U5);", "", "the U, V and B phrases are"),

@@ -26,7 +26,9 @@ pub fn agree(got: &str, wanted: &str) -> bool {
 }
 
 fn all_print_their_answers(options: &[&str]) {
-    for program in [programs(), files_in("tests/conformance/field", "alg")].concat() {
+    for program in
+        ["algol", "field", "large-system"].iter().flat_map(|kind| files_in(&format!("tests/conformance/{kind}"), "alg"))
+    {
         let got = run_case(&Folder::new(), &program, &program, options).ok_with_warnings();
         assert!(agree(&got, &text_of(program.with_extension("out"))), "{}:\n{got}", program.display());
     }

@@ -31,10 +31,9 @@ pub fn keep_current(page: &str, generated: impl FnOnce(&str) -> String) {
 
 #[test]
 fn commands_print_what_the_pages_show() {
-    for page in
-        ["README.md", "docs/command-line.md", "docs/course.md", "docs/grading.md", "docs/simula.md", "docs/objects.md"]
-    {
-        assert_page_is_true(&repository(page), &Folder::new());
+    assert_page_is_true(&repository("README.md"), &Folder::new());
+    for page in ["command-line", "course", "grading", "simula", "objects", "b6700-algol", "pictures"] {
+        assert_page_is_true(&repository(&format!("docs/{page}.md")), &Folder::new());
     }
 }
 

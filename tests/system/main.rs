@@ -15,6 +15,7 @@ mod integers;
 #[cfg(unix)]
 mod interrupting;
 mod kept_files;
+mod large;
 mod lessons;
 mod limits;
 mod links;

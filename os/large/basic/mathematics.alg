@@ -3,6 +3,9 @@
 real procedure nabs(x); value x; real x;
   nabs := -abs(x);
 
+double procedure dnabs(x); value x; double x;
+  dnabs := -dabs(x);
+
 real procedure log(x); value x; real x;
   log := dlog(x);
 
@@ -43,6 +46,9 @@ real procedure cosh(x); value x; real x;
 
 real procedure tanh(x); value x; real x;
   tanh := if abs(x) < 1@-7 then x else if abs(x) > 20 then sign(x) else 1 - 2 / (dexp(2 * x) + 1);
+
+real procedure atanh(x); value x; real x;
+  atanh := if abs(x) < 1@-7 then x else dln((1 + double(x)) / (1 - double(x))) / 2;
 
 real procedure lnGamma(x); value x; real x;
   lnGamma := if x = 1 or x = 2 then 0 else dlnGamma(x);

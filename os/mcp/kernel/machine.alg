@@ -14,14 +14,15 @@ define signBits = [46:1] #, exponentSignBits = [45:1] #, exponentBits = [44:6] #
        entriesBits = [18:8] #, environmentBits = [45:26] #, stackBits = [45:10] #, displacementBits = [35:16] #,
        enteredBits = [46:1] #, wantsValueBits = [19:1] #, wantsDoubleBits = [47:1] #, dfBits = [13:14] #,
        placeBits = [35:36] #, positionBits = [35:16] #, psrBits = [35:3] #, pirBits = [32:13] #, controlBits = [19:1] #,
-       llBits = [18:5] #, segmentBits = [13:14] #, ownsBits = [47:1] #, labelBits = [47:1] #, lastCellBits = [46:11] #,
-       microcodedBits = [46:1] #, stackOperandsBits = [45:5] #, inlineOperandsBits = [40:5] #,
+       llBits = [18:5] #, segmentBits = [13:14] #, ownsBits = [47:1] #, signFlagBits = [43:1] #,
+       floatFlagBits = [42:1] #, trueFlagBits = [41:1] #, overflowFlagBits = [40:1] #, labelBits = [47:1] #,
+       lastCellBits = [46:11] #, microcodedBits = [46:1] #, stackOperandsBits = [45:5] #, inlineOperandsBits = [40:5] #,
        programEntryBits = [31:16] #, systemEntryBits = [15:16] #, presentBits = [47:1] #, copyBits = [46:1] #,
-       indexedBits = [45:1] #, pagedBits = [44:1] #, readOnlyBits = [43:1] #, sizeBits = [42:3] #,
-       lengthBits = [39:20] #, indexBits = [39:20] #, addressBits = [19:20] #, isObjectBits = [47:1] #,
-       recordBits = [39:20] #, classBits = [13:14] #, activationBits = [44:1] #, markedBits = [47:1] #,
-       recordKindBits = [46:3] #, inexactBits = [47:1] #, datumTypeBits = [2:3] #, atomCodeBits = [19:17] #,
-       incrementBits = [47:12] #, finalBits = [35:16] #, currentBits = [15:16] #;
+       indexedBits = [45:1] #, pagedBits = [44:1] #, fourBitBits = [44:1] #, readOnlyBits = [43:1] #,
+       sizeBits = [42:3] #, lengthBits = [39:20] #, indexBits = [39:20] #, addressBits = [19:20] #,
+       isObjectBits = [47:1] #, recordBits = [39:20] #, classBits = [13:14] #, activationBits = [44:1] #,
+       markedBits = [47:1] #, recordKindBits = [46:3] #, inexactBits = [47:1] #, datumTypeBits = [2:3] #,
+       atomCodeBits = [19:17] #, incrementBits = [47:12] #, finalBits = [35:16] #, currentBits = [15:16] #;
 
 % What the elements of a row are.
 define wordsSize = 0 #, doublesSize = 1 #, charactersSize = 4 #, pointerSize = 5 #, integersSize = 7 #;

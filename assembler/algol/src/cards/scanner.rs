@@ -82,6 +82,10 @@ impl<'s> Scanner<'s> {
 
     /// Skips blanks, comments and `$` cards, and says whether a token follows.
     pub(super) fn skip_blanks(&mut self) -> bool {
+        self.skip_blanks_and(true)
+    }
+
+    fn skip_blanks_and(&mut self, comments: bool) -> bool {
         loop {
             self.take(multispace0);
             let start = self.offset();
@@ -95,7 +99,7 @@ impl<'s> Scanner<'s> {
                     let note = "This card would bring in or leave out other cards. Make that change in the file.";
                     self.complain("`$$`, INCLUDE, OMIT and VOID cards are not supported", start, note);
                 }
-            } else if self.take(keyword("COMMENT")).is_some() {
+            } else if comments && self.take(keyword("COMMENT")).is_some() {
                 self.skip_to_semicolon();
                 if self.take(char(';')).is_none() {
                     self.complain("comment without an end", start, "A comment runs to the next `;`.");
@@ -174,7 +178,8 @@ impl<'s> Scanner<'s> {
     fn end_comment(&mut self) {
         self.depth = self.depth.saturating_sub(1);
         let mut is_first = true;
-        while self.skip_blanks() {
+        // On the B6700, `END OF COMMENT;` keeps its semicolon.
+        while self.skip_blanks_and(self.deck.machine == Machine::B5500) {
             let Ok((rest, piece)) = alt((word, recognize(anychar))).parse(self.rest) else { return };
             let assigns = (piece == "~" || self.rest.starts_with(":=")) && !is_first;
             if assigns && self.warnings.len() < limits::ERRORS {

@@ -20,9 +20,11 @@ end borrowrows;
 comment How many characters lie from a pointer to the end of its row;
 integer procedure roomat(p); value p; pointer p;
 begin
+  integer passed;
   word d;
-  d := SKIP(p, 0);
-  roomat := (if d.fourBitBits = 1 then 12 else 6) * extent(memory[address(d)]) - extent(d)
+  passed := offset(p); % which is a fault if it points nowhere
+  d := LODT(name(p));
+  roomat := (if d.fourBitBits = 1 then 12 else 6) * extent(memory[address(d)]) - passed
 end roomat;
 
 comment Put all the bits of a word in a variable, even if that is an integer;

@@ -1,5 +1,6 @@
 //! String literals. A number before the quote says how many bits each character has, and strings side by side are one.
 
+use b6700_microcode::word::Word;
 use b6700_source::Diagnostic;
 use nom::character::complete::{anychar, char, digit0};
 use nom::sequence::terminated;
@@ -7,15 +8,20 @@ use nom::sequence::terminated;
 use crate::cards::alphabet;
 use crate::cards::scanner::Scanner;
 use crate::limits;
-use crate::token::{Kind, Number};
+use crate::token::{Kind, Number, Symbol};
 
 /// In EBCDIC, every character that can be printed has at least this code.
 const FIRST_GRAPHIC: u8 = 0x40;
+
+/// The most tokens that are searched for the start of a statement.
+const LOOK_BACK: usize = 200;
 
 impl Scanner<'_> {
     /// string = piece { piece }
     pub(super) fn large_string(&mut self) -> Option<Kind> {
         let start = self.offset();
+        let is_left_justified =
+            ["40\"", "70\"", "80\"", "470\"", "480\""].iter().any(|code| self.rest.starts_with(code));
         let mut string = self.piece()?;
         while !matches!(string, Kind::Number(_) | Kind::Invalid) {
             let end = self.rest;
@@ -32,12 +38,21 @@ impl Scanner<'_> {
                 },
             };
         }
+        if is_left_justified && !self.is_in_replacement() {
+            string = at_left_of_word(&string).map_or(string, |bits| Number::of_bits(bits).into());
+        }
         Some(match string {
             Kind::Text(bytes) => {
                 str::from_utf8(&bytes).map_or(Kind::Text(bytes.clone()), |text| Kind::String(text.into()))
             }
             other => other,
         })
+    }
+
+    /// Whether a `BY` has lately been passed in this statement. There a string is its characters, however it is justified.
+    fn is_in_replacement(&self) -> bool {
+        let recent = self.tokens.iter().rev().take(LOOK_BACK);
+        recent.take_while(|token| !token.is(Symbol::Semicolon)).any(|token| token.is_word("by"))
     }
 
     /// Skips blanks and what follows a `%`, but no card of options, since in a format `$` is a modifier.
@@ -108,6 +123,17 @@ impl Scanner<'_> {
             }
         }
     }
+}
+
+/// The word that begins with a string's characters, if they fit one.
+fn at_left_of_word(string: &Kind) -> Option<u64> {
+    let (characters, width) = match string {
+        Kind::Text(bytes) => (bytes, 8),
+        Kind::Hex(digits) => (digits, 4),
+        _ => return None,
+    };
+    let spare = (Word::VALUE.width() as usize).checked_sub(width * characters.len())?;
+    Some(characters.iter().fold(0, |bits, &character| bits << width | u64::from(character)) << spare)
 }
 
 /// The 8-bit characters of a string, if it has a whole number of them.
