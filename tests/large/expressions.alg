@@ -5,7 +5,7 @@ $ INCLUDE "checking.inc"
   VALUE ARRAY V(1, 2.5, 3(7), -4, "AB");
   INTEGER VALUE ARRAY PRIMES(2, 3, 5, 2(7, 11));
   BOOLEAN VALUE ARRAY TRUTHS(TRUE, FALSE);
-  DEFINE FIELD = [15:8] #, TWICE(N) = (2 * (N)) #, SEVEN = 7 #;
+  DEFINE FIELD = [15:8] #, TWICE[N] = (2 * (N)) #, BELOW = < #, SEVEN = 7 #;
   INTEGER PROCEDURE NEXT; NEXT := CALLS := * + 1;
   INTEGER PROCEDURE SORT_OF(N); VALUE N; INTEGER N;
     CASE N OF
@@ -43,7 +43,7 @@ $ INCLUDE "checking.inc"
   CHECK(SORT_OF(3) = 11 AND SORT_OF(7) = 2 AND SORT_OF("A") = 2 AND SORT_OF(1000) = 0 AND SORT_OF(2) = -1);
   CHECK(CASE 2 OF (10, 20, 30) = 30);
   CASE 1 OF BEGIN I := 0; I := 1; I := 2 END; CHECK(I = 1);
-  I := 0; THRU TWICE(2) DO I := * + 1; CHECK(I = 4);
+  I := 0; THRU TWICE(2) DO I := * + 1; CHECK(I = 4 AND I BELOW 5);
 
   % Rows
   FILL A[*] WITH 3, 2(4), 5; CHECK(A[0] = 3 AND A[2] = 4 AND A[3] = 5);

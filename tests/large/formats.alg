@@ -12,6 +12,12 @@ $ INCLUDE "checking.inc"
   WRITE(E, <D28.20>, 1@@0 / 3) IS_("  3.33333333333333333333D-01");
   WRITE(E, <R8.2, R10.2>, 1.5, 1@9) IS_("    1.50  1.00E+09");
   WRITE(E, <*(I*, ",")>, 2, 1, 5, 3, 6) IS_("5,  6,");
+  WRITE(E, <3U, U5, V4.1, V3>, 1, 2.5, "AB", 7, "F", 0.25, "I", 9) IS_("1 2.5 AB     7  0.3  9");
+  WRITE(E, <"A",
+$ SET OMIT
+            "B",
+$ POP OMIT
+            $I3>, 5) IS_("A $5");
   I := 1; J := 2; WRITE(E, PAIR, BOTH) IS_("  1  2");
   FILL A WITH 4, 5, 6; WRITE(E, <3I2>, A) IS_(" 4 5 6");
   WRITE(E, <5I2>, FOR I := 2 STEP -1 UNTIL 0 DO A[I]) IS_(" 6 5 4");

@@ -223,7 +223,9 @@ fn a_deck_may_declare_what_is_only_sometimes_a_word_of_the_language() {
 #[test]
 fn a_define_takes_its_arguments_in_either_kind_of_bracket() {
     let statements = "AT[1, 2] ~ 5; WRITE(LINE, <I2>, AT(2, A[0] + 1))";
-    assert_eq!(run("DEFINE AT(M, N) = A[M + N] #;", statements, "").ok(), " 5\n");
+    for define in ["DEFINE AT(M, N) = A[M + N] #;", "DEFINE AT[M, N] = A[M + N] #;"] {
+        assert_eq!(run(define, statements, "").ok(), " 5\n");
+    }
 }
 
 #[test]

@@ -88,13 +88,13 @@ fn faults_are_reported_at_the_programs_own_line() {
 fn what_belongs_to_the_real_mcp_is_refused_by_name() {
     for (declarations, statement, name) in [
         ("LIBRARY L(TITLE=\"X.\");", "", "libraries"),
-        ("PROCEDURE Q; EXTERNAL;", "", "EXTERNAL"),
-        ("", "FREEZE(PERMANENT)", "libraries"),
+        ("PROCEDURE Q; EXTERNAL;", "", "external"),
+        ("", "FREEZE(PERMANENT)", "FREEZE"),
         ("DATABASE D;", "", "DMSII"),
         ("QUEUE Q;", "", "data communications"),
         ("FILE F(KIND=PORT);", "", "data communications"),
-        ("DIRECT ARRAY D[0:9];", "", "irect"),
-        ("INTERRUPT H; I := 1;", "", "nterrupts"),
+        ("DIRECT ARRAY D[0:9];", "", "direct input"),
+        ("INTERRUPT H; I := 1;", "", "interrupts"),
         ("COMPLEX Z;", "", "COMPLEX"),
         ("", "ZIP WITH A", "ZIP"),
         ("", "I := MYSELF.TASKVALUE", "task attributes"),
@@ -124,10 +124,10 @@ fn damaged_programs_never_crash_the_compiler() {
 
 #[test]
 fn the_debugger_steps_through_a_picture() {
-    let program = "BEGIN PICTURE P(ZZ9 I 99); EBCDIC ARRAY D[0:5], E[0:5];\nREPLACE D BY \"01234\";\n\
+    let program = "BEGIN PICTURE P(ZZ9 I 99); EBCDIC ARRAY D[0:5], E[0:5];\nREPLACE D BY \"01234\"; REPLACE E BY D FOR 1;\n\
                    REPLACE E BY D WITH P;\nDISPLAY(E) END.";
-    let script = format!("break 3\ncontinue\n{}continue\n", "stepi\n".repeat(40));
+    let script = format!("break operator TEEU\ncontinue\n{}continue\n", "stepi\n".repeat(5));
     let said = Folder::with(&[("edit.alg", program)]).b6700_given(&["debug", "edit.alg", "--script", "-"], script).ok();
-    assert!(said.lines().filter(|line| line.contains("TEE")).count() >= 6, "{said}");
+    assert!(said.lines().filter(|line| line.contains("TEEU edits")).count() == 5, "{said}");
     assert_has_lines(&said, ["12.34"]);
 }

@@ -261,15 +261,17 @@ impl<'a> Expander<'a> {
         loop {
             let (name, span) = identifier(self)?;
             let mut parameters = HashMap::<Arc<str>, usize>::new();
-            let mut more = self.take(Symbol::LeftParenthesis);
+            let in_brackets = self.text.is_deck && self.take(Symbol::LeftBracket);
+            let closer = if in_brackets { Symbol::RightBracket } else { Symbol::RightParenthesis };
+            let mut more = in_brackets || self.take(Symbol::LeftParenthesis);
             while more {
                 let (parameter, span) = identifier(self)?;
                 if parameters.insert(parameter, parameters.len()).is_some() {
                     return Err(Diagnostic::new("parameter named twice", span).note(FORM));
                 }
                 more = self.take(Symbol::Comma);
-                if !more && !self.take(Symbol::RightParenthesis) {
-                    return Err(self.expected("`,` or `)`", span, FORM));
+                if !more && !self.take(closer) {
+                    return Err(self.expected(&format!("`,` or `{}`", closer.spelling()), span, FORM));
                 }
             }
             if !self.take(Symbol::Equal) {

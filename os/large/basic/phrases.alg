@@ -22,9 +22,9 @@ integer depth;
 comment Whether this turn of an endless group has taken an item. If not, no later turn would;
 Boolean tookItem;
 
-truthset wantsItem("ACDEFGHIJKLOR");
+truthset wantsItem("ACDEFGHIJKLORU");
 
-define isStarred = (repeats = star or width = star or places = placesStar) #;
+define isStarred = (repeats = star or letter = "V" or width = star or places = placesStar) #;
 
 procedure editByFormat(sort, x, d, text, count); integer sort, count; real x; double d; pointer text;
 begin
@@ -32,8 +32,10 @@ begin
   tookItem := true;
   if isStarred then
   begin
-    if sort >= textSort then failwith("invalid operand", "A `*` in a format takes a number from the list.");
-    if repeats = star then repeats := max(0, min(x, star - 1))
+    if sort >= textSort and letter = "V" and repeats ^= star then takeLetter(real(text, 1))
+    else if sort >= textSort then failwith("invalid operand", "A `*` in a format takes a number from the list.")
+    else if repeats = star then repeats := max(0, min(x, star - 1))
+    else if letter = "V" then takeLetter(x)
     else if width = star then width := max(0, min(x, star - 1))
     else places := max(0, min(x, placesStar - 1));
     passEmptyGroup
@@ -41,11 +43,15 @@ begin
   else
   begin
     repeats := * - 1;
-    if sort >= textSort and letter ^= "A" and letter ^= "C" then
-      failwith("invalid operand", "A string or a pointer in a list needs an A or a C phrase.");
+    if sort >= textSort and letter ^= "A" and letter ^= "C" and letter ^= "U" then
+      failwith("invalid operand", "A string or a pointer in a list needs an A, a C or a U phrase.");
     if writing then writeField(sort, x, d, text, count) else readField(sort, x, d, text, count)
   end
 end editByFormat;
+
+procedure takeLetter(x); value x; real x;
+  if not ((letter := x.[7:8]) in wantsItem or letter = "X" or letter = "T") then
+    failwith("invalid operand", "A V in a format takes the letter of a phrase from the list.");
 
 procedure passEmptyGroup;
   if repeats = 0 and letter = "(" then nextAt := phraseAt + width + phraseLength;

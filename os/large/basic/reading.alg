@@ -21,7 +21,7 @@ begin
   truthset octalDigit("01234567 "), hexDigit(octalDigit or "89ABCDEFabcdef");
   integer length, digit, i; real bits;
   if letter = "O" then width := 6;
-  if letter = "J" then readFreely(sort, x, d, text, count)
+  if letter = "J" or letter = "U" then readFreely(sort, x, d, text, count)
   else
   begin
     takeColumns(width);

@@ -12,7 +12,15 @@ end putAtRight;
 procedure writeField(sort, x, d, text, count); integer sort, count; real x; double d; pointer text;
 begin
   real bits; integer i;
-  if sort >= textSort then putAtRight(text, if sort = pointerSort then width else count)
+  if letter = "U" then
+  begin
+    pointer p;
+    p := if sort >= textSort then text else numeral;
+    i := freeLength(sort, x, d, text, count);
+    width := max(width, i);
+    putAtRight(p, i); column := * + 1
+  end
+  else if sort >= textSort then putAtRight(text, if sort = pointerSort then width else count)
   else
     case letter of
     begin
@@ -87,6 +95,13 @@ begin
   end
 end writeNumber;
 
+comment How many characters show all of an item. Unless it is a text, they are left in the numeral;
+integer procedure freeLength(sort, x, d, text, count); integer sort, count; real x; double d; pointer text;
+  freeLength := if sort = pointerSort then beforeNul(text)
+                else if sort >= textSort then count
+                else if sort = truthSort then truthText(Boolean(x))
+                else freeText(numeral, d, sort = doubleSort);
+
 comment Whether a name has been written, and its value is yet to come;
 Boolean followsName;
 
@@ -95,10 +110,7 @@ procedure writeFreely(sort, x, d, text, count); integer sort, count; real x; dou
 begin
   pointer p; integer length;
   p := if sort >= textSort then text else numeral;
-  length := if sort = pointerSort then beforeNul(p)
-            else if sort >= textSort then count
-            else if sort = truthSort then truthText(Boolean(x))
-            else freeText(p, d, sort = doubleSort);
+  length := freeLength(sort, x, d, text, count);
   comment A name leaves room for its value beside it;
   if column > 0 and planInRow = 0 and not followsName then
     if column + length + (if sort = nameSort then 20 else 1) > recordLength(f) then anotherRecord;

@@ -46,7 +46,9 @@ fn is_the_b6700s(tokens: &[Token]) -> bool {
         }
         _ => false,
     };
-    first.is(Becomes) && second.is(Times)
+    // In `x := * 2` an operand has been left out.
+    let is_operand = matches!(third.kind, Kind::Number(_)) || third.is(LeftParenthesis);
+    first.is(Becomes) && second.is(Times) && !is_operand
         || is_any(first, &["EBCDIC", "ASCII", "HEX"]) && second.is(Array)
         || first.is(Value) && second.is(Array)
         || first.is(Array) && second.is_word("REFERENCE") && third.identifier().is_some()

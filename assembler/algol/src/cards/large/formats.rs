@@ -19,8 +19,7 @@ const COMMAS: u8 = 1;
 const DOLLAR: u8 = 2;
 const NEGATIVE: u8 = 4;
 
-const PHRASES: &str =
-    "The phrases are Aw, Cw, Dw.d, Ew.d, Fw.d, Gw.d, Hw, Iw, J, Kw, Lw, O, Rw.d, Sn, Tn, Xw, `/`, strings and groups.";
+const PHRASES: &str = "The phrases are Aw, Cw, Dw.d, Ew.d, Fw.d, Gw.d, Hw, Iw, J, Kw, Lw, O, Rw.d, Sn, Tn, U, Vw, Xw, `/`, strings and groups.";
 
 #[derive(Clone, Copy)]
 struct Phrase {
@@ -61,6 +60,10 @@ impl Scanner<'_> {
         let (mut bytes, mut open) = (Phrase::of('<').bytes(), vec![(0, closer)]);
         while !open.is_empty() {
             self.skip_spaces_and_remarks();
+            if self.begins_option_card() {
+                self.option_cards();
+                continue;
+            }
             let start = self.offset();
             if let Err((cause, note)) = self.large_phrase(&mut bytes, &mut open) {
                 self.complain(cause, start, note);
@@ -69,6 +72,12 @@ impl Scanner<'_> {
             }
         }
         Some(bytes.into())
+    }
+
+    /// In a format `$` is also a modifier, but then no word of a card follows it.
+    fn begins_option_card(&self) -> bool {
+        let card = self.rest.strip_prefix('$').map(str::trim_start);
+        card.is_some_and(|card| ["SET", "RESET", "POP"].iter().any(|verb| card.starts_with(verb)))
     }
 
     fn large_phrase(&mut self, bytes: &mut Vec<u8>, open: &mut Vec<Open>) -> Result<(), Flaw> {
@@ -119,13 +128,13 @@ impl Scanner<'_> {
             modifiers |= NEGATIVE;
         }
         let width = match letter {
-            'U' | 'V' | 'Z' => return Err(("the U, V and Z phrases are not supported", PHRASES.into())),
+            'Z' => return Err(("the Z phrase is not supported", PHRASES.into())),
             'O' => 0,
-            'J' => self.number(COUNT)?.unwrap_or(0),
+            'J' | 'U' | 'V' => self.number(COUNT)?.unwrap_or(0),
             _ => self.number(COUNT)?.ok_or_else(incomplete)?,
         };
         let mut places = 0;
-        if "DEFGR".contains(letter) {
+        if "DEFGR".contains(letter) || "UV".contains(letter) && self.rest.starts_with('.') {
             self.take(char('.')).ok_or_else(incomplete)?;
             places = self.number(PLACES)?.ok_or_else(incomplete)? as u8;
         }

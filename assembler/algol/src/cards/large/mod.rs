@@ -6,6 +6,7 @@ mod options;
 mod pictures;
 mod strings;
 
+use nom::bytes::complete::tag;
 use nom::character::complete::anychar;
 
 pub use self::evidence::{Evidence, evidence};
@@ -56,6 +57,9 @@ impl Scanner<'_> {
             self.large_format().map_or(Kind::Invalid, Kind::Format)
         } else if self.rest.starts_with('(') && self.large.in_pictures {
             self.picture().map_or(Kind::Invalid, Kind::Picture)
+        } else if self.take(tag(":=:")).is_some() {
+            self.complain("the swap statement is not supported", start, "Exchange the two through a third variable.");
+            Kind::Invalid
         } else if let Some(symbol) = self.compound_symbol() {
             Kind::Symbol(symbol)
         } else if let Some(word) = self.take(word) {
@@ -75,11 +79,11 @@ impl Scanner<'_> {
         self.tokens.last().and_then(Token::symbol).is_some_and(|last| symbols.contains(&last))
     }
 
-    /// A `<` that has no operand before it cannot be a relation.
+    /// A `<` that has no operand before it cannot be a relation, unless it is all the text of a define.
     fn begins_format(&self) -> bool {
         use Symbol::{Comma, Equal, LeftParenthesis};
-        let lacks_operand = self.last_is(&[Comma, LeftParenthesis, Equal]) && !self.rest.starts_with("<=");
-        self.rest.starts_with('<') && lacks_operand || self.in_formats && self.rest.starts_with(['(', '<'])
+        let opens = self.rest.strip_prefix('<').is_some_and(|rest| !rest.trim_start().starts_with(['=', '#']));
+        opens && self.last_is(&[Comma, LeftParenthesis, Equal]) || self.in_formats && self.rest.starts_with(['(', '<'])
     }
 
     fn large_word(&mut self, word: &str) -> Kind {

@@ -182,6 +182,11 @@ impl<'t> Checker<'t> {
         name: Name,
         value: Written<'t>,
     ) -> Expression {
+        if attribute == Attribute::Kind
+            && matches!(value.kind, Syntax::Identifier(kind) if kind.text == "PORT" && self.find(kind.text).is_none())
+        {
+            return self.refuse("data communications are not supported", value.span, "Use a REMOTE or a DISK file.");
+        }
         if attribute == Attribute::Title {
             return self.set_title(file, value);
         }
