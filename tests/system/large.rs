@@ -128,6 +128,6 @@ fn the_debugger_steps_through_a_picture() {
                    REPLACE E BY D WITH P;\nDISPLAY(E) END.";
     let script = format!("break operator TEEU\ncontinue\n{}continue\n", "stepi\n".repeat(5));
     let said = Folder::with(&[("edit.alg", program)]).b6700_given(&["debug", "edit.alg", "--script", "-"], script).ok();
-    assert!(said.lines().filter(|line| line.contains("TEEU edits")).count() == 5, "{said}");
+    assert!(said.lines().filter(|line| line.contains("TEEU edits")).count() == 6, "{said}");
     assert_has_lines(&said, ["12.34"]);
 }
