@@ -17,8 +17,8 @@ begin
     pointer p;
     p := if sort >= textSort then text else numeral;
     i := freeLength(sort, x, d, text, count);
-    width := max(width, i);
-    putAtRight(p, i); column := * + 1
+    column := * + max(width - i, 0);
+    putText(p, i); column := * + 1
   end
   else if sort >= textSort then putAtRight(text, if sort = pointerSort then width else count)
   else
