@@ -1,6 +1,8 @@
 //! Encapsulated machines: `--encapsulate`, the system call, the console's commands, and inner MCPs that go wrong.
 
 use crate::common::{Folder, Outcome, repository, run_algol, text_of};
+use crate::docs::blocks;
+use crate::sittings::sit;
 use crate::transcripts::assert_has_lines;
 
 const DEPTHS: [&str; 4] = ["0", "1", "2", "3"];
@@ -281,4 +283,21 @@ fn traces_and_profiles_follow_the_innermost_machine() {
     };
     assert_eq!(operators(&profile), operators(&study("profile", ["--memory", &memory])));
     assert_has_lines(&profile, ["startTransfer (mcp/kernel/units.alg:..."]);
+}
+
+#[test]
+fn the_manuals_sitting_is_true() {
+    let shown = &blocks(&repository("docs/encapsulation.md"), "sitting")[0];
+    let typed: String = shown.split_inclusive('\n').filter_map(|line| line.strip_prefix("> ")).collect();
+    assert_has_lines(&sit(&Folder::new(), &[], typed), shown.lines());
+}
+
+#[test]
+fn a_jobs_machine_overlays_its_arrays_and_compiles_what_its_programs_include() {
+    let lines = "en 40000\nmake fill\n1 for i := 1 step 1 until 100 do a[i, 400] := i;\nsave\nmake p\n\
+                 1 begin integer array a[1:100, 1:400]; integer i, sum; include \"fill.alg\";\n\
+                 2 for i := 1 step 1 until 100 do sum := sum + a[i, 400]; outinteger(1, total) end\nrun\n\
+                 fix /total/sum/\nrun\n";
+    let outcome = sitting(&Folder::new(), &["--discard-files"], lines);
+    assert_has_lines(&outcome.ok(), ["undeclared identifier at p.alg:2:...", "5050"]);
 }

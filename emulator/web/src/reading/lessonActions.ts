@@ -1,4 +1,4 @@
-// The lessons are written for the command line. Here, each command that the page can carry out becomes a button.
+// The lessons show commands as they are typed in a terminal. Here, each command that the page can carry out becomes a button.
 
 import { batch, signal } from "@preact/signals";
 import { command, commandLine, restart, run } from "../machine/actions";
@@ -21,8 +21,8 @@ export function checkExercise(lesson: string, spec: string) {
 function shellAction(lesson: string, line: string): (() => unknown) | undefined {
   const spec = /^b6700 check (\S+)/.exec(line)?.[1];
   if (spec) return () => checkExercise(lesson, spec);
-  const form = /^b6700 (\w+) (\S+)(?: --microcode (\S+))?(?: --init (\S+)| (--listing))?$/.exec(line);
-  const [, verb = "", main = "", microcode, init, listing] = form ?? [];
+  const form = /^b6700 (\w+) (\S+)(?: --microcode (\S+))?(?: --encapsulate (\d))?(?: --init (\S+)| (--listing))?$/.exec(line);
+  const [, verb = "", main = "", microcode, depth = "0", init, listing] = form ?? [];
   if (!fileNamed(main) || (microcode && !fileNamed(microcode))) return undefined;
 
   // Both are queued at once, so that the next button cannot come between them.
@@ -34,19 +34,24 @@ function shellAction(lesson: string, line: string): (() => unknown) | undefined 
     showsCode.value = true;
     return restart();
   }
+  // A study is made when its view opens, so one that is open already must be closed first.
+  function study(name: string) {
+    requestAnimationFrame(() => (view.value = name));
+  }
   const actions: Record<string, (() => unknown) | undefined> = {
     run: () => Promise.all([restart(), run()]),
     debug,
     build: listing ? list : undefined,
-    trace: () => (view.value = "trace"),
-    profile: () => (view.value = "profile"),
+    trace: () => study("trace"),
+    profile: () => study("profile"),
   };
   const action = actions[verb];
   if (!action) return undefined;
   return () => {
     batch(() => {
-      project.value = { ...project.value, microcode: microcode ? [microcode] : [] };
+      project.value = { ...project.value, microcode: microcode ? [microcode] : [], encapsulate: Number(depth) };
       showFile(main);
+      if (view.value === "trace" || view.value === "profile") view.value = "stack";
     });
     return action();
   };
