@@ -32,7 +32,17 @@ pub fn keep_current(page: &str, generated: impl FnOnce(&str) -> String) {
 #[test]
 fn commands_print_what_the_pages_show() {
     assert_page_is_true(&repository("README.md"), &Folder::new());
-    for page in ["command-line", "course", "lecturers", "specs", "simula", "objects", "encapsulation", "b6700-algol", "pictures"] {
+    for page in [
+        "command-line",
+        "course",
+        "lecturers",
+        "specs",
+        "simula",
+        "objects",
+        "encapsulation",
+        "b6700-algol",
+        "pictures",
+    ] {
         assert_page_is_true(&repository(&format!("docs/{page}.md")), &Folder::new());
     }
 }

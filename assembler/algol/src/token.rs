@@ -9,8 +9,8 @@ use b6700_microcode::word::Word;
 use b6700_source::{Diagnostic, Span};
 use serde::{Serialize, Serializer};
 
-use crate::cards::MicroOperator;
 use crate::limits;
+use crate::picture::MicroOperator;
 
 use crate::literal::Decimal;
 

@@ -40,7 +40,14 @@ fn every_microword_can_be_reached() {
         (entries.chain(0..=Vector::HaltLoad as usize).collect(), HashSet::new());
     while let Some(address) = waiting.pop() {
         if reached.insert(address) {
-            waiting.extend(successors(address, firmware.words()[address]));
+            let word = firmware.words()[address];
+            waiting.extend(successors(address, word));
+            if let Action::Table(distance) = word.then {
+                // A table has the words up to the next label.
+                let first = address.wrapping_add_signed(distance.into()) % MICROSTORE_WORDS;
+                let label = |address: usize| firmware.routine_at(address as u16);
+                waiting.extend((first..firmware.words().len()).take_while(|&entry| label(entry) == label(first)));
+            }
         }
     }
     let dead = (0..firmware.words().len()).filter(|address| !reached.contains(address));

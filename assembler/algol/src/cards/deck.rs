@@ -5,7 +5,7 @@
 
 use b6700_source::Span;
 
-use super::{Machine, alphabet, large};
+use super::{Machine, alphabet};
 
 const PROGRAM_COLUMNS: usize = 72;
 /// The sequence number ends in column 80, and some editors keep a patch mark after it.
@@ -113,7 +113,7 @@ impl<'s> Deck<'s> {
 
 /// What stands in each column of a line, with its offset.
 fn columns(line: &str, machine: Machine) -> impl Iterator<Item = (usize, char)> {
-    let stand_in = if machine == Machine::B5500 { alphabet::stand_in } else { large::stand_in };
+    let stand_in = if machine == Machine::B5500 { alphabet::stand_in } else { large_stand_in };
     let mut column = 0;
     line.trim_end().char_indices().flat_map(move |(offset, character)| {
         let width = if character == '\t' { TAB_COLUMNS - column % TAB_COLUMNS } else { 1 };
@@ -134,4 +134,14 @@ fn is_sequence_number(margin: &str) -> bool {
 /// Whether it is a control card, or the label that a card punch put before a deck.
 fn is_for_the_operator(card: &str) -> bool {
     card.starts_with('?') || card.starts_with(" LABEL  0")
+}
+
+/// What a character is to the B6700's scanner, outside a string. One that has no meaning there becomes DEL.
+fn large_stand_in(character: char) -> char {
+    match character {
+        '¬' => '^',
+        _ if character.is_whitespace() => ' ',
+        _ if character.is_ascii() => character.to_ascii_uppercase(),
+        _ => '\x7f',
+    }
 }

@@ -8,12 +8,13 @@ pub mod alphabet;
 mod deck;
 pub mod formats;
 pub mod large;
+mod options;
 mod scanner;
 
 use b6700_source::Span;
 
 use self::deck::Deck;
-pub use self::large::{Evidence, MicroOperator, evidence};
+pub use self::large::{Evidence, evidence};
 use crate::token::{Kind, Reserved, Scan, Symbol, Token};
 
 /// The machine that cards are for.

@@ -14,7 +14,8 @@ use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::deck::Deck;
-use super::{Machine, alphabet, large};
+use super::options::Options;
+use super::{Machine, alphabet};
 use crate::limits;
 use crate::literal::{self, Decimal, Unfit};
 use crate::token::{self, Kind, Number, Reserved, Scan, Symbol, Token};
@@ -31,8 +32,9 @@ const EDITING_OPTIONS: [&str; 4] = ["INCLUDE", "OMIT", "VOID", "VOIDT"];
 
 pub fn scan(deck: &Deck) -> Scan {
     let Scan { tokens, errors, warnings } = Scan::default();
-    let (rest, large) = (&deck.text, large::State::default());
-    let mut scanner = Scanner { deck, rest, tokens, errors, warnings, depth: 0, in_formats: false, large };
+    let (rest, options) = (&deck.text, Options::default());
+    let mut scanner =
+        Scanner { deck, rest, tokens, errors, warnings, depth: 0, in_formats: false, in_pictures: false, options };
     let mut words = crate::token::WordsInARow::default();
     while scanner.errors.len() < limits::ERRORS && scanner.tokens.len() <= limits::SYMBOLS && scanner.skip_blanks() {
         match deck.machine {
@@ -57,7 +59,9 @@ pub struct Scanner<'s> {
     depth: usize,
     /// Whether this is a declaration of formats, where a `(` begins editing phrases.
     pub(super) in_formats: bool,
-    pub(super) large: large::State,
+    /// Whether this is a declaration of pictures, where a `(` begins one.
+    pub(super) in_pictures: bool,
+    pub(super) options: Options,
 }
 
 impl<'s> Scanner<'s> {

@@ -8,7 +8,7 @@ use b6700_source::Span;
 use b6700_tree::{Block, ClassId, Declaration, Export, Statement, Storage, Symbol};
 
 use super::Checker;
-use super::large::Handlers;
+use super::handlers::Handlers;
 use super::meanings::{Frame, Meaning};
 use crate::scanner::comment_text;
 use crate::syntax::{self, Declared, ProcedureKind};

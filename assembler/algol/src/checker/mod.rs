@@ -17,6 +17,7 @@ mod exactness;
 mod expressions;
 mod functions;
 mod guests;
+mod handlers;
 mod infix;
 mod kinds;
 mod labels;

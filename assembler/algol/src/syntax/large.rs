@@ -5,7 +5,7 @@ use b6700_source::Span;
 use serde::Serialize;
 
 use super::{ArraySegment, Expression, Name, Statement};
-use crate::cards::MicroOperator;
+use crate::picture::MicroOperator;
 
 /// How many 4-bit characters a word holds.
 pub const DIGITS_PER_WORD: usize = 12;
@@ -43,6 +43,7 @@ impl LargeExpression<'_> {
 }
 
 #[derive(Serialize)]
+#[allow(clippy::large_enum_variant, reason = "it is always boxed")]
 pub enum LargeStatement<'t> {
     /// With where to go at the end of the file, on a parity error and on bad data.
     Transput(LargeTransput<'t>, [Option<Expression<'t>>; 3]),

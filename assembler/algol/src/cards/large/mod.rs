@@ -10,8 +10,6 @@ use nom::bytes::complete::tag;
 use nom::character::complete::anychar;
 
 pub use self::evidence::{Evidence, evidence};
-use self::options::Options;
-pub use self::pictures::{Count, MicroOperator};
 pub use self::strings::pairs;
 use super::scanner::{Scanner, classify, unsigned_number, word};
 use crate::token::{Kind, Reserved, Symbol, Token};
@@ -32,30 +30,12 @@ const SIGNS: [(&str, Symbol); 9] = [
     ("|", Symbol::Or),
 ];
 
-/// What the scanner must remember for this dialect.
-#[derive(Default)]
-pub struct State {
-    options: Options,
-    /// Whether this is a declaration of pictures, where a `(` begins one.
-    in_pictures: bool,
-}
-
-/// What a character is to the scanner, outside a string. One that has no meaning there becomes DEL.
-pub fn stand_in(character: char) -> char {
-    match character {
-        '¬' => '^',
-        _ if character.is_whitespace() => ' ',
-        _ if character.is_ascii() => character.to_ascii_uppercase(),
-        _ => '\x7f',
-    }
-}
-
 impl Scanner<'_> {
     pub(super) fn large_token(&mut self) {
         let start = self.offset();
         let kind = if self.begins_format() {
             self.large_format().map_or(Kind::Invalid, Kind::Format)
-        } else if self.rest.starts_with('(') && self.large.in_pictures {
+        } else if self.rest.starts_with('(') && self.in_pictures {
             self.picture().map_or(Kind::Invalid, Kind::Picture)
         } else if self.take(tag(":=:")).is_some() {
             self.complain("the swap statement is not supported", start, "Exchange the two through a third variable.");
@@ -71,7 +51,7 @@ impl Scanner<'_> {
         } else {
             self.sign(start)
         };
-        self.large.in_pictures &= kind != Kind::Symbol(Symbol::Semicolon);
+        self.in_pictures &= kind != Kind::Symbol(Symbol::Semicolon);
         self.add(kind, start);
     }
 
@@ -91,7 +71,7 @@ impl Scanner<'_> {
         let is_set =
             self.last_is(&[LeftParenthesis, And, Or, Not]) || self.tokens.last().is_some_and(|last| last.is_word("in"));
         let declares = self.last_is(&[Begin, Semicolon]) && self.rest.trim_start().starts_with(char::is_alphabetic);
-        self.large.in_pictures |= declares && word == "PICTURE";
+        self.in_pictures |= declares && word == "PICTURE";
         match (word, classify(word)) {
             ("ALPHA", _) if is_set => Kind::Identifier("alpha".into()),
             ("CAT", _) if self.tokens.last().is_some_and(ends_string) && !self.names_something() => {

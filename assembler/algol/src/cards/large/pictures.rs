@@ -1,67 +1,18 @@
-//! Pictures, compiled to the micro-operators of an edit. `firmware/edit_steps.mc` carries them out.
+//! Reading a picture.
 
 use std::sync::Arc;
 
 use b6700_microcode::word::Field;
 use nom::character::complete::{anychar, char};
-use serde::Serialize;
 
 use crate::cards::formats::Flaw;
 use crate::cards::scanner::Scanner;
 use crate::limits;
+use crate::picture::Code::{self, *};
+use crate::picture::{Count, MicroOperator};
 
-/// In the order of their codes, from D0.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[allow(clippy::upper_case_acronyms)]
-#[rustfmt::skip]
-enum Code { MINS, MFLT, SFSC, SRSC, RSTF, ENDF, MVNU, MCHR, INOP, INSG, SFDC, SRDC, INSU, INSC, ENDE }
-
-use Code::*;
-
-const FIRST_CODE: u8 = 0xD0;
 const REPEAT: Field = Field::new(15, 16);
 const LETTERS: &str = "A picture has strings, and the letters 9 A D E F I J Q R S X Z and the signs : < >.";
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct MicroOperator {
-    code: Code,
-    pub count: Count,
-    characters: Vec<u8>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub enum Count {
-    None,
-    Fixed(u64),
-    /// `(*)`: the statement gives it.
-    Variable,
-}
-
-impl MicroOperator {
-    /// What ends every table.
-    pub const END: u8 = FIRST_CODE + ENDE as u8;
-
-    /// Its code and its characters, as they follow an operator that runs just one.
-    pub fn alone(&self) -> Vec<u8> {
-        [&[FIRST_CODE + self.code as u8][..], &self.characters].concat()
-    }
-
-    /// Its bytes in a table, where a count is one byte and a larger one takes several.
-    pub fn in_table(&self) -> Vec<u8> {
-        let Count::Fixed(count) = self.count else { return self.alone() };
-        let counts = (0..count).step_by(u8::MAX.into()).map(|done| (count - done).min(u8::MAX.into()) as u8);
-        counts.flat_map(|count| [&[FIRST_CODE + self.code as u8, count][..], &self.characters].concat()).collect()
-    }
-
-    /// How far it moves the source, if its count is fixed.
-    pub fn characters_taken(&self) -> i64 {
-        match (self.code, self.count) {
-            (MINS | MFLT | MVNU | MCHR | SFSC, Count::Fixed(count)) => count as i64,
-            (SRSC, Count::Fixed(count)) => -(count as i64),
-            _ => 0,
-        }
-    }
-}
 
 /// The characters that a picture inserts. Each has a letter that changes it for the rest of the picture.
 struct Insertions {

@@ -19,17 +19,8 @@ use crate::checker::Checker;
 use crate::checker::assignments::plain_target;
 use crate::checker::burroughs::system_call;
 use crate::checker::calls::for_effect;
+use crate::checker::handlers::Handlers;
 use crate::syntax::{Fault, On};
-
-/// What a block's `ON` statements have asked for.
-pub struct Handlers {
-    exception: Symbol,
-    /// The label at which the handler gives the fault to an older block.
-    pass_on: Symbol,
-    choices: BTreeMap<Fault, Symbol>,
-    /// The label of each action. They are numbered from 1.
-    actions: Vec<Symbol>,
-}
 
 fn go_to(label: &Symbol, span: Span) -> Statement {
     let label = Expression::variable(label, Fetch::Reference, Type::Reference, None);

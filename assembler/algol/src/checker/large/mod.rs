@@ -24,7 +24,6 @@ use b6700_tree::{
     Symbol, Type,
 };
 
-pub use self::faults::Handlers;
 use self::library::Library;
 pub use self::replacements::hexadecimal_characters;
 use self::updates::Updates;

@@ -9,11 +9,11 @@ use b6700_tree::{Cursor, Edit, Expression, ExpressionKind, Fetch, Manner, Primit
 use super::characters::start_of;
 use super::files::{file_of_title, literal_text};
 use super::{followed_by, logical, stored_in};
-use crate::cards::MicroOperator;
-use crate::cards::large::{Count, pairs};
+use crate::cards::large::pairs;
 use crate::checker::calls::for_effect;
 use crate::checker::meanings::Meaning;
 use crate::checker::{Checker, Written, erroneous};
+use crate::picture::{Count, MicroOperator};
 use crate::syntax::{self, DIGITS_PER_WORD, ExpressionKind as Syntax, LargeExpression, Name, SourcePart};
 
 /// The most digits that a picture can take from a number.

@@ -10,7 +10,7 @@ use b6700_object::{Export, ExportKind, Formal, Passing, Signature, Specification
 use b6700_tree::{ClassId, Symbol};
 
 use self::quantities::{Kind, Owner, Quantity};
-use crate::cards::MicroOperator;
+use crate::picture::MicroOperator;
 use crate::syntax::{Part, TableKind};
 
 pub const CLOSURE: Specification = Specification::Simple(ValueType::Closure);

@@ -6,13 +6,13 @@ use nom::Parser;
 use nom::combinator::{cut, opt};
 use nom::sequence::{delimited, preceded};
 
-use crate::cards::MicroOperator;
 use crate::parser::burroughs::declarations::array_specification;
 use crate::parser::burroughs::refuse;
 use crate::parser::burroughs::statements::list_element;
 use crate::parser::declarations::{BOUNDS_FORM, Specified, bound_pair, identifier_list, specifier, value_type};
 use crate::parser::expressions::{expression, partial_word};
 use crate::parser::input::{Expected, Parsed, Tokens, expect, identifier, list, nested, symbol};
+use crate::picture::MicroOperator;
 use crate::syntax::{
     ArrayItem, ArraySegment, Constant, Declared, Dump, Expression, ExpressionKind, LargeDeclaration, Name,
 };

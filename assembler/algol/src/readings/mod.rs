@@ -5,6 +5,8 @@
 //! the scanner has such doubts, the program is compiled in each [`Reading`]. If just one makes a program, it is taken.
 //! If two do, the text is refused, since a guess could give a wrong answer.
 
+mod machines;
+
 use b6700_lower::Options;
 use b6700_object::{Environment, Object};
 use b6700_source::{Diagnostic, Rejection, Span};
@@ -12,8 +14,8 @@ use b6700_tree::Program;
 
 use crate::cards::{self, Stars};
 use crate::dialect::{Dialect, Reading};
+use crate::limits;
 use crate::text::Text;
-use crate::{limits, machines};
 
 const IN_CAPITALS: &str =
     "This was read as ALGOL 60 in capitals, where `*` multiplies. For a B5500 deck, use `--dialect burroughs`.";

@@ -5,9 +5,9 @@
 
 use b6700_source::Diagnostic;
 
+use super::{Attempt, Progress};
 use crate::cards::{self, Evidence};
 use crate::dialect::Dialect;
-use crate::readings::{Attempt, Progress};
 
 /// Reads a text that is plainly in one of the two.
 pub fn for_cards(text: &str, read_as: impl Fn(Dialect) -> Attempt) -> Attempt {
