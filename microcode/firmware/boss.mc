@@ -51,6 +51,7 @@ include "datum.mc"
 include "exactness.mc"
 include "lambda.mc"
 include "encapsulation.mc"
+include "function.mc"
 include "flags.mc"
 include "edit.mc"
 

@@ -21,6 +21,7 @@ mod large;
 mod lessons;
 mod limits;
 mod links;
+mod logging;
 mod manuals;
 mod mcp;
 mod microcode_faults;

@@ -15,6 +15,7 @@ mod domain;
 pub mod engine;
 mod exchange;
 mod integers;
+pub mod log;
 mod machine;
 mod memory;
 mod microstore;
@@ -56,6 +57,10 @@ pub struct Core {
     pub microstore: Microstore,
     /// The micro-addresses that have changed, until an engine takes them.
     pub rewritten: BTreeSet<u16>,
+    /// What has run, if the driver has asked to know.
+    pub log: Option<Box<log::Log>>,
+    /// What the last dispatch fetched, for the log.
+    syllable: Option<u16>,
     breakpoints: Breakpoints,
     filter: BreakpointFilter,
     devices: Devices,

@@ -13,7 +13,7 @@ const DIVIDER_LATENCY: u8 = 7;
 macro_rules! unit {
     ($(#[$doc:meta])+ $name:ident: $width:literal bits { $($(#[$about:meta])+ $variant:ident,)+ }) => {
         $(#[$doc])+
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::FromRepr, strum::Display)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::FromRepr, strum::Display)]
         #[strum(serialize_all = "UPPERCASE")]
         #[repr(u8)]
         pub enum $name {
@@ -78,6 +78,12 @@ unit! {
         Divide,
         /// What that division leaves over.
         Remainder,
+        /// The lesser of `left` and `right`, as signed numbers: a conditional move.
+        Min,
+        /// How many more than 13 octal digits `left` has, or zero.
+        Surplus,
+        /// The low 63 bits of `left` moved `right` octal digits to the right, with a half rounded up.
+        Rounded,
     }
 }
 

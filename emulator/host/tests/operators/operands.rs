@@ -99,6 +99,10 @@ impl World {
                 twin[0] = twin[0].with(SIGN, self.rng.u64(..2));
                 self.state.push_item(&twin);
             }
+            "MULF" if !self.chance(4) => {
+                self.state.poke(1, Word::operand(self.rng.u64(..1 << 39)));
+                self.state.poke(0, a.with(EXPONENT_SIGN, 1).with(EXPONENT, self.rng.u64(10..24)));
+            }
             "MULT" if self.chance(8) => {
                 (0..2).for_each(|depth| self.state.poke(depth, Word::operand(self.rng.u64(..1 << 31))))
             }
@@ -142,6 +146,7 @@ impl World {
             (Inline::Target, _) => vec![Position(self.rng.u16(..999)).syllable()],
             (Inline::Literal, "edit") => self.single_micro_operator(),
             (Inline::Number, "count") => vec![parameters as u16 + self.rng.u16(..2)],
+            (Inline::Number, "n") if self.chance(2) => vec![self.rng.u16(..300)],
             (Inline::Number, "power" | "cases") => vec![self.rng.u16(..14)],
             (Inline::Number, "bit" | "top" | "width" | "to" | "from") => vec![self.rng.u16(..50)],
             (kind, _) => (0..kind.syllables()).map(|_| self.rng.u16(..)).collect(),

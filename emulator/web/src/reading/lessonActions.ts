@@ -4,25 +4,36 @@ import { batch, signal } from "@preact/signals";
 import { command, commandLine, restart, run } from "../machine/actions";
 import { Job } from "../machine/job";
 import type { Verdict } from "../model";
-import { chooseStepSize, lowerTab, showsCode, showsConsole, view } from "../page/layout";
+import {
+  chooseStepSize,
+  examinedWord,
+  isReaderEnlarged,
+  lowerTab,
+  showsCode,
+  showsConsole,
+  view,
+} from "../page/layout";
 import { addFile, fileNamed, project, showFile, sources } from "../work/workspace";
 import { filesOfLesson, lessonScript, lessonSolution } from "./library";
 
 export const exerciseJob = new Job<Verdict[]>();
-/** The project and the spec that the verdicts are about. */
-export const checked = signal({ project: "", spec: "" });
+/** The project, the spec and the version of the files that the verdicts are about. */
+export const checked = signal({ project: "", spec: "", files: "" });
 
 export function checkExercise(lesson: string, spec: string) {
-  checked.value = { project: project.value.id, spec };
+  checked.value = { project: project.value.id, spec, files: JSON.stringify(project.value.files) };
   void exerciseJob.start((worker) => worker.call("checkExercise", sources.value, filesOfLesson(lesson), spec));
 }
 
-/** Such as `b6700 debug faster.alg --microcode exercise.mc --init demo.dbg`. */
-function shellAction(lesson: string, line: string): (() => unknown) | undefined {
+/** Such as `b6700 debug faster.alg --microcode digits.mc --init demo.dbg`. */
+const SHELL_COMMAND =
+  /^b6700 (\w+) (\S+)(?: --microcode (\S+))?(?: --encapsulate (\d))?(?: --init (\S+)| (--listing)| --worksheet)?$/;
+
+/** `reply` is the line that the lesson shows under the command. */
+function shellAction(lesson: string, line: string, reply: string): (() => unknown) | undefined {
   const spec = /^b6700 check (\S+)/.exec(line)?.[1];
   if (spec) return () => checkExercise(lesson, spec);
-  const form = /^b6700 (\w+) (\S+)(?: --microcode (\S+))?(?: --encapsulate (\d))?(?: --init (\S+)| (--listing))?$/.exec(line);
-  const [, verb = "", main = "", microcode, depth = "0", init, listing] = form ?? [];
+  const [, verb = "", main = "", microcode, depth = "0", init, listing] = SHELL_COMMAND.exec(line) ?? [];
   if (!fileNamed(main) || (microcode && !fileNamed(microcode))) return undefined;
 
   // Both are queued at once, so that the next button cannot come between them.
@@ -32,7 +43,9 @@ function shellAction(lesson: string, line: string): (() => unknown) | undefined 
   function list() {
     chooseStepSize("operator");
     showsCode.value = true;
-    return restart();
+    // The pane holds only the routine that is running, so the machine is taken to the line that the lesson quotes.
+    const quoted = /(\d+) \| /.exec(reply)?.[1];
+    return Promise.all([restart(), quoted && command(`until ${quoted}`)]);
   }
   // A study is made when its view opens, so one that is open already must be closed first.
   function study(name: string) {
@@ -60,6 +73,8 @@ function shellAction(lesson: string, line: string): (() => unknown) | undefined 
 function debuggerAction(line: string) {
   return () => {
     lowerTab.value = "commands";
+    // The card that an earlier `examine` opened would hide the stack.
+    examinedWord.value = null;
     return commandLine(line);
   };
 }
@@ -67,7 +82,7 @@ function debuggerAction(line: string) {
 function button(text: string, action: () => unknown): HTMLButtonElement {
   const element = Object.assign(document.createElement("button"), { className: "command", textContent: text });
   element.addEventListener("click", () => {
-    showsConsole.value = false;
+    showsConsole.value = isReaderEnlarged.value = false;
     action();
   });
   return element;
@@ -78,9 +93,10 @@ export function addLessonButtons(page: ParentNode, lesson: string) {
     const parts = code.textContent
       .trimEnd()
       .split("\n")
-      .flatMap((line) => {
+      .flatMap((line, index, lines) => {
         const [, prompt, rest = ""] = /^(\$|\(b6700\)) (.*)/.exec(line) ?? [];
-        const action = prompt === "$" ? shellAction(lesson, rest) : prompt && debuggerAction(rest);
+        const action =
+          prompt === "$" ? shellAction(lesson, rest, lines[index + 1] ?? "") : prompt && debuggerAction(rest);
         return [action ? button(line, action) : line, "\n"];
       });
     code.replaceChildren(...parts);
