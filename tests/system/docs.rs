@@ -31,17 +31,19 @@ pub fn keep_current(page: &str, generated: impl FnOnce(&str) -> String) {
 
 #[test]
 fn commands_print_what_the_pages_show() {
+    assert_page_is_true(&repository("README.md"), &Folder::new());
     for page in [
-        "README.md",
-        "docs/command-line.md",
-        "docs/course.md",
-        "docs/lecturers.md",
-        "docs/specs.md",
-        "docs/simula.md",
-        "docs/objects.md",
-        "docs/encapsulation.md",
+        "command-line",
+        "course",
+        "lecturers",
+        "specs",
+        "simula",
+        "objects",
+        "encapsulation",
+        "b6700-algol",
+        "pictures",
     ] {
-        assert_page_is_true(&repository(page), &Folder::new());
+        assert_page_is_true(&repository(&format!("docs/{page}.md")), &Folder::new());
     }
 }
 
