@@ -39,13 +39,13 @@ impl Timing {
 }
 
 impl Benchmark<'_> {
-    /// `None` if the command is not installed.
+    /// `None` if the command is not installed, or refuses the program, as LuaJIT does one that has Lua 5.4's `//`.
     fn run(&self, command: &mut Command, rounds: u64) -> Option<Timing> {
         let [input, output] = ["rounds", "answer"].map(|name| self.scratch.join(name));
         std::fs::write(&input, format!("{rounds}\n")).unwrap();
         command.stdin(File::open(input).unwrap()).stdout(File::create(&output).unwrap()).stderr(Stdio::null());
         let began = Instant::now();
-        let usage = command.spawn().ok()?.wait4().unwrap().rusage;
+        let usage = Some(command.spawn().ok()?.wait4().unwrap()).filter(|ended| ended.status.success())?.rusage;
         let (processor, wall) = ((usage.utime + usage.stime).as_secs_f64(), began.elapsed().as_secs_f64());
         let printed = std::fs::read_to_string(output).unwrap();
         let is_right = |number: f64| (number - self.answer).abs() <= 1e-8 * self.answer.abs();

@@ -179,7 +179,7 @@ fn the_examples_show_what_they_say() {
     assert!(run(&["figure-3"]).ok().ends_with("user 2 has 303 \n"));
     assert!(run(&["producer-consumer"]).ok().ends_with("used 81 \n          used 100 \n"));
     assert_eq!(run(&["philosophers"]).ok().matches("eats").count(), 10);
-    insta::assert_snapshot!(run(&["philosophers-deadlock"]));
+    insta::assert_snapshot!("the_examples_show_what_they_say", run(&["philosophers-deadlock"]));
     assert_eq!(run(&["coroutines"]).ok().lines().nth(3), Some("disc 3 from 1 to 3 "));
 
     assert_eq!(run(&["race"]).ok().matches("200 of 200").count(), 2);
