@@ -1,6 +1,7 @@
 //! The manual's glossary, whose tables `help` reads.
 
-const PAGE: &str = include_str!("../../../docs/glossary.md");
+/// A copy of `docs/glossary.md`, since a packaged crate has only the files in its own folder. A test keeps it current.
+const PAGE: &str = include_str!("../glossary.md");
 
 /// One row of a table.
 pub struct Entry {

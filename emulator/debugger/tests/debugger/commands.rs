@@ -18,6 +18,17 @@ fn the_reference_is_the_table() {
 }
 
 #[test]
+fn the_crates_glossary_is_the_manuals() {
+    let [copy, page] =
+        ["glossary.md", "../../docs/glossary.md"].map(|name| Path::new(env!("CARGO_MANIFEST_DIR")).join(name));
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::copy(&page, &copy).unwrap();
+    }
+    let stale = "the copy is out of date: run this test again with UPDATE_DOCS=1";
+    assert!(std::fs::read(copy).unwrap() == std::fs::read(page).unwrap(), "{stale}");
+}
+
+#[test]
 fn no_name_or_key_is_used_twice() {
     let (mut names, mut keys) = (HashSet::new(), HashSet::new());
     for command in COMMANDS {
