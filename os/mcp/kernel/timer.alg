@@ -27,6 +27,8 @@ comment The seconds since 1970. The date port has what they were at halt/load;
 control integer procedure today;
   today := SCNI(datePort) + integert(now / cyclesPerSecond);
 
+define startSlice(start) = begin sliceEnd := (start) + timeSlice; preemptionDue := false; setTimer end #;
+
 comment Whether the end of the slice would give another task the processor;
 define contested = (if isEmpty(readyQueue) then false
                     else running != trunk and priority[next[readyQueue]] >= priority[running]) #;

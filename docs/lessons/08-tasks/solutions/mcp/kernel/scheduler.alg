@@ -25,9 +25,7 @@ procedure scheduler;
       dequeue(running);
       state[running] := active;
       sliceStart := now;
-      sliceEnd := sliceStart + timeSlice;
-      preemptionDue := false;
-      setTimer;
+      startSlice(sliceStart);
       switchTo(running);
 
       cyclesRun[running] := cyclesRun[running] + (now - sliceStart);
@@ -103,9 +101,7 @@ begin
   preemptionDue := false;
   makeReady(running);
   switchTo(trunk);
-  preemptionDue := false;
-  sliceEnd := now + timeSlice;
-  setTimer
+  startSlice(now)
 end preempt;
 
 comment Nothing is ready, so wait for a unit. If no unit will ever make a task ready, the tasks are deadlocked;
