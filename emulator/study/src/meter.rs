@@ -118,7 +118,7 @@ impl Observer for Meter {
         self.has_begun |= dispatch.in_program().is_some();
         self.follow_calls(dispatch);
         let Some(frame) = self.stacks.get_mut(&dispatch.stack).and_then(|frames| frames.last_mut()) else { return };
-        let place = dispatch.in_program().filter(|_| !dispatch.interrupted);
+        let place = dispatch.in_program().filter(|_| !dispatch.is_interrupted());
         // An operator that finds its operand absent, or does its work in pieces, begins again. That is still one use.
         // The operators of a language's library are not the student's, though they are compiled into the program.
         let own = place.filter(|place| !dispatch.inspector.programs.source(place).is_some_and(Source::is_library));
@@ -128,7 +128,7 @@ impl Observer for Meter {
         self.is_timing = match &self.timed {
             Timed::Program => place.is_some(),
             Timed::Operator(name) => place.is_some() && name.eq_ignore_ascii_case(dispatch.operator_name()),
-            Timed::Procedure(_) => frame.is_timed && !dispatch.interrupted,
+            Timed::Procedure(_) => frame.is_timed && !dispatch.is_interrupted(),
         };
     }
 

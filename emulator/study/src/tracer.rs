@@ -1,5 +1,6 @@
 //! Stepping a machine for an observer, and keeping track of which activation is running.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -92,7 +93,7 @@ pub struct Dispatch<'a> {
     pub(crate) place: Option<Place>,
     /// The microcoded operator that is about to run. `None` for any other, and if an interrupt will be taken instead.
     pub(crate) operator: Option<&'a Operator>,
-    pub(crate) interrupted: bool,
+    /// `None` if an interrupt will be taken instead.
     pub(crate) syllable: Option<u16>,
     pub(crate) stack: u16,
     /// The activations of that stack that have run, oldest first. The last is running.
@@ -113,8 +114,12 @@ impl Dispatch<'_> {
         self.place.filter(|place| !place.program.is_mcp())
     }
 
+    pub(crate) fn is_interrupted(&self) -> bool {
+        self.syllable.is_none()
+    }
+
     pub(crate) fn starts_statement(&self) -> bool {
-        !self.interrupted && self.place.is_some_and(|place| place.starts_statement())
+        !self.is_interrupted() && self.place.is_some_and(|place| place.starts_statement())
     }
 
     /// Whether a program has just called the MCP, and has given it only numbers and strings. Until that returns, or calls
@@ -136,7 +141,7 @@ impl Dispatch<'_> {
     }
 
     pub(crate) fn operator_name(&self) -> &str {
-        operator_name(self.operator, self.interrupted)
+        operator_name(self.operator, self.is_interrupted())
     }
 }
 
@@ -167,7 +172,7 @@ pub struct Tracer<'a> {
     /// Where the microcode of each of the [`ALWAYS_STEPPED`] operators begins.
     stepped_entries: BTreeSet<u16>,
     /// Whether a program has an interpreter. The height of a tower shows only in memory, so then the log is of no use.
-    has_nests: bool,
+    has_nests: OnceCell<bool>,
     runs: Runs,
     entries: Vec<Entry>,
 }
@@ -177,14 +182,11 @@ impl<'a> Tracer<'a> {
     pub fn new(firmware: &'a Firmware, programs: &'a Programs) -> Tracer<'a> {
         let operators = firmware.operators().iter().zip(firmware.entry_words());
         let stepped = operators.filter(|(operator, _)| ALWAYS_STEPPED.contains(&operator.name.as_str()));
-        let mut scopes = programs
-            .all()
-            .flat_map(|(program, object)| object.routines().map(move |(routine, _)| Scope { program, routine }));
         Tracer {
             stepped_entries: stepped
                 .flat_map(|(_, word)| [SYSTEM_ENTRY, PROGRAM_ENTRY].map(|entry| word.get(entry) as u16))
                 .collect(),
-            has_nests: scopes.any(|scope| programs.is_interpreting(scope)),
+            has_nests: OnceCell::new(),
             runs: Runs::default(),
             entries: Vec::new(),
             firmware,
@@ -261,7 +263,16 @@ impl<'a> Tracer<'a> {
     /// [`ALWAYS_STEPPED`] operators has begun, until the next dispatch has been seen.
     fn can_use_log(&self, machine: &Machine, limit: u64) -> bool {
         let is_plain = self.previous.is_some_and(|operator| !ALWAYS_STEPPED.contains(&operator.name.as_str()));
-        is_plain && !self.has_nests && self.depth == 0 && limit - machine.cycles() > 2 * LONGEST_MICROWORD
+        is_plain && !self.has_nests() && self.depth == 0 && limit - machine.cycles() > 2 * LONGEST_MICROWORD
+    }
+
+    /// Only a counter asks, so other observers do not pay for the search.
+    fn has_nests(&self) -> bool {
+        *self.has_nests.get_or_init(|| {
+            self.programs.all().any(|(program, object)| {
+                object.routines().any(|(routine, _)| self.programs.is_interpreting(Scope { program, routine }))
+            })
+        })
     }
 
     /// Lets the machine's engine run, to the end of some microword, and then tells the counter what it did.
@@ -365,7 +376,6 @@ impl<'a> Tracer<'a> {
             inspector: &inspector,
             place,
             operator,
-            interrupted,
             syllable,
             stack,
             calls,
