@@ -147,6 +147,7 @@ begin
   end
 end printSpelling;
 
+comment Refuse a word that is no command, and suggest the nearest if any is near;
 procedure unknown;
 begin
   purpose := guessing;

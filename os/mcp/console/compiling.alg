@@ -24,7 +24,7 @@ integer procedure replyCharacter;
       transfer(compiler, readCommand, unitBuffer, bufferLeft, 0);
       bufferAt := 0
     end;
-    replyCharacter := characterOf(memory[unitBuffer + bufferAt div 6], bufferAt mod 6);
+    replyCharacter := characterFrom(unitBuffer, bufferAt);
     bufferAt := bufferAt + 1; bufferLeft := bufferLeft - 1; replyLeft := replyLeft - 1
   end replyCharacter;
 

@@ -18,10 +18,7 @@ begin
 
   comment A save area in which to gather what is to go to a unit;
   integer unitBuffer;
-  define bufferCharacter(i) = characterOf(memory[unitBuffer + 1 + (i) div 6], (i) mod 6) #;
-
-  comment A bit of the job pack's label: nothing that is written to the user's pack will be kept;
-  define filesAreDiscarded = (packWord(0).[6:1] = 1) #;
+  define bufferCharacter(i) = characterFrom(unitBuffer + 1, i) #;
 
   include "typing.alg";
   include "commands.alg";

@@ -79,8 +79,7 @@ begin
   begin
     awaitTaskEnd(mix, false);
     comment What the program left of a line that it had begun is not a command;
-    if (if inputTaken = 0 then false
-        else characterOf(inputBuffer[(inputTaken - 1) div 6], (inputTaken - 1) mod 6) != lineFeed) then
+    if (if inputTaken = 0 then false else characterIn(inputBuffer, inputTaken - 1) != lineFeed) then
       do c := keyboardCharacter(true) until c = lineFeed or c < 0
   end
 end releaseJob;
@@ -131,6 +130,7 @@ begin
   awaitTaskEnd(mix, true)
 end discontinueTask;
 
+comment Wake the tasks that wait for an answer, if one has come or none ever will;
 control procedure wakeAskers;
 begin
   integer t;
@@ -172,7 +172,8 @@ begin
     end
 end awaitMix;
 
-control procedure pause(seconds); value seconds; integer seconds;
+comment Wait for a time, or until the break key is pressed;
+control procedure awaitSeconds(seconds); value seconds; integer seconds;
 begin
   real finish;
   finish := now + seconds * cyclesPerSecond;
@@ -181,7 +182,7 @@ begin
     setAlarm((finish - now + 1) / cyclesPerSecond);
     sleep(forMix, nobody)
   end
-end pause;
+end awaitSeconds;
 
 procedure waitForJobs;
   if ahead = 0 then awaitMix
@@ -191,7 +192,7 @@ procedure waitForJobs;
     seconds := number;
     requireEnd;
     if seconds > longestWait then reject("#A wait is at most 86,400 seconds.");
-    pause(seconds)
+    awaitSeconds(seconds)
   end waitForJobs;
 
 comment BYE discontinues the jobs that are left. An end of input lets them finish, if they can with no operator;
@@ -211,6 +212,6 @@ begin
     wakeAskers;
     awaitMix
   end;
-  eachTask(t) if state[t] != unused and job[t] = t then awaitTaskEnd(mixNumber[t], true);
+  eachTask(t) if isJob(t) then awaitTaskEnd(mixNumber[t], true);
   tell("#The MCP has shut down.\n")
 end leave;

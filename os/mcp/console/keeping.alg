@@ -8,6 +8,7 @@ comment Another work file is about to replace this one. Save a recovered one und
 procedure requireSaved;
   if unsaved and logState = logIsRecovered then setAsideWorkFile else warnOfUnsaved;
 
+comment If the filer has refused a request, say why and end the command;
 procedure requireGranted(f); value f; integer f;
   if inTrouble(f) then
   begin
@@ -144,9 +145,28 @@ comment The next of an open file's sequence numbers;
 integer procedure savedNumber(slot); value slot; integer slot;
   if not inTrouble(windowOn(slot, false)) then savedNumber := fileWord(slot).[19:20];
 
+comment Give the lines that have just been read the numbers that were saved with them. If the file has none, or they
+        are not in order, number the lines afresh;
+procedure restoreNumbers(slot); value slot; integer slot;
+begin
+  integer f, i, last, stride; Boolean sound;
+  f := openFile[slot];
+  sound := fileNumbers(f) = lines;
+  filePlace(f) := includeNumbers(f);
+  for i := 1 step 1 until lines do
+    if sound then
+    begin
+      lineNumber[i] := savedNumber(slot);
+      sound := lineNumber[i] > last and lineNumber[i] <= lastLineNumber;
+      last := lineNumber[i]
+    end;
+  stride := if lines * usualStep <= lastLineNumber then usualStep else 10;
+  if not sound then renumber(stride, stride)
+end restoreNumbers;
+
 procedure getWorkFile;
 begin
-  integer slot, f, i, n; Boolean onPack, fits;
+  integer slot, f; Boolean onPack, fits;
   requireWord;
   requireSaved;
   slot := newSlot; f := openFile[slot];
@@ -160,18 +180,7 @@ begin
   requireGranted(f);
   if unfit then reject(unfitText);
   if not fits then reject("#That file is too long to be a work file.");
-
-  fits := fileNumbers(f) = lines;
-  filePlace(f) := includeNumbers(f);
-  for i := 1 step 1 until lines do
-    if fits then
-    begin
-      lineNumber[i] := savedNumber(slot);
-      fits := lineNumber[i] > n and lineNumber[i] <= lastLineNumber;
-      n := lineNumber[i]
-    end;
-  n := if lines * usualStep <= lastLineNumber then usualStep else 10;
-  if not fits then renumber(n, n);
+  restoreNumbers(slot);
   nameWorkFile(f);
   unsaved := false;
   printWorkFile; tell(".\n")

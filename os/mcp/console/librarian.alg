@@ -3,14 +3,14 @@
 
 procedure librarian;
 begin
-  define putOrder = 1 #, getOrder = 2 #, removeOrder = 3 #, listOrder = 4 #, checkOrder = 5 #;
+  define putOrder = 1 #, getOrder = 2 #, removeOrder = 3 #, listOrder = 4 #;       % the only other is to check the pack
   integer inbox; word order;
 
-  procedure report(f); value f; integer f;
+  procedure reportTrouble(f); value f; integer f;
   begin
     putTrouble(supervisor, f);
     exitStatus := 1
-  end report;
+  end reportTrouble;
 
   comment Find the file that the order names, with or without its suffix, and then ask for this;
   Boolean procedure found(f, request); value f, request; integer f, request;
@@ -31,7 +31,7 @@ begin
         if not inTrouble(windowOn(slot, true)) then
           fileLength(f) := filePlace(f) := filePlace(f) + transfer(compiler, readCommand, fileBuffer(f),
             if length - filePlace(f) < blockCharacters then length - filePlace(f) else blockCharacters, 0);
-    if inTrouble(f) then report(f)
+    if inTrouble(f) then reportTrouble(f)
   end putFile;
 
   comment Send the text, and then, to show that it is whole, the name;
@@ -40,7 +40,7 @@ begin
     integer slot, f;
     slot := newSlot; f := openFile[slot];
     if found(f, toOpen) then sendText(slot);
-    if inTrouble(f) then report(f)
+    if inTrouble(f) then reportTrouble(f)
     else
     begin
       copyWords(fileBuffer(f), fileEntry(f), nameWords);
@@ -52,7 +52,7 @@ begin
   begin
     integer f;
     f := openFile[newSlot];
-    if not found(f, toRemove) then report(f)
+    if not found(f, toRemove) then reportTrouble(f)
   end removeFile;
 
   comment Read every block of the file of this rank;

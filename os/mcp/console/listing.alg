@@ -1,4 +1,4 @@
-% Printing numbers, dates and the directory, for the console and the librarian.
+% What the console and the librarian share: printing numbers and dates, and listing the user's pack.
 
 define tell(text) = putString(printer, text) #, printInteger(n) = putInteger(printer, n) #;
 
@@ -22,14 +22,16 @@ end printCount;
 procedure printLastDigits(n, count); value n, count; integer n, count;
   putDigits(printer, n, count, count);
 
-comment Count from the first of March 1600, so that a leap day is the last of its year, its four years and its 400;
+comment Print the date that is so many seconds after the start of 1970. Days are counted from the first of March 1600,
+        so that a leap day is the last of its year, of its four years and of its 400. Month 0 is March;
 procedure printDate(seconds); value seconds; integer seconds;
 begin
+  define daysBefore1970 = 135080 #, daysIn400Years = 146097 #, daysIn4Years = 1461 #, daysIn5Months = 153 #;
   integer day, century, year, month;
-  day := seconds div secondsPerDay + 135080;
-  century := (4 * day + 3) div 146097; day := day - 146097 * century div 4;
-  year := (4 * day + 3) div 1461; day := day - 1461 * year div 4;
-  month := (5 * day + 2) div 153; day := day - (153 * month + 2) div 5;
+  day := seconds div secondsPerDay + daysBefore1970;
+  century := (4 * day + 3) div daysIn400Years; day := day - daysIn400Years * century div 4;
+  year := (4 * day + 3) div daysIn4Years; day := day - daysIn4Years * year div 4;
+  month := (5 * day + 2) div daysIn5Months; day := day - (daysIn5Months * month + 2) div 5;
   printInteger(1600 + 100 * century + year + month div 10);
   tell("-"); printLastDigits((month + 2) mod 12 + 1, 2); tell("-"); printLastDigits(day + 1, 2)
 end printDate;
@@ -73,7 +75,7 @@ procedure mountPack;
 
 comment Give a record the name of the log that keeps an unsaved work file. It begins with a zero, as no other name can;
 procedure nameAsLog(f); value f; integer f;
-  memory[fileEntry(f)] := 4"00776F726B00";
+  memory[fileEntry(f)] := 4"00776F726B00";     % a zero, and then "work"
 
 define namesLog(f) = (nameCharacter(f, 0) = 0) #;
 

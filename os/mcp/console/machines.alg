@@ -4,7 +4,7 @@ define usualMachineWords = 131072 #;
 
 procedure startMachine;
 begin
-  integer words, system, mix, i; Boolean inBackground;
+  integer words, system, mix, i; Boolean inBackground, hasPack;
 
   comment The job is held, so nothing but we can end it, and its area stays;
   integer procedure started;
@@ -29,10 +29,11 @@ begin
     for i := wordStart step 1 until wordEnd - 1 do bufferCharacter(i - wordStart) := line[i]
   end takeName;
 
-  Boolean hasPack;
   inBackground := endsWithAmpersand;
   words := if numberAhead then number else usualMachineWords;
   if words < leastMachineWords then reject("#A machine has at least 32,768 words of memory.");
+
+  comment The name of a system, and then ON and the name of a pack. One that is left out is taken as an empty word;
   hasPack := passedWord("on");
   if hasPack then wordStart := wordEnd else wordTyped;
   takeName;
@@ -48,6 +49,7 @@ begin
     wordStart := wordEnd
   end;
   takeName;
+
   mix := started;
   if mix = 0 then reject("#There is no room now for a machine of that size. MEMORY shows what is free.");
   releaseJob(mix, inBackground)

@@ -35,7 +35,7 @@ define mixHeading = "  Mix  Pri   Seconds  Stack  State                 Program\
 comment Print a task's line of the mix. All is read before any is printed, since the task goes on meanwhile;
 procedure printTask(t); value t; integer t;
 begin
-  integer mix, rank, milliseconds, words, file, sibling; word activity;
+  integer mix, rank, milliseconds, words, file, starter; word activity;
 
   procedure look;
   begin
@@ -43,7 +43,7 @@ begin
     if state[t] != unused then
     begin
       mix := mixNumber[t]; rank := priority[t]; milliseconds := cyclesRun[t] div (cyclesPerSecond div 1000);
-      words := stackTop(t) + 1; file := codeFile[job[t]]; sibling := mixNumber[parent[t]]
+      words := stackTop(t) + 1; file := codeFile[job[t]]; starter := mixNumber[parent[t]]
     end
   end look;
 
@@ -55,14 +55,15 @@ begin
     printColumn(milliseconds div 1000, 6); tell("."); printLastDigits(milliseconds, 3);
     printColumn(words, 7); tell("  "); tell(activity); printBlanks(22 - stringLength(activity));
     putPackText(printer, nameOf(file));
-    if sibling != 0 then
+    if starter != 0 then
     begin
-      tell(", started by "); printInteger(sibling)
+      tell(", started by "); printInteger(starter)
     end;
     tell("\n")
   end
 end printTask;
 
+comment List the tasks in order of mix number. Those that start meanwhile are left out, or the list might never end;
 procedure showMix;
 begin
   integer t, first, shown, newest;

@@ -20,7 +20,7 @@ real array logBlock[0:blockWords - 1];
 integer logWords, loggedLines;
 
 % A record is a heading and then its text. The record of the name has the number 0, and a heading of 0 ends a block.
-define recordLength(w) = w.[47:16] #, recordNumber(w) = w.[23:24] #, recordWords(length) = (1 + (length + 5) div 6) #;
+define recordLength(w) = w.[47:16] #, recordNumber(w) = w.[23:24] #, recordWords(length) = (1 + wordsFor(length)) #;
 
 comment So many lines may be replaced in the log before it is worth writing afresh;
 define spareLogLines = 1000 #;
@@ -54,6 +54,7 @@ begin
   end
 end appendLogBlock;
 
+comment Write the whole log afresh;
 procedure writeLog;
 begin
   integer slot, f, i, length;
@@ -146,7 +147,7 @@ begin
     if SAME(heading, 0) or textLength > longestLine or place + recordWords(textLength) > blockWords then go to done;
     for k := 0 step 1 until textLength - 1 do
     begin
-      text[k] := characterOf(memory[start + place + 1 + k div 6], k mod 6);
+      text[k] := characterFrom(start + place + 1, k);
       if text[k] = 0 then go to done
     end;
     if recordNumber(heading) = 0 and textLength <= longestName and textLength > 0 then
@@ -192,6 +193,7 @@ begin
     copy := copy + 1;
     cutName(f, 0); nameString(f, "recovered-");
     for k := 10000, 1000, 100, 10, 1 do if copy >= k then nameWith(f, digitZero + copy div k mod 10);
+    comment It keeps its suffix, which says what language it is in;
     if (if workNameLength > 4 then workName[workNameLength - 4] = decimalPoint else false) then
       for k := workNameLength - 4 step 1 until workNameLength - 1 do nameWith(f, workName[k])
   end

@@ -34,6 +34,7 @@ begin
   ahead := line[at]
 end ahead;
 
+comment Take the next character that is not a blank, if it is this one;
 Boolean procedure passed(c); value c; integer c;
   if ahead = c then
   begin
@@ -53,6 +54,7 @@ begin
   wordTyped := wordEnd > wordStart
 end wordTyped;
 
+comment Whether the word is this one, which is given in small letters;
 Boolean procedure wordIs(text); string text;
 begin
   integer i; Boolean same;

@@ -16,6 +16,7 @@ integer array lineNumber, firstCell[1:mostLines];
 integer lines, beforeGap;
 define placeOf(i) = (if i <= beforeGap then i else i + mostLines - lines) #;
 
+comment The sequence number of line i, counting the lines from 1;
 integer procedure numberOf(i); value i; integer i;
   numberOf := lineNumber[placeOf(i)];
 
@@ -44,6 +45,7 @@ begin
   linesBefore := low
 end linesBefore;
 
+comment Move the index's gap so that this many lines lie before it;
 procedure moveGap(place); value place; integer place;
 begin
   integer gap;
@@ -81,41 +83,49 @@ begin
   unsaved := true
 end deleteLine;
 
+define cellsForText = (if textLength = 0 then 1 else (textLength + cellCharacters - 1) div cellCharacters) #;
+
+comment Pack the text into a new chain of cells, and give the first. The chain is built from its end;
+integer procedure chainOfText;
+begin
+  integer part, c, later, k, j; word packed;
+  for part := cellsForText - 1 step -1 until 0 do
+  begin
+    if freeCell = 0 then c := newestCell := newestCell + 1
+    else
+    begin
+      c := freeCell; freeCell := nextCell(c)
+    end;
+    cellsInUse := cellsInUse + 1;
+    nextCell(c) := later; later := c;
+    j := part * cellCharacters;
+    for k := 1, k + 1 while j < textLength and k < cellWords do
+    begin
+      do
+      begin
+        packed := INSR(ISOL(packed, 39, 48), text[j], 7, 8);        % turn it left, and put the next at its end
+        j := j + 1
+      end
+      until j mod 6 = 0;
+      cellWord(c, k) := packed
+    end
+  end;
+  lengthFrom(c) := textLength;
+  chainOfText := c
+end chainOfText;
+
 comment Make the text the line of this number, in place of any that has it. False if there is no room;
 Boolean procedure stored(n); value n; integer n;
 begin
-  integer i, count, c, later, k, j; word packed; Boolean replacing;
+  integer i; Boolean replacing;
   i := if lines = 0 then 0 else if numberOf(lines) < n then lines else linesBefore(n);
   replacing := if i < lines then numberOf(i + 1) = n else false;
-  count := if textLength = 0 then 1 else (textLength + cellCharacters - 1) div cellCharacters;
-  if cellsInUse + count <= lastCell and (replacing or lines < mostLines) then
+  if cellsInUse + cellsForText <= lastCell and (replacing or lines < mostLines) then
   begin
     if replacing then deleteLine(i + 1);
-    cellsInUse := cellsInUse + count;
-    for count := count - 1 step -1 until 0 do
-    begin
-      if freeCell = 0 then c := newestCell := newestCell + 1
-      else
-      begin
-        c := freeCell; freeCell := nextCell(c)
-      end;
-      nextCell(c) := later; later := c;
-      j := count * cellCharacters;
-      for k := 1, k + 1 while j < textLength and k < cellWords do
-      begin
-        do
-        begin
-          packed := INSR(ISOL(packed, 39, 48), text[j], 7, 8);      % turn it left, and put the next at its end
-          j := j + 1
-        end
-        until j mod 6 = 0;
-        cellWord(c, k) := packed
-      end
-    end;
-    lengthFrom(c) := textLength;
     moveGap(i);
     beforeGap := i + 1; lines := lines + 1;
-    lineNumber[i + 1] := n; firstCell[i + 1] := c;
+    lineNumber[i + 1] := n; firstCell[i + 1] := chainOfText;
     unsaved := stored := true
   end
 end stored;

@@ -72,6 +72,7 @@ begin
   addFree(firstArea + linkWords, lastArea - firstArea - 2 * linkWords, 0)
 end openMemory;
 
+comment Write an area's two link words, given its size and that of the area before it;
 procedure setLinks(area, kind, size, before); value area, kind, size, before; integer area, kind, size, before;
 begin
   word links;
@@ -118,6 +119,7 @@ begin
   area := firstFree[list];
   if (if area = 0 then true else areaSize(area) < size) then
   begin
+    comment Take the bits of the later lists, and then the lowest of them that is set;
     later := DISO(listsInUse, 47, 47 - list);
     if later != 0 then area := firstFree[list + LOG2(LAND(later, LNOT(later - 1)))]
     else while (if area = 0 then false else areaSize(area) < size) do area := nextFree(area)
@@ -159,7 +161,8 @@ begin
   allocate := area
 end allocate;
 
-comment Free an area, and join it to its free neighbours. The overlay's hand must not be left inside the result;
+comment Free an area, and join it to its free neighbours. The next search for something to overlay must not start
+        inside the result;
 procedure free(area); value area; integer area;
 begin
   integer size, after, before;

@@ -9,8 +9,15 @@
 % In every dimension but the last a row is a dope vector, whose elements are moms. Dope vectors are read-only, and an
 % absent one has the address of the pattern with which to fill it.
 
-define mostDimensions = 16 #, realKind = 0 #, integerKind = 1 #, doubleKind = 3 #,
-       elementsOf(row) = (if elementSize(row) = doubleWords then extent(row) div 2 else extent(row)) #,
+% The kinds of array that the compiler asks for, and the element size that a descriptor of each has.
+define realKind = 0 #, integerKind = 1 #, doubleKind = 3 #,
+       sizeOfKind(kind) = (if kind = integerKind then integersSize else if kind = doubleKind then doublesSize
+                           else wordsSize) #,
+       kindOfSize(size) = (if size = integersSize then integerKind else if size = doublesSize then doubleKind
+                           else realKind) #;
+
+define mostDimensions = 16 #,
+       elementsOf(row) = (if elementSize(row) = doublesSize then extent(row) div 2 else extent(row)) #,
        dimensionsOf(heading) = (extent(heading) - 1) #,
        pattern(heading, k) = (address(heading) + dimensionsOf(heading) + k) #,
        isDopeVector(d) = (readOnlyBit(d) = 1) #,
@@ -29,8 +36,7 @@ begin
   heading := rowAt(record + 1, 1 + dimensions);
   readOnlyBit(heading) := 1;
   memory[record + 1] := 0;
-  memory[pattern(heading, dimensions)] :=
-    if kind = integerKind then integerWords else if kind = doubleKind then doubleWords else plainWords;
+  memory[pattern(heading, dimensions)] := sizeOfKind(kind);
   acquire(record, ownedArray, callerOf(callerOf(ownFrame)) - stackBase);
   arrayOfCaller := heading
 end arrayOfCaller;
@@ -55,7 +61,7 @@ begin
   count := high - low + 1;
   if k = dimensionsOf(heading) then
   begin
-    if memory[pattern(heading, k)] = doubleWords then count := 2 * count
+    if memory[pattern(heading, k)] = doublesSize then count := 2 * count
   end;
   if count > longestRow then
     failNoting("out of memory", "A row has at most 1,048,575 elements, or half as many doubles.");
@@ -92,8 +98,7 @@ word procedure likearray(other); value other; word other;
 begin
   word heading; integer size;
   size := elementSize(memory[pattern(other, dimensionsOf(other))]);
-  heading := arrayOfCaller(if size = integerWords then integerKind else if size = doubleWords then doubleKind
-                           else realKind, dimensionsOf(other));
+  heading := arrayOfCaller(kindOfSize(size), dimensionsOf(other));
   copyBounds(heading, other);
   likearray := heading
 end likearray;
@@ -109,6 +114,7 @@ begin
   copyarray := heading
 end copyarray;
 
+comment Give a new array the bounds of another, which may be only a part of a larger one;
 procedure copyBounds(heading, other); value heading, other; word heading, other;
 begin
   integer k; word row;
@@ -120,6 +126,7 @@ begin
   end
 end copyBounds;
 
+comment Copy the elements under one row to those under another, converting each as an assignment would;
 procedure copyRows(destination, source, dimensions); value destination, source, dimensions;
   word destination, source; integer dimensions;
 begin

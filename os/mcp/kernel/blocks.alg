@@ -24,7 +24,7 @@ begin
 end acquire;
 
 comment The same, when newer frames may still own things. The list stays in order of frames;
-procedure bequeath(record, kind, frame); value record, kind, frame; integer record, kind, frame;
+procedure acquireInOrder(record, kind, frame); value record, kind, frame; integer record, kind, frame;
 begin
   integer newest, before;
   newest := owned[running];
@@ -37,7 +37,7 @@ begin
   begin
     nextOwned(before) := record; owned[running] := newest
   end
-end bequeath;
+end acquireInOrder;
 
 comment Take a record out of its owner's list;
 procedure disclaim(record); value record; integer record;
@@ -55,8 +55,8 @@ end disclaim;
 comment Have the EXIT from a frame of the running stack interrupt;
 define watchFrame(frame) = ownsBit(memory[stackBase + frame + 1]) := 1 #;
 
-comment Take back what a task's frames own, from the one at this displacement up. If the task goes on, the heir is the
-        frame that it goes on in, and gets the channels;
+comment Take back what a task's frames own, from the one at this displacement up. The heir is the frame in which the task
+        goes on, or 0 if it has ended. It gets a bookmark for each file that is closed, as channels.alg explains;
 procedure release(t, frame, heir); value t, frame, heir; integer t, frame, heir;
 begin
   integer record;
@@ -76,7 +76,7 @@ begin
       if heir >= firstFrame then leaveBookmark(record, heir);
       handOver(record)
     end
-    else if ownedKind(record) = ownedBookmark and heir >= firstFrame then bequeath(record, ownedBookmark, heir)
+    else if ownedKind(record) = ownedBookmark and heir >= firstFrame then acquireInOrder(record, ownedBookmark, heir)
     else free(record)
   end
 end release;

@@ -9,6 +9,7 @@ comment How many channels have been given out. Numbers 0 to 2 are those of the k
 integer channelsGiven;
 define firstFileChannel = 3 #, mostBookmarks = 32 #;
 
+comment Give the next channel to a record that has just been opened;
 control integer procedure newChannel(f); value f; integer f;
 begin
   newChannel := fileChannel(f) := firstFileChannel + channelsGiven;
@@ -48,7 +49,7 @@ begin
   if bookmark != 0 then
   begin
     copyWords(bookmark, f, fileHeadWords);
-    bequeath(bookmark, ownedBookmark, heir);
+    acquireInOrder(bookmark, ownedBookmark, heir);
     after := owned[running];
     for record := after while record != 0 do
     begin

@@ -150,7 +150,7 @@ Boolean procedure garbageFreed;
   begin
     integer j, before;
     for j := firstUserTask step 1 until lastTask do
-      if state[j] != unused and job[j] = j and heapOf[j] != 0 then
+      if isJob(j) and heapOf[j] != 0 then
       begin
         before := heapSize(heapOf[j]);
         collectHeap(j, 0);

@@ -2,10 +2,10 @@
 % it is to run the jobs that are listed there, serve an operator, or copy files for `b6700 disk`; or else to leave
 % all that to an encapsulated MCP.
 
-% The label of the job pack.
+% The label of the job pack, which os/src/job_pack.rs writes and describes.
 define modeIn(w) = w.[3:4] #, promptsBit(w) = w.[4:1] #, keptBit(w) = w.[5:1] #, stageIn(w) = w.[47:24] #,
        packPrompts = (promptsBit(packWord(0)) = 1) #, packIsKept = (keptBit(packWord(0)) = 1) #,
-       packLendsMicrostore = (packWord(0).[7:1] = 1) #,
+       filesAreDiscarded = (packWord(0).[6:1] = 1) #, packLendsMicrostore = (packWord(0).[7:1] = 1) #,
        packTimeSlice = packWord(1) #, packJobs = packWord(2) #, packJob(k) = packWord(2 + k) #,
        consoleMode = 1 #, librarianMode = 2 #;
 

@@ -8,7 +8,8 @@
 
 define happenedBit(e) = e.[0:1] #, lockedBit(e) = e.[1:1] #, lockHolder(e) = e.[17:16] #, serialOf(e) = e.[47:30] #,
        variableOf(formal) = EVAL(name(formal)) #,
-       forever = -1 #, longestWait = secondsPerDay #;
+       forever = -1 #, longestWait = secondsPerDay #,
+       largestSerial = 1073741823 #;            % all that its 30 bits can hold
 
 comment The serial number that was last given out;
 private integer lastSerial;
@@ -21,7 +22,7 @@ private control word procedure contentsOf(variable); value variable; word variab
 begin
   word contents;
   if RTAG(variable) != referenceTag and (RTAG(variable) != descriptorTag or indexedBit(variable) = 0
-                                         or readOnlyBit(variable) = 1 or elementSize(variable) != plainWords)
+                                         or readOnlyBit(variable) = 1 or elementSize(variable) != wordsSize)
   then fail("invalid operand");
   contents := LODT(variable);
   if RTAG(contents) != operandTag then fail("invalid operand");
@@ -33,7 +34,7 @@ private procedure sleepOn(variable, e, why); value variable, e, why; word variab
 begin
   if serialOf(e) = 0 then
   begin
-    lastSerial := lastSerial mod 1073741823 + 1;
+    lastSerial := lastSerial mod largestSerial + 1;
     serialOf(e) := lastSerial;
     OVRD(e, variable)
   end;

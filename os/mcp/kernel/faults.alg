@@ -4,14 +4,14 @@
 comment Why a task is ending;
 integer array fate[0:lastTask];
 define living = 0 #, finished = 1 #, faulted = 2 #, deadlocked = 3 #,
-       mourned = 4 #;                           % the undertaker has reported on it, and waits for its children
+       reported = 4 #;                          % the undertaker has reported on it, and waits for its children
 
 comment For a report: a string that names the cause, and then a string that explains it, a number, or neither;
 word array causeOfDeath, detailOfDeath[0:lastTask];
 define noDetail = memory #;                     % neither a string nor a number
 
 comment What the MCP writes to the halt port when one of its own checks fails. After a fault it writes the cause;
-define panic = SCNO(haltPort, 4"4000000") #;
+define panic = SCNO(haltPort, 4"4000000") #;    % bit 26, which no class of interrupt has
 
 comment A task's own procedure returns to here;
 control procedure endOfTask;
@@ -44,6 +44,7 @@ comment A partial word can leave any bits in a program's integer variable, and a
         control state rounds an integer that it is given, unless it is one;
 define makeWhole(n) = if n.exponentBits != 0 then n := rounded(n) #;
 
+comment The nearest integer. If there is none, the fault is the program's and does not halt the machine;
 integer procedure rounded(x); value x; real x;
   if x > largestInteger or x < -largestInteger then fail("integer overflow") else rounded := x;
 
@@ -53,7 +54,7 @@ begin
   integer unit;
   for unit := keyboard step 1 until lastUnit do
     if unitUser[unit] = running then vacateUnit(unit);
-  layOut(running);
+  sendToUndertaker(running);
   switchTo(trunk)
 end die;
 
@@ -68,19 +69,19 @@ control procedure condemn(t, how, cause); value t, how, cause; integer t, how; w
     begin
       dequeue(t);
       if wakeTime[t] != never then cancelAlarm(t);
-      layOut(t)
+      sendToUndertaker(t)
     end
   end condemn;
 
 comment Hand a task to the undertaker. If it is a coroutine that had control, its parent gets control back;
-procedure layOut(t); value t; integer t;
+procedure sendToUndertaker(t); value t; integer t;
 begin
   if isCoroutine(t) and fate[t] != deadlocked and not isSuspended(t) and isSuspended(parent[t]) then
     resume(parent[t], t);
   state[t] := dead;
   enqueue(deadQueue, t);
   if state[undertakerTask] = waiting and reason[undertakerTask] = forWork then wake(undertakerTask)
-end layOut;
+end sendToUndertaker;
 
 comment An interrupt that cannot be mended. In control state the MCP's tables may be half changed, so nothing can be
         trusted, and the machine halts with its stacks intact for the host to report on;
@@ -132,6 +133,6 @@ begin
         others := true;
         if not needsOperator(job[t]) then condemn(t, deadlocked, "deadlock")
       end;
-    if not others then wakeMourners(nobody)
+    if not others then wakeBurialWaiters(nobody)
   end
 end breakDeadlock;

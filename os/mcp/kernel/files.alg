@@ -10,16 +10,17 @@ define blockWords = 336 #, blockCharacters = 2016 #, nameWords = 8 #, longestNam
 define fileStage(f) = memory[f + 1] #, fileRequest(f) = memory[f + 2] #,
        fileTrouble(f) = memory[f + 3] #, fileAdvice(f) = memory[f + 4] #,       % two strings, once a request has failed
        filePlace(f) = memory[f + 5] #,                                          % in characters
-       fileWindow(f) = memory[f + 6] #, windowAltered(f) = memory[f + 7] #,
+       fileWindow(f) = memory[f + 6] #, windowAltered(f) = memory[f + 7] #,     % which block the buffer has, or -1
        fileEntry(f) = (f + 8) #, fileLength(f) = memory[f + 16] #, fileDate(f) = memory[f + 17] #,
-       fileNumbers(f) = memory[f + 19] #,
+       fileNumbers(f) = memory[f + 19] #,                                       % how many sequence numbers it has
        fileChannel(f) = memory[f + 20] #,                                       % 0 unless a program has it open
        afterNumberAt(f) = memory[f + 21] #,                                     % the place where a number read ended
        fileHeadWords = 22 #,
-       fileBuffer(f) = (f + fileHeadWords + 1) #,                               % the word before it is spare
+       fileBuffer(f) = (f + fileHeadWords + 1) #,                               % after a word for sendMessage
        fileRecordWords = fileHeadWords + 1 + blockWords #,
-       entryCharacter(f, i) = characterOf(memory[fileEntry(f) + i div 6], i mod 6) #,
-       inTrouble(f) = (RTAG(fileTrouble(f)) != operandTag) #;
+       entryCharacter(f, i) = characterFrom(fileEntry(f), i) #,
+       inTrouble(f) = (RTAG(fileTrouble(f)) != operandTag) #,
+       failWithTrouble(f) = failNoting(fileTrouble(f), fileAdvice(f)) #;
 
 % The stages of a record, and the requests that can be left in it.
 define beingOpened = 0 #, inUse = 1 #, toBeSaved = 2 #, toBeDropped = 3 #;
@@ -33,12 +34,14 @@ define firstProgramSlot = 2 #, lastFileSlot = 33 #,
 
 % Slots are used again, so a file is asked for by a handle, which has its channel as well as its slot. The MCP's own
 % files have no channel, and then the handle is just the slot.
-define handleAt(slot, channel) = (64 * (channel) + slot) #, unitOfHandle(handle) = (lastUnit + 1 + handle) #;
+define handleAt(slot, channel) = (64 * (channel) + slot) #,
+       slotOf(handle) = (handle mod 64) #, channelOf(handle) = (handle div 64) #,
+       unitOfHandle(handle) = (lastUnit + 1 + handle) #;                        % for `put`, which takes a unit
 
 comment How many slots have ever been used, and how many records are in them now;
 integer fileSlots, openFiles;
 
-comment The slot of a new record, which belongs to the caller of our caller;
+comment The slot of a new record, which belongs to the caller of our caller. The first call starts the filer;
 control integer procedure fileOfCaller;
 begin
   integer f, slot;
@@ -84,8 +87,8 @@ begin
   do
   begin
     if f != 0 then awaitFiler;
-    f := openFile[handle mod 64];
-    if not isOpenAs(f, handle div 64) then failNoting("use of a channel that is not open:", handle div 64)
+    f := openFile[slotOf(handle)];
+    if not isOpenAs(f, channelOf(handle)) then failNoting("use of a channel that is not open:", channelOf(handle))
   end
   until fileRequest(f) = noRequest;
   idleFile := f
@@ -107,7 +110,7 @@ begin
     fileRequest(f) := if writing then toAlter else toFetch;
     alertFiler
   end;
-  if inTrouble(f) and running >= firstUserTask then failNoting(fileTrouble(f), fileAdvice(f));
+  if inTrouble(f) and running >= firstUserTask then failWithTrouble(f);
   windowOn := f
 end windowOn;
 
@@ -158,6 +161,7 @@ control integer procedure placeIn(handle); value handle; integer handle;
 control integer procedure lengthIn(handle); value handle; integer handle;
   lengthIn := fileLength(idleFile(handle));
 
+comment Go to a place in a file. The window follows when the file is next read or written;
 control procedure moveIn(handle, place); value handle, place; integer handle, place;
 begin
   integer f;
@@ -167,6 +171,7 @@ begin
   filePlace(f) := place
 end moveIn;
 
+comment A number has just been read from a file. The separators after it do not count for endoffile;
 control procedure noteNumberIn(handle); value handle; integer handle;
 begin
   integer f;
@@ -221,7 +226,7 @@ begin
       begin
         if fileStage(openFile[slot]) >= toBeSaved then
         begin
-          found := slot; k := 0
+          found := slot; k := 0                 % which ends the search
         end
         else if fileRequest(openFile[slot]) != noRequest then found := slot
       end

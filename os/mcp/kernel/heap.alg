@@ -10,6 +10,7 @@
 define headerTag = stepIndexTag #, recordKind(h) = h.recordKindBits #,
        isOnHeap(row) = (if presentBit(row) = 0 then false else RTAG(memory[address(row) - 1]) = headerTag) #;
 
+% The first word of a chunk.
 define nextChunk(chunk) = address(memory[chunk]) #, chunkLength(chunk) = extent(memory[chunk]) #,
        usualChunk = (memorySize div 256 + 128) #;
 
@@ -18,7 +19,8 @@ define firstHole(heap) = memory[heap] #, firstChunk(heap) = memory[heap + 1] #,
        heapSize(heap) = memory[heap + 2] #,                         % the words in its chunks
        allowance(heap) = memory[heap + 3] #,                        % how large it may grow before it is collected
        survivors(heap) = memory[heap + 4] #,                        % the words that the last collection kept
-       eagerness(heap) = memory[heap + 5] #, isEager(heap) = (eagerness(heap) = 1) #,
+       eagerness(heap) = memory[heap + 5] #,                        % 1 to collect before every allocation
+       isEager(heap) = (eagerness(heap) = 1) #,
        handlerTable(heap) = memory[heap + 6] #, uncaught(heap) = memory[heap + 7] #,
        unfinishedLine(heap) = memory[heap + 8] #,
        timesFull(heap) = memory[heap + 9] #,                        % how many collections in a row have left it full
@@ -64,18 +66,19 @@ begin
 
   if collected then timesFull(heap) := if isNearlyFull(heap, 0) then timesFull(heap) + 1 else 0;
 
-  comment A program with handlers is told of the shortage first. Then it may use a little of the reserve to deal with that;
+  comment The first time that the heap is nearly full, a program that has handlers gets a fault which it can catch. The
+          second time it may use the last eighth of the heap, to deal with that fault. After that it is like any other;
   mayCatch := hasHandlers and 2 * (heapSize(heap) + words) > chunkWords;
   if collected and isNearlyFull(heap, words) and not (mayCatch and timesFull(heap) = 2) then
   begin
     if mayCatch and timesFull(heap) < 2 then fail("out of memory") else memoryShortage(words)
   end
-  else if hasHole(heap, words) then
+  else if hasHole(heap, words) then             % the collection has found room
   else if chunkWords + size > largestHeap then memoryShortage(size)
-  else if gaveWayForSaveArea(size) then
+  else if gaveWayForSaveArea(size) then         % we have slept, so the operator must try again
   else if addedChunk(heap, size) then
   else if collected then memoryShortage(size)
-  else allowance(heap) := 0;
+  else allowance(heap) := 0;                    % so that the next try begins with a collection
 
   if isEager(heap) and hasHole(heap, words) then leaveOneHole(heap, words)
 end refillHeap;
@@ -86,6 +89,7 @@ define isNearlyFull(heap, words) =
 
 define hasHole(heap, words) = (if firstHole(heap) = 0 then false else extent(memory[firstHole(heap)]) >= words) #;
 
+comment Give a heap a new chunk that is all one hole, if memory has room. This never sleeps;
 Boolean procedure addedChunk(heap, size); value heap, size; integer heap, size;
 begin
   integer chunk;
@@ -107,6 +111,7 @@ begin
   free(chunk)
 end freeChunk;
 
+comment Write the header of a hole: its length, and the address of the next hole or 0;
 procedure makeHole(place, words, link); value place, words, link; integer place, words, link;
   memory[place] := STAG(INSR(link, words, 39, 20), headerTag);
 

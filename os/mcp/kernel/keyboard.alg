@@ -14,6 +14,7 @@ integer inputLength, inputTaken;
 comment Whether a read has been started and not yet collected, and whether one has come back empty;
 Boolean inputRequested, inputEnded;
 
+comment Start a read, and do not wait for it;
 procedure requestLine;
 begin
   startTransfer(keyboard, readCommand, address(inputBuffer), 6 * inputBufferWords, 0);
@@ -41,7 +42,7 @@ begin
   if inputTaken = inputLength then keyboardCharacter := if inputEnded then endOfInput else brokenOff
   else
   begin
-    keyboardCharacter := characterOf(inputBuffer[inputTaken div 6], inputTaken mod 6);
+    keyboardCharacter := characterIn(inputBuffer, inputTaken);
     if taking then inputTaken := inputTaken + 1
   end
 end keyboardCharacter;
@@ -49,7 +50,7 @@ end keyboardCharacter;
 comment The oldest answer that each job has not yet read, or 0. An answer is a save area of the job's;
 integer array firstAnswer[0:lastTask];
 define nextAnswer(a) = memory[a] #, answerLength(a) = memory[a + 1] #, answerTaken(a) = memory[a + 2] #,
-       answerText(a) = (a + 3) #, answerCharacter(a, i) = characterOf(memory[answerText(a) + i div 6], i mod 6) #;
+       answerText(a) = (a + 3) #, answerCharacter(a, i) = characterFrom(answerText(a), i) #;
 
 comment Set once the operator has gone, and no more answers can come;
 Boolean operatorGone;
@@ -86,11 +87,11 @@ comment Put the characters at this address behind a job's other answers, if ther
 Boolean procedure queueAnswer(j, start, count); value j, start, count; integer j, start, count;
 begin
   integer a, last;
-  a := allocate(answerText(0) + (count + 5) div 6, saveArea, j);
+  a := allocate(answerText(0) + wordsFor(count), saveArea, j);
   if a != 0 then
   begin
     nextAnswer(a) := answerTaken(a) := 0; answerLength(a) := count;
-    copyWords(answerText(a), start, (count + 5) div 6);
+    copyWords(answerText(a), start, wordsFor(count));
     last := firstAnswer[j];
     if last = 0 then firstAnswer[j] := a
     else

@@ -98,6 +98,7 @@ begin
   end
 end loadSegments;
 
+comment Free some slots of the segment table, and the code of those that are present;
 procedure unloadSegments(first, count); value first, count; integer first, count;
 begin
   integer mom;

@@ -9,6 +9,7 @@ Boolean breakWanted;
 comment The job that has the keyboard, or nobody;
 integer foreground;
 
+comment The break key has interrupted. Wake the console, whether it is waiting for a line or for a job;
 procedure breakKey;
 begin
   breakWanted := true;

@@ -1,5 +1,5 @@
-% Making room in memory. A hand goes round the areas, and clears a stretch of them at a time: code is dropped, since
-% its pack still has it, and rows are written to the overlay disk.
+% Making room in memory. The search goes round and round the areas like the hand of a clock, and clears a stretch of them
+% at a time: code is dropped, since its pack still has it, and rows are written to the overlay disk.
 %
 % Stacks may hold present copies of a row's descriptor, and all must be made absent before anyone runs again. So this
 % waits for the disk without sleeping. One search of the stacks serves a whole stretch, which is why stretches are long.
@@ -30,7 +30,7 @@ begin
     if (if finish - start < size + linkWords then false else overlayRange(start, finish)) then
     begin
       madeRoom := true;
-      passed := 2 * memorySize
+      passed := 2 * memorySize                  % which ends the search
     end
     else if finish = lastArea then
     begin

@@ -11,7 +11,7 @@ begin
     other := row; row := index; index := other
   end;
   if RTAG(row) = referenceTag then row := LOAD(row);
-  if RTAG(row) != descriptorTag or isDopeVector(row) or elementSize(row) = doubleWords then
+  if RTAG(row) != descriptorTag or isDopeVector(row) or elementSize(row) = doublesSize then
     failNoting("invalid operand", "A pointer leads into one row of a real, integer or Boolean array.");
   if isOnHeap(row) then failNoting("invalid operand", "A pointer cannot lead into an array of a retained procedure.");
   if index < 0 or index >= extent(row) or index > longestRow div 6 then fail("invalid index");

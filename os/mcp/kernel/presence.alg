@@ -19,7 +19,7 @@ begin
   word d;
   d := memory[mom];
   presenceInterrupts := presenceInterrupts + 1;
-  if presentBit(d) = 1 then
+  if presentBit(d) = 1 then                     % another task has brought it in
   else if mom < segmentTable + firstProgramSegment then readIn(mom, systemPack, codeArea)
   else if mom < segmentTable + segmentSlots then readIn(mom, jobPack, codeArea)
   else if isDopeVector(d) then create(mom, saveArea, extent(d), memory[address(d)])
@@ -55,6 +55,7 @@ begin
   end
 end create;
 
+comment An area has been filled. Link it to its mom, and make the mom present;
 procedure arrive(area, mom); value area, mom; integer area, mom;
 begin
   areaMom(area) := mom;

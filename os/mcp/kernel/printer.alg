@@ -10,6 +10,7 @@ integer array midLine[0:lastUnit];
 comment A line feed, for a unit to write from;
 word array lineFeedBuffer[0:0];
 
+comment Add a character to the running task's line, which is written when it ends. A unit beyond the last is a file;
 control procedure put(unit, c); value unit, c; integer unit, c;
 begin
   integer n;
@@ -26,7 +27,7 @@ begin
   if lineBuffer[running] = 0 then lineBuffer[running] := obtain(firstLineWords)
   else if lineLength[running] = 6 * areaSize(lineBuffer[running]) then lengthenLine;
   n := lineLength[running];
-  characterOf(memory[lineBuffer[running] + n div 6], n mod 6) := c;
+  characterFrom(lineBuffer[running], n) := c;
   lineLength[running] := n + 1;
   if c = lineFeed then flushLine(running);
 done:
@@ -77,12 +78,12 @@ control procedure flushLine(t); value t; integer t;
       writeCharacters(unit, address(lineFeedBuffer), 1)
     end;
     writeCharacters(unit, lineBuffer[t], n);
-    midLine[unit] := if characterOf(memory[lineBuffer[t] + (n - 1) div 6], (n - 1) mod 6) = lineFeed then 0
-                     else writerOf(t);
+    midLine[unit] := if characterFrom(lineBuffer[t], n - 1) = lineFeed then 0 else writerOf(t);
     lineLength[t] := 0;
     releaseUnit(unit)
   end flushLine;
 
+comment Who a line belongs to, as midLine has it. The MCP's own tasks have no mix numbers;
 define writerOf(t) = (if t < firstUserTask then -t else mixNumber[job[t]]) #;
 
 comment When there is only one task, no other output can be mixed into its line. So what each call writes is shown at
@@ -108,8 +109,6 @@ begin
     put(unit, characterOf(packed, i mod 6))
   end
 end putString;
-
-define digitZero = 48 #, plusSign = 43 #, minusSign = 45 #, decimalPoint = 46 #, exponentMark = 101 #;
 
 procedure putInteger(unit, n); value unit, n; integer unit, n;
   if n < 0 then

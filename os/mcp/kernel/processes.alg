@@ -144,6 +144,7 @@ procedure continue(t); task t;
 private control procedure continueIn(variable); value variable; word variable;
   continueWith(taskIn(variable));
 
+comment What the compiler calls for `continue` with no parameter;
 private control procedure continue0;
   continueWith(partner[running]);
 
@@ -151,12 +152,14 @@ private procedure continueWith(t); value t; integer t;
   if isSuspended(t) and job[t] = job[running] then transferTo(t)
   else failNoting("sequence error", "There is no suspended coroutine here to continue.");
 
+comment Hand control to a coroutine, and sleep until it is handed back;
 private procedure transferTo(t); value t; integer t;
 begin
   resume(t, running);
   sleep(forPartner, t)
 end transferTo;
 
+comment Wake a coroutine, which takes over the unfinished line of the task that has given it control;
 private procedure resume(t, from); value t, from; integer t, from;
 begin
   partner[t] := from;

@@ -4,14 +4,15 @@
 define readyQueue = 256 #,                      % by priority, and then in order of arrival
        deadQueue = 257 #,
        burialQueue = 258 #,                     % tasks that wait for some other task to be buried
-       unitQueue(unit) = 259 + (unit) #,
-       eventQueues = 64 #,
+       unitQueue(unit) = 259 + (unit) #,        % one for each of units 0 to 15
+       eventQueues = 64 #,                      % which events share, by their serial numbers
        eventQueue(serial) = 275 + (serial) mod eventQueues #,
        lastQueue = 338 #;
 
 comment Each queue is a circular list, linked in both directions;
 integer array next, previous[0:lastQueue];
 
+comment At halt/load, make every queue empty and leave every task in none;
 procedure openQueues;
 begin
   integer q;
@@ -29,6 +30,7 @@ end insertAfter;
 
 define enqueue(queue, t) = insertAfter(previous[queue], t) #;
 
+comment Take a task out of whichever queue it is in, if any;
 procedure dequeue(t); value t; integer t;
 begin
   integer before, after;

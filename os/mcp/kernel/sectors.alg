@@ -40,6 +40,7 @@ begin
   takenSectors := takenSectors - count
 end returnSectors;
 
+comment Set the bits of some sectors to 1 for taken, or to 0 for free;
 procedure markSectors(first, count, bit); value first, count, bit; integer first, count, bit;
 begin
   integer sector;

@@ -12,7 +12,11 @@ integer array rowWords[0:lastTask];
 comment The tasks that each job has;
 integer array taskCount[0:lastTask];
 
+comment The job whose turn it is to grow, or nobody;
 integer favouredJob;
+
+comment A job that has so many times what all the others have is taken to be growing without end;
+define runawayRatio = 32 #;
 
 comment Whether some task of a job is going on by itself, and none is held up by a shortage;
 Boolean procedure isGoingOn(j); value j; integer j;
@@ -25,19 +29,20 @@ begin
   isGoingOn := going and not short
 end isGoingOn;
 
-comment Whether the other jobs that are going on will give back enough when they finish. A job that already has far more
-        than they have is probably running away, and the little that they could add would not save it;
+comment Whether the other jobs that are going on will give back enough when they finish. The usage is a column of the
+        task table: savedWords, rowWords or taskCount. The little that they could add would not save a runaway job;
 Boolean procedure waitingMayHelp(usage, wanted); value usage, wanted; word usage; integer wanted;
 begin
   integer j, held;
   for j := firstUserTask step 1 until lastTask do
-    if state[j] != unused and job[j] = j and j != job[running] then
+    if isJob(j) and j != job[running] then
     begin
       if isGoingOn(j) then held := held + usage[j]
     end;
-  waitingMayHelp := held >= wanted and 32 * held >= usage[job[running]]
+  waitingMayHelp := held >= wanted and runawayRatio * held >= usage[job[running]]
 end waitingMayHelp;
 
+comment Whether some task of a job is held up by a shortage;
 Boolean procedure awaitsMemory(j); value j; integer j;
 begin
   integer t;
@@ -61,6 +66,7 @@ Boolean procedure waitedForTurn(usage, wanted, capacity); value usage, wanted, c
     else favouredJob := job[running]
   end waitedForTurn;
 
+% The same for each resource. Each costs almost nothing while the resource is plentiful.
 define gaveWayForSaveArea(size) =
          (if 2 * saveRoom > memorySize then false else waitedForTurn(savedWords, size, memorySize)) #,
        gaveWayForRow(size) =

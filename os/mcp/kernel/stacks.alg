@@ -15,6 +15,7 @@ integer largerStack;
 procedure openStackVector;
   stackVector[trunk] := memory[trunkCell];
 
+comment Enter an area in the stack vector. The length that it has there leaves out the reserve, and becomes LOSR;
 procedure setStack(t, area); value t, area; integer t, area;
   stackVector[t] := rowAt(area, areaSize(area) - stackReserve);
 
@@ -76,7 +77,7 @@ begin
     wanted := (wanted + size) div 2;
     area := allocate(wanted, saveArea, job[running])
   end;
-  comment A stack that has taken an eighth of memory by itself is no victim of a shortage;
+  comment If the stack already has an eighth of memory, the fault is its own recursion and not a shortage of memory;
   if area = 0 and 8 * size > memorySize and not waitingMayHelp(savedWords, wanted) then fail("stack overflow")
   else if area = 0 then memoryShortage(wanted)  % if it returns, the interrupt comes again
   else

@@ -37,6 +37,7 @@ integer array mixNumber[0:lastTask];
 
 comment The first task of its job;
 integer array job[0:lastTask];
+define isJob(t) = (state[t] != unused and job[t] = t) #;
 
 comment The tree of tasks: each one's parent, first child and next sibling;
 integer array parent, firstChild, nextSibling[0:lastTask];
@@ -81,6 +82,7 @@ integer procedure newTask;
     newTask := newestTask
   end newTask;
 
+comment Give back a row of the table;
 procedure freeTask(t); value t; integer t;
 begin
   state[t] := unused;

@@ -11,14 +11,15 @@ real array wakeTime[0:lastTask];
 define never = 0 #;
 
 define shortestInterval = 300 #,                % time to get back to the task, which must make progress in any slice
-       longestInterval = 1000000000 #;
+       longestInterval = 1000000000 #,
+       halfWordRange = 16777216 #;              % 2^24
 
 comment The clock has 48 bits and a mantissa only 39, so after 30 hours of the machine's time this becomes a real;
 real procedure now;
 begin
   word ticks;
   ticks := SCNI(clockPort);
-  now := if ticks.[47:9] = 0 then ticks else ticks.[47:24] * 16777216 + ticks.[23:24]
+  now := if ticks.[47:9] = 0 then ticks else ticks.[47:24] * halfWordRange + ticks.[23:24]
 end now;
 
 define secondsPerDay = 86400 #;
@@ -51,6 +52,7 @@ begin
   end
 end setTimer;
 
+comment The timer has interrupted. Wake the tasks whose time has come, and end the slice if that is over;
 procedure timerExpired;
 begin
   while firstSleeper != nobody and wakeTime[firstSleeper] <= now do wake(firstSleeper);
@@ -71,6 +73,7 @@ begin
   if before = nobody then firstSleeper := running else nextSleeper[before] := running
 end setAlarm;
 
+comment Take a task that has an alarm set off the list of sleepers;
 procedure cancelAlarm(t); value t; integer t;
 begin
   integer before;

@@ -13,7 +13,9 @@ define rowWordsOnPack = 3 #,
 % Of a deep recursion only the two ends are shown.
 define newestShown = 10 #, oldestShown = 5 #;
 
-define placeSegment(place) = place.[31:16] #, placeSyllable(place) = place.[15:16] #;
+% A place in a program is one number, made of a segment and a syllable. Its segments count from its own first one.
+define placeAt(segment, syllable) = (65536 * (segment) + syllable) #,
+       placeSegment(place) = place.[31:16] #, placeSyllable(place) = place.[15:16] #;
 
 comment Where in t's program the frame at this address returns to, or -1 if it returns into the MCP. The callee is the
         segment that the frame above it returns to;
@@ -26,9 +28,10 @@ begin
   syllable := syllableOf(back);
   comment An interrupt returns to the operator that it struck, but a call to the one after;
   if callee != segmentOf(LODT(name(interrupt))) and syllable > 0 then syllable := syllable - 1;
-  programPlace := if segment >= 0 and segment < segmentCount[job[t]] then 65536 * segment + syllable else -1
+  programPlace := if segment >= 0 and segment < segmentCount[job[t]] then placeAt(segment, syllable) else -1
 end programPlace;
 
+comment For the undertaker: print the report on a dead task, whose stack is still as it was;
 procedure report(t); value t; integer t;
 begin
   integer places, passed; Boolean headed, withinBlock; word exception;
@@ -59,6 +62,7 @@ begin
       show(placeSegment(placePassed(exception, n)), placeSyllable(placePassed(exception, n)))
   end showPlacesOf;
 
+  comment Print the line of the traceback for one place, unless that is in the middle of a deep recursion;
   procedure show(segment, syllable); value segment, syllable; integer segment, syllable;
   begin
     integer row;
@@ -76,10 +80,7 @@ begin
         if not rowIsAdapter(row) then
         begin
           if not headed then heading(row);
-          if not withinBlock then
-          begin
-            say("  in "); sayPackText(rowRoutine(row)); say(", "); sayLine(row); say("\n")
-          end
+          if not withinBlock then sayCall(row)
         end;
         withinBlock := rowIsBlock(row)
       end
@@ -91,6 +92,7 @@ begin
     end
   end show;
 
+  comment Print the cause, and the line at which it arose if a row of a line table is given;
   procedure heading(row); value row; integer row;
   begin
     headed := true;
@@ -103,11 +105,7 @@ begin
     begin
       say(" "); putReal(supervisor, detailOfDeath[t])
     end;
-    if row != 0 then
-    begin
-      say(" at "); sayLine(row);
-      say("\n  "); sayInteger(rowLine(row)); say(" | "); sayPackText(rowText(row))
-    end;
+    if row != 0 then sayWhere(row);
     say("\n");
     if isString(detailOfDeath[t]) then
     begin
@@ -142,6 +140,7 @@ begin
   sayPackText(rowRoutine(rowAtPlace(codeFile[job[t]], segmentOf(place) - firstSegment[job[t]], syllableOf(place) - 1)))
 end sayClassOf;
 
+comment Say what a deadlocked task was waiting for;
 procedure sayWait(t); value t; integer t;
 begin
   say("  Task "); sayInteger(mixNumber[t]); say(" waits for ");
@@ -182,8 +181,16 @@ begin
   sayPackText(rowFile(row)); say(":"); sayInteger(rowLine(row))
 end sayLine;
 
+% Reports go to the supervisor's printer, which is channel 2.
 define say(text) = putString(supervisor, text) #, sayInteger(n) = putInteger(supervisor, n) #,
        sayPackText(position) = putPackText(supervisor, position) #;
+
+% The end of a report's heading, with the text of the line, and one line of its list of calls.
+define sayWhere(row) =
+         begin
+           say(" at "); sayLine(row); say("\n  "); sayInteger(rowLine(row)); say(" | "); sayPackText(rowText(row))
+         end #,
+       sayCall(row) = begin say("  in "); sayPackText(rowRoutine(row)); say(", "); sayLine(row); say("\n") end #;
 
 comment Write a text of the job pack, which is its length and then its characters;
 procedure putPackText(unit, position); value unit, position; integer unit, position;

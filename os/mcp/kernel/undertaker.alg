@@ -2,7 +2,7 @@
 %
 %   condemned   it has been told to end, and does so as soon as it holds no unit
 %   dead        it will never run again, and waits in the dead queue with its stack as it was
-%   mourned     the undertaker has printed its report, if it failed
+%   reported    the undertaker has printed its report, if it failed
 %   buried      its stack, its memory and its row of the task table have been freed
 %
 % Children use their parent's stack, so a parent is buried after them. When it dies they are condemned, and when the
@@ -16,7 +16,7 @@ begin
   integer t;
   for t := nextDead while true do
   begin
-    if fate[t] != mourned then
+    if fate[t] != reported then
     begin
       flushLine(t);
       if parent[t] = nobody and heapOf[t] != 0 then finishLine(t);
@@ -33,6 +33,7 @@ begin
   end
 end undertaker;
 
+comment Sleep until some task has died, and take it from the dead queue;
 control integer procedure nextDead;
 begin
   while isEmpty(deadQueue) do sleep(forWork, nobody);
@@ -45,7 +46,7 @@ control procedure dispose(t); value t; integer t;
 begin
   integer child;
   while job[t] = collectedJob do awaitFreeUnit(collectorUnit);
-  fate[t] := mourned;
+  fate[t] := reported;
   if firstChild[t] = nobody then bury(t)
   else
     for child := firstChild[t], nextSibling[child] while child != nobody do
@@ -76,7 +77,7 @@ begin
     unloadJob(t)
   end;
   freeTask(t);
-  wakeMourners(t)
+  wakeBurialWaiters(t)
 end bury;
 
 comment Take a task out of its parent's list of children;
@@ -90,11 +91,11 @@ begin
     while nextSibling[sibling] != t do sibling := nextSibling[sibling];
     nextSibling[sibling] := nextSibling[t]
   end;
-  if firstChild[parent[t]] = nobody and fate[parent[t]] = mourned then enqueue(deadQueue, parent[t])
+  if firstChild[parent[t]] = nobody and fate[parent[t]] = reported then enqueue(deadQueue, parent[t])
 end unlinkChild;
 
 comment Wake the tasks that wait for this task to be buried, or for any;
-procedure wakeMourners(t); value t; integer t;
+procedure wakeBurialWaiters(t); value t; integer t;
 begin
   integer waiter, after;
   after := next[burialQueue];
@@ -103,4 +104,4 @@ begin
     after := next[waiter];
     if awaited[waiter] = t or awaited[waiter] = nobody then wake(waiter)
   end
-end wakeMourners;
+end wakeBurialWaiters;

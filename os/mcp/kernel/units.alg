@@ -96,6 +96,7 @@ begin
   SCNO(commandPort(unit), command)
 end startTransfer;
 
+comment Sleep until a unit has finished its transfer;
 procedure awaitUnit(unit); value unit; integer unit;
   while isBusy(unit) do sleepIn(unitQueue(unit), forUnit, unit);
 

@@ -6,9 +6,7 @@ define everyBit = 7 #;                          % of a tag or a size, in a mask
 % copy is that of the mom.
 define presentBit(d) = d.presentBits #, copyBit(d) = d.copyBits #, indexedBit(d) = d.indexedBits #,
        pagedBit(d) = d.pagedBits #, readOnlyBit(d) = d.readOnlyBits #, elementSize(d) = d.sizeBits #,
-       extent(d) = d.lengthBits #, address(d) = d.addressBits #, longestRow = 1048575 #,
-       plainWords = wordsSize #, doubleWords = doublesSize #, characters = charactersSize #,
-       integerWords = integersSize #;
+       extent(d) = d.lengthBits #, address(d) = d.addressBits #, longestRow = 1048575 #;
 
 % Environment pointers, as in SIRWs and MSCWs.
 define environment(w) = w.environmentBits #, stackNumber(w) = w.stackBits #, displacement(w) = w.displacementBits #;

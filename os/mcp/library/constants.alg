@@ -13,6 +13,9 @@ define halfPiHigh = 1.57079632580280303955078125 #,       % halfPi1 + halfPi2
        halfPiLow = 9.9209357968054e-10 #,
        halfPiRest = 9.92093579680540441639751442@@-10 #;  % halfPiLow, as a double
 
+% Factors that say how many times ln 2, or pi/2, goes into an argument. They need not be exact.
+define log2OfE = 1.4426950409 #, twoOverPi = 0.63661977237 #;
+
 % The angle whose tangent is a half, in parts.
 define arctanHalfHigh = 0.4375 #, arctanHalfLow = 0.026147609000806 #;
 

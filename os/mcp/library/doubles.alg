@@ -3,7 +3,8 @@
 % Each function makes its argument small, and sums a series until a term no longer counts. A constant that must be
 % subtracted without error has a first part with few bits, so that its multiples are exact.
 
-define doubleDigits = 22 #, leastLogarithm = (-68114) #,
+define doubleDigits = 22 #, log10Of8 = 0.90308998699 #,
+       leastLogarithm = (-68114) #, greatestLogarithm = 68165 #,    % the natural ones, of the ends of a double's range
        ln2First = (93032640 / 134217728) #, ln2Rest = (-1.90465429995776787854182343@@-9) #;
 
 comment The magnitude of a double;
@@ -48,7 +49,7 @@ comment e to a double power. A result too small for the machine is zero;
 double procedure dexp(x); value x; double x;
 begin
   integer eights, k; double sum, term;
-  if x > 68165 then fail("exponent overflow");
+  if x > greatestLogarithm then fail("exponent overflow");
   if dabs(x) < 1@@-30 then dexp := 1
   else if x > leastLogarithm then
   begin
@@ -174,7 +175,7 @@ begin
   point := 1;                                   % how many digits stand before it
   if x > 0 then
   begin
-    point := entier(octalExponent(x) * 0.90308998699);
+    point := entier(octalExponent(x) * log10Of8);
     do
     begin
       point := point + 1; digits := leadingDigits

@@ -29,7 +29,7 @@ begin
   table[entry] := placeOfCode(start); table[entry + 1] := placeOfCode(finish); table[entry + 2] := handler
 end addhandler;
 
-define placeOfCode(pcw) = (65536 * (segmentOf(pcw) - firstSegment[job[running]]) + syllableOf(pcw)) #;
+define placeOfCode(pcw) = placeAt(segmentOf(pcw) - firstSegment[job[running]], syllableOf(pcw)) #;
 
 comment The PCW of the table's innermost handler for a place, or zero;
 word procedure handlerAt(place); value place; integer place;
@@ -48,6 +48,7 @@ begin
   thrownCause(exception) := cause; thrownDetail(exception) := detail
 end newException;
 
+comment A throw statement;
 procedure throwobject(object); value object; word object;
 begin
   word exception;
@@ -65,6 +66,7 @@ comment The object of what has come to a handler. That of a go to, or of a fault
 word procedure objectthrown(why); value why; word why;
   if RTAG(why) = descriptorTag then objectthrown := thrownObject(why);
 
+comment Whether what has come to a handler is a fault for which no object has been made yet;
 Boolean procedure lacksobject(why); value why; word why;
   if RTAG(why) = descriptorTag then lacksobject := RTAG(thrownObject(why)) = operandTag;
 
@@ -97,6 +99,7 @@ begin
     CUTS(handler, newest, top)
   end land;
 
+  comment Keep the place of a call that an exception is leaving, for the report;
   procedure notePlace;
     if RTAG(why) != descriptorTag then
     else if isAgain then isAgain := false

@@ -11,7 +11,8 @@ comment The pack's files, the blocks that could still be given to them, and whet
 integer filesOnPack, spareBlocks;
 Boolean packDamaged;
 
-define sectorOfPack = 84 #, mostFiles = 13824 #, mostFileBlocks = 16750 #;
+define sectorOfPack = 84 #,                     % its words
+       mostFiles = 13824 #, mostFileBlocks = 16750 #;
 
 control integer procedure blocksOnPack;
   blocksOnPack := SCNI(capacityPort(userPack)) div blockWords;
@@ -19,7 +20,9 @@ control integer procedure blocksOnPack;
 procedure filer;
 begin
   comment The filer's tables are ordinary arrays, so they take memory only where they are touched, and can be overlaid;
-  define mappedBlocks = 335 #, blockEntries = 28 #, directoryBlocks = 512 #, buckets = 509 #;
+  define mappedBlocks = 335 #,                  % that one block of a file's map lists
+         blockEntries = 28 #,                   % in one block of the directory
+         directoryBlocks = 512 #, buckets = 509 #;
 
   comment The blocks on the pack, and a save area that holds one on its way in or out;
   integer blockCount, blockBuffer;

@@ -38,7 +38,7 @@ comment CANDE's sequence numbers follow a file's text, one to a word. Let an ope
 private integer procedure includeNumbers(f); value f; integer f;
 begin
   integer start;
-  start := (fileLength(f) + 5) div 6 * 6;
+  start := wordsFor(fileLength(f)) * 6;
   if fileNumbers(f) > 0 then fileLength(f) := start + 6 * fileNumbers(f);
   includeNumbers := start
 end includeNumbers;
@@ -54,7 +54,7 @@ begin
   integer f;
   requested := f := openFile[slot];
   nameString(f, title);
-  if not opened(f, request) then failNoting(fileTrouble(f), fileAdvice(f))
+  if not opened(f, request) then failWithTrouble(f)
 end requested;
 
 comment The handle of a channel's file, which is opened again if its block has been left. Without one this is a fault;
@@ -74,7 +74,7 @@ begin
   f := openFile[newSlot];
   if namedFromBookmark(f, channel) then
   begin
-    if opened(f, toOpen) then resumeChannel(f, channel) else failNoting(fileTrouble(f), fileAdvice(f))
+    if opened(f, toOpen) then resumeChannel(f, channel) else failWithTrouble(f)
   end
 end reopen;
 
@@ -121,7 +121,7 @@ private word procedure recordRow(heading); value heading; word heading;
 begin
   recordRow := NXLN(0, heading);                % which faults unless it is a heading
   if dimensionsOf(heading) != 1 then failNoting("invalid operand", "A record is an array of one dimension.");
-  if elementSize(NXLN(0, heading)) = doubleWords then failNoting("invalid operand", "A record cannot hold doubles.")
+  if elementSize(NXLN(0, heading)) = doublesSize then failNoting("invalid operand", "A record cannot hold doubles.")
 end recordRow;
 
 comment Fill an array from a file of records of its size, counting them from 0. An element takes six characters;

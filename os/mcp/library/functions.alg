@@ -6,8 +6,9 @@
 
 private include "constants.alg";
 
-% An integer becomes so many 2^39ths when it is given the exponent -13.
-define makeFraction(x) = x.[45:7] := 64 + 13 #,
+% An exponent is a power of eight, and its field has the sign above six bits, so 64 + n stands for -n. An integer becomes
+% so many 2^39ths when it is given the exponent -13.
+define signedExponentBits = [45:7] #, makeFraction(x) = x.signedExponentBits := 64 + 13 #,
        hasSign(x) = (x.signBits = 1) #, dropSign(x) = x.signBits := 0 #;
 
 comment 2 to the n, for n from -189 to 227, put together from its fields;
@@ -16,7 +17,7 @@ begin
   integer eights; word x;
   eights := (n + 600) div 3 - 200;
   x := DBST(0, n - 3 * eights + (if eights > 63 then 3 * (eights - 63) else 0));
-  x.[45:7] := if eights < 0 then 64 - eights else if eights > 63 then 63 else eights;
+  x.signedExponentBits := if eights < 0 then 64 - eights else if eights > 63 then 63 else eights;
   twoTo := x
 end twoTo;
 
@@ -36,7 +37,7 @@ begin
     if x < -107 then go to done
   end;
   comment The result is 2 to the n, times e to the r;
-  n := x * 1.4426950409;
+  n := x * log2OfE;
   r := x - n * ln2High - n * ln2Low;
   z := r * r;
   rest := MULF(sinhRest(z), r);
@@ -90,7 +91,7 @@ begin
   while z > 0.79 do
   begin
     if z > 1e11 then failNoting("angle too large to have a sine:", x);
-    n := x * 0.63661977237;
+    n := x * twoOverPi;
     if n.[38:17] = 0 then x := x - n * halfPi1 - n * halfPi2 - n * halfPi3 - n * halfPi4
     else x := x - n mux halfPiHigh - n * halfPiRest;                % multiples as large as these need doubles
     quarters := quarters + n mod 4 + 4;

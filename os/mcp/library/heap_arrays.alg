@@ -24,8 +24,7 @@ word procedure newheaparray(kind, dimensions); value kind, dimensions; integer k
 begin
   word heading;
   heading := newRow(1 + 2 * dimensions);
-  heading[2 * dimensions] :=
-    if kind = integerKind then integerWords else if kind = doubleKind then doubleWords else plainWords;
+  heading[2 * dimensions] := sizeOfKind(kind);
   extent(heading) := 1 + dimensions; readOnlyBit(heading) := 1;
   newheaparray := heading
 end newheaparray;
@@ -55,6 +54,7 @@ begin
   likeheaparray := heading
 end likeheaparray;
 
+comment An array that is called by value;
 word procedure copyheaparray(other); value other; word other;
 begin
   word heading;

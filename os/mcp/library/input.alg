@@ -5,8 +5,7 @@ private integer procedure channelCharacter(channel, taking); value channel, taki
   channelCharacter := if channel = 0 then inputCharacter(taking)
                       else fileCharacter(handleFor(channel, "input from a channel that is not open:"), taking);
 
-define peek = channelCharacter(channel, false) #, take = channelCharacter(channel, true) #,
-       isDigit(c) = (c >= digitZero and c <= digitZero + 9) #;
+define peek = channelCharacter(channel, false) #, take = channelCharacter(channel, true) #;
 
 comment Read a character, and give its place in the string, counting from 1. That is 0 if it is not there, and one more
         than the length for a NUL;
@@ -70,7 +69,7 @@ begin
     c := take;
     gather(-1)
   end;
-  if (c = exponentMark or c = exponentMark - 32) and digits > 0 and not whole then
+  if (c = exponentMark or c = capitalExponentMark) and digits > 0 and not whole then
   begin
     c := take;
     negativeExponent := signed;

@@ -11,7 +11,8 @@ begin
   begin
     for k := 0 step 1 until packedWords - 1 do memory[packedAt(record) + k] := stringWord(image, place + k);
 
-    comment Branches are relative, so those into the firmware, and only those, depend on where the piece lies;
+    comment Branches are relative, so those into the firmware, and only those, depend on where the piece lies. They are
+            in the 48 bits that straddle the last two words. The word after the microword gives the top bit of each;
     k := packedAt(record) + packedWords - 1;
     actions.[47:24] := memory[k - 1]; actions.[23:24] := memory[k].[47:24];
     outward := stringWord(image, place + packedWords);

@@ -75,10 +75,11 @@ comment A real between 0 and 1, from a sequence that is the same after every hal
 real procedure rand;
 begin
   comment Park and Miller's generator, with its multiplier 16807 taken as 7 * 49 * 49, so that no product overflows;
+  define modulus = 2147483647 #;
   integer x;
   x := if randomState = 0 then 123456789 else randomState;
-  randomState := x := 49 * (49 * (7 * x mod 2147483647) mod 2147483647) mod 2147483647;
-  rand := x / 2147483647
+  randomState := x := 49 * (49 * (7 * x mod modulus) mod modulus) mod modulus;
+  rand := x / modulus
 end rand;
 
 comment What jff-algol and the X8 call rand;

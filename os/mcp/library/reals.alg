@@ -28,7 +28,7 @@ begin
   if nearest = 0 and x != 0 then
   begin
     nearest := integer(x / leastGap);
-    if nearest != 0 then nearest.[45:7] := leastGap.[45:7]
+    if nearest != 0 then nearest.signedExponentBits := leastGap.signedExponentBits
   end
   else if isWhole(nearest) then nearest := integer(nearest);
   nearestReal := nearest

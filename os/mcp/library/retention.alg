@@ -27,7 +27,7 @@ begin
   integer j; real words;
   words := wordsAllocated;
   for j := firstUserTask step 1 until lastTask do
-    if state[j] != unused and job[j] = j and heapOf[j] != 0 and j != collectedJob then
+    if isJob(j) and heapOf[j] != 0 and j != collectedJob then
       words := words + wordsSinceCollection(heapOf[j]);
   retainedwords := words
 end retainedwords;

@@ -13,7 +13,7 @@ comment Give a heading from newheading the rows of another array, as words of it
 procedure borrowrows(heading, rows, kind); value heading, rows, kind; word heading, rows; integer kind;
 begin
   if not isDopeVector(rows) and kind != doubleKind then
-    elementSize(rows) := if kind = integerKind then integerWords else plainWords;
+    elementSize(rows) := if kind = integerKind then integersSize else wordsSize;
   leadToMom(heading, rows)
 end borrowrows;
 
@@ -47,7 +47,7 @@ begin
   for i := 0 step 1 until count - 1 do nameWith(f, real(title + i, 1));
   if not opened(f, request) then
   begin
-    if insists then failNoting(fileTrouble(f), fileAdvice(f))
+    if insists then failWithTrouble(f)
   end
   else if request != toOpen and request != toCreate then requestfile := 1
   else
@@ -61,10 +61,11 @@ comment The B6700's ALGOL has a SEEK of its own, which hides ours;
 procedure seekchannel(channel, place); value channel, place; integer channel, place;
   seek(channel, place);
 
+comment Pass an open file to the frame that owns this record, or if that is another task's, to our own first frame;
 control procedure keepWith(f, record); value f, record; integer f, record;
 begin
   disclaim(f);
-  bequeath(f, ownedFile, if ownedBy(record) = running then ownedAt(record) else firstFrame)
+  acquireInOrder(f, ownedFile, if ownedBy(record) = running then ownedAt(record) else firstFrame)
 end keepWith;
 
 comment Burroughs' number for what has come to the handler of an ON statement, or 0 if that is a go to;
@@ -75,7 +76,7 @@ begin
     integer i; word cause;
     cause := thrownCause(why);
     is := true;
-    for i := 0 step 1 until (stringLength(text) + 5) div 6 do
+    for i := 0 step 1 until wordsFor(stringLength(text)) do
       if not SAME(stringWord(text, i), stringWord(cause, i)) then
       begin
         is := false; go to differs

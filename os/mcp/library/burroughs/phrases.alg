@@ -7,7 +7,7 @@
 
 define codeOf(p) = p.[47:8] #, repeatStar = 65535 #, star = 4095 #, deepestGroup = 16 #;
 
-% The phrases from alphaPhrase on each take an item.
+% Some of the codes. findPhraseForItem lists those below alphaPhrase, and each from there on takes an item.
 define openCounted = 0 #, textPhrase = 5 #, alphaPhrase = 10 #, integerPhrase = 11 #, exponentPhrase = 13 #,
        realPhrase = 14 #, logicalPhrase = 15 #, octalPhrase = 16 #;
 
@@ -27,6 +27,7 @@ Boolean tookItem;
 
 define isStarred = (repeats = repeatStar or width = star or places = star) #;
 
+comment Use one item of the list, either in place of a star or as the value of the next field;
 procedure editByFormat(item); real item;
 begin
   findPhraseForItem(true);

@@ -107,7 +107,7 @@ comment Commas, blanks and the ends of cards separate items. An item with nothin
         slash begins a remark to the end of the card, and a star ends the statement;
 procedure readFreely(item); real item;
 begin
-  real x; integer start;
+  real x; integer start, count;
   fieldEnd := 8 * words;
   skipBlanks;
   while current = pastField or current = sixBitSlash do
@@ -124,11 +124,11 @@ begin
       start := column := column + 1;
       do column := column + 1 until current = sixBitQuote or current = pastField;
       if current = pastField or column - start > 8 then badData("input is not a string of one word, in column");
-      start := column - start; column := column - start;
-      x := readCharacters(start);
+      count := column - start; column := start;
+      x := readCharacters(count);
       column := column + 1
     end
-    else if current = sixBitPercent then
+    else if current = sixBitPercent then        % which begins a number in octal
     begin
       for column := column + 1 while current >= 0 and current <= 7 do x := INSR(INSR(0, x, 47, 45), current, 2, 3)
     end

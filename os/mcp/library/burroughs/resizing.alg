@@ -8,12 +8,12 @@ begin
   if isDopeVector(row) or isOnHeap(row) then failNoting("invalid operand", "Only a row of elements can be resized.");
   if count < 0 then failNoting("invalid index", "A row cannot have fewer than no elements.");
   size := sizeInMom(row);
-  spare := newarray(if size = integerWords then integerKind else if size = doubleWords then doubleKind else realKind, 1);
+  spare := newarray(kindOfSize(size), 1);
   setbounds(spare, 1, 0, count - 1);
   if retains then
   begin
     fresh := NXLN(0, spare);
-    elementSize(fresh) := elementSize(row) := plainWords;
+    elementSize(fresh) := elementSize(row) := wordsSize;
     for i := smaller(extent(fresh), extent(row)) - 1 step -1 until 0 do fresh[i] := row[i]
   end;
   exchangeRows(row, address(spare))
@@ -49,7 +49,7 @@ begin
     word d; Boolean isOld;
     d := memory[place];
     isOld := if presentBit(d) = 1 then presentBit(old) = 1 and address(d) = address(old) else address(d) = mom;
-    if elementSize(d) != pointerSize and elementSize(d) != characters and (isOld or isOldPage(d)) then
+    if elementSize(d) != pointerSize and elementSize(d) != charactersSize and (isOld or isOldPage(d)) then
     begin
       if indexedBit(d) = 0 and isOld then
       begin

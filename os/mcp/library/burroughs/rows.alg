@@ -20,7 +20,7 @@ end leadToMom;
 
 comment The length of a row whose words may be moved as they are. Through a formal, a program can pass any row at all;
 integer procedure wordsIn(row); value row; word row;
-  if isDopeVector(row) or elementSize(row) != plainWords and elementSize(row) != integerWords then
+  if isDopeVector(row) or elementSize(row) != wordsSize and elementSize(row) != integersSize then
     failNoting("invalid operand", "This needs one row of a real, integer or Boolean array.")
   else wordsIn := extent(row);
 

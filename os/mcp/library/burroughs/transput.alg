@@ -10,6 +10,7 @@ define planWrites(p) = Boolean(p.[0:1]) #, planReverses(p) = Boolean(p.[1:1]) #,
        planHolds(p) = Boolean(p.[5:1]) #, planDoubles(p) = Boolean(p.[6:1]) #, planTurnsPage(p) = Boolean(p.[7:1]) #,
        planCatchesEnd(p) = Boolean(p.[8:1]) #, planCatchesBadData(p) = Boolean(p.[9:1]) #;
 
+comment A statement has met the end of its file. Give the number of its label for that, or fail if it has none;
 integer procedure reachedEnd(plan); value plan; integer plan;
   if planCatchesEnd(plan) then reachedEnd := 1
   else failNoting("input exhausted", "The file has no more records, and this statement has no label to go to.");
@@ -52,6 +53,7 @@ begin
   end
 end listWords;
 
+comment A list that is an item of another list;
 procedure listwithin(list, edit); procedure list, edit;
   list(edit);
 
@@ -134,6 +136,7 @@ begin
     go to abandoned
   end badData;
 
+  comment What the list calls with each item;
   procedure edit(item); real item;
     if style = unedited then
     begin

@@ -15,6 +15,8 @@ procedure writeCharacters(packed, count); value packed, count; word packed; inte
       setCharacter(column, packed.[6 * count + 5:6]); column := column + 1
     end writeCharacters;
 
+comment Put a character before those that the field has. If there is no room, only the cursor moves, which shows the
+        overflow;
 procedure prefix(code); value code; integer code;
 begin
   if cursor >= column then setCharacter(cursor, code);
@@ -82,6 +84,7 @@ end writeDigits;
 comment The eleven digits of the number last analysed, and how many of them stand before its point;
 integer mantissa, point;
 
+comment Find the decimal mantissa and point of a number's magnitude;
 procedure analyse(x); value x; real x;
 begin
   integer high, low;
@@ -95,6 +98,7 @@ begin
   end
 end analyse;
 
+comment Rounding may have made the mantissa a digit too long;
 procedure carry;
   if mantissa >= 100 * billion then
   begin

@@ -39,6 +39,7 @@ begin
   newBlock := block
 end newBlock;
 
+comment One file fewer has this block. When none has, it is free;
 procedure letGo(block); value block; integer block;
   if uses[block] > 1 then uses[block] := uses[block] - 1
   else
@@ -57,6 +58,6 @@ Boolean procedure counted(block); value block; integer block;
   end
   else packDamaged := true;
 
-define blocksFor(length, numbers) = (((length + 5) div 6 + numbers + blockWords - 1) div blockWords) #,
+define blocksFor(length, numbers) = ((wordsFor(length) + numbers + blockWords - 1) div blockWords) #,
        mapsFor(count) = ((count + mappedBlocks - 1) div mappedBlocks) #,
        blockIn(w) = w.[23:24] #;

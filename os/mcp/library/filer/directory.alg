@@ -63,6 +63,7 @@ begin
   entryNamed := other
 end entryNamed;
 
+comment Put an entry that has been filled in into the hash table;
 procedure enter(e); value e; integer e;
 begin
   integer hash;
@@ -71,6 +72,7 @@ begin
   filesOnPack := filesOnPack + 1; ranked := false
 end enter;
 
+comment Take an entry out of the hash table, and make it vacant. The pack is not yet changed;
 procedure strikeOut(e); value e; integer e;
 begin
   integer before, k;
@@ -122,16 +124,16 @@ begin
   count := blocksFor(lengthAt(e), numbersAt(e));
   link := blockIn(field(e, mapField));
   sound := count <= mostFileBlocks;
-  for i := 0, i + 1 while sound and i < count do
-    if i < count then
+  while sound and i < count do
+  begin
+    if i mod mappedBlocks = 0 then
     begin
-      if i mod mappedBlocks = 0 then
-      begin
-        sound := if fetched(link, blockBuffer) then visit(link, -1) else false;
-        link := blockIn(memory[blockBuffer])
-      end;
-      if sound then sound := visit(blockIn(memory[blockBuffer + 1 + i mod mappedBlocks]), i)
+      sound := if fetched(link, blockBuffer) then visit(link, -1) else false;
+      link := blockIn(memory[blockBuffer])
     end;
+    if sound then sound := visit(blockIn(memory[blockBuffer + 1 + i mod mappedBlocks]), i);
+    i := i + 1
+  end;
   visitBlocks := sound
 end visitBlocks;
 
@@ -178,6 +180,7 @@ procedure rank;
 begin
   integer e, n, i;
 
+  comment Put an entry at place i of the heap, or as far below it as it belongs;
   procedure sift(e, i); value e, i; integer e, i;
   begin
     integer child;
@@ -195,11 +198,13 @@ begin
   end sift;
 
   for i := 0 step 1 until buckets - 1 do
-    for e := bucket[i], after(e) while e != 0 do
-      if e != 0 then
-      begin
-        n := n + 1; ranking[n] := e
-      end;
+  begin
+    e := bucket[i];
+    while e != 0 do
+    begin
+      n := n + 1; ranking[n] := e; e := after(e)
+    end
+  end;
   for i := n div 2 step -1 until 1 do sift(ranking[i], i);
   while n > 1 do
   begin

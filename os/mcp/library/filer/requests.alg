@@ -4,16 +4,18 @@
 % it was opened, and a block with no other user can be written in place. All the room that saving will need is set
 % aside as the file grows, so that closing cannot fail.
 
+comment For each slot, the block of the pack that holds each block of its file;
 integer array map[0:lastFileSlot, 0:mostFileBlocks div mappedBlocks - 1, 0:mappedBlocks - 1];
 define mapped(i) = map[slot, (i) div mappedBlocks, (i) mod mappedBlocks] #, wanted = entryOfSlot(slot) #;
 
-comment For each slot: the blocks in its map, the blocks set aside to write that map in, and its state;
-integer array held, setAside, standing[0:lastFileSlot];
+comment For each slot: how many blocks its map has, how many are reserved to write that map in, and its state;
+integer array held, reserved, standing[0:lastFileSlot];
 define nameless = 0 #, unchanged = 1 #, changed = 2 #,
        outdated = 3 #;                          % another version has been saved since it was opened
 
 comment How many open files have been changed. The directory keeps a vacancy for each, in case it is new;
 integer changedFiles;
+define hasVacancy = (filesOnPack + changedFiles < directoryLength * (blockEntries - 1)) #;
 
 procedure refuse(cause, advice); value cause, advice; word cause, advice;
 begin
@@ -22,6 +24,7 @@ end refuse;
 
 define refuseAsDamaged = refuse("damaged pack", "`b6700 disk check` says which files can still be copied from it.") #;
 
+comment Take some blocks off spareBlocks, or else refuse the request;
 Boolean procedure roomFor(count); value count; integer count;
   if count > spareBlocks then refuse("pack full", "Nothing has been lost. Remove a file, or use a larger pack.")
   else
@@ -96,6 +99,7 @@ begin
   entryWithSuffix := e
 end entryWithSuffix;
 
+comment Copy an entry's name, length, date and count of sequence numbers into the record;
 procedure describe(e); value e; integer e;
 begin
   integer k;
@@ -103,6 +107,7 @@ begin
   fileLength(f) := lengthAt(e); fileDate(f) := field(e, dateField).[35:36]; fileNumbers(f) := numbersAt(e)
 end describe;
 
+comment Read a file's map into the slot's, and count the slot as a user of each block;
 procedure open(e); value e; integer e;
 begin
   Boolean procedure hold(block, i); value block, i; integer block, i;
@@ -165,11 +170,11 @@ begin
   if inTrouble(f) then
   else if i = held[slot] then
   begin
-    maps := mapsFor(i + 1) - setAside[slot];
+    maps := mapsFor(i + 1) - reserved[slot];
     if roomFor(1 + maps) then
     begin
       mapped(i) := newBlock; held[slot] := i + 1;
-      setAside[slot] := setAside[slot] + maps
+      reserved[slot] := reserved[slot] + maps
     end
   end
   else if uses[mapped(i)] > 1 then
@@ -186,25 +191,30 @@ end alter;
 comment Whether another slot has the wanted name open, and is in this state;
 define rivals(s, how) = (if s != slot and standing[s] = how then compared(entryOfSlot(s), wanted) = 0 else false) #;
 
+Boolean procedure changedElsewhere;
+begin
+  integer s;
+  for s := 0 step 1 until fileSlots - 1 do if rivals(s, changed) then changedElsewhere := true
+end changedElsewhere;
+
 comment Only one slot may change a file at a time, and only its latest version, so that no change is lost unnoticed;
 procedure beginChanges;
 begin
-  integer s; Boolean taken;
-  for s := 0 step 1 until fileSlots - 1 do taken := taken or rivals(s, changed);
   if packDamaged then refuseAsDamaged
-  else if taken or standing[slot] = outdated then
+  else if changedElsewhere or standing[slot] = outdated then
     refuse("file in use", "It is being changed through another channel, or has been since this one was opened.")
-  else if filesOnPack + changedFiles < directoryLength * (blockEntries - 1) or entryNamed(wanted) != 0 then
+  else if hasVacancy or entryNamed(wanted) != 0 then                % the directory need not grow
   else if directoryLength = directoryBlocks then refuse("pack full", "A pack holds at most 13,824 files.")
   else if roomFor(1) then lengthenDirectory;
   if (if inTrouble(f) then false else roomFor(mapsFor(held[slot]))) then
   begin
-    setAside[slot] := mapsFor(held[slot]);
+    reserved[slot] := mapsFor(held[slot]);
     standing[slot] := changed; changedFiles := changedFiles + 1;
     fileNumbers(f) := 0
   end
 end beginChanges;
 
+comment The file has been replaced or removed, so whoever has the old version open may no longer change it;
 procedure outdateRivals;
 begin
   integer s;
@@ -221,27 +231,23 @@ end drop;
 comment One more entry keeps the one that is being replaced, until its blocks can be freed;
 define replaced = entryOfSlot(lastFileSlot + 1) #;
 
-procedure keep(e); value e; integer e;
+procedure keepAsReplaced(e); value e; integer e;
 begin
   integer k;
   for k := lengthField step 1 until numbersField do field(replaced, k) := field(e, k)
-end keep;
+end keepAsReplaced;
 
 procedure remove(e); value e; integer e;
-begin
-  integer s; Boolean taken;
-  for s := 0 step 1 until fileSlots - 1 do taken := taken or rivals(s, changed);
   if packDamaged then refuseAsDamaged
-  else if taken then refuse("file in use", "It is being changed through another channel.")
+  else if changedElsewhere then refuse("file in use", "It is being changed through another channel.")
   else
   begin
-    keep(e);
+    keepAsReplaced(e);
     strikeOut(e);
     commit(e);
     visitBlocks(replaced, drop);
     outdateRivals
-  end
-end remove;
+  end remove;
 
 comment Write the map, last block first, and then the entry. Only then are the old version's blocks free;
 procedure save;
@@ -257,13 +263,13 @@ begin
     if i mod mappedBlocks = 0 then
     begin
       memory[blockBuffer] := link;
-      link := newBlock; setAside[slot] := setAside[slot] - 1;
+      link := newBlock; reserved[slot] := reserved[slot] - 1;
       store(link, blockBuffer)
     end
   end;
 
   e := entryNamed(wanted);
-  if e != 0 then keep(e)
+  if e != 0 then keepAsReplaced(e)
   else
   begin
     field(replaced, lengthField) := field(replaced, numbersField) := 0;
@@ -278,6 +284,7 @@ begin
   outdateRivals
 end save;
 
+comment Save the file if it has been changed and all is well, and give up the slot's blocks;
 procedure close;
 begin
   integer i;
@@ -287,7 +294,7 @@ begin
     changedFiles := changedFiles - 1
   end;
   for i := held[slot] - 1 step -1 until 0 do letGo(mapped(i));
-  spareBlocks := spareBlocks + setAside[slot];
-  held[slot] := setAside[slot] := 0;
+  spareBlocks := spareBlocks + reserved[slot];
+  held[slot] := reserved[slot] := 0;
   standing[slot] := nameless
 end close;

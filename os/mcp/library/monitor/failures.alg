@@ -4,29 +4,29 @@ comment What the monitor gives as its result;
 integer haltStatus;
 
 comment When to look next at whether the machine has interrupts off, and when it last had them on or made progress;
-real nextCheck, lastOpen;
+real nextCheck, lastSignOfLife;
 
 comment The addresses of two variables of its MCP that change while it does useful work, and their values at the last look;
 integer progressCell, freeWordsCell;
 word lastProgress, lastFreeWords;
 
-define checkInterval = 4194304 #, longestClosed = 134217728 #, mostFramesShown = 12 #,
-       closeInterval = 65521 #;                 % a prime, so that the looks do not keep step with a loop
+define checkInterval = 4194304 #, longestWithoutInterrupts = 134217728 #, mostFramesShown = 12 #,
+       shortCheckInterval = 65521 #;            % a prime, so that the looks do not keep step with a loop
 
 comment One look often finds interrupts off by chance. So from then on we look often, until one finds them on;
 procedure checkForLoop;
   if controlBit(cell(savedPCell)) = 0 then
   begin
-    lastOpen := elapsed; nextCheck := elapsed + checkInterval
+    lastSignOfLife := elapsed; nextCheck := elapsed + checkInterval
   end
   else
   begin
     word newProgress, newFreeWords;
     newProgress := innerWord(progressCell); newFreeWords := innerWord(freeWordsCell);
-    if not SAME(newProgress, lastProgress) or not SAME(newFreeWords, lastFreeWords) then lastOpen := elapsed;
-    if elapsed - lastOpen > longestClosed then endMachine("loops with interrupts off", noDetail);
+    if not SAME(newProgress, lastProgress) or not SAME(newFreeWords, lastFreeWords) then lastSignOfLife := elapsed;
+    if elapsed - lastSignOfLife > longestWithoutInterrupts then endMachine("loops with interrupts off", noDetail);
     lastProgress := newProgress; lastFreeWords := newFreeWords;
-    nextCheck := elapsed + closeInterval
+    nextCheck := elapsed + shortCheckInterval
   end checkForLoop;
 
 comment The machine has written to its halt port. Only its MCP's own way of shutting down is no failure;
@@ -77,10 +77,11 @@ begin
   comment Show the places that the machine's stack would return to, or only those beneath the interrupt procedure;
   procedure walk(skipping); value skipping; Boolean skipping;
   begin
+    define mostPassed = 1000 #;                 % since the links may go round in a circle
     integer frame, back, passed; word place, mark;
     place := if cell(trapCell) = preemptionTrap then cell(savedPCell) else cell(savedStartCell);
     frame := address(cell(savedFCell));
-    while frame >= 0 and shown < mostFramesShown and passed < 1000 do
+    while frame >= 0 and shown < mostFramesShown and passed < mostPassed do
     begin
       mark := innerWord(frame);
       if enteredBit(mark) = 1 or df(mark) = 0 then
@@ -103,13 +104,10 @@ begin
     begin
       if shown = 0 then
       begin
-        say(" at "); sayLine(row); say("\n  "); sayInteger(rowLine(row)); say(" | "); sayPackText(rowText(row));
+        sayWhere(row);
         endHeading
       end;
-      if not withinBlock then
-      begin
-        say("  in "); sayPackText(rowRoutine(row)); say(", "); sayLine(row); say("\n")
-      end;
+      if not withinBlock then sayCall(row);
       withinBlock := rowIsBlock(row);
       shown := shown + 1
     end

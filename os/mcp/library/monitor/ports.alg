@@ -21,6 +21,7 @@ define lowestUnit(units) = (LOG2(LAND(units, LNOT(units - 1))) - 1) #;
 comment The first of those times, or never;
 real soonest;
 
+comment Set when a unit's command will be finished, or never, and find the soonest time again;
 procedure setDue(unit, time); value unit, time; integer unit; real time;
 begin
   integer rest;
@@ -42,7 +43,8 @@ word procedure readPort(port); value port; integer port;
     if elapsed <= largestInteger then ticks := elapsed
     else
     begin
-      ticks.[47:24] := integert(elapsed / 16777216); ticks.[23:24] := integer(elapsed - 16777216 * ticks.[47:24])
+      ticks.[47:24] := integert(elapsed / halfWordRange);
+      ticks.[23:24] := integer(elapsed - halfWordRange * ticks.[47:24])
     end;
     readPort := ticks
   end
@@ -56,7 +58,7 @@ word procedure readPort(port); value port; integer port;
     integer unit;
     readPort := unit := lowestUnit(pendingUnits);
     pendingUnits := DBRS(pendingUnits, unit);
-    lastOpen := elapsed
+    lastSignOfLife := elapsed
   end
   else if port = memorySizePort then readPort := limit
   else if port = datePort then readPort := today - integert(elapsed / cyclesPerSecond);
@@ -74,6 +76,7 @@ procedure writePort(port, n); value port, n; integer port, n;
   end
   else if port = haltPort then noteHalt(n);
 
+comment The machine has started a unit. Nothing is moved until the time that a real unit would take has passed;
 procedure giveCommand(unit, command); value unit, command; integer unit, command;
 begin
   integer words;
@@ -106,6 +109,7 @@ begin
   if listening or breakWanted then attendKeyboard
 end settleUnits;
 
+comment A unit has moved so much, and now interrupts;
 procedure finishCommand(unit, count); value unit, count; integer unit, count;
 begin
   countOf(unit) := count; commandOf(unit) := 0;
@@ -124,5 +128,5 @@ begin
     if soonest != never and soonest - elapsed < shortestRest then elapsed := soonest else sleepForMachine;
     settleUnits
   end;
-  lastOpen := elapsed := elapsed + 1
+  lastSignOfLife := elapsed := elapsed + 1
 end awaitInterrupt;

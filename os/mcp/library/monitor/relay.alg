@@ -17,10 +17,11 @@ comment The stretches of the job pack that the machine may read, and their words
 integer array grantStart, grantEnd[1:mostGrants];
 integer grants, grantedWords;
 
+comment The machine has written to the compiler. Save the message, and give its length;
 integer procedure requestKept(start, count); value start, count; integer start, count;
 begin
   integer words, kind; word heading;
-  words := (count + 5) div 6;
+  words := wordsFor(count);
   heading := innerWord(start - base); kind := messageKind(heading);
   if opensRequest(kind) then requestWords := 0;
   if requestWords + 1 + words > overlayWords then endMachine("has sent the compiler too long a request", noDetail);
@@ -32,15 +33,16 @@ begin
   requestKept := count
 end requestKept;
 
+comment The machine reads from the compiler. Give how many characters it gets;
 integer procedure replyRead(start, count); value start, count; integer start, count;
 begin
   integer i;
   if replyTaken = replyLength then askCompiler;
   if count > replyLength - replyTaken then count := replyLength - replyTaken;
-  fillWords(start, (count + 5) div 6, 0);
+  fillWords(start, wordsFor(count), 0);
   for i := 0 step 1 until count - 1 do
   begin
-    characterOf(memory[start + i div 6], i mod 6) := characterOf(memory[buffer + replyTaken div 6], replyTaken mod 6);
+    characterFrom(start, i) := characterFrom(buffer, replyTaken);
     replyTaken := replyTaken + 1
   end;
   replyRead := count
@@ -64,7 +66,7 @@ begin
   if replyLength > 0 then
   begin
     grant(memory[buffer], memory[buffer + 1]);
-    replyTaken := 12
+    replyTaken := 12                            % the characters of those two words
   end
 end askCompiler;
 

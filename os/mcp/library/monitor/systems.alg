@@ -18,6 +18,6 @@ begin
   integer start, i;
   start := address(newheading(nameWords));      % a few words that stay put, and go when we return
   for i := 0 step 1 until stringLength(text) - 1 do
-    characterOf(memory[start + 1 + i div 6], i mod 6) := stringCharacter(text, i);
+    characterFrom(start + 1, i) := stringCharacter(text, i);
   systemCalled := systemNamedAt(start, stringLength(text))
 end systemCalled;

@@ -148,7 +148,7 @@ begin
   f := openFile[newSlot];
   copyWords(fileEntry(f), machineTitle(m), nameWords);
   packExists := requestSucceeded(f, toFind);
-  if isString(fileAdvice(f)) then failNoting(fileTrouble(f), fileAdvice(f))
+  if isString(fileAdvice(f)) then failWithTrouble(f)
 end packExists;
 
 comment The file is opened for each transfer, and saved as we return. So what the machine has written is safe, however
@@ -163,7 +163,7 @@ begin
   begin
     slot := newSlot; f := openFile[slot];
     copyWords(fileEntry(f), machineTitle(m), nameWords);
-    if not opened(f, if exists then toOpen else toCreate) then failNoting(fileTrouble(f), fileAdvice(f));
+    if not opened(f, if exists then toOpen else toCreate) then failWithTrouble(f);
     held := lengthIn(slot) div 6;
     moveIn(slot, 6 * (if position < held then position else held));
     if command = writeCommand then
@@ -171,7 +171,7 @@ begin
       for i := held step 1 until position - 1 do putInFile(slot, 0, 6);
       for i := 0 step 1 until count - 1 do putInFile(slot, innerWord(start - base + i), 6)
     end
-    else for i := 0, i + 1 while i < count do if position + i < held then memory[start + i] := fileWord(slot)
+    else for i := 0 step 1 until count - 1 do if position + i < held then memory[start + i] := fileWord(slot)
   end;
   movePackWords := count
 end movePackWords;

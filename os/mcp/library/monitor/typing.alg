@@ -37,7 +37,7 @@ begin
         if c >= 0 then
         begin
           if count mod 6 = 0 then memory[start + count div 6] := 0;
-          characterOf(memory[start + count div 6], count mod 6) := c;
+          characterFrom(start, count) := c;
           count := count + 1
         end
       end;
@@ -47,8 +47,8 @@ begin
   end
 end attendKeyboard;
 
-comment Sleep until the machine's next event, or until something is typed for it. Nothing here is in the library, so we
-        cannot be put to sleep between looking and sleeping;
+comment Sleep until the machine's next event, or until something is typed for it. This calls only the kernel, so no wait
+        for absent code can come between looking and sleeping;
 procedure sleepForMachine;
 begin
   real began;

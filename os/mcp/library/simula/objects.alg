@@ -20,8 +20,9 @@ begin
   table[cache + 1] := table[class + slot]
 end cachemiss;
 
-% Where the compiler cannot see a procedure's heading, each actual parameter is followed by a word that says what it is.
-% So is a reference that is called by name, since an assignment to it must suit the actual's class.
+% Where the compiler cannot see a procedure's heading, each actual parameter is followed by its shape: a word that says
+% what it is. So is a reference that is called by name, since an assignment to it must suit the actual's class. A class
+% and its subclasses have consecutive numbers, so a shape gives the first and the last.
 define formOf(shape) = shape.[35:4] #, simpleForm = 0 #, arrayForm = 1 #, procedureForm = 2 #,
        typeOf(shape) = shape.[31:4] #, noType = 0 #, isNumber(shape) = (typeOf(shape) >= 1 and typeOf(shape) <= 3) #,
        firstClass(shape) = shape.[27:14] #, lastClass(shape) = shape.[13:14] #;

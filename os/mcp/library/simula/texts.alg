@@ -10,9 +10,9 @@ define isNotext(t) = (RTAG(t) = operandTag) #,
        offsetOf(t) = LDAT(t, 0).[39:20] #,      % in the row, whose first word takes six
        lengthOf(t) = (if isNotext(t) then 0 else LDAT(t, 0).[19:20]) #,
        constantBit(row) = row[0].[20:1] #, rowLength(row) = row[0].[19:20] #,
-       characterIn(row, place) = characterOf(row[(place) div 6], (place) mod 6) #,
-       longestText = 1048569 #;
+       longestText = 1048569 #, sixBlanks = 4"202020202020" #;
 
+comment A new text for some characters of a row, with its position at the first;
 control word procedure textIn(row, offset, count); value row, offset, count; word row; integer offset, count;
 begin
   word record, t;
@@ -28,9 +28,9 @@ word procedure newtext(count); value count; integer count;
   else if count > 0 then
   begin
     word row;
-    row := ALOC(charactersRecord, 1 + (count + 5) div 6);
+    row := ALOC(charactersRecord, 1 + wordsFor(count));
     row[0] := count;
-    fillRow(row, 1, 4"202020202020");
+    fillRow(row, 1, sixBlanks);
     newtext := textIn(row, 6, count)
   end newtext;
 
@@ -153,7 +153,7 @@ begin
         source := joinedtexts(source, 0);
       TUND(pointerInto(t), pointerInto(source), count)
     end;
-    if count < lengthOf(t) then TUND(SKIP(pointerInto(t), count), 4"202020202020", lengthOf(t) - count)
+    if count < lengthOf(t) then TUND(SKIP(pointerInto(t), count), sixBlanks, lengthOf(t) - count)
   end
 end assigntext;
 
@@ -188,7 +188,7 @@ integer procedure strippedlength(t); value t; word t;
     integer first, last; word row;
     row := charactersOf(t); first := offsetOf(t); last := first + lengthOf(t) - 1;
     while (if last < first then false else characterIn(row, last) = blank) do
-      last := last - (if last mod 6 = 5 and SAME(row[last div 6], 4"202020202020") then 6 else 1);
+      last := last - (if last mod 6 = 5 and SAME(row[last div 6], sixBlanks) then 6 else 1);
     if last >= first then strippedlength := last - first + 1
   end strippedlength;
 

@@ -66,10 +66,11 @@ begin
   end
 end opentextfile;
 
+comment Pass an open file to the task's first frame, so that it is closed only when the task ends;
 control procedure keepToTheEnd(f); value f; integer f;
 begin
   disclaim(f);
-  bequeath(f, ownedFile, firstFrame)
+  acquireInOrder(f, ownedFile, firstFrame)
 end keepToTheEnd;
 
 Boolean procedure removedtextfile(title); value title; word title;
@@ -98,7 +99,7 @@ comment The power of ten of a positive number's first digit;
 integer procedure decimalexponent(x); value x; double x;
 begin
   integer power;
-  power := entier(0.90308998699 * octalExponent(x)) - 2;
+  power := entier(log10Of8 * octalExponent(x)) - 2;
   while shiftedbytens(x, -power) >= 10 do power := power + 1;
   while shiftedbytens(x, -power) < 1 do power := power - 1;
   decimalexponent := power
