@@ -81,6 +81,7 @@ begin
   private include "library/burroughs/rows.alg";
   private include "library/burroughs/large.alg";
   private include "library/burroughs/resizing.alg";
+  private include "kernel/resizing.alg";
 
   % What the compiler calls for retained procedures and for Simula, and what Simula's own library is built on
   private include "library/heap_arrays.alg";
