@@ -66,8 +66,9 @@ begin
   else
   begin
     if seconds != forever then setAlarm(seconds);
+    signalledBit(running) := 0;
     sleepOn(variable, e, forEvent);
-    awaitEvent := awaited[running] = 0          % as signal leaves it, and an alarm does not
+    awaitEvent := signalledBit(running) = 1
   end
 end awaitEvent;
 
@@ -116,7 +117,7 @@ begin
     for t := nextWaiter(place, e, forEvent) while t != nobody do
     begin
       place := previous[t];
-      awaited[t] := 0;
+      signalledBit(t) := 1;
       wake(t)
     end
   end

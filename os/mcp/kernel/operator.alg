@@ -22,8 +22,7 @@ comment If the console is waiting for jobs, have it look at them again;
 procedure alertConsole;
   if state[controllerTask] = waiting and reason[controllerTask] = forMix then wake(controllerTask);
 
-comment Take a task that the operator has suspended off the ready queue. Whatever it last waited for stays in the table,
-        for it to read when it is resumed;
+comment Take a task that the operator has suspended off the ready queue;
 procedure suspendTask(t); value t; integer t;
 begin
   dequeue(t);

@@ -58,6 +58,7 @@ define heldBit(t) = marks[t].[0:1] #,           % the operator has suspended it
        afterNumberBit(j) = marks[j].[2:1] #,    % the last thing that the job read from channel 0 was a number
        coroutineBit(t) = marks[t].[3:1] #,      % it was started by `call`
        pointersBit(j) = marks[j].[4:1] #,       % the job has made a pointer, so freeing an array must look for those
+       signalledBit(t) = marks[t].[5:1] #,      % its last wait for an event was ended by the event, and not by an alarm
        ownPriority(t) = marks[t].[15:8] #,      % plus one, while it runs with a priority that was lent to it
        machineOf(t) = marks[t].[35:20] #,       % the record of the encapsulated machine that it runs, or 0
        isHeld(t) = (heldBit(t) = 1) #, hasFailed(t) = (failedBit(t) = 1) #,
