@@ -6,9 +6,12 @@ integer array fate[0:lastTask];
 define living = 0 #, finished = 1 #, faulted = 2 #, deadlocked = 3 #,
        reported = 4 #;                          % the undertaker has reported on it, and waits for its children
 
-comment For a report: a string that names the cause, and then a string that explains it, a number, or neither;
+comment For a report: a string that names the cause, and then a detail. That is a string or a text that explains it,
+        a number, an exception that nothing has caught, or noDetail;
 word array causeOfDeath, detailOfDeath[0:lastTask];
-define noDetail = memory #;                     % neither a string nor a number
+define noDetail = memory #,                     % a word that can be none of the others
+       isException(detail) = (if RTAG(detail) != descriptorTag or SAME(detail, noDetail) then false
+                              else isOnHeap(detail)) #;
 
 comment What the MCP writes to the halt port when one of its own checks fails. After a fault it writes the cause;
 define panic = SCNO(haltPort, 4"4000000") #;    % bit 26, which no class of interrupt has

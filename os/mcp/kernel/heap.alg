@@ -21,10 +21,9 @@ define firstHole(heap) = memory[heap] #, firstChunk(heap) = memory[heap + 1] #,
        survivors(heap) = memory[heap + 4] #,                        % the words that the last collection kept
        eagerness(heap) = memory[heap + 5] #,                        % 1 to collect before every allocation
        isEager(heap) = (eagerness(heap) = 1) #,
-       handlerTable(heap) = memory[heap + 6] #, uncaught(heap) = memory[heap + 7] #,
-       unfinishedLine(heap) = memory[heap + 8] #,
-       timesFull(heap) = memory[heap + 9] #,                        % how many collections in a row have left it full
-       firstRoot = 6 #, heapHeadWords = 10 #;
+       handlerTable(heap) = memory[heap + 6] #, unfinishedLine(heap) = memory[heap + 7] #,
+       timesFull(heap) = memory[heap + 8] #,                        % how many collections in a row have left it full
+       firstRoot = 6 #, heapHeadWords = 9 #;
 
 define leastGrowth = memorySize div 32 #;
 

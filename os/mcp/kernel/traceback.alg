@@ -118,8 +118,11 @@ begin
     if fate[t] = deadlocked then sayWait(t)
   end heading;
 
-  if heapOf[t] != 0 then exception := uncaught(heapOf[t]);
-  if RTAG(exception) != operandTag then showPlacesOf(exception)
+  if isException(detailOfDeath[t]) then
+  begin
+    exception := detailOfDeath[t]; detailOfDeath[t] := thrownDetail(exception);
+    showPlacesOf(exception)
+  end
   else
   begin
     walk(true);

@@ -145,8 +145,7 @@ begin
     leaveFramesAbove(last);
     CUTS(handler, last, last + handler.lastCellBits)
   end;
-  uncaught(heapOf[running]) := why;
-  failWithoutHandler(thrownCause(why), thrownDetail(why))
+  failWithoutHandler(thrownCause(why), why)
 end unwind;
 
 define isLabel(w) = (RTAG(w) = programTag and labelBit(w) = 1) #,
