@@ -87,17 +87,21 @@ impl JobPack {
 
     /// Tells the MCP that the user's pack is one that the user has named, and so may hold files already.
     pub fn note_named_pack(&mut self) {
-        self.words[0] = Word::operand(self.words[0].bits() | PACK_IS_NAMED);
+        self.set_flag(PACK_IS_NAMED);
     }
 
     /// Tells the MCP that nothing which it writes to the user's pack will be kept.
     pub fn note_discarded_files(&mut self) {
-        self.words[0] = Word::operand(self.words[0].bits() | FILES_ARE_DISCARDED);
+        self.set_flag(FILES_ARE_DISCARDED);
     }
 
     /// Tells the MCP that an encapsulated machine may have the free part of the microstore.
     pub fn lend_microstore(&mut self) {
-        self.words[0] = Word::operand(self.words[0].bits() | LENDS_MICROSTORE);
+        self.set_flag(LENDS_MICROSTORE);
+    }
+
+    fn set_flag(&mut self, flag: u64) {
+        self.words[0] = Word::operand(self.words[0].bits() | flag);
     }
 
     /// Has whichever MCP would have run the jobs run inside another, with this system and so many words of memory.

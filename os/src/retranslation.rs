@@ -9,9 +9,10 @@ use b6700_object::{Environment, Object};
 use b6700_scheme::Context;
 use b6700_source::{Files, Source};
 
+use crate::has_suffix;
 use crate::shipped::{WithShipped, scheme_library};
 
-/// Before decks shared the rule for underflow with other programs, each began by calling this.
+/// In an object file of version 1, a call of this procedure is what marks a Burroughs deck. The MCP does not declare it.
 const OLD_DECK_PROLOGUE: &str = "deckbegins";
 
 /// The sources that an object carries, with those of the microcode that it declares.
@@ -32,10 +33,10 @@ pub fn retranslate(old: &Object, environment: &Environment) -> Option<Object> {
         carried.0.extend_from_slice(&module.assembled().sources()[Firmware::standard().sources().len()..]);
     }
     let main = old.sources().first()?;
-    if Path::new(&main.name).extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("asm")) {
+    if has_suffix(Path::new(&main.name), "asm") {
         return b6700_asm::assemble(main.clone(), &carried, environment).ok();
     }
-    if Path::new(&main.name).extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("scm")) {
+    if has_suffix(Path::new(&main.name), "scm") {
         let context = Context { library: &scheme_library(), files: &carried, environment, options: Options::default() };
         return b6700_scheme::compile(main.clone(), context).ok();
     }

@@ -14,7 +14,7 @@ use b6700_source::{Files, Source, nearest};
 use crate::error::LoadError;
 use crate::retranslation::retranslate;
 use crate::shipped::{Example, PROGRAMS, WithShipped, scheme_library};
-use crate::system_pack;
+use crate::{has_suffix, system_pack};
 
 /// The least memory in which the MCP is sure to have room for a program.
 pub const MIN_MEMORY_WORDS: usize = 1 << 15;
@@ -247,8 +247,4 @@ fn patch(firmware: &Firmware, path: &Path, files: &dyn Files) -> Result<Firmware
 
 fn read(path: &Path, files: &dyn Files) -> Result<Vec<u8>, LoadError> {
     files.read(path).map_err(|error| LoadError::Unreadable(path.display().to_string(), error))
-}
-
-fn has_suffix(path: &Path, suffix: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(suffix))
 }
