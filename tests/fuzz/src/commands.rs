@@ -16,7 +16,6 @@ const PROGRAM: &str = "begin integer i; real array a[1:4, 0:1]; Boolean ok; doub
 end";
 const MOST_LINES: usize = 12;
 
-
 /// Gives each command a while to finish, and then interrupts it.
 pub fn obey(debugger: &mut Debugger, lines: &str) {
     for line in lines.lines().take(MOST_LINES) {

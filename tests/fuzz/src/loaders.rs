@@ -7,14 +7,14 @@ use b6700_microcode::word::Word;
 use b6700_object::{Object, disassemble, listing};
 use b6700_os::user_pack::{self, Contents, SECTOR_BYTES, SECTOR_WORDS};
 use b6700_os::{JobPack, Mode, link};
-use tempfile::NamedTempFile;
 
 use crate::commands::obey;
 use crate::machine::{SYSTEM, debugger, machine, run_soundly};
 
-const LOOKS: &str = "status\nbacktrace\nstack\ncode\nlist\nlocals\ndisplay\ntasks\nmemory\nmicrocode\nnest\nconsole";
+pub const LOOKS: &str =
+    "status\nbacktrace\nstack\ncode\nlist\nlocals\ndisplay\ntasks\nmemory\nmicrocode\nnest\nconsole";
 
-fn resealed(bytes: &[u8]) -> Vec<u8> {
+pub fn resealed(bytes: &[u8]) -> Vec<u8> {
     let Some((header, body)) = bytes.split_at_checked(20) else { return bytes.to_vec() };
     [&header[..12], &(body.len() as u32).to_le_bytes(), &crc32fast::hash(body).to_le_bytes(), body].concat()
 }
@@ -35,19 +35,6 @@ pub fn built_microcode(bytes: &[u8]) {
     let standard = SYSTEM.firmware();
     if let Ok(Ok(firmware)) = Patch::from_bytes(&resealed(bytes)).map(|patch| patch.apply(standard)) {
         firmware.listing(standard.sources().len());
-    }
-}
-
-pub fn snapshot(bytes: &[u8]) {
-    static PROGRAM: LazyLock<Object> = LazyLock::new(|| SYSTEM.translate("p.alg", b"begin end", &[]).unwrap());
-    let file = NamedTempFile::new().unwrap();
-    std::fs::write(&file, resealed(bytes)).unwrap();
-    let mut debugger = debugger(PROGRAM.clone(), u64::MAX).unwrap();
-    if debugger.perform(&format!("restore {}", file.path().display())).is_ok() {
-        for lines in [LOOKS, "ustep 300\ndigest\nreverse-ustep 400\nstepi\nreverse-continue\ngoto end\ntimeline", LOOKS]
-        {
-            obey(&mut debugger, lines);
-        }
     }
 }
 

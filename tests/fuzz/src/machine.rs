@@ -22,9 +22,18 @@ pub fn machine(jobs: &JobPack, user_pack: &[Word], user_pack_words: usize) -> Ma
     })
 }
 
+pub fn boot(program: Object, cycle_limit: u64) -> Option<Runner> {
+    let settings = Settings {
+        time_slice: 20_000,
+        memory_words: 2 * MIN_MEMORY_WORDS,
+        cycle_limit: Some(cycle_limit),
+        ..Settings::default()
+    };
+    Runner::boot(SYSTEM.clone(), vec![program], &settings).ok()
+}
+
 pub fn debugger(program: Object, cycle_limit: u64) -> Option<Debugger> {
-    let settings = Settings { time_slice: 20_000, memory_words: 2 * MIN_MEMORY_WORDS, cycle_limit: Some(cycle_limit), ..Settings::default() };
-    Some(Debugger::new(Runner::boot(SYSTEM.clone(), vec![program], &settings).ok()?, NoStorage))
+    Some(Debugger::new(boot(program, cycle_limit)?, NoStorage))
 }
 
 /// Runs, giving these answers to whatever asks for input. The MCP must not fail.

@@ -9,6 +9,7 @@ mod coursework;
 mod engines;
 mod loaders;
 mod machine;
+mod snapshots;
 mod sources;
 
 /// Stands in for the command line's module of this name, which the grader's modules refer to. No target reads through it.
@@ -30,7 +31,7 @@ static TARGET: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("FUZZ_
     Ok("object") => loaders::object,
     Ok("built-microcode") => loaders::built_microcode,
     Ok("pack") => loaders::pack,
-    Ok("snapshot") => loaders::snapshot,
+    Ok("snapshot") => snapshots::restore,
     Ok("spec") => coursework::spec,
     Ok("download") => coursework::download,
     Ok("engines") => engines::lockstep,
