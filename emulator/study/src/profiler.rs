@@ -27,9 +27,31 @@ struct Account {
     in_program: bool,
     procedure: Option<Scope>,
     line: Option<Line>,
-    /// `None` before the first operator, and `Some(None)` for an interrupt.
-    syllable: Option<Option<u16>>,
+    work: Work,
     nest_level: usize,
+}
+
+/// What the microcode is carrying out.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+enum Work {
+    #[default]
+    HaltLoad,
+    Interrupt,
+    /// The operator that this syllable names.
+    Operator(u16),
+}
+
+impl Work {
+    fn syllable(self) -> Option<u16> {
+        if let Work::Operator(syllable) = self { Some(syllable) } else { None }
+    }
+
+    fn name(self, firmware: &Firmware) -> &str {
+        match self {
+            Work::HaltLoad => BOOTSTRAP,
+            _ => operator_name(operator_of(firmware, self.syllable()), self == Work::Interrupt),
+        }
+    }
 }
 
 /// The procedure and the line that have asked for the basic library's work, and are charged with it.
@@ -77,7 +99,8 @@ impl Account {
             Some((procedure, line)) => (procedure, line.or(begun.scope().map(outer))),
             None => (begun.scope().map(|scope| programs.body(scope)), line_of(begun)),
         };
-        Account { in_program: begun.is_in_program(), procedure, line, syllable: Some(begun.syllable), nest_level }
+        let work = begun.syllable.map_or(Work::Interrupt, Work::Operator);
+        Account { in_program: begun.is_in_program(), procedure, line, work, nest_level }
     }
 }
 
@@ -191,16 +214,15 @@ impl Profiler {
         };
         let mut profile = Profile { cycles: cycle, ..self.profile };
         let line = |line: Option<Line>| line.map_or(BOOTSTRAP.to_owned(), |(program, line)| place(program, line));
-        let operator = |syllable: Option<u16>| operator_name(operator_of(firmware, syllable), syllable.is_none());
         for (account, (cost, statements)) in self.accounts {
             let add = |breakdown: &mut Breakdown, name: String, count| {
                 *breakdown.entry(name).or_default() += Cost { count, ..cost };
             };
             // Halt/load counts as one operator.
-            let operators = if account.syllable.is_some() { cost.count } else { 1 };
+            let operators = if account.work == Work::HaltLoad { 1 } else { cost.count };
             add(&mut profile.procedures, name(account.procedure), 0);
             add(&mut profile.lines, line(account.line), statements);
-            add(&mut profile.operators, account.syllable.map_or(BOOTSTRAP, operator).to_owned(), operators);
+            add(&mut profile.operators, account.work.name(firmware).to_owned(), operators);
             add(&mut profile.nest_levels, account.nest_level.to_string(), operators);
         }
         let CallTree { procedures, nodes, .. } = &self.calls;
@@ -287,7 +309,7 @@ impl Observer for Profiler {
         let sleeps = machine.is_asleep() && machine.next_event().is_none_or(|due| due > machine.cycles());
         self.microword = (machine.microaddress(), machine.cycles(), sleeps);
         if !sleeps {
-            self.count_microword(machine.as_logged(self.account.syllable.flatten()), 1);
+            self.count_microword(machine.as_logged(self.account.work.syllable()), 1);
         }
     }
 

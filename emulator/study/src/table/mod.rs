@@ -1,8 +1,15 @@
 //! The trace table of Wolber's "Tracing programs": a row for each cell, with the values that it has had in turn.
 
+mod formats;
+mod recorder;
+mod titles;
+
 use b6700_inspect::Programs;
 use b6700_source::display::printable;
 use serde::Serialize;
+
+pub use self::formats::TableFormat;
+pub use self::recorder::{Selection, TableRecorder};
 
 /// What a run did to a program's variables.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]

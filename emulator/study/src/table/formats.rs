@@ -5,8 +5,8 @@ use std::fmt::Write;
 use b6700_inspect::text::table;
 use b6700_source::display::printable;
 
+use super::{Group, Row, TraceTable};
 use crate::html;
-use crate::table::{Group, Row, TraceTable};
 
 const STYLE: &str = "body{font-family:sans-serif}table{border-collapse:collapse}\
     td,th{border:1px solid #999;padding:.2em .7em;text-align:left}td{font-family:monospace;white-space:pre-wrap}\

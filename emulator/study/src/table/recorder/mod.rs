@@ -5,6 +5,9 @@
 //! still has the zero that it was made with shows nothing. A frame on the heap is traced in the same way, from when it
 //! is made until nothing can reach it.
 
+mod arrays;
+mod garbage;
+
 use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
@@ -12,27 +15,21 @@ use b6700_host::Machine;
 use b6700_inspect::text::{excerpt, operand};
 use b6700_inspect::{FrameId, Inspector, Programs, Scope, WordKind, WordLocation, value_type};
 use b6700_microcode::code::Couple;
-use b6700_microcode::layout::{ADDRESS, CONTROL, FIRST_TASK_STACK, LENGTH, PAGE_WORDS, PAGED, PRESENT};
+use b6700_microcode::layout::{CONTROL, FIRST_TASK_STACK};
 use b6700_microcode::microword::{Bus, Operand, Register, Slot};
-use b6700_microcode::number::to_integer;
 use b6700_microcode::operator::ValueType;
 use b6700_microcode::word::{Tag, Word};
-use b6700_object::{ArrayPart, Cell, CellKind, Passing, RoutineId, RoutineKind, Specification};
+use b6700_object::{Cell, CellKind, Passing, RoutineId, RoutineKind, Specification};
 use b6700_source::Source;
 
-use crate::table::{Group, Row, TraceTable};
-use crate::table_links::Titles;
+use self::arrays::{ArrayKey, ElementRun};
+use super::titles::Titles;
+use super::{Group, Row, TraceTable};
 use crate::tracer::{Activation, Dispatch, Observer};
 
 const NAME_WIDTH: usize = 40;
 /// These operators clear or copy whole records, and assign nothing.
 const MOVERS: [&str; 4] = ["MAKE", "ALOC", "DTCH", "ATCH"];
-/// Garbage is looked for before each statement, as long as that has read no more words than this and so many more for
-/// each operator. So the search cannot make a run with a large heap much slower.
-const FREE_SEARCH: u64 = 20_000_000;
-const SEARCH_PER_OPERATOR: u64 = 8;
-/// What a search costs before it has read anything.
-const LEAST_SEARCH: u64 = 2_000;
 /// What the compiler calls the parameter of a deck's list.
 const LIST_PARAMETER: &str = "edit";
 
@@ -57,18 +54,6 @@ struct Traced {
     /// Its group, once it has a row.
     group: Option<usize>,
 }
-
-/// Consecutive elements of an array, as they lie in memory now.
-struct ElementRun {
-    length: u32,
-    array: ArrayKey,
-    element: ValueType,
-    /// The subscripts of the first.
-    subscripts: Vec<i64>,
-}
-
-/// The activation that declares an array, and the offset of its heading.
-type ArrayKey = (u64, u16);
 
 /// The observer that makes a [`TraceTable`].
 #[derive(Default)]
@@ -221,25 +206,6 @@ impl TableRecorder {
         }
     }
 
-    /// The name of the array whose heading is at an address.
-    fn array_at(&self, inspector: &Inspector, address: u32) -> String {
-        let found = self.headings(inspector).find(|(.., heading)| heading.get(ADDRESS) == u64::from(address));
-        found.map_or("an array".to_owned(), |(_, traced, cell, _)| format!("{} in {}", cell.name, traced.title))
-    }
-
-    /// The heading of each array of each live activation, oldest first.
-    fn headings<'s>(&'s self, inspector: &'s Inspector) -> impl Iterator<Item = (u64, &'s Traced, &'s Cell, Word)> {
-        self.live.iter().flat_map(move |(&frame, (serial, traced))| {
-            let cells = inspector.programs.routine(traced.scope).cells.iter();
-            cells.filter(|cell| matches!(cell.kind, CellKind::Array { part: ArrayPart::Heading, .. })).filter_map(
-                move |cell| {
-                    let heading = inspector.word(inspector.frame_address(frame)? + u32::from(cell.couple.offset()))?;
-                    (heading.tag() == Tag::Descriptor).then_some((*serial, traced, cell, heading))
-                },
-            )
-        })
-    }
-
     fn note_write(&mut self, dispatch: &Dispatch, address: u32) -> Option<()> {
         let inspector = dispatch.inspector;
         let running = inspector.running_stack();
@@ -293,79 +259,6 @@ impl TableRecorder {
         Some(())
     }
 
-    fn note_element(&mut self, dispatch: &Dispatch, address: u32) -> Option<()> {
-        let inspector = dispatch.inspector;
-        let element_runs = self.element_runs.take().unwrap_or_else(|| self.find_rows(inspector));
-        let (&start, run) = self.element_runs.insert(element_runs).range(..=address).next_back()?;
-        let (offset, width) = (address - start, if run.element == ValueType::Double { 2 } else { 1 });
-        (offset < run.length).then_some(())?;
-        let (key, element, mut subscripts) = (run.array, run.element, run.subscripts.clone());
-        *subscripts.last_mut()? += i64::from(offset / width);
-        if offset % width != 0 || !self.admits(dispatch.stack) {
-            return Some(());
-        }
-
-        let (_, traced) = self.live.values().find(|(serial, _)| *serial == key.0)?;
-        let name = excerpt(&inspector.programs.routine(traced.scope).cell(key.1)?.name, NAME_WIDTH);
-        let heap = &mut self.table.heap;
-        let (group, elements) = self.arrays.entry(key).or_insert_with(|| {
-            heap.push(Group {
-                title: format!("array {name} of {}", traced.title),
-                links: Vec::new(),
-                rows: Vec::new(),
-            });
-            (heap.len() - 1, BTreeMap::new())
-        });
-        let rows = &mut heap[*group].rows;
-        let name = format!("{name}[{}]", subscripts.iter().map(i64::to_string).collect::<Vec<_>>().join(", "));
-        let row = *elements.entry(subscripts).or_insert_with(|| {
-            rows.push(Row { address: Some(address), couple: None, name, values: Vec::new() });
-            rows.len() - 1
-        });
-        let double = inspector.double(WordLocation::Memory(address)).map(|value| format!("{value:?}"));
-        let value = double.or(plain_value(inspector, inspector.word(address)?, Some(element)));
-        rows[row].values.extend(value.or_else(|| Some(inspector.meaning(WordLocation::Memory(address))?.value)));
-        Some(())
-    }
-
-    fn find_rows(&self, inspector: &Inspector) -> BTreeMap<u32, ElementRun> {
-        let (mut element_runs, mut seen) = (BTreeMap::new(), std::collections::HashSet::new());
-        for (serial, _, cell, heading) in self.headings(inspector) {
-            let (CellKind::Array { element, .. }, at) = (cell.kind, heading.get(ADDRESS) as u32) else { continue };
-            // A formal array has the heading of its actual, which is older.
-            if !seen.insert(at) || !self.wants(&cell.name) {
-                continue;
-            }
-            let bounds: Vec<_> =
-                (1..heading.get(LENGTH) as u32).filter_map(|k| to_integer(inspector.word(at + k)?)).collect();
-            let mut waiting = vec![(at, Vec::new())];
-            while let Some((mom, leading)) = waiting.pop() {
-                let (Some(row), Some(&low)) = (present(inspector, mom), bounds.get(leading.len())) else { continue };
-                let (start, length) = (row.get(ADDRESS) as u32, row.get(LENGTH) as u32);
-                let from = |index: u32| [&leading[..], &[low + i64::from(index)]].concat();
-                let run = |length, subscripts| ElementRun {
-                    length,
-                    array: (serial, cell.couple.offset()),
-                    element,
-                    subscripts,
-                };
-                if leading.len() + 1 < bounds.len() {
-                    waiting.extend((0..length).map(|index| (start + index, from(index))));
-                } else if row.has(PAGED) {
-                    let (size, width) = (PAGE_WORDS as u32, if element == ValueType::Double { 2 } else { 1 });
-                    let pages =
-                        (0..length.div_ceil(size)).filter_map(|page| Some((page, present(inspector, start + page)?)));
-                    element_runs.extend(
-                        pages.map(|(page, row)| (row.get(ADDRESS) as u32, run(size, from(page * size / width)))),
-                    );
-                } else {
-                    element_runs.insert(start, run(length, from(0)));
-                }
-            }
-        }
-        element_runs
-    }
-
     /// A result that is assigned last of all is never stored, but just left in B.
     fn note_result(&mut self, dispatch: &Dispatch, frame: FrameId) -> Option<()> {
         let (inspector, traced) = (dispatch.inspector, &self.live.get(&frame)?.1);
@@ -397,32 +290,6 @@ impl TableRecorder {
         } else if !*self.is_retained.entry(scope).or_insert_with(|| programs.activation_of(scope).is_some()) {
             self.open(dispatch, newest.serial, newest.frame, scope);
         }
-        Some(())
-    }
-
-    /// Marks the frames on the heap that nothing can reach any more.
-    fn find_garbage(&mut self, dispatch: &Dispatch, when: Option<&str>) {
-        let on_heap = ..FrameId { stack: FIRST_TASK_STACK, displacement: 0 };
-        let is_affordable = when.is_some() || self.searched <= FREE_SEARCH + SEARCH_PER_OPERATOR * self.operators;
-        if !is_affordable || self.live.range(on_heap).next().is_none() {
-            return;
-        }
-        let (inspector, reachable) = (dispatch.inspector, dispatch.inspector.reachable());
-        let frames: Vec<_> = self.live.range(on_heap).map(|(&frame, _)| frame).collect();
-        self.searched += LEAST_SEARCH + reachable.words_read + frames.len() as u64;
-        for frame in frames {
-            if !inspector.retained_frame(frame).is_some_and(|frame| reachable.contains(frame.address)) {
-                self.note_garbage(dispatch, frame, when);
-            }
-        }
-    }
-
-    fn note_garbage(&mut self, dispatch: &Dispatch, frame: FrameId, when: Option<&str>) -> Option<()> {
-        let (_, traced) = self.live.remove(&frame)?;
-        let line = || format!("by line {}", self.own_line);
-        let (address, values) = (dispatch.inspector.frame_address(frame), vec![when.map_or_else(line, str::to_owned)]);
-        let rows = &mut self.table.heap[traced.group?].rows;
-        rows.push(Row { address, couple: None, name: "(garbage)".to_owned(), values });
         Some(())
     }
 }
@@ -516,10 +383,6 @@ fn value_of(machine: &Machine, operand: Operand, selected: Register) -> u64 {
         Some(slot) => machine.slot(slot),
         None => operand.value().unwrap_or(0),
     }
-}
-
-fn present(inspector: &Inspector, mom: u32) -> Option<Word> {
-    inspector.word(mom).filter(|word| word.tag() == Tag::Descriptor && word.has(PRESENT))
 }
 
 fn is_array(cell: &Cell) -> bool {

@@ -11,7 +11,7 @@ use b6700_microcode::code::Couple;
 use b6700_microcode::layout::FIRST_TASK_STACK;
 use b6700_object::RoutineKind;
 
-use crate::table::Row;
+use super::Row;
 use crate::tracer::{Activation, Dispatch};
 
 /// An activation of a routine, or a frame on the heap.
