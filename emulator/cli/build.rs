@@ -1,11 +1,10 @@
 //! `build` and `dis`: translating without running.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use b6700_microcode::{Firmware, Patch};
 use b6700_object::Object;
 use b6700_os::{LoadError, Stage};
-use b6700_source::{Files, Source};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -51,8 +50,7 @@ pub fn build(arguments: &BuildArguments) -> Result<(), Failure> {
         return files::print(&arguments.system.load()?.stage(stage, source, &HostFiles)?);
     }
     let (bytes, listing, suffix) = if has_suffix("mc") {
-        let text = HostFiles.read(source).map_err(|error| unreadable(source, error))?;
-        let patch = Patch::build(Source::decode(&source.to_string_lossy(), &text)?, &HostFiles)?;
+        let patch = Patch::build(files::source(source)?, &HostFiles)?;
         let standard = Firmware::standard();
         let listing = arguments.listing.then(|| patch.apply(standard)).transpose()?;
         (patch.to_bytes(), listing.map(|patched| patched.listing(standard.sources().len())), "mco")
@@ -64,7 +62,7 @@ pub fn build(arguments: &BuildArguments) -> Result<(), Failure> {
     let beside = || (!arguments.listing).then(|| source.with_extension(suffix));
     if let Some(output) = arguments.output.clone().or_else(beside) {
         if source.exists() && output_file::would_overwrite(&output, source) {
-            return Err(Failure::new(Status::Usage, format!("cannot write {}: it is the source", output.display())));
+            return Err(files::unwritable(&output, "it is the source"));
         }
         files::write(&output, &bytes)?;
     }
@@ -73,12 +71,9 @@ pub fn build(arguments: &BuildArguments) -> Result<(), Failure> {
 
 pub fn dis(arguments: &DisArguments) -> Result<(), Failure> {
     let path = &arguments.object;
-    let bytes =
-        files::open(path).and_then(|file| files::read(file, u64::MAX)).map_err(|error| unreadable(path, error))?;
+    let bytes = files::open(path)
+        .and_then(|file| files::read(file, u64::MAX))
+        .map_err(|error| files::unreadable(path, error))?;
     let object = Object::from_bytes(&bytes).map_err(|error| LoadError::Damaged(path.display().to_string(), error))?;
     files::print(&b6700_object::disassemble(&object))
-}
-
-fn unreadable(path: &Path, error: std::io::Error) -> LoadError {
-    LoadError::Unreadable(path.display().to_string(), error)
 }

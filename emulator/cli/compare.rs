@@ -1,6 +1,6 @@
 //! `compare`: one program under each of the compiler's choices for objects and exceptions.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 
 use b6700_host::Input;
@@ -9,12 +9,13 @@ use b6700_os::{Dispatch, Lowering, Mode, Unwind};
 use clap::Args;
 use strum::VariantArray;
 
-use crate::failure::Failure;
+use crate::failure::{Failure, say};
+use crate::files;
 use crate::keyboard::Keyboard;
 use crate::options::MachineOptions;
 use crate::pack::Access;
+use crate::printed::printed_by;
 use crate::session::Session;
-use crate::study::printed::printed_by;
 use crate::terminal_text::TerminalText;
 
 #[derive(Args)]
@@ -43,7 +44,7 @@ pub fn compare(Arguments { program, options }: &Arguments) -> Result<(), Failure
         let mut session = options.boot(system, vec![object], Mode::Run, Access::Copy)?;
         let output = run(&mut session, &mut typed)?;
         if *first_output.get_or_insert_with(|| output.clone()) != output {
-            let _ = writeln!(io::stderr(), "With {} the program prints something else.", name(lowering));
+            say(&format!("With {} the program prints something else.", name(lowering)));
         }
         let count = |variable| session.runner.inspector().mcp_integer(variable).unwrap_or(0).to_string();
         let (cycles, counts) =
@@ -51,7 +52,7 @@ pub fn compare(Arguments { program, options }: &Arguments) -> Result<(), Failure
         let [table_words, misses] = counts;
         table += &row([name(lowering), cycles.to_string(), code_words.to_string(), table_words, misses]);
     }
-    io::stdout().write_all(table.as_bytes()).map_err(Failure::output)
+    files::print(&table)
 }
 
 /// The given choices come first. Then each way of dispatching is tried with and without devirtualising, and last the

@@ -5,20 +5,19 @@ use std::path::{Path, PathBuf};
 
 use b6700_debugger::{Debugger, Error, ErrorKind, Finish, Request};
 use b6700_inspect::mcp_symbols::Variable;
-use b6700_os::{LoadError, Mode};
+use b6700_os::Mode;
 use b6700_source::display::printable;
-use b6700_source::{Files, MAX_SOURCE_BYTES, Source};
+use b6700_source::{MAX_SOURCE_BYTES, Source};
 use b6700_tui::{RawTerminal, Screen};
 use clap::Args;
 
 use crate::failure::{Failure, Status};
-use crate::files::{self, HostFiles};
 use crate::keyboard::Keyboard;
 use crate::options::MachineOptions;
 use crate::pack::Access;
 use crate::storage::DiskStorage;
 use crate::terminal_text::TerminalText;
-use crate::{drive, interruption};
+use crate::{drive, files, interruption};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -144,20 +143,18 @@ fn is_stdin(path: &Path) -> bool {
 }
 
 fn read_script(path: &Path) -> Result<Source, Failure> {
-    let (name, bytes) = match is_stdin(path) {
-        true => ("stdin".into(), files::read(io::stdin(), MAX_SOURCE_BYTES as u64 + 1)),
-        false => (path.to_string_lossy(), HostFiles.read(path)),
-    };
-    Ok(Source::decode(&name, &bytes.map_err(|error| LoadError::Unreadable(name.to_string(), error))?)?)
+    if !is_stdin(path) {
+        return files::source(path);
+    }
+    let bytes = files::read(io::stdin(), MAX_SOURCE_BYTES as u64 + 1);
+    Ok(Source::decode("stdin", &bytes.map_err(|error| files::unreadable(Path::new("stdin"), error))?)?)
 }
 
 /// With no file or pipe to read, the machine waits for the command `input`, or for typing in the console pane.
 fn connect_keyboard(debugger: &mut Debugger, arguments: &Arguments) -> Result<(), Failure> {
     let is_taken = [&arguments.script, &arguments.init].into_iter().flatten().any(|path| is_stdin(path));
     let mut keyboard = match &arguments.input {
-        Some(path) => {
-            Keyboard::new(files::open(path).map_err(|error| LoadError::Unreadable(path.display().to_string(), error))?)
-        }
+        Some(path) => Keyboard::new(files::open(path).map_err(|error| files::unreadable(path, error))?),
         None if is_taken || io::stdin().is_terminal() => return Ok(()),
         None => Keyboard::new(io::stdin()),
     };

@@ -197,19 +197,16 @@ fn names_for(files: &[PathBuf]) -> Result<Vec<&str>, Failure> {
 
 fn put_order(path: &Path, name: &str) -> Result<Vec<u8>, Failure> {
     let read = files::open(path).and_then(|file| files::read(file, LARGEST_FILE + 1));
-    let bytes = read.map_err(|error| usage(format!("cannot read {}: {error}", path.display())))?;
+    let bytes = read.map_err(|error| files::unreadable(path, error))?;
     Ok([Order::Put.about(name), link::counted(0, &bytes)].concat())
 }
 
 fn keep(path: &Path, bytes: &[u8], replace: bool, pack: &Path) -> Result<(), Failure> {
     if output_file::would_overwrite(path, pack) {
-        return Err(usage(format!("cannot write {}: it is the pack", path.display())));
+        return Err(files::unwritable(path, "it is the pack"));
     }
     if !replace && path.exists() && !(path.is_file() && std::fs::read(path).is_ok_and(|old| old == bytes)) {
-        return Err(usage(format!(
-            "cannot write {}: a different file is there\n  --force replaces it.",
-            path.display()
-        )));
+        return Err(files::unwritable(path, "a different file is there\n  --force replaces it."));
     }
     files::write(path, bytes)
 }

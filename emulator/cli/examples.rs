@@ -98,11 +98,11 @@ pub fn examples(arguments: &Arguments) -> Result<(), Failure> {
     let folder = arguments.folder.as_deref().unwrap_or(Path::new(usual));
     files::write_new(contents.iter().map(|(path, bytes)| (path.as_path(), bytes.as_slice())), folder)?;
     files::print(&match &contents[..] {
-        [(path, _)] => format!("Wrote {}.\n", folder.join(path).display()),
+        [(path, _)] => format!("Wrote {}.\n", files::shown(&folder.join(path))),
         _ => format!(
             "Wrote {} files in {}.\n",
             contents.len(),
-            if folder == Path::new("") { Path::new(".") } else { folder }.display()
+            files::shown(if folder == Path::new("") { Path::new(".") } else { folder })
         ),
     })
 }

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use b6700_os::LoadError;
 use b6700_source::Rejection;
+use b6700_source::display::printable;
 use serde::{Deserialize, Serialize};
 
 use crate::interruption;
@@ -77,11 +78,17 @@ impl Failure {
         if !self.message.is_empty() {
             // A terminal has just shown ^C, with no line's end after it.
             let fresh_line = if self.status == Status::Interrupted && io::stderr().is_terminal() { "\n" } else { "" };
-            // If stderr is closed too, the status is all that can be said.
-            let _ = writeln!(io::stderr(), "{fresh_line}{}", self.message.trim_end());
+            say(&format!("{fresh_line}{}", self.message.trim_end()));
         }
         ExitCode::from(self.status.code())
     }
+}
+
+/// Writes lines of the emulator's own to stderr. They may quote a file's name, which may have any character in it.
+pub fn say(message: &str) {
+    let lines: String = message.split('\n').map(|line| printable(line) + "\n").collect();
+    // `eprint!` would panic if nobody is reading, and the command's work would be lost.
+    let _ = io::stderr().write_all(lines.as_bytes());
 }
 
 impl From<LoadError> for Failure {

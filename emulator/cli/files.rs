@@ -1,9 +1,11 @@
 //! Reading and writing the files that the user has named, and stdout.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use b6700_source::display::printable;
 use b6700_source::{Files, MAX_SOURCE_BYTES, Source};
 use clap::ArgMatches;
 use include_dir::{Dir, DirEntry};
@@ -39,6 +41,12 @@ impl Files for HostFiles {
         let path = path.to_owned();
         interruption::unless_interrupted(move || Disk.read(&path))
     }
+}
+
+/// The text of a file that the user has named.
+pub fn source(path: &Path) -> Result<Source, Failure> {
+    let bytes = HostFiles.read(path).map_err(|error| unreadable(path, error))?;
+    Ok(Source::decode(&path.to_string_lossy(), &bytes)?)
 }
 
 /// Opens a file that may be a pipe, and so may wait for a writer.
@@ -84,7 +92,7 @@ pub fn write_new<'a>(contents: impl Iterator<Item = (&'a Path, &'a [u8])>, folde
     let mut wanted: Vec<_> = contents.map(|(path, bytes)| (folder.join(path), bytes)).collect();
     wanted.retain(|(path, bytes)| !(path.is_file() && std::fs::read(path).is_ok_and(|there| there == *bytes)));
     if let Some((path, _)) = wanted.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
-        return Err(unwritable(path, io::Error::other("it exists, so nothing was copied")));
+        return Err(unwritable(path, "it exists, so nothing was copied"));
     }
     wanted.iter().try_for_each(|(path, bytes)| {
         let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
@@ -126,13 +134,22 @@ pub fn refuse_clashes(arguments: &ArgMatches) -> Result<(), Failure> {
             Some("pack" | "disk") => "the pack",
             Some(_) => "also given for something else",
         };
-        return Err(Failure::new(Status::Usage, format!("cannot write {}: it is {role}", path.display())));
+        return Err(unwritable(path, format!("it is {role}")));
     }
     arguments.subcommand().map_or(Ok(()), |(_, inner)| refuse_clashes(inner))
 }
 
-pub fn unwritable(path: &Path, error: io::Error) -> Failure {
-    Failure::new(Status::Usage, format!("cannot write {}: {error}", path.display()))
+/// A path as it may be shown on stdout.
+pub fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy())
+}
+
+pub fn unreadable(path: &Path, why: impl Display) -> Failure {
+    Failure::new(Status::Usage, format!("cannot read {}: {why}", path.display()))
+}
+
+pub fn unwritable(path: &Path, why: impl Display) -> Failure {
+    Failure::new(Status::Usage, format!("cannot write {}: {why}", path.display()))
 }
 
 pub fn print(text: &str) -> Result<(), Failure> {

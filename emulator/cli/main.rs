@@ -21,6 +21,7 @@ mod options;
 mod output_file;
 mod pace;
 mod pack;
+mod printed;
 mod progress;
 mod run;
 mod session;

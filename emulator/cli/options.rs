@@ -1,6 +1,5 @@
 //! The options that say which machine to build, shared by every command that needs one.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -18,7 +17,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
 
 use crate::drive::Drive;
-use crate::failure::{Failure, Status};
+use crate::failure::{Failure, Status, say};
 use crate::files::{self, HostFiles};
 use crate::pack::{self, Access, Pack};
 use crate::progress::Progress;
@@ -92,11 +91,9 @@ fn dialects() -> impl TypedValueParser<Value = Dialect> {
 
 impl SystemOptions {
     pub fn load(&self) -> Result<System, Failure> {
-        // With stderr closed the programs can still do their work.
-        let warn = |warnings: &str| drop(writeln!(io::stderr(), "{warnings}"));
         let microcode: Vec<_> = self.microcode.iter().map(|path| (path.as_path(), self.files_for(path))).collect();
         let os = self.os.as_deref().map(|folder| (folder, self.files_for(folder)));
-        Ok(System::load(&microcode, os)?.reading(self.dialect, warn).lowering(self.lowering.into()))
+        Ok(System::load(&microcode, os)?.reading(self.dialect, say).lowering(self.lowering.into()))
     }
 
     pub fn files_for(&self, path: &Path) -> &dyn Files {

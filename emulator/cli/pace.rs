@@ -68,13 +68,13 @@ impl Pacer {
         state
     }
 
-    /// Gives the machine something that a person may have typed. Its clock stood still while it waited, so the date is
-    /// put right first.
+    /// Gives the machine something that a person has typed, after the date.
     pub fn give(&self, session: &mut Session, input: Input) {
         self.give_date(session);
         session.runner.supply([input]);
     }
 
+    /// The machine's clock stands still while it waits for a person, so its date must be put right afterwards.
     pub fn give_date(&self, session: &mut Session) {
         if self.at_terminal {
             session.runner.supply([Input::Date(real_date().saturating_sub(session.runner.now() / CYCLES_PER_SECOND))]);

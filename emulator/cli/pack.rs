@@ -11,7 +11,7 @@ use b6700_microcode::word::Word;
 use b6700_os::user_pack::{Contents, SECTOR_BYTES, SECTOR_WORDS, Sector, label, sector, sectors_in};
 
 use crate::failure::{Failure, Status};
-use crate::output_file;
+use crate::{files, output_file};
 
 /// The size of a new pack unless another is asked for, in units of 1,024 bytes.
 pub const USUAL_KIB: u32 = 64 << 10;
@@ -167,6 +167,6 @@ impl Pack {
     }
 
     fn failure(&self, error: io::Error) -> Failure {
-        Failure::new(Status::Usage, format!("cannot write {}: {error}", self.path.display()))
+        files::unwritable(&self.path, error)
     }
 }

@@ -6,16 +6,15 @@ use std::path::PathBuf;
 
 use b6700_host::Input;
 use b6700_inspect::Speaker;
-use b6700_microcode::port::Unit;
 use b6700_os::Mode;
 use clap::Args;
 
-use crate::failure::{Failure, Status};
+use crate::failure::Failure;
 use crate::keyboard::{Keyboard, at_terminal};
 use crate::options::MachineOptions;
 use crate::pace::{Pacer, Speed};
 use crate::progress::Progress;
-use crate::session::{Console, Session, State};
+use crate::session::{Console, Session};
 use crate::terminal_text::TerminalText;
 
 #[derive(Args)]
@@ -52,19 +51,18 @@ pub fn from_stdin(session: &mut Session, speed: Speed, echo: bool) -> Result<(),
     let mut pacer = Pacer::new(session, speed, at_terminal());
     loop {
         std::thread::sleep(pacer.rest());
-        match pacer.run(session, &mut streams)? {
-            State::Running => {}
-            State::NeedsInput(Unit::Compiler) => session.runner.answer(Unit::Compiler),
-            State::NeedsInput(_) => {
-                let input = session.read_line(&mut keyboard)?;
-                if echo {
-                    let line = if let Input::Characters(_, line) = &input { line.as_slice() } else { &[] };
-                    streams.write(Speaker::Program, &[line.strip_suffix(b"\n").unwrap_or(line), b"\n"].concat())?;
-                }
-                pacer.give(session, input);
+        let state = pacer.run(session, &mut streams)?;
+        let read = |session: &mut Session| {
+            let input = session.read_line(&mut keyboard)?;
+            if echo {
+                let line = if let Input::Characters(_, line) = &input { line.as_slice() } else { &[] };
+                streams.write(Speaker::Program, &[line.strip_suffix(b"\n").unwrap_or(line), b"\n"].concat())?;
             }
-            State::Idle => return Err(Failure::new(Status::Faulted, "the MCP idles, and nothing will ever wake it")),
-            State::Finished => return Ok(()),
+            pacer.give_date(session);
+            Ok(input)
+        };
+        if session.has_finished(state, read)? {
+            return Ok(());
         }
     }
 }

@@ -106,6 +106,25 @@ impl Session {
         printed
     }
 
+    /// Answers the machine if a slice has left it wanting input, and says whether its run is over. `read` gives what is
+    /// typed.
+    pub fn has_finished(
+        &mut self,
+        state: State,
+        read: impl FnOnce(&mut Session) -> Result<Input, Failure>,
+    ) -> Result<bool, Failure> {
+        match state {
+            State::Running | State::Finished => {}
+            State::NeedsInput(Unit::Compiler) => self.runner.answer(Unit::Compiler),
+            State::NeedsInput(_) => {
+                let input = read(self)?;
+                self.runner.supply([input]);
+            }
+            State::Idle => return Err(Failure::new(Status::Faulted, "the MCP idles, and nothing will ever wake it")),
+        }
+        Ok(state == State::Finished)
+    }
+
     /// Waits for the next line of a file or a pipe.
     pub fn read_line(&mut self, keyboard: &mut Keyboard) -> Result<Input, Failure> {
         if io::stdin().is_terminal() {

@@ -187,3 +187,15 @@ fn no_output_replaces_what_the_command_was_given() {
     assert_eq!(folder.read("p.alg"), "begin end");
     folder.b6700(&["disk", "check", "pack"]).ok();
 }
+
+#[cfg(unix)]
+#[test]
+fn the_control_characters_of_a_name_do_not_reach_the_terminal() {
+    let warned = "begin outreal(1, 1e-99) end";
+    let folder = Folder::with(&[("wrong\x1b[2J.alg", "begin x end"), ("warned\x1b[2J.alg", warned)]);
+    for (command, name) in [("run", "wrong"), ("run", "warned"), ("run", "missing"), ("dis", "missing")] {
+        let said = folder.interleaved(&[command, &format!("{name}\x1b[2J.alg")]);
+        assert!(said.contains(&format!("{name}␛[2J.alg")) && !said.contains('\x1b'), "{said:?}");
+    }
+    assert!(folder.b6700(&["examples", "p1", "here\x1b[2J"]).ok().contains("here␛[2J"));
+}

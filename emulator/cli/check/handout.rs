@@ -59,13 +59,13 @@ pub fn handout(arguments: &Arguments) -> Result<(), Failure> {
     let contents = contents(&lab, starter, solution).map_err(mistake)?;
     files::write_new(contents.iter().map(|(path, bytes)| (path.as_path(), bytes.as_slice())), &arguments.folder)?;
     let tops: BTreeSet<_> =
-        contents.keys().filter_map(|path| path.iter().next()).map(|top| top.to_string_lossy()).collect();
-    files::print(&format!("Wrote {} in {}.\n", Vec::from_iter(tops).join(", "), arguments.folder.display()))
+        contents.keys().filter_map(|path| path.iter().next()).map(|top| files::shown(top.as_ref())).collect();
+    files::print(&format!("Wrote {} in {}.\n", Vec::from_iter(tops).join(", "), files::shown(&arguments.folder)))
 }
 
 fn try_own(lab: &Lab, role: Role, path: &Path) -> Result<(), Failure> {
     let outcome = Outcome::of(lab, lab.teachers_work(path)?);
-    let name = format!("{role} {}", path.display());
+    let name = format!("{role} {}", files::shown(path));
     let failures: Vec<_> = outcome.verdicts().iter().filter(|verdict| !verdict.passed()).collect();
     let never_runs = failures
         .iter()

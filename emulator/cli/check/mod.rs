@@ -20,7 +20,6 @@ mod names;
 mod records;
 mod work;
 
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -35,7 +34,7 @@ use self::grade::{Grade, NOT_FOUND, Outcome, Reader};
 use self::gradebooks::Gradebooks;
 pub use self::lab::Lab;
 use self::work::Kind;
-use crate::failure::{Failure, Status};
+use crate::failure::{Failure, Status, say};
 use crate::{files, interruption};
 
 #[derive(Args)]
@@ -176,7 +175,6 @@ fn progress_bar(submissions: usize) -> ProgressBar {
 fn advance(bar: &ProgressBar, all: usize) {
     bar.inc(1);
     if bar.is_hidden() && bar.position().is_multiple_of(20) {
-        // `eprintln!` would panic if nobody is reading, and the grades would be lost.
-        let _ = writeln!(io::stderr(), "graded {} of {all}", bar.position());
+        say(&format!("graded {} of {all}", bar.position()));
     }
 }

@@ -5,17 +5,17 @@ use std::path::Path;
 
 use b6700_host::Input;
 use b6700_microcode::port::Unit;
-use b6700_os::{LoadError, STAGE_SOURCES};
+use b6700_os::STAGE_SOURCES;
 use b6700_scheme::{Datum, DatumKind, read};
-use b6700_source::{Diagnostic, Files, Rejection, Source, Span};
+use b6700_source::{Diagnostic, Rejection, Source, Span};
 use b6700_tree::with_room_for_a_tree;
 
 use crate::failure::{Failure, Status};
-use crate::files::HostFiles;
+use crate::files;
 use crate::options::MachineOptions;
+use crate::printed::printed_by;
 use crate::progress::Progress;
 use crate::session::Session;
-use crate::study::printed::printed_by;
 
 /// A static computation may take any time, so even one that is within the transformers' own limits is stopped here.
 pub const USUAL_CYCLE_LIMIT: u64 = 10_000_000_000;
@@ -25,9 +25,7 @@ pub struct Inputs(pub Vec<Source>);
 
 impl Inputs {
     pub fn read(path: &Path, arguments: &[&str]) -> Result<Inputs, Failure> {
-        let name = path.to_string_lossy();
-        let bytes = HostFiles.read(path).map_err(|error| LoadError::Unreadable(name.to_string(), error))?;
-        let mut sources = vec![Source::decode(&name, &bytes)?];
+        let mut sources = vec![files::source(path)?];
         for (number, argument) in (1..).zip(arguments) {
             let source = Source::decode(&format!("<configuration {number}>"), argument.as_bytes())?;
             match count_data(&source) {
@@ -127,11 +125,8 @@ impl Job {
         session.progress = Progress::on_stderr();
         let answer = output_of(&mut session).and_then(judge);
         session.progress.withdraw();
-        let (text, outcome) = match answer {
-            Ok(text) => (text, Ok(())),
-            Err(failure) => (String::new(), Err(failure)),
-        };
-        let outcome = options.finish(session, outcome);
+        let mut text = String::new();
+        let outcome = options.finish(session, answer.map(|answer| text = answer));
         options.stats = None;
         outcome.map(|()| text)
     }

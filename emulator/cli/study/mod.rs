@@ -1,6 +1,5 @@
 //! `trace` and `profile`: running programs under an observer, and writing what it saw.
 
-pub mod printed;
 pub mod profile;
 pub mod trace;
 
@@ -14,7 +13,6 @@ use b6700_os::Mode;
 use b6700_study::{Observer, Tracer};
 use clap::Args;
 
-use self::printed::has_finished;
 use crate::failure::Failure;
 use crate::keyboard::Keyboard;
 use crate::options::MachineOptions;
@@ -111,7 +109,7 @@ impl Subject {
         match NEVER_WRITTEN.iter().find(|suffix| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(suffix))) {
             Some(suffix) => {
                 let why = format!("nothing is written as {}\n  --help lists the formats.", suffix.to_uppercase());
-                Err(files::unwritable(path, io::Error::other(why)))
+                Err(files::unwritable(path, why))
             }
             None => Ok(()),
         }
@@ -141,7 +139,7 @@ impl Study<'_> {
             let run = |machine: &mut _, limit| tracer.run_until(machine, limit, observer);
             let slice = session.runner.run_with(session.end_of_slice(), run);
             let state = session.finish_slice(slice, &mut self.printout)?;
-            if has_finished(state, session, |session| session.read_line(&mut keyboard))? {
+            if session.has_finished(state, |session| session.read_line(&mut keyboard))? {
                 break;
             }
         }

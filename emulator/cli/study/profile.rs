@@ -6,8 +6,8 @@ use b6700_study::{Profile, Profiler};
 use clap::{Args, ValueEnum};
 
 use super::{Output, Subject};
-use crate::failure::{Failure, Status};
-use crate::{files, interruption};
+use crate::failure::Failure;
+use crate::{files, interruption, keyboard};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -52,9 +52,9 @@ pub fn profile(arguments: &Arguments) -> Result<(), Failure> {
 }
 
 fn read(path: &Path) -> Result<Profile, Failure> {
-    let failure = |why: String| Failure::new(Status::Usage, format!("cannot read {}: {why}", path.display()));
-    let file = files::open(path).map_err(|error| failure(error.to_string()))?;
-    interruption::unless_interrupted(|| Ok(serde_json::from_reader(crate::keyboard::decoded(file))))
-        .map_err(|error| failure(error.to_string()))?
-        .map_err(|error| failure(format!("it is not a profile in JSON ({error})")))
+    let parsed = files::open(path)
+        .and_then(|file| interruption::unless_interrupted(|| Ok(serde_json::from_reader(keyboard::decoded(file)))));
+    parsed
+        .map_err(|error| files::unreadable(path, error))?
+        .map_err(|error| files::unreadable(path, format!("it is not a profile in JSON ({error})")))
 }

@@ -4,10 +4,9 @@ use std::io::Write;
 
 use b6700_host::Input;
 use b6700_inspect::Speaker;
-use b6700_microcode::port::Unit;
 
-use crate::failure::{Failure, Status};
-use crate::session::{Console, Session, State};
+use crate::failure::Failure;
+use crate::session::{Console, Session};
 
 /// What the programs print. What the MCP says goes to `messages`, and `read` gives each line of input.
 pub fn printed_by(
@@ -18,28 +17,10 @@ pub fn printed_by(
     let mut console = Captured { printed: Vec::new(), messages };
     loop {
         let state = session.run_until(session.end_of_slice(), &mut console)?;
-        if has_finished(state, session, &mut read)? {
+        if session.has_finished(state, &mut read)? {
             return Ok(console.printed);
         }
     }
-}
-
-/// Answers the machine if it has stopped for input, and says whether its run is over.
-pub(super) fn has_finished(
-    state: State,
-    session: &mut Session,
-    read: impl FnOnce(&mut Session) -> Result<Input, Failure>,
-) -> Result<bool, Failure> {
-    match state {
-        State::Running | State::Finished => {}
-        State::NeedsInput(Unit::Compiler) => session.runner.answer(Unit::Compiler),
-        State::NeedsInput(_) => {
-            let input = read(session)?;
-            session.runner.supply([input]);
-        }
-        State::Idle => return Err(Failure::new(Status::Faulted, "the MCP idles, and nothing will ever wake it")),
-    }
-    Ok(state == State::Finished)
 }
 
 struct Captured<'a> {
