@@ -1,4 +1,4 @@
-% Editing: moving digits and characters under the control of a picture. docs/pictures.md explains it.
+% Editing: moving digits and characters under the control of a picture. docs/b6700-algol.md explains it.
 %
 % An edit is made of small steps, such as "move three digits" or "insert a comma", which Burroughs called
 % micro-operators. They have nothing to do with microwords. Each has a code of one byte, from D0 to DE, and may have a

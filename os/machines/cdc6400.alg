@@ -1,7 +1,27 @@
 % A CDC 6400 in outline: a central processor and peripheral processors, each an interpreter that runs as a task.
 %
 % Central memory is one array that all of them share. A peripheral processor's 4,096 words of 12 bits are declared in
-% its interpreter, so each has its own. A central word has 36 bits here, and not 60. docs/nests.md lists the subset.
+% its interpreter, so each has its own. Unlike the real machine, this one has central words of 36 bits and not 60, has no
+% floating point, and keeps its programs as guest code and not in the processors' memories.
+%
+% The central processor has numbered registers A, B and X, and B0 is always 0. So sa(1, 2, k) is the 6400's SA1 B2+k.
+%
+%     sa(i, j, k)   Ai := Bj + k          ixplus(i, j, k)   Xi := Xj + Xk, and likewise ixminus and ixtimes
+%     sb(i, j, k)   Bi := Bj + k          eq(i, j, l)       go to l if Bi = Bj
+%     sx(i, j, k)   Xi := Bj + k          lt(i, j, l)       go to l if Bi < Bj
+%     sbx(i, j)     Bi := Xj              pl(i, l)          go to l if Xi is not negative
+%     bx(i, j)      Xi := Xj              ps                stop until the next exchange jump
+%
+% A peripheral processor has one register, A. It switches the central processor to another program by an exchange jump,
+% which swaps all the central registers with a block of memory called an exchange package.
+%
+%     ldc(c), adc(c)                  load or add a constant
+%     ldd(d), add(d), sbd(d), std(d)  load, add, subtract or store word d of its own memory; aod(d) adds one to it
+%     ujn(l), zjn(l), njn(l), mjn(l)  go to l always, or if A is zero, not zero, or negative
+%     crd(d), cwd(d)                  read or write the central word at address A, as words d to d + 2
+%     ian, oan                        input to A, and output from A
+%     exn                             make an exchange jump, with the package at address A
+%     psn                             do nothing for 50,000 cycles
 %
 % The program that includes this declares the equipment on the channels: `integer procedure channelin(a)` and
 % `procedure channelout(a)`.

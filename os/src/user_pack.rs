@@ -1,6 +1,6 @@
 //! The file that holds a user's pack: a label, and then sectors, each with its own checksum.
 //!
-//! docs/pack-format.md draws it. What the sectors mean is known only to the MCP.
+//! docs/formats.md draws it. What the sectors mean is known only to the MCP.
 
 use std::io::{self, Read};
 

@@ -335,14 +335,14 @@ end";
 
 #[test]
 fn the_tutorial_works_and_the_costs_are_those_that_the_manual_gives() {
-    let page = repository("docs/new-machine.md");
+    let page = repository("docs/nests.md");
     let listings = blocks(&page, "algol");
     assert!(listings.concat().lines().count() < 100);
     let (machine, program, tower) = (&listings[0], &listings[1], &listings[2]);
     let folder = Folder::with(&[("stack.alg", machine), ("powers.alg", program), ("tower.alg", tower)]);
     assert_page_is_true(&page, &folder);
 
-    let manual = text_of(repository("docs/nests.md"));
+    let manual = text_of(&page);
     let section = manual.split("\n## Costs").nth(1).unwrap().split("\n## ").next().unwrap();
     let given: Vec<u64> = section.split('|').filter_map(|cell| cell.trim().replace(',', "").parse().ok()).collect();
     let measured = numbers_after(&example("nest-costs"), ": ");

@@ -258,7 +258,7 @@ fn the_captures_in_the_readme_and_the_manual_are_current() {
         terminal.press("q").restored();
         format!("{CAPTURE}{recipe} -->\n```text\n{capture}{}", &rest[rest.find("```").unwrap()..])
     };
-    for page in ["README.md", "docs/screen.md"] {
+    for page in ["README.md", "docs/debugger.md"] {
         keep_current(page, |text| {
             let (opening, parts) = text.split_once(CAPTURE).unwrap();
             opening.to_owned() + &parts.split(CAPTURE).map(retaken).collect::<String>()

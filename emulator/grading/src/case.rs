@@ -1,4 +1,4 @@
-//! One `[[case]]` of a spec. `docs/specs.md` describes each key.
+//! One `[[case]]` of a spec. `docs/labs.md` describes each key.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! The TOML file that describes an exercise. `docs/specs.md` describes each key.
+//! The TOML file that describes an exercise. `docs/labs.md` describes each key.
 
 use std::path::PathBuf;
 

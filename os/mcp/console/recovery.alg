@@ -2,7 +2,7 @@
 %
 % It is kept as a log: the work file's name, and then lines, of which a later one replaces an earlier of its number.
 % A line that is typed is added to the log's last block. Any other change has the log written afresh, before the next
-% command is read. docs/pack-format.md draws it.
+% command is read. docs/formats.md draws it.
 
 comment Whether the log has all of the work file's changes;
 integer logState;

@@ -1,4 +1,4 @@
-% The filer: the task that keeps the files on the user's pack. docs/pack-format.md draws the pack.
+% The filer: the task that keeps the files on the user's pack. docs/formats.md draws the pack.
 %
 % Nothing that the directory leads to is ever written over. A file that is changed gets new blocks and a new map, and is
 % saved by writing the one sector that holds its directory entry. The drive writes a single sector whole or not at all,
