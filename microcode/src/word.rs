@@ -6,9 +6,19 @@ use serde::{Deserialize, Serialize};
 
 /// A run of bits, written `[top:width]` as in the Burroughs manuals. Bit 0 is the least significant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "(u8, u8)")]
 pub struct Field {
     top: u8,
     width: u8,
+}
+
+/// A stored file may hold any two numbers, and the shifts below rely on their making a field.
+impl TryFrom<(u8, u8)> for Field {
+    type Error = &'static str;
+
+    fn try_from((top, width): (u8, u8)) -> Result<Field, &'static str> {
+        Field::checked(top, width).ok_or("a field lies outside its register")
+    }
 }
 
 impl Field {

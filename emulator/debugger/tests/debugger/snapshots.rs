@@ -92,3 +92,21 @@ fn a_snapshot_of_every_version_is_still_read() {
         assert_eq!(run(&mut restored, &tour), expected);
     }
 }
+
+#[test]
+fn a_snapshot_that_sets_bits_outside_a_register_is_refused() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("forged");
+    let mut debugger = toy();
+    for line in ["ustep 50", "set T := 85", &format!("save {}", path.display())] {
+        debugger.perform(line).unwrap();
+    }
+    // The journal has the field [63:64] and then the value. The file's checksum is put right after the change.
+    let mut bytes = std::fs::read(&path).unwrap();
+    let field = bytes.windows(3).position(|three| three == [63, 64, 85]).unwrap();
+    bytes[field] = 200;
+    let checksum = crc32fast::hash(&bytes[20..]);
+    bytes[16..20].copy_from_slice(&checksum.to_le_bytes());
+    std::fs::write(&path, bytes).unwrap();
+    Session::on(FIB).refuses(&format!("restore {}", path.display()), "cannot be decoded");
+}
