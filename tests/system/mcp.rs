@@ -223,3 +223,11 @@ mod at_depth_1 {
         the_examples_show_what_they_say,
     }
 }
+
+#[test]
+fn a_failure_after_another_tasks_uncaught_exception_is_reported_at_its_own_line() {
+    let folder = Folder::with(&[("test.alg", &text_of(repository("tests/mcp/two-failures.alg")))]);
+    let message = folder.b6700(&["run", "test.alg"]).failed(1);
+    assert!(message.starts_with("invalid index at test.alg:4\n"), "{message}");
+    assert!(message.contains("\ndeadlock at test.alg:7\n"), "{message}");
+}

@@ -48,3 +48,14 @@ fn a_deck_that_is_discontinued_just_as_it_passes_a_row_gives_its_memory_back() {
     let shown = with_code_always_dropped(deck, "run job &\nwait 1\nds 2\n");
     assert!(shown.contains("in procedure PASS") && shown.contains("#2 DS-ED job\n"), "{shown}");
 }
+
+#[test]
+fn resize_reads_in_no_code_while_it_exchanges_rows() {
+    let program = "BEGIN ARRAY A[0:9]; A[3] := 5; RESIZE(A, 20, RETAIN); DISPLAY(STRING(A[3], *)) END.";
+    let folder = Folder::with(&[("job.alg", program)]);
+    folder.copy("os/mcp", "mcp");
+    let read = "readIn(mom, systemPack, codeArea)";
+    let overlay = "if unitUser[overlayDisk] = running then overlayRange(firstArea, lastArea)";
+    folder.edit("mcp/kernel/presence.alg", read, &format!("begin {overlay}; {read} end"));
+    assert_eq!(folder.b6700(&["run", "--os", "mcp", "job.alg"]).ok(), "5\n");
+}

@@ -192,3 +192,9 @@ fn both_engines_reach_one_state_through_collections() {
     });
     assert_eq!(stepped["digest"], fast["digest"]);
 }
+
+#[test]
+fn an_empty_image_of_sysin_grows_to_hold_a_line() {
+    let folder = Folder::with(&[("p.sim", "begin sysin.image :- notext; inimage; outtext(sysin.image) end")]);
+    assert_eq!(folder.b6700_given(&["run", "p.sim"], "hello\n").ok(), "hello\n");
+}
