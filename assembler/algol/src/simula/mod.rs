@@ -20,7 +20,7 @@ use crate::token::{Keyword, Kind, Symbol, Token, WordsInARow};
 use crate::{limits, parser};
 
 /// The files of the standard's environment, which are in `os/simula`.
-const LIBRARY: [&str; 11] = [
+const LIBRARY: [&str; 12] = [
     "basic/arithmetic",
     "basic/texts",
     "basic/editing",
@@ -28,6 +28,7 @@ const LIBRARY: [&str; 11] = [
     "basic/tables",
     "basic/files",
     "basic/image_files",
+    "basic/direct_files",
     "basic/byte_files",
     "basic/system",
     "simset",
