@@ -198,3 +198,12 @@ fn an_empty_image_of_sysin_grows_to_hold_a_line() {
     let folder = Folder::with(&[("p.sim", "begin sysin.image :- notext; inimage; outtext(sysin.image) end")]);
     assert_eq!(folder.b6700_given(&["run", "p.sim"], "hello\n").ok(), "hello\n");
 }
+
+#[test]
+fn a_reader_sees_what_has_been_written_under_the_same_name_in_another_case() {
+    let program = r#"begin ref(Outfile) o; ref(Infile) i;
+        o :- new Outfile("Notes"); o.open(blanks(20)); o.outtext("kept"); o.outimage;
+        i :- new Infile("NOTES"); i.open(blanks(20)); i.inimage; outtext(i.image.strip);
+        i.close; o.close end"#;
+    assert_eq!(Folder::with(&[("p.sim", program)]).b6700(&["run", "--discard-files", "p.sim"]).ok(), "kept\n");
+}
