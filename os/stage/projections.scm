@@ -53,6 +53,9 @@
 (define (generating-extension forms configuration staging title)
   (let* ((pieces (staged-pieces forms configuration staging title))
          (early (distinct-names (piece-statics (car pieces)) '(specialise))))
+    ;; Every static value is now a part of the program, so the versions must come to an end. But a
+    ;; large program needs more of them than the usual limit allows.
+    (set! version-limit (lambda () 1000000))
     (specialise-own 'specialiser (staging-name staging) early `(specialise ',pieces (list ,@early)))))
 
 (define (staged-pieces forms configuration staging title)

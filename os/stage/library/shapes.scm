@@ -98,7 +98,7 @@
         ((let) (shape-of (caddr e) (bind-shapes (cadr e) env)))
         ((cons) (list 'cons (shape-of (cadr e) env) (shape-of (caddr e) env)))
         ((named) (let ((shape (shape-of (caddr e) env)))
-                   (if (symbol? shape) (cadr (cadr e)) shape)))
+                   (if (and (symbol? shape) (constant? (cadr e))) (cadr (cadr e)) shape)))
         ((car cdr) (part-shape (car e) (shape-of (cadr e) env)))
         (else 'any))))
 
