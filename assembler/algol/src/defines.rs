@@ -13,8 +13,7 @@ use std::sync::Arc;
 use b6700_source::{Diagnostic, Span};
 
 use crate::text::Text;
-use crate::token::Reserved;
-use crate::token::{Kind, Symbol, Token};
+use crate::token::{Kind, Reserved, Symbol, Token};
 
 pub struct Define {
     pub name: Arc<str>,

@@ -4,7 +4,6 @@
 //! Which define a name stands for, if any, is the business of [`Defines`].
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -15,24 +14,15 @@ use b6700_source::{Diagnostic, Files, MAX_SOURCE_BYTES, Source, Span};
 use crate::cards::Machine;
 use crate::defines::{Define, Defines};
 use crate::dialect::Reading;
+use crate::scan::{Scan, Tokenised};
 use crate::scanner::scan;
 use crate::syntax::MicrocodeFile;
-use crate::text::Text;
-use crate::token::{Kind, Scan, Symbol, Token, WordsInARow};
+use crate::text::{Text, library_file};
+use crate::token::{Kind, Symbol, Token};
 use crate::{cards, exponents, limits};
 
-/// A whole program, ready for the parser.
-pub struct Expanded {
-    pub text: Text,
-    /// They end with [`Kind::EndOfText`]. `None` if they are too damaged to parse.
-    pub tokens: Option<Vec<Token>>,
-    /// Those of the library, if the dialect has one.
-    pub library: Vec<Token>,
-    pub errors: Vec<Diagnostic>,
-}
-
 /// Reads `source`, and all that it includes, in one way.
-pub fn expand(source: &Source, files: &dyn Files, environment: &Environment, reading: Reading) -> Expanded {
+pub fn expand(source: &Source, files: &dyn Files, environment: &Environment, reading: Reading) -> Tokenised {
     let pass = |foreseen| {
         let mut expander = Expander::new(files, environment, reading, foreseen);
         expander.open(source.clone(), None, false);
@@ -41,15 +31,10 @@ pub fn expand(source: &Source, files: &dyn Files, environment: &Environment, rea
     let (mut outcome, mut expander) = pass(Vec::new());
     // A define of the outer block may be used before it stands, and only a second pass can know that in time.
     if expander.may_have_missed_a_define() {
-        (outcome, expander) = pass(expander.into_outer_defines());
+        (outcome, expander) = pass(expander.defines.outer);
     }
-    let tokens = expander.finish();
-    let library = outcome.and_then(|()| expander.library());
-    let Expander { text, mut errors, .. } = expander;
-    let is_whole = errors.len() < limits::ERRORS && errors.iter().all(|error| error.cause != WordsInARow::TOO_MANY);
-    let tokens = (is_whole && library.is_ok()).then_some(tokens);
-    let library = library.map_err(|error| errors.push(error)).unwrap_or_default();
-    Expanded { text, tokens, library, errors }
+    let modules = outcome.and_then(|()| expander.modules());
+    Tokenised::new(expander.text, modules, expander.errors)
 }
 
 /// The outer block's defines that stand for a whole number, given a program's sources with the main one first.
@@ -115,27 +100,22 @@ impl<'a> Expander<'a> {
         tokens
     }
 
-    /// The tokens of the B6700's library, which shares no define with the program.
-    fn library(&mut self) -> Result<Vec<Token>, Diagnostic> {
+    /// The program's tokens, and then those of the B6700's library, which shares no define with the program.
+    fn modules(&mut self) -> Result<Vec<Vec<Token>>, Diagnostic> {
+        let program = self.finish();
         if !self.text.is_large {
-            return Ok(Vec::new());
+            return Ok(vec![program]);
         }
-        let path = format!("{}/large/library.alg", Source::LIBRARY);
-        let source = self.files.read(Path::new(&path)).ok().and_then(|bytes| Source::decode(&path, &bytes).ok());
-        let source = source.ok_or_else(|| Diagnostic::new(format!("cannot include {path}"), Span::default()))?;
         (self.defines, self.written_symbols, self.defined_symbols) = (Defines::new(Vec::new()), 0, 0);
-        self.open(source, None, false);
-        self.run().map(|()| self.finish())
+        self.open(library_file("large/library.alg", self.files)?, None, false);
+        self.run()?;
+        Ok(vec![program, self.finish()])
     }
 
     /// Whether the name of one of the outer block's defines has been passed on as an identifier.
     fn may_have_missed_a_define(&self) -> bool {
         let names: HashSet<&str> = self.defines.outer.iter().map(|define| &*define.name).collect();
         !names.is_empty() && self.output.iter().filter_map(Token::identifier).any(|name| names.contains(name))
-    }
-
-    fn into_outer_defines(self) -> Vec<Rc<Define>> {
-        self.defines.outer
     }
 
     fn open(&mut self, source: Source, included_at: Option<Span>, private: bool) {
@@ -145,7 +125,7 @@ impl<'a> Expander<'a> {
         let text = &self.text.sources()[usize::from(file)].text;
         let Scan { mut tokens, mut errors, mut warnings } = match self.text.is_deck {
             true => cards::scan(text, file, if self.text.is_large { Machine::B6700 } else { Machine::B5500 }),
-            false => scan((text, file), self.text.reading, self.environment, &mut doubts),
+            false => scan(text, file, self.text.reading, self.environment, &mut doubts),
         };
         self.text.doubts = doubts;
         self.errors.append(&mut errors);

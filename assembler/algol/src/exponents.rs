@@ -7,7 +7,7 @@
 use b6700_microcode::number::to_integer;
 use b6700_microcode::operator::ValueType;
 
-use crate::literal;
+use crate::literal::Numeral;
 use crate::token::{self, Kind, Number, Symbol, Token};
 
 const TENS: [char; 2] = ['e', 'E'];
@@ -18,12 +18,12 @@ pub fn resembles(name: &str) -> bool {
 }
 
 /// Replaces each such number's tokens by one. `declared` need not have the labels.
-pub fn recognise<'d>(tokens: &mut Vec<Token>, declared: impl Iterator<Item = &'d str>) {
+pub fn recognise<'d>(tokens: &mut Vec<Token>, mut declared: impl Iterator<Item = &'d str>) {
     let is_label = |three: &&[Token]| {
         three[2].is(Symbol::Colon) && !matches!(three[0].symbol(), Some(Symbol::LeftBracket | Symbol::Comma))
     };
     let mut labels = tokens.windows(3).filter(is_label).filter_map(|three| three[1].identifier());
-    if { declared }.any(resembles) || labels.any(resembles) {
+    if declared.any(resembles) || labels.any(resembles) {
         return;
     }
     // Only the first token of such a number is an identifier, so no two overlap.
@@ -53,6 +53,6 @@ fn number(tokens: &[Token]) -> Option<(Number, usize)> {
     if matches!(next, Some(Symbol::Becomes | Symbol::LeftBracket | Symbol::LeftParenthesis)) {
         return None;
     }
-    let decimal = literal::Decimal::new("1", "", exponent);
-    Some((Number { word: literal::real("1", "", exponent).ok()?, kind: ValueType::Real, decimal }, length))
+    let numeral = Numeral::power_of_ten(exponent, false);
+    Some((Number { word: numeral.word().ok()?, kind: numeral.kind(), decimal: numeral.decimal() }, length))
 }

@@ -1,8 +1,11 @@
 //! The front end for ALGOL 60 and Simula: source text to a checked tree, which `b6700-lower` then makes into an [`Object`].
 //!
-//! `scanner` turns characters into tokens, as `cards` does for a Burroughs deck. `expander` carries out defines and
-//! includes, `parser` builds the tree of `syntax`, and `checker` resolves its names and checks its types. Where a text
-//! could be read in several ways, `readings` chooses one. Start reading at `best_attempt`, below.
+//! `scanner` turns characters into tokens, as `cards` does for a Burroughs deck and `simula` for Simula. `expander`
+//! carries out defines and includes, `parser` builds the tree of `syntax`, and `checker` resolves its names and checks
+//! its types. Where a text could be read in several ways, `readings` chooses one. Start there, at `Attempt::new`.
+//!
+//! Two words name dialects throughout. A *deck* is a program in Burroughs Extended ALGOL, which came on cards. *Large*
+//! is what the B6700 added to the B5500's language: Burroughs called it and its successors the large systems.
 //!
 //! The front end must never know a cell, or an operator that the program does not name. It knows the firmware and the
 //! MCP only by the declarations in the [`Environment`], and reads files only through [`Files`].
@@ -19,6 +22,7 @@ mod literal;
 mod parser;
 mod picture;
 mod readings;
+mod scan;
 mod scanner;
 mod simula;
 mod stages;
@@ -27,21 +31,15 @@ mod text;
 mod token;
 
 use b6700_object::{Environment, Object};
-use b6700_source::{Diagnostic, Files, Rejection, Source};
-use b6700_tree::Program;
+use b6700_source::{Files, Rejection, Source};
 
 pub use b6700_lower::{Closures, Dispatch, Options, Unwind};
 
-use crate::checker::Unit;
 pub use crate::dialect::Dialect;
-use crate::dialect::Reading;
-use crate::expander::Expanded;
 pub use crate::expander::numeric_defines;
 pub use crate::readings::Compiled;
 use crate::readings::{Attempt, Progress};
 pub use crate::stages::Stage;
-use crate::text::Text;
-use crate::token::Token;
 
 /// Compiles `source` inside the blocks that `environment` describes. Included files come from `files`. In the
 /// environment of the firmware alone, the source is the MCP and may use the system dialect.
@@ -65,7 +63,7 @@ pub fn compile_as(
     environment: &Environment,
 ) -> Result<Compiled, Rejection> {
     if simula::is_meant(dialect, source) {
-        return simula::compile(source, files, environment, options).outcome();
+        return Attempt::new(simula::read(source, files), environment, options).outcome();
     }
     best_attempt(dialect, options, source, files, environment).outcome()
 }
@@ -82,7 +80,7 @@ pub fn show(
     environment: &Environment,
 ) -> Result<String, Rejection> {
     if simula::is_meant(dialect, source) {
-        return stages::show_simula(stage, simula::read(source, files), environment);
+        return stages::show(stage, simula::read(source, files), environment);
     }
     // Only the later stages can tell which reading of the text was meant.
     let best = best_attempt(dialect, Options::default(), source, files, environment);
@@ -99,35 +97,7 @@ fn best_attempt(
     files: &dyn Files,
     environment: &Environment,
 ) -> Attempt {
-    readings::choose(dialect, &source.text, |reading: Reading| {
-        let Expanded { mut text, tokens, library, mut errors } = expander::expand(source, files, environment, reading);
-        let mut warnings = Vec::new();
-        let progress = tokens.map_or(Progress::Unparsed, |tokens| {
-            b6700_tree::with_room_for_a_tree(|| {
-                let Some(tree) = check(&tokens, &library, &text, environment, &mut errors, &mut warnings) else {
-                    return Progress::Unparsed;
-                };
-                Progress::after_lowering(tree, &text, environment, options, &mut errors)
-            })
-        });
-        text.warnings.append(&mut warnings);
-        Attempt { text, errors, progress }
+    readings::choose(dialect, &source.text, |reading| {
+        Attempt::new(expander::expand(source, files, environment, reading), environment, options)
     })
-}
-
-/// Parses a program and any library that its dialect has. If that can be done, checks them, which may give a tree.
-#[allow(clippy::option_option)]
-fn check(
-    tokens: &[Token],
-    library: &[Token],
-    text: &Text,
-    environment: &Environment,
-    errors: &mut Vec<Diagnostic>,
-    warnings: &mut Vec<Diagnostic>,
-) -> Option<Option<Program>> {
-    let contexts = [tokens, library].map(|tokens| parser::Context::new(tokens, text, environment.is_for_system()));
-    let program = parser::program(&contexts[0], errors)?;
-    let library = if text.is_large { Some(parser::program(&contexts[1], errors)?) } else { None };
-    let unit = library.as_ref().map_or(Unit::Algol(&program), |library| Unit::Large { program: &program, library });
-    Some(checker::check(unit, text, environment, errors, warnings))
 }

@@ -6,6 +6,9 @@ pub use b6700_lower::TOO_LARGE;
 pub const NESTING: usize = 1_000;
 /// How many symbols a program may have as written, with all that it includes.
 pub const SYMBOLS: usize = 1_000_000;
+/// How many expressions may be checked. No program has so many, but some text is checked once for each use that is
+/// made of it, and such uses multiply.
+pub const CHECKED_EXPRESSIONS: usize = 2 * (SYMBOLS + DEFINED_SYMBOLS);
 /// How deeply defines may use other defines.
 pub const DEFINE_DEPTH: usize = 1_000;
 /// How many symbols defines may add to a program. A long identifier or string counts as several.

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use b6700_microcode::layout::{EXPONENT, EXPONENT_SIGN, HIGH_EXPONENT, MANTISSA};
 use b6700_microcode::number::{MAX_INTEGER, compose};
+use b6700_microcode::operator::ValueType;
 use b6700_microcode::word::Word;
 use num_bigint::BigUint;
 
@@ -28,13 +29,42 @@ pub enum Unfit {
     TooSmall,
 }
 
-/// An unsigned integer.
-pub fn integer(digits: &str) -> Result<Word, Unfit> {
-    digits.parse().ok().and_then(|value| compose(false, value, 0)).ok_or(Unfit::TooLarge)
+/// The parts of a decimal number, as a scanner has found them.
+pub struct Numeral {
+    pub whole: String,
+    pub fraction: Option<String>,
+    pub exponent: Option<i64>,
+    /// Whether its exponent is marked as that of a double.
+    pub is_double: bool,
 }
 
-/// `whole.fraction` times ten to the power `exponent`. A whole number that fits comes in integer form.
-pub fn real(whole: &str, fraction: &str, exponent: i64) -> Result<Word, Unfit> {
+impl Numeral {
+    /// A number that is only an exponent part.
+    pub fn power_of_ten(exponent: i64, is_double: bool) -> Numeral {
+        Numeral { whole: "1".into(), fraction: None, exponent: Some(exponent), is_double }
+    }
+
+    /// The type that it is written as, whether or not its value fits that.
+    pub fn kind(&self) -> ValueType {
+        match (&self.fraction, self.exponent) {
+            _ if self.is_double => ValueType::Double,
+            (None, None) => ValueType::Integer,
+            _ => ValueType::Real,
+        }
+    }
+
+    /// The nearest single word. A whole number that fits comes in integer form.
+    pub fn word(&self) -> Result<Word, Unfit> {
+        real(&self.whole, self.fraction.as_deref().unwrap_or(""), self.exponent.unwrap_or(0))
+    }
+
+    pub fn decimal(&self) -> Decimal {
+        Decimal::new(&self.whole, self.fraction.as_deref().unwrap_or(""), self.exponent.unwrap_or(0))
+    }
+}
+
+/// `whole.fraction` times ten to the power `exponent`.
+fn real(whole: &str, fraction: &str, exponent: i64) -> Result<Word, Unfit> {
     let all = format!("{whole}{fraction}");
     let significant = all.trim_start_matches('0');
     if significant.is_empty() {
@@ -83,7 +113,7 @@ impl Decimal {
     const SAFE_RANGE: u64 = 29_500;
 
     /// `whole.fraction` times ten to the power `exponent`.
-    pub fn new(whole: &str, fraction: &str, exponent: i64) -> Decimal {
+    fn new(whole: &str, fraction: &str, exponent: i64) -> Decimal {
         let all = format!("{whole}{fraction}");
         let significant = all.trim_start_matches('0');
         let (kept, dropped) = significant.split_at(significant.len().min(Decimal::DIGITS));

@@ -2,11 +2,10 @@
 
 use b6700_object::Environment;
 use b6700_source::Rejection;
-use b6700_tree::{Class, Declaration, outline, with_room_for_a_tree};
+use b6700_tree::{Declaration, Program, Symbol, outline};
 
-use crate::checker::Unit;
-use crate::expander::Expanded;
-use crate::simula::{Scanned, with_modules};
+use crate::scan::Tokenised;
+use crate::syntax::Unit;
 use crate::text::Text;
 use crate::token::{Kind, Token};
 use crate::{checker, parser};
@@ -28,59 +27,37 @@ impl Stage {
     pub const NAMES: &[&str] = <Stage as strum::VariantNames>::VARIANTS;
 }
 
+/// What comes from a library is left out.
 pub fn show(
     stage: Stage,
-    Expanded { text, tokens, library, mut errors }: Expanded,
+    Tokenised { text, modules, mut errors }: Tokenised,
     environment: &Environment,
 ) -> Result<String, Rejection> {
-    let shown = tokens.and_then(|tokens| {
-        with_room_for_a_tree(|| {
-            let context = parser::Context::new(&tokens, &text, environment.is_for_system());
-            match stage {
-                Stage::Tokens => Some(tokens.iter().map(|token| token_line(token, &text)).collect()),
-                Stage::Syntax => parser::program(&context, &mut errors).map(|syntax| outline(&syntax)),
-                Stage::Tree => {
-                    let mut tree = crate::check(&tokens, &library, &text, environment, &mut errors, &mut Vec::new())??;
-                    tree.body.declarations.retain(|declaration| is_own(declaration, &text));
-                    Some(outline(&tree))
-                }
-            }
-        })
-    });
-    shown.filter(|_| errors.is_empty()).ok_or_else(|| text.reject(errors))
-}
-
-/// The same for Simula. What comes from the library is left out.
-pub fn show_simula(
-    stage: Stage,
-    Scanned { text, tokens, mut errors }: Scanned,
-    environment: &Environment,
-) -> Result<String, Rejection> {
-    let is_own_class = |class: &Class| !text.source(class.symbol.span()).is_library();
-    let shown = tokens.and_then(|tokens| match stage {
-        Stage::Tokens => Some(tokens[0].iter().map(|token| token_line(token, &text)).collect()),
-        Stage::Syntax => with_modules(&tokens, &text, &mut errors, |modules, _| outline(&modules[0])),
-        Stage::Tree => with_modules(&tokens, &text, &mut errors, |modules, errors| {
-            let mut tree = checker::check(Unit::Simula(modules), &text, environment, errors, &mut Vec::new())?;
-            tree.body.declarations.retain(|declaration| match declaration {
-                Declaration::Class(class) => is_own_class(&tree.classes[class.0]),
-                other => is_own(other, &text),
-            });
-            tree.classes.retain(is_own_class);
-            Some(outline(&tree))
+    let system = environment.is_for_system();
+    let shown = modules.and_then(|modules| match stage {
+        Stage::Tokens => Some(modules[0].iter().map(|token| token_line(token, &text)).collect()),
+        Stage::Syntax => parser::with_syntax(&modules, &text, system, &mut errors, |unit, _| match unit {
+            Unit::Algol(program) | Unit::Large { program, .. } => outline(program),
+            Unit::Simula(modules) => outline(&modules[0]),
+        }),
+        Stage::Tree => parser::with_syntax(&modules, &text, system, &mut errors, |unit, errors| {
+            let tree = checker::check(unit, &text, environment, errors, &mut Vec::new())?;
+            Some(outline(&without_library(tree, &text)))
         })?,
     });
     shown.filter(|_| errors.is_empty()).ok_or_else(|| text.reject(errors))
 }
 
-/// Whether a declaration is the program's, and not a library's.
-fn is_own(declaration: &Declaration, text: &Text) -> bool {
-    let symbol = match declaration {
-        Declaration::Procedure(procedure) => &procedure.symbol,
-        Declaration::Variable { symbol, .. } | Declaration::Resource { symbol, .. } => symbol,
-        _ => return true,
-    };
-    !text.source(symbol.span()).is_library()
+fn without_library(mut tree: Program, text: &Text) -> Program {
+    let is_own = |symbol: &Symbol| !text.source(symbol.span()).is_library();
+    tree.body.declarations.retain(|declaration| match declaration {
+        Declaration::Procedure(procedure) => is_own(&procedure.symbol),
+        Declaration::Variable { symbol, .. } | Declaration::Resource { symbol, .. } => is_own(symbol),
+        Declaration::Class(class) => is_own(&tree.classes[class.0].symbol),
+        _ => true,
+    });
+    tree.classes.retain(|class| is_own(&class.symbol));
+    tree
 }
 
 /// Its line, its class and its standard spelling.

@@ -22,6 +22,19 @@ pub use self::pointers::*;
 pub use self::simula::*;
 use crate::token::Number;
 
+/// A program as it was written.
+#[derive(Clone, Copy)]
+pub enum Unit<'t> {
+    Algol(&'t Statement<'t>),
+    /// One in the B6700's ALGOL, and the block that declares that dialect's library.
+    Large {
+        program: &'t Statement<'t>,
+        library: &'t Statement<'t>,
+    },
+    /// Its own file, and then the library's and those of its external declarations.
+    Simula(&'t [Module<'t>]),
+}
+
 /// An identifier where it is written.
 #[derive(Clone, Copy, Serialize)]
 #[serde(transparent)]
@@ -308,6 +321,12 @@ impl<'t> Expression<'t> {
             expression = operand.bare();
         }
         matches!(expression.kind, ExpressionKind::Number(number) if number.kind == ValueType::Real)
+    }
+}
+
+impl<'t> From<Name<'t>> for Expression<'t> {
+    fn from(name: Name<'t>) -> Expression<'t> {
+        Expression::new(ExpressionKind::Identifier(name), name.span)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The files that make up a program, and how a place in them is named and ordered.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::OnceLock;
 
 use b6700_microcode::Module;
@@ -119,4 +120,11 @@ impl Text {
         errors.dedup_by(|later, earlier| later.span == earlier.span && later.cause == earlier.cause);
         Rejection::new(&self.sources, &errors)
     }
+}
+
+/// A file of one of the languages' libraries, by its path among them.
+pub fn library_file(path: &str, files: &dyn Files) -> Result<Source, Diagnostic> {
+    let path = format!("{}/{path}", Source::LIBRARY);
+    let source = files.read(Path::new(&path)).ok().and_then(|bytes| Source::decode(&path, &bytes).ok());
+    source.ok_or_else(|| Diagnostic::new(format!("cannot include {path}"), Span::default()))
 }

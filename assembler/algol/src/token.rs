@@ -6,13 +6,11 @@ use std::sync::Arc;
 use b6700_microcode::number::MAX_INTEGER;
 use b6700_microcode::operator::ValueType;
 use b6700_microcode::word::Word;
-use b6700_source::{Diagnostic, Span};
+use b6700_source::Span;
 use serde::{Serialize, Serializer};
 
-use crate::limits;
-use crate::picture::MicroOperator;
-
 use crate::literal::Decimal;
+use crate::picture::MicroOperator;
 
 /// One basic symbol, identifier, number or string.
 #[derive(Clone, Debug)]
@@ -271,20 +269,6 @@ pub enum Keyword {
     NotIdentical,
 }
 
-/// A file's tokens, and what else was noticed in reading it.
-#[derive(Default)]
-pub struct Scan {
-    pub tokens: Vec<Token>,
-    pub errors: Vec<Diagnostic>,
-    pub warnings: Vec<Diagnostic>,
-}
-
-/// The warning for a statement that a scanner has dropped as the comment after `end`.
-pub fn ignored_statement(span: Span) -> Diagnostic {
-    Diagnostic::new("statement in the comment after `end`", span)
-        .note("The text from `end` to the next `;` is a comment, so this is never run. Is a `;` missing?")
-}
-
 /// Some tokens in a row that turn out to be one, of this kind.
 pub type Merger = (Range<usize>, Kind);
 
@@ -383,30 +367,5 @@ impl Token {
         };
         let typed = typed.split_whitespace().collect::<Vec<_>>().join(" ");
         if self.expansion.is_some() { format!("`{word}` in the text of `{typed}`") } else { format!("`{typed}`") }
-    }
-}
-
-/// Counts the identifiers with which a growing list of tokens ends, so that a scanner can give up on prose early.
-#[derive(Default)]
-pub struct WordsInARow {
-    seen: usize,
-    count: usize,
-}
-
-impl WordsInARow {
-    /// The cause that is given when there are too many.
-    pub const TOO_MANY: &str = "too many words in a row";
-
-    /// The complaint, if the tokens that have been added since the last call pass the limit.
-    pub fn check(&mut self, tokens: &[Token]) -> Option<Diagnostic> {
-        for token in &tokens[self.seen.min(tokens.len())..] {
-            self.count = if token.identifier().is_some() { self.count + 1 } else { 0 };
-        }
-        self.seen = tokens.len();
-        (self.count > limits::WORDS_IN_A_ROW).then(|| {
-            let note =
-                format!("More than {} follow with no sign between them. Is this a program?", limits::WORDS_IN_A_ROW);
-            Diagnostic::new(WordsInARow::TOO_MANY, tokens[tokens.len().saturating_sub(self.count)].span).note(note)
-        })
     }
 }

@@ -69,7 +69,18 @@ pub(super) type Flaw = (&'static str, String);
 
 const PHRASES: &str = "The phrases are Aw, Ew.d, Fw.d, Iw, Lw, Rw.d, Sn, Tn, Xw, D, O, `/`, strings and groups.";
 
+pub(super) fn too_large() -> Flaw {
+    let (most, deepest) = (limits::FORMAT_PHRASES, limits::FORMAT_NESTING);
+    ("format too large", format!("A format has at most {most} phrases, nested {deepest} deep."))
+}
+
 impl Scanner<'_> {
+    /// Reports a flaw in the phrase at `start`, and gives up the rest of the declaration or statement.
+    pub(super) fn abandon(&mut self, (cause, note): Flaw, start: usize) {
+        self.complain(cause, start, note);
+        self.skip_to_semicolon();
+    }
+
     /// format = "(" phrases ")" | "<" phrases ">"
     /// phrases = { "," | "/" | string | [ count ] ( "(" phrases ")" | letter [ count [ "." count ] ] ) }
     pub(super) fn format(&mut self) -> Option<Arc<[u8]>> {
@@ -78,9 +89,8 @@ impl Scanner<'_> {
         while !open.is_empty() {
             self.skip_blanks();
             let start = self.offset();
-            if let Err((cause, note)) = self.phrase(&mut phrases, &mut open) {
-                self.complain(cause, start, note);
-                self.skip_to_semicolon();
+            if let Err(flaw) = self.phrase(&mut phrases, &mut open) {
+                self.abandon(flaw, start);
                 return None;
             }
         }
@@ -90,8 +100,7 @@ impl Scanner<'_> {
     /// Adds the next phrase. `open` has the place of each left parenthesis, and the character that will close it.
     fn phrase(&mut self, phrases: &mut Vec<Word>, open: &mut Vec<(usize, char)>) -> Result<(), Flaw> {
         if phrases.len() >= limits::FORMAT_PHRASES || open.len() > limits::FORMAT_NESTING {
-            let (most, deepest) = (limits::FORMAT_PHRASES, limits::FORMAT_NESTING);
-            return Err(("format too large", format!("A format has at most {most} phrases, nested {deepest} deep.")));
+            return Err(too_large());
         }
         if let Some(text) = self.string() {
             let piece = |piece: &[u8]| {

@@ -15,7 +15,8 @@ use b6700_source::Span;
 
 use self::deck::Deck;
 pub use self::large::{Evidence, evidence};
-use crate::token::{Kind, Reserved, Scan, Symbol, Token};
+use crate::scan::Scan;
+use crate::token::{Kind, Reserved, Symbol, Token};
 
 /// The machine that cards are for.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,7 +50,7 @@ pub fn operator_called(word: &str) -> Option<Symbol> {
 /// it must have sequence numbers, begin with a `$` card, declare a file, or assign with `~`.
 pub fn recognise(text: &str) -> bool {
     let deck = Deck::read(text, 0, Machine::B5500);
-    let is_telltale = |three: &[Token]| {
+    let is_evidence = |three: &[Token]| {
         let begins_item = three[0].is(Symbol::Semicolon) || three[0].is(Symbol::Begin);
         let is_tilde = three[2].is(Symbol::Becomes) && text[three[2].span.range()].starts_with('~');
         begins_item
@@ -59,13 +60,13 @@ pub fn recognise(text: &str) -> bool {
                 _ => false,
             }
     };
-    let may_tell = || deck.text.contains("FILE") || text.contains('~');
+    let may_have_evidence = || deck.text.contains("FILE") || text.contains('~');
     deck.is_numbered_throughout
         || deck.text.trim_start().starts_with('$')
-        || may_tell() && scanner::scan(&deck).tokens.windows(3).any(is_telltale)
+        || may_have_evidence() && scanner::scan(&deck).tokens.windows(3).any(is_evidence)
 }
 
-/// What a text's `*` operators say of it, if it has any.
+/// What `*` means in a text.
 #[derive(Clone, Copy)]
 pub enum Stars {
     /// It multiplies with some other sign, so they are powers, as in a deck.
@@ -74,6 +75,7 @@ pub enum Stars {
     Doubtful(Span),
 }
 
+/// What the `*` operators of a text say of it, if it has any.
 pub fn stars(text: &str) -> Option<Stars> {
     let star = first_star(text)?;
     let multiplies = |two: &[Token]| {

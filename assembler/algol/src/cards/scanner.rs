@@ -9,7 +9,7 @@ use b6700_source::Diagnostic;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_till1, take_while};
 use nom::character::complete::{alpha1, alphanumeric0, anychar, char, digit0, digit1, multispace0, one_of, satisfy};
-use nom::combinator::{not, opt, recognize, verify};
+use nom::combinator::{not, opt, recognize};
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
@@ -17,8 +17,9 @@ use super::deck::Deck;
 use super::options::Options;
 use super::{Machine, alphabet};
 use crate::limits;
-use crate::literal::{self, Decimal, Unfit};
-use crate::token::{self, Kind, Number, Reserved, Scan, Symbol, Token};
+use crate::literal::{Numeral, Unfit};
+use crate::scan::{Cutoff, Scan, ignored_statement};
+use crate::token::{Kind, Number, Reserved, Symbol, Token};
 
 pub(super) type Scanned<'s, T> = IResult<&'s str, T, ()>;
 
@@ -35,15 +36,11 @@ pub fn scan(deck: &Deck) -> Scan {
     let (rest, options) = (&deck.text, Options::default());
     let mut scanner =
         Scanner { deck, rest, tokens, errors, warnings, depth: 0, in_formats: false, in_pictures: false, options };
-    let mut words = crate::token::WordsInARow::default();
-    while scanner.errors.len() < limits::ERRORS && scanner.tokens.len() <= limits::SYMBOLS && scanner.skip_blanks() {
+    let mut cutoff = Cutoff::default();
+    while !cutoff.is_reached(&scanner.tokens, &mut scanner.errors) && scanner.skip_blanks() {
         match deck.machine {
             Machine::B5500 => scanner.token(),
             Machine::B6700 => scanner.large_token(),
-        }
-        if let Some(error) = words.check(&scanner.tokens) {
-            scanner.errors.push(error);
-            break;
         }
     }
     Scan { tokens: scanner.tokens, errors: scanner.errors, warnings: scanner.warnings }
@@ -132,8 +129,8 @@ impl<'s> Scanner<'s> {
             classify(word)
         } else if let Some((base, digits)) = self.take(radix_string) {
             self.bits(digits, if base == '3' { 8 } else { 16 }, start)
-        } else if let Some(number) = self.take(unsigned_number) {
-            self.decimal(number, start)
+        } else if let Some(numeral) = self.take(unsigned_number) {
+            self.decimal(&numeral, start)
         } else if let Some(text) = self.string() {
             Kind::String(text.into())
         } else {
@@ -187,7 +184,7 @@ impl<'s> Scanner<'s> {
             let Ok((rest, piece)) = alt((word, recognize(anychar))).parse(self.rest) else { return };
             let assigns = (piece == "~" || self.rest.starts_with(":=")) && !is_first;
             if assigns && self.warnings.len() < limits::ERRORS {
-                self.warnings.push(token::ignored_statement(self.deck.span(self.offset(), self.offset() + 1)));
+                self.warnings.push(ignored_statement(self.deck.span(self.offset(), self.offset() + 1)));
             }
             self.rest = match piece {
                 ";" | "END" | "ELSE" | "UNTIL" | "#" => return,
@@ -199,28 +196,16 @@ impl<'s> Scanner<'s> {
         }
     }
 
-    pub(super) fn decimal(
-        &mut self,
-        (whole, fraction, exponent): (&str, Option<&str>, Option<i64>),
-        start: usize,
-    ) -> Kind {
-        let is_double = self.deck.text[start..self.offset()].contains("@@");
-        let integer = literal::integer(whole).ok().filter(|_| fraction.is_none() && exponent.is_none());
-        let kind = if integer.is_some() { ValueType::Integer } else { ValueType::Real };
-        let whole = if whole.is_empty() && fraction.is_none() { "1" } else { whole };
-        let (fraction, exponent) = (fraction.unwrap_or_default(), exponent.unwrap_or(0));
-        let decimal = Decimal::new(whole, fraction, exponent);
-        if is_double {
-            if !decimal.fits_double() {
-                self.complain("number out of range", start, "A double lies between about 1@@-29580 and 1@@29603.");
-            }
-            return Kind::from(Number { word: Word::ZERO, kind: ValueType::Double, decimal });
-        }
-        let word = literal::real(whole, fraction, exponent);
-        if word == Err(Unfit::TooLarge) {
+    /// An integer that is too long is a real.
+    pub(super) fn decimal(&mut self, numeral: &Numeral, start: usize) -> Kind {
+        let (word, decimal) = (if numeral.is_double { Ok(Word::ZERO) } else { numeral.word() }, numeral.decimal());
+        if numeral.is_double && !decimal.fits_double() {
+            self.complain("number out of range", start, "A double lies between about 1@@-29580 and 1@@29603.");
+        } else if word == Err(Unfit::TooLarge) {
             self.complain("number too large", start, "The largest real is about 4.31@68.");
         }
-        Kind::from(Number { word: word.unwrap_or_default(), kind, decimal })
+        let number = Number { word: word.unwrap_or_default(), kind: numeral.kind(), decimal };
+        Kind::from(if number.is_long_integer() { Number { kind: ValueType::Real, ..number } } else { number })
     }
 
     pub(super) fn bits(&mut self, digits: &str, radix: u32, start: usize) -> Kind {
@@ -301,16 +286,19 @@ fn keyword<'s>(wanted: &'static str) -> impl Parser<&'s str, Output = &'s str, E
 }
 
 /// unsigned number = [ digits ] [ "." [ digits ] ] [ "@" [ "@" ] [ "+" | "-" ] digits ], with a digit or an exponent
-pub(super) fn unsigned_number(input: &str) -> Scanned<'_, (&str, Option<&str>, Option<i64>)> {
+pub(super) fn unsigned_number(input: &str) -> Scanned<'_, Numeral> {
     let fraction = preceded(terminated(char('.'), not(char('['))), digit0);
-    let exponent = (multispace0, (char('@'), opt(char('@'))), multispace0, opt(one_of("+-")), multispace0, digit1);
-    let exponent = exponent.map(|(_, _, _, sign, _, digits): (_, _, _, _, _, &str)| {
-        digits.parse().unwrap_or(i64::MAX) * if sign == Some('-') { -1 } else { 1 }
-    });
-    let is_number = |(whole, fraction, exponent): &(&str, Option<&str>, Option<i64>)| {
-        !whole.is_empty() || fraction.map_or(exponent.is_some(), |digits| !digits.is_empty())
-    };
-    verify((digit0, opt(fraction), opt(exponent)), is_number).parse(input)
+    let ten = delimited(multispace0, alt((tag("@@"), tag("@"))), multispace0);
+    let scale = (ten, opt(one_of("+-")), preceded(multispace0, digit1));
+    let (rest, (whole, fraction, scale)) = (digit0, opt(fraction), opt(scale)).parse(input)?;
+    let is_double = scale.is_some_and(|(ten, ..)| ten == "@@");
+    let exponent =
+        scale.map(|(_, sign, digits)| digits.parse().unwrap_or(i64::MAX) * if sign == Some('-') { -1 } else { 1 });
+    match (whole, fraction, exponent) {
+        ("", None, Some(exponent)) => Ok((rest, Numeral::power_of_ten(exponent, is_double))),
+        ("", None | Some(""), _) => Err(nom::Err::Error(())),
+        _ => Ok((rest, Numeral { whole: whole.into(), fraction: fraction.map(String::from), exponent, is_double })),
+    }
 }
 
 /// radix string = ( "3" | "4" ) '"' { letter | digit } '"'

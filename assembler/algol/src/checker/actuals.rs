@@ -21,6 +21,7 @@ use super::arrays::Holder;
 use super::categories::Category;
 use super::kinds::Kind;
 use super::meanings::{Meaning, Origin, POINTER, STRING_VARIABLE, described};
+use super::nodes::contents;
 use super::types::{Rules, may_stand_for};
 use super::{Checker, Written, erroneous};
 use crate::syntax::{ExpressionKind as Syntax, Name, Part};
@@ -50,9 +51,8 @@ pub fn reference_to(variable: &Symbol, kind: ValueType) -> Expression {
     if kind == ValueType::Integer { reference.then(Primitive::SetRounding, Type::Reference) } else { reference }
 }
 
-/// The word in a cell, to be passed on as it is.
-pub fn contents(symbol: &Symbol) -> Expression {
-    Expression::variable(symbol, Fetch::Contents, Type::Reference, None)
+fn passed_thunk(thunk: Thunk) -> Expression {
+    Expression::new(ExpressionKind::Thunk(Box::new(thunk)), Type::Reference)
 }
 
 impl<'t> Checker<'t> {
@@ -81,7 +81,7 @@ impl<'t> Checker<'t> {
             matches!(actual.kind, Syntax::Identifier(_)) && !matches!(self.find_named(actual), Some(Meaning::Array(_)));
         if !is_simple_name && (wanted == POINTER || category == Category::Pointer) {
             let pointer = self.pointer(actual);
-            return (self.thunk(actual, pointer, true), None);
+            return (self.thunk(actual, pointer), None);
         }
         if let Some(part) = Part::specified_by(wanted).or_else(|| self.kind_of_part(actual).filter(|_| is_open)) {
             return (self.part(actual, part), None);
@@ -98,12 +98,12 @@ impl<'t> Checker<'t> {
             (_, Specification::Simple(kind)) => self.expression_by_name(actual, kind.into(), site),
             _ if wanted == Specification::Label || category == Category::Label => {
                 let label = self.label(actual);
-                (self.thunk(actual, label, true), None)
+                (self.thunk(actual, label), None)
             }
             _ if category == Category::VariableOrLabel => {
                 let reference = self.variable_or_label(actual);
                 let (reference, kind) = self.with_its_kind(reference, actual.span);
-                (self.thunk(actual, reference, true), Some(kind))
+                (self.thunk(actual, reference), Some(kind))
             }
             (_, Specification::Unspecified) => self.expression_by_name(actual, Type::Unspecified, site),
             // The MCP may build a descriptor for itself.
@@ -115,9 +115,25 @@ impl<'t> Checker<'t> {
         }
     }
 
-    pub(super) fn thunk(&self, actual: Written, value: Expression, counts_parameters: bool) -> Expression {
-        let thunk = Thunk { text: self.excerpt(actual.span, NAME_LENGTH), value, counts_parameters, span: actual.span };
-        Expression::new(ExpressionKind::Thunk(Box::new(thunk)), Type::Reference)
+    /// A thunk that faults if it is called with parameters. One must if it gives a reference, or if its formal may be
+    /// used as a procedure.
+    pub(super) fn thunk(&self, actual: Written, value: Expression) -> Expression {
+        passed_thunk(Thunk {
+            text: self.excerpt(actual.span, NAME_LENGTH),
+            value,
+            counts_parameters: true,
+            span: actual.span,
+        })
+    }
+
+    /// A thunk for a formal that is known to be a simple value, which need not count its parameters.
+    pub(super) fn value_thunk(&self, actual: Written, value: Expression) -> Expression {
+        passed_thunk(Thunk {
+            text: self.excerpt(actual.span, NAME_LENGTH),
+            value,
+            counts_parameters: false,
+            span: actual.span,
+        })
     }
 
     pub(super) fn expression_by_name(&mut self, actual: Written<'t>, wanted: Type, site: Site) -> Passed {
@@ -132,10 +148,10 @@ impl<'t> Checker<'t> {
                 Type::Double | Type::Unspecified => self.unrounded(value),
                 _ => value,
             };
-            return (
-                self.thunk(actual, value, wanted == Type::Unspecified),
-                Some(kind).filter(|_| wanted == Type::Unspecified),
-            );
+            return match wanted {
+                Type::Unspecified => (self.thunk(actual, value), Some(kind)),
+                _ => (self.value_thunk(actual, value), None),
+            };
         };
         let Some(found) = self.element(*name, subscripts) else { return (erroneous(), None) };
         let element = Expression::new(ExpressionKind::Element(found.element, ElementFetch::Reference), found.ty);
@@ -145,7 +161,7 @@ impl<'t> Checker<'t> {
         if found.holder == Holder::Actual && self.loses_rounding(found.ty, wanted) {
             reference = reference.then(Primitive::RoundThrough, Type::Reference);
         }
-        (self.thunk(actual, reference, true), Some(kind).filter(|_| wanted == Type::Unspecified))
+        (self.thunk(actual, reference), Some(kind).filter(|_| wanted == Type::Unspecified))
     }
 
     /// An integer formal's actual may be real. Passed on as it is, it would be rounded only by another integer formal.
@@ -196,7 +212,7 @@ impl<'t> Checker<'t> {
                 if self.loses_rounding((*kind).into(), wanted_type) =>
             {
                 let reference = Expression::variable(formal, Fetch::Address, Type::Reference, None);
-                self.thunk(actual, reference.then(Primitive::RoundThrough, Type::Reference), true)
+                self.thunk(actual, reference.then(Primitive::RoundThrough, Type::Reference))
             }
             Meaning::Formal(formal, _) => contents(formal),
             Meaning::Array(array) if array.origin == Origin::Save => {

@@ -11,10 +11,10 @@ use b6700_source::Span;
 use b6700_tree::{Adapter, Callee, Expression, ExpressionKind, Fetch, Gives, Parameter, Symbol, Type};
 
 use super::Checker;
-use super::actuals::contents;
 use super::expressions::formal_value;
 use super::kinds::Kind;
 use super::meanings::Procedure;
+use super::nodes::{contents, parameter};
 use crate::syntax::Name;
 
 /// An adapter's parameter is named by no more of its formal's name than this many characters.
@@ -75,8 +75,7 @@ impl Checker<'_> {
             (Some(value), None) => value,
             (None, kind) => self.recording(contents(&symbol), kind),
         };
-        let (passing, specification) = (Passing::Name, formal.specification);
-        (Parameter { symbol, passing, specification, evaluation: None, lower_bounds: Vec::new() }, actual)
+        (parameter(symbol, Passing::Name, formal.specification), actual)
     }
 
     /// The value of what has been passed by name for `parameter`, if its formal wants that.

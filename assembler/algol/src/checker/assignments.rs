@@ -5,13 +5,12 @@ use std::rc::Rc;
 use b6700_microcode::operator::ValueType;
 use b6700_object::Specification;
 use b6700_source::Span;
-use b6700_tree::{
-    Assignment, Expression, ExpressionKind, Field, Place, Primitive, StatementKind, Store, Symbol, Target, Type,
-};
+use b6700_tree::{Assignment, Expression, Field, Place, Primitive, StatementKind, Store, Symbol, Target, Type};
 
 use super::arrays::Holder;
 use super::categories::Category;
 use super::meanings::Meaning;
+use super::nodes::{as_expression, plain_target};
 use super::types::{Rules, conversion};
 use super::{Checker, Written};
 use crate::limits;
@@ -27,6 +26,14 @@ pub struct LeftPart {
     /// Whether the field is narrow enough to be read as an integer.
     holds_integer: bool,
     span: Span,
+}
+
+/// What becomes of a value once it has been stored.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Afterwards {
+    Dropped,
+    /// It is wanted for another left part, or as the value of an expression.
+    Kept,
 }
 
 impl LeftPart {
@@ -57,11 +64,6 @@ impl LeftPart {
         }
         self
     }
-}
-
-/// A cell that is stored into with no conversion.
-pub fn plain_target(symbol: &Symbol, store: Store, span: Span) -> Target {
-    Target { place: Place::Variable(symbol.clone()), field: None, conversion: None, store, span }
 }
 
 impl<'t> Checker<'t> {
@@ -97,7 +99,7 @@ impl<'t> Checker<'t> {
             (Type::Integer, [LeftPart { holder: Holder::Row, .. }]) => self.index(value, role),
             (wanted, _) => self.value_as(value, wanted, role),
         };
-        self.assigned(&left_parts, value, false)
+        self.assigned(&left_parts, value, Afterwards::Dropped)
     }
 
     /// An assignment inside an expression, as a deck may have.
@@ -107,24 +109,27 @@ impl<'t> Checker<'t> {
         let value =
             self.value_as(value, left_part.wanted(), format_args!("The value for `{}`", self.text.slice(left.span)));
         let ty = value.ty;
-        Expression::new(ExpressionKind::Assignment(Box::new(self.assigned(&[left_part], value, true))), ty)
+        as_expression(self.assigned(&[left_part], value, Afterwards::Kept), ty)
     }
 
-    /// Stores a value that suits them in some left parts. `is_kept` says whether it is wanted afterwards.
-    pub(super) fn assigned(&self, left_parts: &[LeftPart], value: Expression, is_kept: bool) -> Assignment {
+    /// Stores a value that suits them in some left parts.
+    pub(super) fn assigned(&self, left_parts: &[LeftPart], value: Expression, afterwards: Afterwards) -> Assignment {
         let (mut value, kind) = self.with_its_kind(value, left_parts[0].span);
         if left_parts.iter().any(|left| left.field.is_some()) {
             value = self.in_integer_form(value);
         } else if left_parts.iter().all(|left| left.ty == Type::Unspecified) {
             // The actual may be an integer or a real, and the store will see which.
-            value =
-                if left_parts.len() == 1 && !is_kept { self.unrounded(value) } else { self.exact_or_too_large(value) };
+            value = if left_parts.len() == 1 && afterwards == Afterwards::Dropped {
+                self.unrounded(value)
+            } else {
+                self.exact_or_too_large(value)
+            };
         }
         let mut ty = value.ty;
         let mut targets = Vec::new();
         for (index, left) in left_parts.iter().enumerate().rev() {
             let target;
-            (target, ty) = self.target(left, ty, is_kept || index > 0);
+            (target, ty) = self.target(left, ty, if index > 0 { Afterwards::Kept } else { afterwards });
             targets.push(target);
         }
         targets.reverse();
@@ -148,6 +153,7 @@ impl<'t> Checker<'t> {
     }
 
     pub(super) fn left_part(&mut self, left: Written<'t>) -> LeftPart {
+        self.refuse_value_array(left);
         let (variable, field) = match &left.kind {
             Syntax::PartialWord(whole, fields) if fields.len() == 1 => (&**whole, Some(&fields[0])),
             _ => (left, None),
@@ -199,14 +205,14 @@ impl<'t> Checker<'t> {
     }
 
     /// How a value of type `found` is stored in a left part, and what its type is afterwards if it is kept.
-    pub(super) fn target(&self, left: &LeftPart, found: Type, is_kept: bool) -> (Target, Type) {
+    pub(super) fn target(&self, left: &LeftPart, found: Type, afterwards: Afterwards) -> (Target, Type) {
         let converted = match left.field {
             // A field that is read as an integer is written as one.
             Some(_) if matches!(found, Type::Real | Type::Number) && left.holds_integer && !self.system => {
                 Some((Primitive::Round, found))
             }
             Some(_) => None,
-            None if left.holder == Holder::Row && !is_kept => None,
+            None if left.holder == Holder::Row && afterwards == Afterwards::Dropped => None,
             None => conversion(found, left.ty),
         };
         let ty = converted.map_or(found, |(_, ty)| ty);

@@ -6,11 +6,12 @@ use b6700_microcode::operator::{Inline, Operator, ValueType};
 use b6700_object::Specification;
 use b6700_source::Span;
 use b6700_tree::{
-    Call, Callee, ElementFetch, Expression, ExpressionKind, Fetch, Statement, StatementKind, Symbol, TaskStart, Type,
+    Call, Callee, ElementFetch, Expression, ExpressionKind, Fetch, StatementKind, Symbol, TaskStart, Type,
 };
 
 use super::actuals::Site;
 use super::meanings::{Meaning, Procedure};
+use super::nodes::{for_effect, statement_of};
 use super::types::{Rules, as_specified};
 use super::{Checker, Written, counted, erroneous};
 use crate::limits;
@@ -28,19 +29,12 @@ pub enum Purpose {
 
 type Actuals<'t> = &'t [syntax::Expression<'t>];
 
-/// A call as a statement.
-pub fn for_effect(call: Expression) -> StatementKind {
-    StatementKind::Call { discards: call.ty != Type::Nothing, call }
-}
-
 impl<'t> Checker<'t> {
     pub(super) fn call_statement(&mut self, name: Name<'t>, actuals: Actuals<'t>, span: Span) -> StatementKind {
         let Some(calls) = self.calls_for_each(name, actuals) else {
             return for_effect(self.call(name, actuals, Purpose::Effect));
         };
-        StatementKind::Compound(
-            calls.into_iter().map(|call| Statement { kind: for_effect(call), labels: Vec::new(), span }).collect(),
-        )
+        StatementKind::Compound(calls.into_iter().map(|call| statement_of(for_effect(call), span)).collect())
     }
 
     pub(super) fn call(&mut self, name: Name<'t>, actuals: Actuals<'t>, purpose: Purpose) -> Expression {
@@ -228,7 +222,8 @@ impl<'t> Checker<'t> {
     }
 }
 
-fn call_of(procedure: &Procedure, actuals: Vec<Expression>, span: Span) -> Expression {
+/// The call of a declared procedure, with actual parameters that suit it.
+pub fn call_of(procedure: &Procedure, actuals: Vec<Expression>, span: Span) -> Expression {
     let symbol = procedure.symbol.clone();
     let callee = if procedure.is_operator { Callee::Operator(symbol, Vec::new()) } else { Callee::Procedure(symbol) };
     Expression::call(callee, actuals, procedure.signature.result.map_or(Type::Nothing, Type::from), Some(span))

@@ -11,11 +11,11 @@ use b6700_source::Span;
 use b6700_tree::{Adapter, Callee, Expression, ExpressionKind, Fetch, Primitive, Store, Symbol, Target, Type};
 
 use super::actuals::Passed;
-use super::assignments::plain_target;
 use super::calls::Purpose;
 use super::categories::Category;
 use super::kinds::Kind;
 use super::meanings::{CLOSURE, Frame, Function, Meaning};
+use super::nodes::plain_target;
 use super::{Checker, Written, erroneous};
 use crate::syntax::{self, Declared, ExpressionKind as Syntax, Name};
 

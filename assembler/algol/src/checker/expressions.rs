@@ -9,14 +9,14 @@ use b6700_microcode::number::MAX_INTEGER;
 use b6700_microcode::operator::ValueType;
 use b6700_microcode::word::Word;
 use b6700_object::Specification;
-use b6700_source::{Diagnostic, Span};
+use b6700_source::Span;
 use b6700_tree::{Bits, Expression, ExpressionKind, Fetch, Primitive, Symbol, Type, deeper};
 
 use super::calls::Purpose;
 use super::meanings::Meaning;
+use super::nodes::logical;
 use super::types::{Rules, as_specified};
 use super::{Checker, Written, erroneous};
-use crate::limits;
 use crate::literal::Decimal;
 use crate::syntax::{self, ExpressionKind as Syntax, Name, Prefix};
 use crate::token::Number;
@@ -94,9 +94,12 @@ impl<'t> Checker<'t> {
         if let Some(constant) = written.constant {
             return Expression::integer(constant);
         }
+        if !self.has_room_for(written) {
+            return erroneous();
+        }
         deeper(|| match &written.kind {
             Syntax::Number(number) => self.literal(number, written.span),
-            Syntax::Logical(value) => Expression::new(ExpressionKind::Logical(*value), Type::Boolean),
+            Syntax::Logical(value) => logical(*value),
             Syntax::String(text) if self.system => Expression::new(ExpressionKind::String(text.to_vec()), Type::Word),
             Syntax::String(text) if self.text.is_deck => self.alpha_value(text, written.span),
             Syntax::String(_) => {
@@ -132,9 +135,9 @@ impl<'t> Checker<'t> {
         if number.is_long_integer() {
             return double_literal(number.decimal, Type::Long).then(Primitive::Narrow, Type::Wide);
         }
-        if number.word == Word::ZERO && !number.decimal.is_zero() && self.warnings.len() < limits::ERRORS {
+        if number.word == Word::ZERO && !number.decimal.is_zero() {
             let note = "No real is smaller than about 1.27e-57, so this is taken as 0. A double can hold it.";
-            self.warnings.push(Diagnostic::new("number too small", span).note(note));
+            self.warn("number too small", span, note);
         }
         Expression::new(ExpressionKind::Literal(number.word), number.kind.into())
     }

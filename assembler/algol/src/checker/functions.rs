@@ -20,7 +20,7 @@ impl<'t> Checker<'t> {
         match (function, actuals) {
             (Function::Deck(function), _) => self.deck_function(name, function, actuals),
             (Function::Large(function), _) => self.large_function(name, function, actuals),
-            (Function::Name, [variable]) => self.reference_to(variable),
+            (Function::Name, [variable]) => self.reference_word(variable),
             (Function::IntegerT, [number]) => {
                 let number = self.number(number, format_args!("The parameter of `{}`", name.text));
                 self.exact_or_too_large(number).then(Primitive::Truncate, Type::Integer)
@@ -103,7 +103,7 @@ impl<'t> Checker<'t> {
     }
 
     /// A stuffed reference to an identifier's own cell, or the descriptor of an element.
-    fn reference_to(&mut self, written: Written<'t>) -> Expression {
+    fn reference_word(&mut self, written: Written<'t>) -> Expression {
         let name = match &written.kind {
             Syntax::Identifier(name) => *name,
             Syntax::Subscripted(name, subscripts) => {

@@ -12,7 +12,7 @@ use super::kinds::Kind;
 use super::meanings::{InstructionSet, Meaning};
 use super::types::may_stand_for;
 use super::{Checker, Written};
-use crate::syntax::{self, ExpressionKind as Syntax, Name, ProcedureKind, StatementKind as Holding};
+use crate::syntax::{self, ExpressionKind as Syntax, Name, ProcedureKind, StatementKind as StatementSyntax};
 
 /// An operand's cell is named by no more of its text than this many characters.
 const NAME_LENGTH: usize = 40;
@@ -38,20 +38,22 @@ impl<'t> Checker<'t> {
     /// `optable` has the machine's instructions, and then those that the open blocks have added.
     fn guest_statement(&mut self, optable: &mut InstructionSet, written: &'t syntax::Statement<'t>) -> Statement {
         self.labelled(written, |this| match &written.kind {
-            Holding::Dummy => StatementKind::Empty,
-            Holding::Call(name, actuals) => this.instruction(optable, *name, actuals).unwrap_or(StatementKind::Empty),
-            Holding::Block(block) if block.declarations.is_empty() => StatementKind::Compound(
+            StatementSyntax::Dummy => StatementKind::Empty,
+            StatementSyntax::Call(name, actuals) => {
+                this.instruction(optable, *name, actuals).unwrap_or(StatementKind::Empty)
+            }
+            StatementSyntax::Block(block) if block.declarations.is_empty() => StatementKind::Compound(
                 block.statements.iter().map(|inner| this.guest_statement(optable, inner)).collect(),
             ),
             // It has no frame of its own, so it can declare nothing that needs a cell each time that it is entered.
-            Holding::Block(block) if block.instructions().count() == block.declarations.len() => {
+            StatementSyntax::Block(block) if block.instructions().count() == block.declarations.len() => {
                 let outside = optable.len();
                 this.add_instructions(optable, block);
                 let block = this.block_by(block, &mut |this, inner| this.guest_statement(optable, inner));
                 optable.truncate(outside);
                 StatementKind::Block(Box::new(block))
             }
-            Holding::Block(block) => {
+            StatementSyntax::Block(block) => {
                 let note = "It declares only instructions. Declare anything else at the head of the procedure.";
                 this.error("declaration in a guest's inner block", block.begin, note);
                 StatementKind::Empty

@@ -1,8 +1,10 @@
 //! Operators between operands.
 
-use b6700_tree::{Callee, Expression, Primitive, Type};
+use b6700_source::Span;
+use b6700_tree::{Expression, Primitive, Type};
 
 use super::categories::Category;
+use super::nodes::system_call;
 use super::types::Rules;
 use super::{Checker, Written, erroneous};
 use crate::limits;
@@ -21,44 +23,67 @@ impl<'t> Checker<'t> {
         {
             return self.string_relation(first, *relation, operand);
         }
-        let (operands, has_double) = self.operands(first, links);
-        let mut operands = operands.into_iter();
-        let (mut left, mut span) = (operands.next().unwrap_or_else(erroneous), first.span);
-        let is_double_power = has_double && links.first().is_some_and(|link| link.operator == Infix::Power);
-        // Each of these is a call or a choice inside the next.
-        let nests = is_double_power
-            || links.first().is_some_and(|link| matches!(link.operator, Infix::AndThen | Infix::OrElse));
-        if nests && !self.within_limit(links.len(), limits::NESTING, "operators in a row", first.span) {
+        let ((operands, has_double), below) = self.measuring_nesting(|this| this.operands(first, links));
+        let operator = links.first().map(|link| link.operator);
+        let is_double_power = has_double && operator == Some(Infix::Power);
+        // Each of these is a call or a choice inside the next. Any other chain stays a list.
+        let nests = is_double_power || matches!(operator, Some(Infix::AndThen | Infix::OrElse));
+        if !self.may_nest(below + if nests { links.len() } else { 0 }, first.span) {
             return erroneous();
         }
+        let mut operands = operands.into_iter();
+        let (mut left, mut span) = (operands.next().unwrap_or_else(erroneous), first.span);
         for (index, (link, right)) in links.iter().zip(operands).enumerate() {
-            if self.is_simula_operation(left.ty, link) {
-                (left, span) = (self.simula_operation(left, span, link, right), span.to(link.operand.span));
-                continue;
-            }
-            if self.text.is_simula && link.operator == Infix::Div {
-                [(left.ty, span), (right.ty, link.operand.span)]
-                    .into_iter()
-                    .for_each(|(ty, span)| self.check_dividend(ty, span));
-            }
-            let role = format_args!("An operand of `{}`", self.text.slice(link.span));
-            let is_logical = matches!(link.operator, Infix::And | Infix::Or | Infix::Implies | Infix::Equivalent);
-            let wanted = if is_logical { Type::Boolean } else { Type::Real };
-            if index > 0 && matches!(link.operator, Infix::Relation(_)) {
-                self.error(
-                    "relations in a row",
-                    link.span,
-                    "A relation compares two numbers. Write `a < b and b < c`.",
-                );
+            left = if self.is_simula_operation(left.ty, link) {
+                self.simula_operation(left, span, link, right)
             } else {
-                left = self.require(left, wanted, span, role);
-            }
-            let role = if link.operator == Infix::Power { format_args!("An exponent") } else { role };
-            let right = self.require(right, wanted, link.operand.span, role);
-            left = if is_double_power { self.double_power(left, link, right) } else { self.apply(left, link, right) };
+                let [left, right] = self.required_by(link, index, [left, right], span);
+                if is_double_power { self.double_power(left, link, right) } else { self.apply(left, link, right) }
+            };
             span = span.to(link.operand.span);
         }
         left
+    }
+
+    /// What `check` gives, and the most operators that each lie inside the next in all that it checks.
+    pub(super) fn measuring_nesting<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> (T, usize) {
+        let beside = std::mem::take(&mut self.nested_operators);
+        let checked = check(self);
+        (checked, std::mem::replace(&mut self.nested_operators, beside))
+    }
+
+    /// Says whether so many operators may each lie inside the next, and complains if not. The parser's limit does not
+    /// cover these, since in the text they stand in a row.
+    pub(super) fn may_nest(&mut self, operators: usize, span: Span) -> bool {
+        let may = self.within_limit(operators, limits::NESTING, "operators in a row", span);
+        if may {
+            self.nested_operators = self.nested_operators.max(operators);
+        }
+        may
+    }
+
+    /// The two operands of a chain's link number `index`, which must have the type that its operator takes.
+    fn required_by(
+        &mut self,
+        link: &Link,
+        index: usize,
+        [mut left, right]: [Expression; 2],
+        left_span: Span,
+    ) -> [Expression; 2] {
+        if self.text.is_simula && link.operator == Infix::Div {
+            self.check_dividend(left.ty, left_span);
+            self.check_dividend(right.ty, link.operand.span);
+        }
+        let role = format_args!("An operand of `{}`", self.text.slice(link.span));
+        let is_logical = matches!(link.operator, Infix::And | Infix::Or | Infix::Implies | Infix::Equivalent);
+        let wanted = if is_logical { Type::Boolean } else { Type::Real };
+        if index > 0 && matches!(link.operator, Infix::Relation(_)) {
+            self.error("relations in a row", link.span, "A relation compares two numbers. Write `a < b and b < c`.");
+        } else {
+            left = self.require(left, wanted, left_span, role);
+        }
+        let role = if link.operator == Infix::Power { format_args!("An exponent") } else { role };
+        [left, self.require(right, wanted, link.operand.span, role)]
     }
 
     /// A chain's operands, and whether it is worked out in double precision. If so, real numbers keep all their digits.
@@ -120,6 +145,6 @@ impl<'t> Checker<'t> {
 
     fn double_power(&self, base: Expression, link: &Link, exponent: Expression) -> Expression {
         let operands = [base, exponent].map(|operand| self.convert(operand, Type::Double));
-        Expression::call(Callee::System("dpower"), operands.into(), Type::Double, Some(link.span))
+        system_call("dpower", operands, Type::Double, Some(link.span))
     }
 }

@@ -11,7 +11,7 @@ use super::declarations::StatementRule;
 use super::meanings::Meaning;
 use super::{Checker, Written, erroneous};
 use crate::limits;
-use crate::syntax::{self, DeckStatement, ExpressionKind as Syntax, SimulaStatement, StatementKind as Holding};
+use crate::syntax::{self, DeckStatement, ExpressionKind as Syntax, SimulaStatement, StatementKind as StatementSyntax};
 
 impl<'t> Checker<'t> {
     /// Checks a statement that acts as a block, although it needs no frame.
@@ -35,24 +35,24 @@ impl<'t> Checker<'t> {
         }
         let mut declare = |inner| deeper(|| self.declare_labels(inner));
         match &statement.kind {
-            Holding::Block(block) if block.declarations.is_empty() => block.statements.iter().for_each(declare),
-            Holding::Conditional(arms, otherwise) => {
+            StatementSyntax::Block(block) if block.declarations.is_empty() => block.statements.iter().for_each(declare),
+            StatementSyntax::Conditional(arms, otherwise) => {
                 arms.iter().map(|(_, consequence)| consequence).chain(otherwise.as_deref()).for_each(declare);
             }
-            Holding::While(_, body) | Holding::DoUntil(body, _) => declare(body),
-            Holding::Case(_, arms) => arms.iter().for_each(declare),
-            Holding::Deck(inner) => {
+            StatementSyntax::While(_, body) | StatementSyntax::DoUntil(body, _) => declare(body),
+            StatementSyntax::Case(_, arms) => arms.iter().for_each(declare),
+            StatementSyntax::Deck(inner) => {
                 if let DeckStatement::Thru(_, body) = &**inner {
                     declare(body);
                 }
             }
-            Holding::Large(inner) => inner.statements().for_each(declare),
-            Holding::Simula(inner) => {
+            StatementSyntax::Large(inner) => inner.statements().for_each(declare),
+            StatementSyntax::Simula(inner) => {
                 if let SimulaStatement::Inspect(inspection) = &**inner {
                     inspection.otherwise.iter().for_each(declare);
                 }
             }
-            Holding::For(inner) if self.text.is_deck => deeper(|| self.declare_labels(&inner.body)),
+            StatementSyntax::For(inner) if self.text.is_deck => deeper(|| self.declare_labels(&inner.body)),
             _ => {}
         }
     }

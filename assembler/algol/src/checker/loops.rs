@@ -4,7 +4,7 @@ use b6700_microcode::number::to_f64;
 use b6700_microcode::operator::ValueType;
 use b6700_tree::{Assignment, Expression, For, ForElement, Step, Target, Type};
 
-use super::assignments::LeftPart;
+use super::assignments::{Afterwards, LeftPart};
 use super::meanings::Meaning;
 use super::simula::Sign;
 use super::types::Rules;
@@ -86,14 +86,18 @@ impl<'t> Checker<'t> {
             Type::Real
         };
         let value = self.value_as(value, wanted, format_args!("A for list element"));
-        self.assigned(std::slice::from_ref(&variable.left_part), value, false)
+        self.assigned(std::slice::from_ref(&variable.left_part), value, Afterwards::Dropped)
     }
 
     /// Where the sum of the variable and a step of type `added` goes. It may have outgrown an integer.
     fn next_value(&self, variable: &Controlled, added: Type) -> Target {
         let is_trusted = self.system && variable.ty.is_integer() && added.is_integer();
-        self.target(&variable.left_part, if is_trusted { Type::Integer } else { variable.ty.either(Type::Real) }, false)
-            .0
+        self.target(
+            &variable.left_part,
+            if is_trusted { Type::Integer } else { variable.ty.either(Type::Real) },
+            Afterwards::Dropped,
+        )
+        .0
     }
 
     /// A step, and its type.

@@ -1,8 +1,9 @@
 //! The syntax tree to the checked tree: this is where ALGOL's rules for names, types and parameters are.
 //!
-//! Each module adds to [`Checker`] the methods for one part of the language. Three serve all the others: [`meanings`]
-//! lists what a name can be, [`scopes`] finds which it is, and [`types`] says what may stand for what. After an error
-//! a method carries on with something harmless, since the tree will not be kept.
+//! Each module adds to [`Checker`] the methods for one part of the language. Four serve all the others: [`meanings`]
+//! lists what a name can be, [`scopes`] finds which it is, [`types`] says what may stand for what, and [`nodes`] makes
+//! the commonest pieces of the tree. After an error a method carries on with something harmless, since the tree will
+//! not be kept.
 
 mod actuals;
 mod adapters;
@@ -25,6 +26,7 @@ mod large;
 mod loops;
 mod machines;
 mod meanings;
+mod nodes;
 mod pointers;
 mod procedures;
 mod replacements;
@@ -48,24 +50,12 @@ use self::large::Large;
 use self::meanings::{Frame, InstructionSet};
 use self::scopes::Scopes;
 use self::simula::Simula;
+use crate::limits;
+use crate::syntax::{self, Unit};
 use crate::text::Text;
-use crate::{limits, syntax};
 
 /// An expression as it was written.
 type Written<'t> = &'t syntax::Expression<'t>;
-
-/// A program as it was written.
-#[derive(Clone, Copy)]
-pub enum Unit<'t> {
-    Algol(&'t syntax::Statement<'t>),
-    /// One in the B6700's ALGOL, and the block that declares that dialect's library.
-    Large {
-        program: &'t syntax::Statement<'t>,
-        library: &'t syntax::Statement<'t>,
-    },
-    /// Its own file, and then the library's and those of its external declarations.
-    Simula(&'t [syntax::Module<'t>]),
-}
 
 /// The checked tree of `program`, unless `errors` has or gets an entry.
 pub fn check<'t>(
@@ -83,6 +73,8 @@ pub fn check<'t>(
         warnings: Vec::new(),
         scopes: Scopes::default(),
         symbols: 0,
+        expressions: 0,
+        nested_operators: 0,
         frame: Frame::OUTER,
         locals: Locals::default(),
         enclosing: Vec::new(),
@@ -126,6 +118,10 @@ struct Checker<'t> {
     scopes: Scopes<'t>,
     /// How many have been made.
     symbols: usize,
+    /// How many have been checked.
+    expressions: usize,
+    /// In the operands that have just been checked, the most operators that each lie inside the next.
+    nested_operators: usize,
     /// That of the text being checked.
     frame: Frame,
     /// What has been found in that frame so far.
@@ -172,11 +168,27 @@ impl Checker<'_> {
 
     /// Whether the program is refused, and further work could add nothing to the report.
     fn has_given_up(&self) -> bool {
-        self.errors.len() >= limits::ERRORS
+        self.errors.len() >= limits::ERRORS || self.expressions > limits::CHECKED_EXPRESSIONS
+    }
+
+    /// Counts an expression that is about to be checked, and says whether the program has room for it.
+    fn has_room_for(&mut self, written: Written) -> bool {
+        if self.expressions == limits::CHECKED_EXPRESSIONS {
+            let note = "It is compiled too many times over, as a controlled variable is for each element of its list.";
+            self.error(limits::TOO_LARGE, written.span, note);
+        }
+        self.expressions += 1;
+        self.expressions <= limits::CHECKED_EXPRESSIONS
     }
 
     fn error(&mut self, cause: &str, span: Span, note: impl Into<String>) {
         self.report(Diagnostic::new(cause, span).note(note));
+    }
+
+    fn warn(&mut self, cause: &str, span: Span, note: impl Into<String>) {
+        if self.warnings.len() < limits::ERRORS {
+            self.warnings.push(Diagnostic::new(cause, span).note(note));
+        }
     }
 
     /// Reports an error in an expression, and gives something to stand in its place.

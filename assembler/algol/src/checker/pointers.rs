@@ -6,9 +6,9 @@ use b6700_microcode::operator::ValueType;
 use b6700_object::Specification;
 use b6700_tree::{Expression, ExpressionKind, Fetch, Primitive, Relation, Store, Target, Type, deeper};
 
-use super::assignments::plain_target;
 use super::categories::Category;
 use super::meanings::{Meaning, Origin};
+use super::nodes::plain_target;
 use super::types::Rules;
 use super::{Checker, Written, erroneous};
 use crate::syntax::{CharacterTest, ExpressionKind as Syntax, Infix, Link, Name, TableKind};

@@ -8,26 +8,32 @@ use b6700_microcode::operator::ValueType;
 use b6700_object::{Formal, Passing, Signature, Specification};
 use b6700_tree::{self as tree, Parameter, RunsOn, deeper};
 
-use super::meanings::{Array, Frame, Meaning, Origin, Procedure, STRING_VARIABLE};
+use super::meanings::{Array, Frame, Meaning, Origin, Procedure, STRING_VARIABLE, stored};
 use super::{Checker, Enclosing};
 use crate::limits;
 use crate::syntax::{self, Name, ProcedureKind};
 
 impl<'t> Checker<'t> {
-    pub(super) fn declare_procedure(&mut self, written: &'t syntax::Procedure<'t>) -> Option<Rc<Procedure>> {
+    /// What a heading says of its procedure, which the caller is to declare. If it has too many parameters, its name is
+    /// declared here, as an error.
+    pub(super) fn new_procedure(&mut self, written: &'t syntax::Procedure<'t>) -> Option<Rc<Procedure>> {
         let name = written.name;
         if !self.within_limit(written.formals.len(), limits::PARAMETERS, "parameters", name.span) {
             self.declare(name, Meaning::Erroneous);
             return None;
         }
-        let procedure = Rc::new(Procedure {
+        Some(Rc::new(Procedure {
             symbol: self.symbol(name.text, name.span),
             signature: self.signature(written),
             result: written.result.map(|_| self.symbol(name.text, name.span)),
             frame: self.frame,
             is_operator: written.kind == ProcedureKind::Instruction,
             is_system: self.at_system_level(),
-        });
+        }))
+    }
+
+    pub(super) fn declare_procedure(&mut self, written: &'t syntax::Procedure<'t>) -> Option<Rc<Procedure>> {
+        let (name, procedure) = (written.name, self.new_procedure(written)?);
         let is_double = |formal: &Formal| {
             formal.passing == Passing::Value && formal.specification == Specification::Simple(ValueType::Double)
         };
@@ -63,8 +69,7 @@ impl<'t> Checker<'t> {
             written.specifications.iter().flat_map(|(how, names)| names.iter().map(|name| (name, Some(*how))));
         for (name, specification) in written.values.iter().map(|name| (name, None)).chain(specified) {
             let Some(formal) = positions.get(name.text).map(|&position| &mut formals[position]) else {
-                let note = format!("`{}` has no parameter `{}`.", written.name.text, name.text);
-                self.error("not a parameter", name.span, note + " Local variables are declared after `begin`.");
+                self.not_a_parameter(*name, written.name);
                 continue;
             };
             let repeated = match specification {
@@ -84,9 +89,16 @@ impl<'t> Checker<'t> {
             formals.iter_mut().filter(is_never_copied).for_each(|formal| formal.passing = Passing::Name);
         }
         written.formals.iter().zip(&formals).for_each(|(&name, formal)| self.check_passing(name, formal));
-        written.result.into_iter().for_each(|kind| self.refuse_opaque(kind, written.name.span));
-        written.result.into_iter().for_each(|kind| self.refuse_pointer(kind, written.name.span));
+        if let Some(kind) = written.result {
+            self.refuse_opaque(kind, written.name.span);
+            self.refuse_pointer(kind, written.name.span);
+        }
         Signature { result: written.result, formals }
+    }
+
+    pub(super) fn not_a_parameter(&mut self, name: Name, procedure: Name) {
+        let note = format!("`{}` has no parameter `{}`.", procedure.text, name.text);
+        self.error("not a parameter", name.span, note + " Local variables are declared after `begin`.");
     }
 
     fn check_passing(&mut self, name: Name, formal: &Formal) {
@@ -190,9 +202,10 @@ impl<'t> Checker<'t> {
         });
         let evaluation = is_instruction.then(|| self.evaluated(&symbol, formal)).flatten();
         // The debugger is to show a row of characters as the words that they lie in.
-        let is_packed =
-            matches!(specification, Specification::Array(ValueType::Character | ValueType::Hex | ValueType::Text));
-        let specification = if is_packed { Specification::Array(ValueType::Word) } else { specification };
+        let specification = match specification {
+            Specification::Array(element) => Specification::Array(stored(element)),
+            other => other,
+        };
         Parameter { symbol, passing, specification, evaluation, lower_bounds: lower_bounds.unwrap_or_default() }
     }
 

@@ -4,12 +4,13 @@ use b6700_microcode::layout::INDEX;
 use b6700_microcode::word::Word;
 use b6700_object::Specification;
 use b6700_tree::{
-    Callee, CharacterTest, Cursor, Expression, ExpressionKind, Manner, Primitive, Replacement, Target, Transfer, Type,
+    CharacterTest, Cursor, Expression, ExpressionKind, Manner, Primitive, Replacement, Target, Transfer, Type,
 };
 
-use super::actuals::contents;
+use super::assignments::Afterwards;
 use super::categories::Category;
 use super::meanings::Meaning;
+use super::nodes::{contents, packed_string, system_call};
 use super::pointers::first_character;
 use super::{Checker, Written, erroneous};
 use crate::syntax::{self, ExpressionKind as Syntax, SourcePart, TableKind, Updated};
@@ -35,44 +36,20 @@ impl<'t> Checker<'t> {
     }
 
     fn transfer(&mut self, part: &'t SourcePart<'t>, destination: Option<Written<'t>>) -> Transfer {
-        if let Some(transfer) = self.text.is_large.then(|| self.large_transfer(part)).flatten() {
-            return transfer;
-        }
         let (SourcePart { source, count, manner }, writes) = (part, destination.is_some());
         let (length, remainder) =
             count.as_ref().map_or((None, None), |count| (Some(&count.value), count.variable.as_ref()));
-        let mut while_passing = |test, operand: fn(&mut Self, Written<'t>) -> Expression, written| Manner::While {
-            test,
-            operand: operand(self, written),
-            remainder: remainder.map(|variable| self.remainder_target(variable)),
-        };
-        let manner = match manner {
-            syntax::Manner::Characters | syntax::Manner::Numeric => Manner::Characters,
-            syntax::Manner::Words => Manner::Words,
-            syntax::Manner::Digits { signed } => Manner::Digits { signed: *signed },
-            syntax::Manner::Translated(table) => Manner::Translated(self.table(table, TableKind::Translation)),
-            syntax::Manner::WhileRelated(relation, other) => {
-                while_passing(CharacterTest::Related(*relation), Self::character, other)
-            }
-            syntax::Manner::WhileMember(is_member, set) => {
-                let test = if *is_member { CharacterTest::InSet } else { CharacterTest::NotInSet };
-                while_passing(test, |this, set| this.table(set, TableKind::Truthset), set)
-            }
-        };
-        let is_conditional = matches!(manner, Manner::While { .. });
+        let is_conditional = matches!(manner, syntax::Manner::WhileRelated(..) | syntax::Manner::WhileMember(..));
         if let Some(variable) = remainder.filter(|_| !is_conditional) {
-            self.error(
-                "count cannot be updated",
-                variable.span,
-                "Only a `while` or an `until` can leave some of a count over.",
-            );
+            let note = "Only a `while` or an `until` can leave some of a count over.";
+            self.error("count cannot be updated", variable.span, note);
         }
-        if let Some(variable) = source.variable.as_ref().filter(|_| writes && !self.points(&source.value)) {
-            self.error(
-                "source cannot be updated",
-                variable.span,
-                "Only a source that is a pointer has a place to keep.",
-            );
+        if let Some(transfer) = self.text.is_large.then(|| self.large_transfer(part)).flatten() {
+            return transfer;
+        }
+        let manner = self.manner(manner, remainder);
+        if writes && !self.points(&source.value) {
+            self.refuse_update(source);
         }
         let [start, count] = match (&manner, length) {
             (Manner::Digits { .. }, Some(count)) => {
@@ -86,10 +63,34 @@ impl<'t> Checker<'t> {
         Transfer { source: self.cursor(start, source), count, manner, span: source.value.span }
     }
 
+    /// `remainder` is the variable that is to get what a condition leaves of the count.
+    fn manner(&mut self, written: &'t syntax::Manner<'t>, remainder: Option<Written<'t>>) -> Manner {
+        let (test, operand) = match written {
+            syntax::Manner::Characters | syntax::Manner::Numeric => return Manner::Characters,
+            syntax::Manner::Words => return Manner::Words,
+            syntax::Manner::Digits { signed } => return Manner::Digits { signed: *signed },
+            syntax::Manner::Translated(table) => return Manner::Translated(self.table(table, TableKind::Translation)),
+            syntax::Manner::WhileRelated(relation, other) => (CharacterTest::Related(*relation), self.character(other)),
+            syntax::Manner::WhileMember(is_member, set) => {
+                let test = if *is_member { CharacterTest::InSet } else { CharacterTest::NotInSet };
+                (test, self.table(set, TableKind::Truthset))
+            }
+        };
+        Manner::While { test, operand, remainder: remainder.map(|variable| self.remainder_target(variable)) }
+    }
+
+    /// Complains if a source that is no pointer has a variable to update.
+    pub(super) fn refuse_update(&mut self, source: &Updated) {
+        if let Some(variable) = &source.variable {
+            let note = "Only a source that is a pointer has a place to keep.";
+            self.error("source cannot be updated", variable.span, note);
+        }
+    }
+
     fn remainder_target(&mut self, variable: Written<'t>) -> Target {
         let left_part = self.left_part(variable).found_late();
         self.check(left_part.ty, Type::Real, variable.span, format_args!("What keeps a count"));
-        self.target(&left_part, Type::Integer, false).0
+        self.target(&left_part, Type::Integer, Afterwards::Dropped).0
     }
 
     pub(super) fn is_string(&self, written: Written) -> bool {
@@ -100,7 +101,7 @@ impl<'t> Checker<'t> {
     /// The descriptor of something that [`Checker::is_string`].
     pub(super) fn string(&mut self, written: Written) -> Expression {
         match (&written.kind, self.find_named(written)) {
-            (Syntax::String(text), _) => Expression::new(ExpressionKind::String(text.to_vec()), Type::Reference),
+            (Syntax::String(text), _) => packed_string(text),
             (_, Some(Meaning::Formal(formal, _))) => contents(&formal),
             _ => erroneous(),
         }
@@ -109,7 +110,7 @@ impl<'t> Checker<'t> {
     fn length_of(&mut self, string: Written) -> Expression {
         match string.kind {
             Syntax::String(text) => Expression::integer(text.len() as i64),
-            _ => Expression::call(Callee::System("length"), vec![self.string(string)], Type::Integer, None),
+            _ => system_call("length", [self.string(string)], Type::Integer, None),
         }
     }
 

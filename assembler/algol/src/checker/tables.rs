@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use b6700_tree::{Expression, Type, deeper};
+use b6700_tree::{Expression, deeper};
 
 use super::large::hexadecimal_characters;
 use super::meanings::{Entries, Meaning, Table, each_character};
+use super::nodes::packed_string;
 use super::pointers::first_character;
 use super::{Checker, Written};
-use crate::syntax::{ExpressionKind as Syntax, Infix, Prefix, TableDeclaration, TableKind};
+use crate::syntax::{ExpressionKind as Syntax, Infix, LargeExpression, Prefix, TableDeclaration, TableKind};
 
 /// A table as the operators want it: in the low 32 bits of each word.
 fn characters(kind: TableKind, entries: &Entries) -> Vec<u8> {
@@ -44,7 +45,10 @@ impl<'t> Checker<'t> {
     fn members(&mut self, set: Written<'t>) -> Entries {
         match &set.bare().kind {
             Syntax::String(text) => each_character(|character| text.contains(&character).into()),
-            Syntax::Large(_) => each_character(|character| hexadecimal_characters(set).contains(&character).into()),
+            Syntax::Large(large) if matches!(**large, LargeExpression::Hex(_)) => {
+                let text = hexadecimal_characters(set);
+                each_character(|character| text.contains(&character).into())
+            }
             Syntax::Prefixed(Prefix::Not, other) => deeper(|| self.members(other)).map(|bit| 1 - bit),
             Syntax::Chain(first, links) if matches!(links[0].operator, Infix::And | Infix::Or) => {
                 links.iter().fold(deeper(|| self.members(first)), |left, link| {
@@ -100,8 +104,7 @@ impl<'t> Checker<'t> {
 
     /// A pointer to a table of a set that is written out.
     pub(super) fn truthset(&mut self, set: Written<'t>) -> Expression {
-        let string = b6700_tree::ExpressionKind::String(characters(TableKind::Truthset, &self.members(set)));
-        first_character(Expression::new(string, Type::Reference))
+        first_character(packed_string(&characters(TableKind::Truthset, &self.members(set))))
     }
 
     /// A pointer to a table: one that is declared, or one that the program has built in an array.
@@ -109,7 +112,6 @@ impl<'t> Checker<'t> {
         if self.table_called(expression).is_none() {
             return self.pointer(expression);
         }
-        let string = b6700_tree::ExpressionKind::String(characters(kind, &self.named_table(expression, kind)));
-        first_character(Expression::new(string, Type::Reference))
+        first_character(packed_string(&characters(kind, &self.named_table(expression, kind))))
     }
 }

@@ -29,8 +29,8 @@ pub fn at_qualifier(input: Tokens, word: &str) -> bool {
 fn system_word<'t>(word: &'static str) -> impl Fn(Tokens<'t>) -> Parsed<'t, bool> {
     move |input| match at_qualifier(input, word) {
         true if input.context().system => Ok((input.advance(), true)),
-        true => input.failure(
-            Expected::Not("system dialect in a user's program"),
+        true => input.refuse(
+            "system dialect in a user's program",
             "Only the MCP may use `private`, `control` and the type `word`.",
         ),
         false => Ok((input, false)),
@@ -50,17 +50,14 @@ pub fn begins_declaration(input: Tokens) -> bool {
         || input.in_large() && large::begins_declaration(input)
 }
 
-/// declaration = [ "private" ] ( [ "own" ] type identifier list | [ "own" ] [ type ] array declaration
-///     | switch declaration | table declaration | [ "control" | "retained" ] [ type ] procedure declaration )
+/// declaration = a dialect's own declaration | a machine's declaration | common declaration
 pub fn declaration(input: Tokens) -> Parsed<Declaration> {
+    let undocumented = |private| move |(rest, declared)| (rest, Declaration { declared, private, comment: None });
     if input.in_simula() {
-        return simula::declaration
-            .map(|declared| Declaration { declared, private: false, comment: None })
-            .parse(input);
+        return simula::declaration(input).map(undocumented(false));
     }
     if let Some(parsed) = input.in_large().then(|| large::declaration(input)).flatten() {
-        let private = input.next().private;
-        return parsed.map(|(rest, declared)| (rest, Declaration { declared, private, comment: None }));
+        return parsed.map(undocumented(input.next().private));
     }
     let input = deck::skip_advice(input);
     if input.in_deck()
@@ -68,12 +65,15 @@ pub fn declaration(input: Tokens) -> Parsed<Declaration> {
     {
         return Ok((rest, Declaration { declared: Declared::Deck(declared), private: false, comment: None }));
     }
-    if let Some(parsed) = machines::declaration(input) {
-        return parsed.map(|(rest, declared)| (rest, Declaration { declared, private: false, comment: None }));
-    }
+    machines::declaration(input).map_or_else(|| common_declaration(input), |parsed| parsed.map(undocumented(false)))
+}
+
+/// common declaration = [ "private" ] ( [ "own" ] type identifier list | [ "own" ] [ type ] array declaration
+///     | switch declaration | table declaration | [ "control" | "retained" ] [ type ] procedure declaration )
+fn common_declaration(input: Tokens) -> Parsed<Declaration> {
     let retained = at_qualifier(input, "retained");
-    let qualifiers = (system_word("private"), system_word("control"), opt(symbol(Own)), value_type);
-    let (rest, (private, control, own, kind)) = { qualifiers }.parse(if retained { input.advance() } else { input })?;
+    let mut qualifiers = (system_word("private"), system_word("control"), opt(symbol(Own)), value_type);
+    let (rest, (private, control, own, kind)) = qualifiers.parse(if retained { input.advance() } else { input })?;
     let form = machines::form(rest).unwrap_or(ProcedureKind::Plain);
     let own = own.is_some();
     let (rest, declared) = match (rest.next().symbol(), kind) {
@@ -171,7 +171,7 @@ pub fn procedure_declaration(
     let (specifications, lower_bounds): (_, Vec<_>) = specifications.into_iter().unzip();
     let lower_bounds = lower_bounds.into_iter().flatten().collect();
     if rest.next().is(Value) {
-        return rest.failure(Expected::Not("misplaced value part"), "One `value` list comes first, before the types.");
+        return rest.refuse("misplaced value part", "One `value` list comes first, before the types.");
     }
     let (rest, machine) = machines::machine_part(rest)?;
     let (rest, body) = statement(rest)?;

@@ -195,7 +195,7 @@ pub fn partial_word(input: Tokens) -> Parsed<Expression> {
     }
     if input.in_deck() && rest.ahead(1).identifier().is_some() {
         let note = "Only the B6700's files have attributes, and a partial word is written `X.[first:width]`.";
-        return rest.failure(Expected::Not("file attributes and named fields are not supported"), note);
+        return rest.refuse("file attributes and named fields are not supported", note);
     }
     let pair = separated_pair(cut(expression), expect(Colon, FORM), cut(expression));
     let bits = delimited((symbol(Dot), expect(LeftBracket, FORM)), pair, expect(RightBracket, FORM));
@@ -230,11 +230,11 @@ pub fn primary(input: Tokens) -> Parsed<Expression> {
         }
         Kind::Symbol(Plus | Minus) => {
             let note = "A sign cannot follow an operator. Use parentheses, as in `a * (-b)`.";
-            return input.failure(Expected::Not("misplaced sign"), note);
+            return input.refuse("misplaced sign", note);
         }
         Kind::Symbol(If) => {
             let note = "After an operator or `then`, a conditional expression needs parentheses.";
-            return input.failure(Expected::Not("misplaced `if`"), note);
+            return input.refuse("misplaced `if`", note);
         }
         _ => return input.error(Expected::Phrase("an expression")),
     };

@@ -8,6 +8,7 @@ use b6700_source::{Diagnostic, Span};
 use nom::combinator::cut;
 use nom::error::{ErrorKind, ParseError};
 use nom::multi::separated_list1;
+use nom::sequence::delimited;
 use nom::{Err, IResult, Input, Needed, Parser};
 
 use crate::limits;
@@ -20,39 +21,49 @@ pub type Parsed<'t, T> = IResult<Tokens<'t>, T, Mismatch<'t>>;
 /// What all the parsing functions share.
 pub struct Context<'t> {
     /// Never empty: the last is the end of the text.
-    pub(super) tokens: &'t [Token],
-    pub(super) text: &'t Text,
+    pub tokens: &'t [Token],
+    pub text: &'t Text,
     /// Whether the words of the system dialect are recognised.
-    pub(super) system: bool,
+    pub system: bool,
     depth: Cell<usize>,
-    pub(super) errors: RefCell<Vec<Diagnostic>>,
+    /// In the operands that have just been parsed, the most of Simula's dots and `qua`s that each lie inside the next.
+    pub nested_remotes: Cell<usize>,
+    pub errors: RefCell<Vec<Diagnostic>>,
     intact: Cell<bool>,
 }
 
 impl<'t> Context<'t> {
     pub fn new(tokens: &'t [Token], text: &'t Text, system: bool) -> Context<'t> {
-        Context { tokens, text, system, depth: Cell::new(0), errors: RefCell::default(), intact: Cell::new(true) }
+        Context {
+            tokens,
+            text,
+            system,
+            depth: Cell::new(0),
+            nested_remotes: Cell::new(0),
+            errors: RefCell::default(),
+            intact: Cell::new(true),
+        }
     }
 
-    pub(super) fn describe(&self, token: &Token) -> String {
+    pub fn describe(&self, token: &Token) -> String {
         token.describe(self.text.slice(token.span))
     }
 
-    pub(super) fn report(&self, error: Diagnostic) {
+    pub fn report(&self, error: Diagnostic) {
         self.errors.borrow_mut().push(error);
     }
 
-    pub(super) fn error_count(&self) -> usize {
+    pub fn error_count(&self) -> usize {
         self.errors.borrow().len()
     }
 
     /// Notes that declarations or labels may be missing from the tree, or may stand in the wrong block.
-    pub(super) fn damage(&self) {
+    pub fn damage(&self) {
         self.intact.set(false);
     }
 
     /// Hands over the errors, and says whether the tree is fit to check.
-    pub(super) fn finish(&self, errors: &mut Vec<Diagnostic>) -> bool {
+    pub fn finish(&self, errors: &mut Vec<Diagnostic>) -> bool {
         errors.append(&mut self.errors.borrow_mut());
         self.intact.get()
     }
@@ -129,6 +140,16 @@ impl<'t> Tokens<'t> {
     /// The answer of a parser that applies here, and finds the text wrong.
     pub fn failure<T>(self, expected: Expected, note: &'static str) -> Parsed<'t, T> {
         Err(Err::Failure(Mismatch { at: self, expected, note: Some(note) }))
+    }
+
+    /// The same, where there is no rule to explain.
+    pub fn bare_failure<T>(self, expected: Expected) -> Parsed<'t, T> {
+        Err(Err::Failure(Mismatch { at: self, expected, note: None }))
+    }
+
+    /// The answer to something that may not stand here, or that is known and left out.
+    pub fn refuse<T>(self, cause: &'static str, note: &'static str) -> Parsed<'t, T> {
+        self.failure(Expected::Not(cause), note)
     }
 }
 
@@ -227,11 +248,22 @@ pub fn list<'t, T>(item: fn(Tokens<'t>) -> Parsed<'t, T>) -> impl Fn(Tokens<'t>)
     move |input| separated_list1(symbol(Symbol::Comma), cut(item)).parse(input)
 }
 
+/// A list in parentheses. `form` is the note for a parenthesis that is missing.
+pub fn parenthesized_list<'t, T>(
+    item: fn(Tokens<'t>) -> Parsed<'t, T>,
+    form: &'static str,
+) -> impl Fn(Tokens<'t>) -> Parsed<'t, Vec<T>> {
+    move |input| {
+        delimited(expect(Symbol::LeftParenthesis, form), list(item), expect(Symbol::RightParenthesis, form))
+            .parse(input)
+    }
+}
+
 /// Runs a parser that may come round to itself. Every cycle in the grammar passes through here.
 pub fn nested<'t, T>(input: Tokens<'t>, parser: impl FnOnce(Tokens<'t>) -> Parsed<'t, T>) -> Parsed<'t, T> {
     let depth = &input.context.depth;
     if depth.get() == limits::NESTING {
-        return Err(Err::Failure(Mismatch { at: input, expected: Expected::LessNesting, note: None }));
+        return input.bare_failure(Expected::LessNesting);
     }
     depth.set(depth.get() + 1);
     let parsed = b6700_tree::deeper(|| parser(input));

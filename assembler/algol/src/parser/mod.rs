@@ -17,17 +17,40 @@ mod statements;
 
 use b6700_source::{Diagnostic, Span};
 
-pub use self::input::Context;
-use self::input::{Parsed, Tokens, expect};
-pub use self::simula::module;
-use crate::syntax::{Block, Declaration, Statement, StatementKind};
-use crate::token::{Kind, Symbol};
+use self::input::{Context, Parsed, Tokens, expect};
+use crate::syntax::{Block, Declaration, Statement, StatementKind, Unit};
+use crate::text::Text;
+use crate::token::{Kind, Symbol, Token};
+
+/// Parses a program and its other modules, and then runs `work` if all of them are fit to check. `system` says whether
+/// the words of the system dialect are recognised.
+pub fn with_syntax<T>(
+    modules: &[Vec<Token>],
+    text: &Text,
+    system: bool,
+    errors: &mut Vec<Diagnostic>,
+    work: impl FnOnce(Unit, &mut Vec<Diagnostic>) -> T,
+) -> Option<T> {
+    b6700_tree::with_room_for_a_tree(|| {
+        let contexts: Vec<_> = modules.iter().map(|tokens| Context::new(tokens, text, system)).collect();
+        if text.is_simula {
+            // Every file is parsed, so that all their errors are reported together.
+            let parsed: Vec<_> = contexts.iter().map(|context| simula::module(context, errors)).collect();
+            return Some(work(Unit::Simula(&parsed.into_iter().collect::<Option<Vec<_>>>()?), errors));
+        }
+        let main = program(&contexts[0], errors)?;
+        Some(match contexts.get(1) {
+            Some(library) => work(Unit::Large { program: &main, library: &program(library, errors)? }, errors),
+            None => work(Unit::Algol(&main), errors),
+        })
+    })
+}
 
 /// program = { procedure declaration ";" } { label ":" } block [ ";" ]
 ///
 /// Syntax errors are added to `errors`. The tree is returned if checking it would still give true messages, which is
 /// when nothing that was skipped could have declared a name.
-pub fn program<'t>(context: &'t Context<'t>, errors: &mut Vec<Diagnostic>) -> Option<Statement<'t>> {
+fn program<'t>(context: &'t Context<'t>, errors: &mut Vec<Diagnostic>) -> Option<Statement<'t>> {
     let start = Tokens::new(context);
     let (input, declarations) = leading_procedures(start).unwrap_or_else(|mismatch| {
         context.abandon(mismatch);

@@ -3,10 +3,10 @@
 use b6700_tree::Relation;
 use nom::Parser;
 use nom::combinator::{cut, opt};
-use nom::sequence::{delimited, preceded};
+use nom::sequence::preceded;
 
 use super::expressions::{expression, infix, sum};
-use super::input::{Expected, Parsed, Tokens, expect, identifier, list};
+use super::input::{Expected, Parsed, Tokens, identifier, list, parenthesized_list};
 use crate::syntax::{
     CharacterTest, Declared, Expression, ExpressionKind, Infix, Link, Manner, Replacement, SourcePart, StatementKind,
     TableDeclaration, TableKind, Updated,
@@ -16,7 +16,7 @@ use crate::token::Symbol::*;
 const REPLACE_FORM: &str = "Characters are moved as in `replace p by \"total \", n for 5 digits, q for 20`.";
 const SCAN_FORM: &str = "Characters are passed over as in `scan q:p for left:80 while = \" \"`.";
 
-fn word<'t>(wanted: &'static str) -> impl Fn(Tokens<'t>) -> Parsed<'t, ()> {
+fn word_in_any_case<'t>(wanted: &'static str) -> impl Fn(Tokens<'t>) -> Parsed<'t, ()> {
     move |input| {
         if input.next().identifier().is_some_and(|found| found.eq_ignore_ascii_case(wanted)) {
             Ok((input.advance(), ()))
@@ -49,7 +49,8 @@ pub fn replacement(input: Tokens) -> Parsed<StatementKind> {
         (rest, None, vec![source])
     } else {
         let (rest, destination) = cut(updated).parse(input.advance())?;
-        let (rest, ()) = word("by")(rest).or_else(|_| rest.failure(Expected::Phrase("`by`"), REPLACE_FORM))?;
+        let (rest, ()) =
+            word_in_any_case("by")(rest).or_else(|_| rest.failure(Expected::Phrase("`by`"), REPLACE_FORM))?;
         let (rest, sources) = list(source_part)(rest)?;
         (rest, Some(destination), sources)
     };
@@ -59,9 +60,7 @@ pub fn replacement(input: Tokens) -> Parsed<StatementKind> {
 /// updated = [ identifier ":" ] expression
 fn updated(input: Tokens) -> Parsed<Updated> {
     let (rest, variable) = match identifier(input) {
-        Ok((rest, name)) if rest.next().is(Colon) => {
-            (rest.advance(), Some(Expression::new(ExpressionKind::Identifier(name), name.span)))
-        }
+        Ok((rest, name)) if rest.next().is(Colon) => (rest.advance(), Some(Expression::from(name))),
         _ => (input, None),
     };
     expression(rest).map(|(rest, value)| (rest, Updated { variable, value }))
@@ -114,8 +113,11 @@ fn after_for<'t, T>(input: Tokens<'t>, count: fn(Tokens<'t>) -> Parsed<'t, T>) -
 ///
 /// `first` has been parsed from `start` up to `input`, and is given back if nothing of a test follows it.
 pub fn character_test<'t>(start: Tokens<'t>, input: Tokens<'t>, first: Expression<'t>) -> Parsed<'t, Expression<'t>> {
-    let is_relation = matches!(&first.kind, ExpressionKind::Chain(_, links) if links.len() == 1 && relation_of(links[0].operator).is_some());
-    let (rest, set) = opt(preceded(word("in"), sum)).parse(input)?;
+    let is_relation = match &first.kind {
+        ExpressionKind::Chain(_, links) => matches!(links[..], [Link { operator: Infix::Relation(_), .. }]),
+        _ => false,
+    };
+    let (rest, set) = opt(preceded(word_in_any_case("in"), sum)).parse(input)?;
     let (rest, count) = if is_relation || set.is_some() { after_for(rest, sum)? } else { (rest, None) };
     let test = match (first, set) {
         (subject, Some(other)) => CharacterTest { subject, relation: None, other, count },
@@ -137,11 +139,11 @@ pub fn table_declaration(input: Tokens) -> Parsed<Declared> {
 /// table = identifier "(" entry { "," entry } ")"
 fn table(input: Tokens) -> Parsed<TableDeclaration> {
     const FORM: &str = "Tables are declared as in `truthset signs(\"+-\")` and `translatetable up(\"ab\" to \"AB\")`.";
-    let entries = delimited(expect(LeftParenthesis, FORM), list(entry), expect(RightParenthesis, FORM));
+    let entries = parenthesized_list(entry, FORM);
     (identifier, entries).map(|(name, entries)| TableDeclaration { name, entries }).parse(input)
 }
 
 /// entry = expression [ "to" expression ]
 fn entry(input: Tokens<'_>) -> Parsed<'_, (Expression<'_>, Option<Expression<'_>>)> {
-    (expression, opt(preceded(word("to"), cut(expression)))).parse(input)
+    (expression, opt(preceded(word_in_any_case("to"), cut(expression)))).parse(input)
 }

@@ -34,13 +34,13 @@ pub fn recover<'t>(start: Tokens<'t>, error: Err<Mismatch<'t>>) -> Parsed<'t, ()
         }
         _ => {
             context.abandon(error);
-            Err(Err::Failure(Mismatch { at: start, expected: Expected::Nothing, note: None }))
+            start.bare_failure(Expected::Nothing)
         }
     }
 }
 
 /// The message for a mismatch, unless one has been given already.
-pub fn explain(mismatch: &Mismatch) -> Option<Diagnostic> {
+fn explain(mismatch: &Mismatch) -> Option<Diagnostic> {
     let found = mismatch.at.next();
     let description = mismatch.at.context().describe(found);
     let expected = |what: &str| Diagnostic::new(format!("expected {what} but found {description}"), found.span);

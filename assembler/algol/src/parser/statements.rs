@@ -8,61 +8,59 @@ use nom::{Err, Parser};
 use super::burroughs::statements::deck_statement;
 use super::declarations::{begins_declaration, declaration};
 use super::expressions::{actual_parameter_part, expression, if_clause, partial_word};
-use super::input::{Expected, Mismatch, Parsed, Tokens, expect, identifier, list, nested, symbol};
+use super::input::{Expected, Parsed, Tokens, expect, identifier, list, nested, symbol};
 use super::large::statements as large;
 use super::pointers::{begins_replacement, replacement};
 use super::recovery::{late_declaration, recover};
-use super::simula::statements::own_statement;
+use super::simula::statements::simula_statement;
 use crate::limits;
-use crate::syntax::{Block, Expression, ExpressionKind, For, ForElement, Initiation, Statement, StatementKind};
+use crate::syntax::{Block, ExpressionKind, For, ForElement, Initiation, Statement, StatementKind};
 use crate::token::Symbol::{self, *};
 use crate::token::{Keyword, Kind};
 
-/// statement = { label ":" } ( block | go to statement | conditional statement | for statement | while statement
-///     | do statement | case statement | initiation | replacement | assignment or call | empty )
+/// statement = { label ":" } unlabelled statement
 pub fn statement(input: Tokens) -> Parsed<Statement> {
     nested(input, |input| {
         let (start, labels) = many0(terminated(identifier, symbol(Colon))).parse(input)?;
-        if let Some(parsed) = start.in_large().then(|| large::statement(start)).flatten() {
-            return parsed.map(|(rest, kind)| (rest, Statement { labels, kind, span: start.span_to(rest) }));
-        }
-        if start.in_deck()
-            && !start.in_large()
-            && let (rest, Some(special)) = opt(deck_statement).parse(start)?
-        {
-            return Ok((
-                rest,
-                Statement { labels, kind: StatementKind::Deck(Box::new(special)), span: start.span_to(rest) },
-            ));
-        }
-        if let Some(parsed) = start.in_simula().then(|| own_statement(start)).flatten() {
-            return parsed.map(|(rest, kind)| (rest, Statement { labels, kind, span: start.span_to(rest) }));
-        }
-        let (rest, kind) = match start.next().kind {
-            Kind::Symbol(Begin) => block.map(StatementKind::Block).parse(start)?,
-            Kind::Symbol(Goto) => go_to_statement(start)?,
-            Kind::Symbol(If) => conditional_statement(start)?,
-            Kind::Symbol(Symbol::For) => for_statement(start)?,
-            Kind::Symbol(While) => while_statement(start)?,
-            Kind::Symbol(Do) if !start.in_simula() => do_statement(start)?,
-            Kind::Identifier(_) if begins_case(start) => case_statement(start)?,
-            Kind::Identifier(_) if begins_initiation(start) => initiation(start)?,
-            Kind::Identifier(_) if begins_replacement(start) => replacement(start)?,
-            Kind::Identifier(_) => assignment_or_call(start)?,
-            Kind::Symbol(Semicolon | End | Else | Until) | Kind::EndOfText => (start, StatementKind::Dummy),
-            Kind::Number(_) if start.ahead(1).is(Colon) => {
-                return start.failure(Expected::Not("number as a label"), "A label is an identifier, such as `l10`.");
-            }
-            _ => {
-                return Err(Err::Failure(Mismatch {
-                    at: start,
-                    expected: Expected::Phrase("a statement"),
-                    note: None,
-                }));
-            }
-        };
+        let (rest, kind) = dialect_statement(start).unwrap_or_else(|| unlabelled_statement(start))?;
         Ok((rest, Statement { labels, kind, span: start.span_to(rest) }))
     })
+}
+
+/// The statement that stands next, if it is one that only the text's own dialect has.
+fn dialect_statement(input: Tokens) -> Option<Parsed<StatementKind>> {
+    if input.in_large() {
+        large::statement(input)
+    } else if input.in_deck() {
+        let parsed = deck_statement.map(|statement| StatementKind::Deck(Box::new(statement))).parse(input);
+        Some(parsed).filter(|parsed| !matches!(parsed, Err(Err::Error(_))))
+    } else if input.in_simula() {
+        simula_statement(input)
+    } else {
+        None
+    }
+}
+
+/// unlabelled statement = block | go to statement | conditional statement | for statement | while statement
+///     | do statement | case statement | initiation | replacement | assignment or call | empty
+fn unlabelled_statement(input: Tokens) -> Parsed<StatementKind> {
+    match input.next().kind {
+        Kind::Symbol(Begin) => block.map(StatementKind::Block).parse(input),
+        Kind::Symbol(Goto) => go_to_statement(input),
+        Kind::Symbol(If) => conditional_statement(input),
+        Kind::Symbol(Symbol::For) => for_statement(input, statement),
+        Kind::Symbol(While) => while_statement(input),
+        Kind::Symbol(Do) if !input.in_simula() => do_statement(input),
+        Kind::Identifier(_) if begins_case(input) => case_statement(input),
+        Kind::Identifier(_) if begins_initiation(input) => initiation(input),
+        Kind::Identifier(_) if begins_replacement(input) => replacement(input),
+        Kind::Identifier(_) => assignment_or_call(input),
+        Kind::Symbol(Semicolon | End | Else | Until) | Kind::EndOfText => Ok((input, StatementKind::Dummy)),
+        Kind::Number(_) if input.ahead(1).is(Colon) => {
+            input.refuse("number as a label", "A label is an identifier, such as `l10`.")
+        }
+        _ => input.bare_failure(Expected::Phrase("a statement")),
+    }
 }
 
 /// block = "begin" { declaration ";" } statement { ";" statement } "end"
@@ -103,9 +101,9 @@ fn block(input: Tokens) -> Parsed<Block> {
 pub fn terminator(input: Tokens) -> Parsed<()> {
     match input.next().kind {
         Kind::Symbol(Semicolon | End) => Ok((input, ())),
-        Kind::EndOfText => Err(Err::Failure(Mismatch { at: input, expected: Expected::End, note: None })),
-        Kind::Symbol(Else) => input.failure(
-            Expected::Not("`else` without an `if`"),
+        Kind::EndOfText => input.bare_failure(Expected::End),
+        Kind::Symbol(Else) => input.refuse(
+            "`else` without an `if`",
             "Between `then` and `else` stands one statement. Put `begin` and `end` round several.",
         ),
         _ => input
@@ -133,13 +131,13 @@ fn conditional_statement(input: Tokens) -> Parsed<StatementKind> {
             StatementKind::Conditional(..) => {
                 let note =
                     "Put `begin` and `end` round the inner conditional, to show which `if` an `else` belongs to.";
-                return start.failure(Expected::Not("`if` after `then`"), note);
+                return start.refuse("`if` after `then`", note);
             }
             StatementKind::For(_) | StatementKind::While(..) => after.next().is(Else),
             _ => false,
         };
         if dangles {
-            return after.failure(Expected::Not("`else` after a loop"), "Put `begin` and `end` round the loop.");
+            return after.refuse("`else` after a loop", "Put `begin` and `end` round the loop.");
         }
         arms.push((condition, consequence));
         if !(after.next().is(Else) && after.ahead(1).is(If)) {
@@ -153,22 +151,18 @@ fn conditional_statement(input: Tokens) -> Parsed<StatementKind> {
 const FOR_FORM: &str =
     "A for statement is written `for i := 1 step 1 until n do S`, or with a list such as `1, 2, x while B`.";
 
-/// for statement = for clause statement
-fn for_statement(input: Tokens) -> Parsed<StatementKind> {
-    let (rest, ((variable, elements), body)) = (for_clause, statement).parse(input)?;
-    let denotes = input.ahead(2).is_keyword(Keyword::Denotes);
+/// for statement = "for" variable ":=" for list element { "," for list element } "do" body
+///
+/// The body is a statement, or in a deck's list another element. Simula has `:-` for references.
+pub fn for_statement<'t>(
+    input: Tokens<'t>,
+    body: fn(Tokens<'t>) -> Parsed<'t, Statement<'t>>,
+) -> Parsed<'t, StatementKind<'t>> {
+    let (rest, variable) = cut(partial_word).parse(input.advance())?;
+    let denotes = rest.next().is_keyword(Keyword::Denotes);
+    let rest = if denotes { rest.advance() } else { expect(Becomes, FOR_FORM)(rest)?.0 };
+    let (rest, (elements, _, body)) = (list(for_list_element), expect(Do, FOR_FORM), body).parse(rest)?;
     Ok((rest, StatementKind::For(Box::new(For { variable, denotes, elements, body }))))
-}
-
-/// for clause = "for" variable ":=" for list element { "," for list element } "do"
-pub fn for_clause<'t>(input: Tokens<'t>) -> Parsed<'t, (Expression<'t>, Vec<ForElement<'t>>)> {
-    let becomes = |input: Tokens<'t>| match input.next() {
-        sign if sign.is_keyword(Keyword::Denotes) => Ok((input.advance(), sign.span)),
-        _ => expect(Becomes, FOR_FORM)(input),
-    };
-    (symbol(Symbol::For), cut(partial_word), becomes, list(for_list_element), expect(Do, FOR_FORM))
-        .map(|(_, variable, _, elements, _)| (variable, elements))
-        .parse(input)
 }
 
 /// for list element = expression [ "step" expression "until" expression | "while" expression ]

@@ -10,12 +10,13 @@ mod machines;
 use b6700_lower::Options;
 use b6700_object::{Environment, Object};
 use b6700_source::{Diagnostic, Rejection, Span};
-use b6700_tree::Program;
 
 use crate::cards::{self, Stars};
 use crate::dialect::{Dialect, Reading};
-use crate::limits;
+use crate::scan::Tokenised;
+use crate::syntax::Unit;
 use crate::text::Text;
+use crate::{checker, limits, parser};
 
 const IN_CAPITALS: &str =
     "This was read as ALGOL 60 in capitals, where `*` multiplies. For a B5500 deck, use `--dialect burroughs`.";
@@ -45,24 +46,29 @@ pub enum Progress {
     Ambiguous,
 }
 
-impl Progress {
-    /// How far a text has got that has been parsed, once its tree, if it has one, has been lowered.
-    pub fn after_lowering(
-        tree: Option<Program>,
-        text: &Text,
+impl Attempt {
+    /// Parses, checks and lowers a program, as far as its errors allow.
+    pub fn new(
+        Tokenised { mut text, modules, mut errors }: Tokenised,
         environment: &Environment,
         options: Options,
-        errors: &mut Vec<Diagnostic>,
-    ) -> Progress {
-        let Some(tree) = tree else { return Progress::Parsed };
-        b6700_lower::lower(&tree, text.sources(), environment, options).map(Progress::Built).unwrap_or_else(|found| {
-            *errors = found;
-            Progress::Parsed
-        })
+    ) -> Attempt {
+        let mut warnings = Vec::new();
+        let translate = |unit: Unit, errors: &mut Vec<Diagnostic>| {
+            let tree = checker::check(unit, &text, environment, errors, &mut warnings)?;
+            b6700_lower::lower(&tree, text.sources(), environment, options).map_err(|found| *errors = found).ok()
+        };
+        let system = environment.is_for_system();
+        let progress =
+            match modules.and_then(|modules| parser::with_syntax(&modules, &text, system, &mut errors, translate)) {
+                None => Progress::Unparsed,
+                Some(None) => Progress::Parsed,
+                Some(Some(object)) => Progress::Built(object),
+            };
+        text.warnings.append(&mut warnings);
+        Attempt { text, errors, progress }
     }
-}
 
-impl Attempt {
     pub fn outcome(self) -> Result<Compiled, Rejection> {
         match self.progress {
             Progress::Built(object) => Ok(Compiled { object, warnings: self.text.report_warnings() }),
@@ -74,16 +80,16 @@ impl Attempt {
         !matches!(self.progress, Progress::Unparsed)
     }
 
-    pub fn is_built(&self) -> bool {
+    fn is_built(&self) -> bool {
         matches!(self.progress, Progress::Built(_) | Progress::Ambiguous)
     }
 
-    pub fn is_too_large(&self) -> bool {
+    fn is_too_large(&self) -> bool {
         self.errors.iter().any(|error| error.cause == limits::TOO_LARGE)
     }
 
     /// Of two readings, the one of higher rank is likelier to be what was meant.
-    pub fn rank(&self) -> (bool, bool, Option<u32>) {
+    fn rank(&self) -> (bool, bool, Option<u32>) {
         (self.is_built(), self.is_parsed(), self.errors.iter().map(|error| error.span.start).min())
     }
 
@@ -92,12 +98,12 @@ impl Attempt {
     }
 
     /// Refuses a program that this reading has built, because another makes a different program of it.
-    pub fn refuse(&mut self, ambiguity: Diagnostic) {
+    fn refuse(&mut self, ambiguity: Diagnostic) {
         self.errors.push(ambiguity);
         self.progress = Progress::Ambiguous;
     }
 
-    pub fn explain(&mut self, note: String) {
+    fn explain(&mut self, note: String) {
         if let Some(error) = self.first_error() {
             error.notes.push(note);
         }

@@ -9,7 +9,8 @@ use b6700_source::{Diagnostic, Span};
 use super::keywords::{Keyword, word};
 use super::{Percent, Scanner, signs};
 use crate::limits;
-use crate::token::{Symbol, ignored_statement};
+use crate::scan::ignored_statement;
+use crate::token::Symbol;
 
 /// Something that looks like a statement.
 pub struct Ignored<'s> {

@@ -1,69 +1,40 @@
 //! Characters to tokens. Cards apart, only this module reads a program's spelling, and it drops every kind of comment.
-//!
-//! Two kinds of comment depend on what surrounds them, so the scanner follows the nesting a little: the text after
-//! `end` (see [`Scanner::end_comment`]) and the letters in a parameter delimiter (see [`Scanner::delimiter`]).
 
 mod ignored;
 mod keywords;
 mod names;
+mod nesting;
 mod numbers;
 mod signs;
 mod strings;
 
 use b6700_object::Environment;
 use b6700_source::{Diagnostic, Span};
-use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_until, take_while};
 use nom::character::complete::{anychar, char, multispace0, one_of, satisfy};
-use nom::combinator::recognize;
 use nom::multi::many0_count;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use self::ignored::Ignored;
-use self::keywords::{Keyword, Stropping, parameter_delimiter, word};
+use self::keywords::{Keyword, Stropping, word};
 use self::names::Names;
+use self::nesting::Compound;
 use crate::dialect::{Dialect, Doubts, Reading};
-use crate::token::{self, Kind, Scan, Symbol, Token, WordsInARow};
+use crate::scan::{Cutoff, Scan};
+use crate::token::{self, Kind, Symbol, Token};
 use crate::{limits, line_numbers};
 
 type Scanned<'s, T> = IResult<&'s str, T, ()>;
 
 /// Scans source number `file`, of which 0 holds the program. `environment` has the names that are declared around that.
 /// What might be read otherwise is added to `doubts`.
-pub fn scan((text, file): (&str, u16), reading: Reading, environment: &Environment, doubts: &mut Doubts) -> Scan {
+pub fn scan(text: &str, file: u16, reading: Reading, environment: &Environment, doubts: &mut Doubts) -> Scan {
     let (text, dialect) = (&*line_numbers::blank_out(text), reading.dialect.filter(|_| file == 0));
     let program = job_lines(text).map_or(text, |(rest, _)| rest);
-    let stropping = match (Stropping::of(program), dialect) {
-        (Some(marked), None | Some(Dialect::Stropped)) if !marked.reserves() => marked,
-        (_, Some(Dialect::Stropped)) => Stropping::Apostrophes,
-        _ if reading.mixes_case => Stropping::AnyCase,
-        (found, _) => found.filter(|found| found.reserves()).unwrap_or(Stropping::Lower),
-    };
+    let stropping = stropping_of(program, dialect, reading.mixes_case);
     let read = |percent| Scanner::new(text, program, file, stropping, percent).run();
-    let (dividing, as_div) = if stropping.reserves() {
-        (Dialect::Marst, Percent::Div)
-    } else {
-        (Dialect::Stropped, Percent::DivAfterOperand)
-    };
-    let mut scanner = read(if dialect == Some(dividing) { as_div } else { Percent::Comment });
-    if dialect.is_none() && !scanner.percents.is_empty() {
-        match (stropping.reserves(), scanner.has_percent_comments) {
-            // MARST has no such comments, so this file is not MARST's.
-            (true, true) => {}
-            // Nothing in this file suggests that its author knows of such comments.
-            (false, false) => scanner = read(as_div),
-            (true, false) if scanner.percents.iter().all(|&percent| scanner.is_marsts(percent)) => {
-                scanner = read(as_div)
-            }
-            _ => {
-                doubts.percent_divides_in = Some(dividing);
-                if reading.percent_divides {
-                    scanner = read(as_div);
-                }
-            }
-        }
-    }
+    let mut scanner = settle_percent(read, stropping, dialect, reading.percent_divides, doubts);
     doubts.percents.append(&mut scanner.percents);
     doubts.miscased_keyword |= scanner.miscased_keyword;
     doubts.capitals |= file == 0 && stropping == Stropping::Upper;
@@ -80,6 +51,44 @@ pub fn scan((text, file): (&str, u16), reading: Reading, environment: &Environme
     let mergers = names.mergers();
     token::merge(&mut tokens, mergers);
     Scan { tokens, errors, warnings }
+}
+
+fn stropping_of(program: &str, dialect: Option<Dialect>, mixes_case: bool) -> Stropping {
+    match (Stropping::of(program), dialect) {
+        (Some(marked), None | Some(Dialect::Stropped)) if !marked.reserves() => marked,
+        (_, Some(Dialect::Stropped)) => Stropping::Apostrophes,
+        _ if mixes_case => Stropping::AnyCase,
+        (found, _) => found.filter(|found| found.reserves()).unwrap_or(Stropping::Lower),
+    }
+}
+
+/// Reads a file with the meaning of `%` that its dialect or its text shows. If neither does, the doubt is noted, and
+/// `divides_if_in_doubt` decides.
+fn settle_percent<'s>(
+    read: impl Fn(Percent) -> Scanner<'s>,
+    stropping: Stropping,
+    dialect: Option<Dialect>,
+    divides_if_in_doubt: bool,
+    doubts: &mut Doubts,
+) -> Scanner<'s> {
+    let (dividing, as_div) = match stropping.reserves() {
+        true => (Dialect::Marst, Percent::Div),
+        false => (Dialect::Stropped, Percent::DivAfterOperand),
+    };
+    let scanner = read(if dialect == Some(dividing) { as_div } else { Percent::Comment });
+    let divides = match (stropping.reserves(), scanner.has_percent_comments) {
+        _ if dialect.is_some() || scanner.percents.is_empty() => false,
+        // MARST has no such comments, so this file is not MARST's.
+        (true, true) => false,
+        // Nothing in this file suggests that its author knows of such comments.
+        (false, false) => true,
+        (true, false) if scanner.percents.iter().all(|&percent| scanner.is_marsts(percent)) => true,
+        _ => {
+            doubts.percent_divides_in = Some(dividing);
+            divides_if_in_doubt
+        }
+    };
+    if divides { read(as_div) } else { scanner }
 }
 
 /// What `%` means.
@@ -120,15 +129,6 @@ struct Scanner<'s> {
     procedure: Option<Span>,
 }
 
-/// What surrounds a `begin`, and so what may follow its `end`.
-#[derive(Clone, Copy, Default)]
-struct Compound {
-    awaits_until: bool,
-    is_define_parameter: bool,
-    /// The procedure whose body it is. Its name, with or without parameters, is the usual comment after the `end`.
-    procedure: Option<Span>,
-}
-
 impl<'s> Scanner<'s> {
     fn new(text: &'s str, rest: &'s str, file: u16, stropping: Stropping, percent: Percent) -> Self {
         let lacks_semicolons = || text.matches(".,").count() > text.matches(';').count();
@@ -155,13 +155,9 @@ impl<'s> Scanner<'s> {
     }
 
     fn run(mut self) -> Self {
-        let mut words = WordsInARow::default();
-        while self.errors.len() < limits::ERRORS && self.tokens.len() <= limits::SYMBOLS && self.skip_blanks() {
+        let mut cutoff = Cutoff::default();
+        while !cutoff.is_reached(&self.tokens, &mut self.errors) && self.skip_blanks() {
             self.token();
-            if let Some(error) = words.check(&self.tokens) {
-                self.errors.push(error);
-                break;
-            }
         }
         self
     }
@@ -286,95 +282,6 @@ impl<'s> Scanner<'s> {
             _ => {}
         }
         self.tokens.push(token);
-    }
-
-    fn follow_nesting(&mut self, symbol: Symbol) {
-        use Symbol::*;
-        let previous = self.tokens.last().and_then(Token::symbol);
-        match symbol {
-            LeftParenthesis | LeftBracket => self.brackets.push(symbol),
-            RightParenthesis | RightBracket => drop(self.brackets.pop()),
-            // The `do` of a for or while statement follows an expression instead.
-            Do if matches!(previous, Some(Semicolon | Begin | Then | Else | Do | Colon | Equal)) => {
-                self.awaits_until = true;
-            }
-            Semicolon => {
-                self.awaits_until = false;
-                self.in_define &= previous != Some(Crosshatch);
-            }
-            Begin => self.compounds.push(Compound {
-                awaits_until: std::mem::take(&mut self.awaits_until),
-                is_define_parameter: matches!(previous, Some(LeftParenthesis | Comma)),
-                procedure: self.procedure.take(),
-            }),
-            End => {
-                let compound = self.compounds.pop().unwrap_or_default();
-                self.awaits_until = compound.awaits_until;
-                let is_outermost = self.file == 0 && self.compounds.is_empty() && !self.in_define;
-                if is_outermost && self.rest.starts_with('.') && !self.rest.starts_with(".,") {
-                    self.rest = "";
-                } else if !compound.is_define_parameter {
-                    let start = self.offset();
-                    self.end_comment();
-                    self.inspect_end_comment(start, compound.procedure);
-                    if is_outermost && !self.has_another_end() {
-                        self.inspect_trailing_text();
-                        self.rest = "";
-                    }
-                }
-            }
-            _ => {}
-        }
-    }
-
-    /// The keyword that `input` begins with, or else its first word or character, and what follows.
-    fn piece(&self, input: &'s str) -> Option<(&'s str, Option<Keyword>)> {
-        match self.stropping.keyword(input) {
-            Some((rest, keyword)) => Some((rest, Some(keyword))),
-            // Underlined letters are passed together, or each would have all that follow it read again.
-            None if self.stropping == Stropping::Underlined && self.stropping.letters(input).is_some() => {
-                self.stropping.letters(input).map(|(rest, _)| (rest, None))
-            }
-            None => alt((word, recognize(anychar))).parse(input).ok().map(|(rest, _)| (rest, None)),
-        }
-    }
-
-    /// Whether the keyword `end` is still to come. If so, the one that seems to finish the program is probably a slip.
-    fn has_another_end(&self) -> bool {
-        let mut pieces = std::iter::successors(self.piece(self.rest), |&(rest, _)| self.piece(rest));
-        pieces.any(|(_, keyword)| keyword == Some(Keyword::Symbol(Symbol::End)))
-    }
-
-    /// Skips the text after `end`, up to `;`, `end` or `else`. It also stops at an `until` or a `#` that an extension
-    /// is waiting for; anywhere else those are comment, as the Report has it.
-    fn end_comment(&mut self) {
-        let mut may_remark = true;
-        while let Some((rest, keyword)) = self.piece(self.rest) {
-            match keyword {
-                Some(Keyword::Symbol(Symbol::End | Symbol::Else)) => return,
-                Some(Keyword::Symbol(Symbol::Until)) if self.awaits_until => return,
-                _ if self.rest.starts_with(';') || self.rest.starts_with(self.semicolon) => return,
-                _ if self.in_define && self.rest.starts_with('#') => return,
-                _ if may_remark && self.percent == Percent::Comment && self.take(line_comment).is_some() => {}
-                _ => (may_remark, self.rest) = (self.rest.starts_with(char::is_whitespace), rest),
-            }
-        }
-    }
-
-    /// Skips `) letters: (`, which stands for a comma. In a bound pair such as `[(n) div m : (k)]` it is no such thing.
-    fn delimiter(&mut self) -> bool {
-        let (Ok((rest, letters)), Some(Symbol::LeftParenthesis)) =
-            (parameter_delimiter(self.rest), self.brackets.last())
-        else {
-            return false;
-        };
-        let first = letters.split_whitespace().next().unwrap_or_default();
-        let in_bounds = self.brackets.iter().nth_back(1) == Some(&Symbol::LeftBracket);
-        if in_bounds && (first.eq_ignore_ascii_case("mod") || self.stropping.keyword(first).is_some()) {
-            return false;
-        }
-        self.rest = rest;
-        true
     }
 
     fn stray(&mut self) -> Kind {

@@ -75,7 +75,7 @@ impl<'a> Names<'a> {
     pub fn mergers(&self) -> Vec<token::Merger> {
         let (mut mergers, mut at, mut follows_operand) = (Vec::new(), 0, false);
         while let Some(token) = self.tokens.get(at) {
-            let words = || run(&self.tokens[at..], self.text);
+            let words = || leading_words(&self.tokens[at..], self.text);
             let spells_a_name = |length| self.is_name(&words().take(length).collect::<Vec<_>>());
             let longest = |_| self.declared().spellings.longest(words(), spells_a_name);
             let length = words().nth(1).and_then(longest).unwrap_or(1);
@@ -139,7 +139,7 @@ pub fn fold_extensions(tokens: &mut [Token]) {
 }
 
 /// The words with which `tokens` begin: an identifier, then identifiers and digits.
-fn run<'t>(tokens: &'t [Token], text: &'t str) -> impl Iterator<Item = &'t str> {
+fn leading_words<'t>(tokens: &'t [Token], text: &'t str) -> impl Iterator<Item = &'t str> {
     let word = move |token: &'t Token| match &token.kind {
         // An extension's word may have been put into lower case, but inside a longer name it stays as it was typed.
         Kind::Identifier(name) => {
@@ -177,7 +177,7 @@ fn declared_names(tokens: &[Token], text: &str) -> HashSet<String> {
             _ => {}
         }
         declarator = token.symbol().filter(|symbol| symbol.is_declarator()).or(declarator).filter(|_| in_list);
-        let words: Vec<_> = run(&tokens[at..], text).collect();
+        let words: Vec<_> = leading_words(&tokens[at..], text).collect();
         at += words.len().max(1);
         let next = tokens.get(at).and_then(Token::symbol);
         // The colons of `replace q:p by r:s` make no labels.

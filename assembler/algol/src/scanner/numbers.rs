@@ -1,6 +1,5 @@
 //! Numbers: their digits, which spaces may group, and the many stand-ins for the subscript ten.
 
-use b6700_microcode::operator::ValueType;
 use b6700_microcode::word::Word;
 use nom::Parser;
 use nom::branch::alt;
@@ -12,7 +11,7 @@ use nom::sequence::{delimited, preceded};
 
 use super::keywords::Stropping;
 use super::{Scanned, Scanner};
-use crate::literal::{self, Unfit};
+use crate::literal::{Numeral, Unfit};
 use crate::token::{Kind, Number};
 
 impl<'s> Scanner<'s> {
@@ -30,8 +29,8 @@ impl<'s> Scanner<'s> {
             return Some(self.hexadecimal(digits, start));
         }
         let quote_is_ten = self.stropping == Stropping::Quotes;
-        let decimal = self.take(|input| unsigned_number(input, quote_is_ten))?;
-        Some(self.decimal(&decimal, start))
+        let numeral = self.take(|input| unsigned_number(input, quote_is_ten))?;
+        Some(self.decimal(&numeral, start))
     }
 
     /// Whether the quote that is next is a subscript ten, as in `gap := "-3`, and does not open a string such as `"-3"`.
@@ -44,31 +43,16 @@ impl<'s> Scanner<'s> {
             && self.rest[1..].find('"').is_none_or(|next| opens(&self.rest[1 + next..]))
     }
 
-    fn decimal(&mut self, decimal: &Decimal, start: usize) -> Kind {
-        let precise = literal::Decimal::new(
-            &decimal.whole,
-            decimal.fraction.as_deref().unwrap_or(""),
-            decimal.exponent.unwrap_or(0),
-        );
-        if decimal.is_double {
-            if !precise.fits_double() {
-                self.complain("number out of range", start, "A double lies between about 1e-29580 and 1e29603.");
-            }
-            return Kind::from(Number { word: Word::ZERO, kind: ValueType::Double, decimal: precise });
+    /// An integer that is too long is kept rounded, for the places where a real is wanted.
+    fn decimal(&mut self, numeral: &Numeral, start: usize) -> Kind {
+        let (word, decimal) = (if numeral.is_double { Ok(Word::ZERO) } else { numeral.word() }, numeral.decimal());
+        if numeral.is_double && !decimal.fits_double() {
+            self.complain("number out of range", start, "A double lies between about 1e-29580 and 1e29603.");
+        } else if word == Err(Unfit::TooLarge) {
+            self.complain("number too large", start, "The largest real is about 4.31e68.");
         }
-        let (kind, word) = match (decimal.fraction.as_deref(), decimal.exponent) {
-            // One that is too long for an integer is kept rounded, for the places where a real is wanted.
-            (None, None) => (ValueType::Integer, literal::real(&decimal.whole, "", 0)),
-            (fraction, exponent) => {
-                (ValueType::Real, literal::real(&decimal.whole, fraction.unwrap_or(""), exponent.unwrap_or(0)))
-            }
-        };
-        match word {
-            // Zero is as near as the machine can come to a number that is too small.
-            Ok(_) | Err(Unfit::TooSmall) => {}
-            Err(Unfit::TooLarge) => self.complain("number too large", start, "The largest real is about 4.31e68."),
-        }
-        Kind::from(Number { word: word.unwrap_or_default(), kind, decimal: precise })
+        // Zero is as near as the machine can come to a number that is too small.
+        Kind::from(Number { word: word.unwrap_or_default(), kind: numeral.kind(), decimal })
     }
 
     fn hexadecimal(&mut self, digits: &str, start: usize) -> Kind {
@@ -82,25 +66,16 @@ impl<'s> Scanner<'s> {
     }
 }
 
-/// The parts of a decimal number.
-struct Decimal {
-    whole: String,
-    fraction: Option<String>,
-    exponent: Option<i64>,
-    /// Whether `@@` marks the exponent.
-    is_double: bool,
-}
-
 /// unsigned number = decimal number [ ( "e" | ten ) exponent ] | ten exponent
 /// decimal number = digits [ "." digits ] | "." digits
-fn unsigned_number(input: &str, quote_is_ten: bool) -> Scanned<'_, Decimal> {
+fn unsigned_number(input: &str, quote_is_ten: bool) -> Scanned<'_, Numeral> {
     let scale_factor = |input| scale_factor(input, quote_is_ten);
     let mantissa = (opt(digits), opt(preceded((multispace0, char('.'), multispace0), digits)));
     let mantissa = verify(mantissa, |(whole, fraction)| whole.is_some() || fraction.is_some());
     let scale = alt(((recognize(one_of("eE")), exponent), preceded(multispace0, scale_factor)));
     let alone = scale_factor.map(|scale| ((Some("1".to_owned()), None), Some(scale)));
     alt(((mantissa, opt(scale)), alone))
-        .map(|((whole, fraction), scale)| Decimal {
+        .map(|((whole, fraction), scale)| Numeral {
             whole: whole.unwrap_or_default(),
             fraction,
             exponent: scale.map(|(_, exponent)| exponent),

@@ -7,17 +7,13 @@ mod scanner;
 use std::collections::HashSet;
 use std::path::Path;
 
-use b6700_lower::Options;
-use b6700_object::Environment;
 use b6700_source::{Diagnostic, Files, MAX_SOURCE_BYTES, Source, Span};
 
-use crate::checker::{self, Unit};
 use crate::dialect::{Dialect, Reading};
-use crate::readings::{Attempt, Progress};
-use crate::syntax::Module;
-use crate::text::Text;
-use crate::token::{Keyword, Kind, Symbol, Token, WordsInARow};
-use crate::{limits, parser};
+use crate::limits;
+use crate::scan::Tokenised;
+use crate::text::{Text, library_file};
+use crate::token::{Keyword, Kind, Symbol, Token};
 
 /// The files of the standard's environment, which are in `os/simula`.
 const LIBRARY: [&str; 11] = [
@@ -34,58 +30,18 @@ const LIBRARY: [&str; 11] = [
     "simulation",
 ];
 
-/// All the text of a program, ready for the parser.
-pub struct Scanned {
-    pub text: Text,
-    /// The tokens of each file, the program's own first. `None` if they are too damaged to parse.
-    pub tokens: Option<Vec<Vec<Token>>>,
-    pub errors: Vec<Diagnostic>,
-}
-
 /// Whether a file is to be read as Simula.
 pub fn is_meant(dialect: Option<Dialect>, source: &Source) -> bool {
     dialect == Some(Dialect::Simula)
         || Path::new(&source.name).extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("sim"))
 }
 
-/// All the passes. Simula has only one reading.
-pub fn compile(source: &Source, files: &dyn Files, environment: &Environment, options: Options) -> Attempt {
-    let Scanned { mut text, tokens, mut errors } = read(source, files);
-    let mut warnings = Vec::new();
-    let translate = |modules: &[Module], errors: &mut Vec<Diagnostic>| {
-        let tree = checker::check(Unit::Simula(modules), &text, environment, errors, &mut warnings);
-        Progress::after_lowering(tree, &text, environment, options, errors)
-    };
-    let progress = tokens.and_then(|tokens| with_modules(&tokens, &text, &mut errors, translate));
-    text.warnings.append(&mut warnings);
-    Attempt { text, errors, progress: progress.unwrap_or(Progress::Unparsed) }
-}
-
-/// Parses every file, and then runs `work` if all of them can be checked.
-pub fn with_modules<T>(
-    tokens: &[Vec<Token>],
-    text: &Text,
-    errors: &mut Vec<Diagnostic>,
-    work: impl FnOnce(&[Module], &mut Vec<Diagnostic>) -> T,
-) -> Option<T> {
-    b6700_tree::with_room_for_a_tree(|| {
-        let contexts: Vec<_> = tokens.iter().map(|tokens| parser::Context::new(tokens, text, false)).collect();
-        let modules: Vec<_> = contexts.iter().map(|context| parser::module(context, errors)).collect();
-        Some(work(&modules.into_iter().collect::<Option<Vec<_>>>()?, errors))
-    })
-}
-
 /// Scans `source`, and all that it needs.
-pub fn read(source: &Source, files: &dyn Files) -> Scanned {
+pub fn read(source: &Source, files: &dyn Files) -> Tokenised {
     let text = Text::new(Reading { dialect: Some(Dialect::Simula), ..Reading::default() });
     let mut reader = Reader { files, text, tokens: Vec::new(), errors: Vec::new(), declared: HashSet::new() };
     let outcome = reader.read_all(source);
-    let Reader { text, tokens, mut errors, .. } = reader;
-    let is_whole = outcome.is_ok()
-        && errors.len() < limits::ERRORS
-        && errors.iter().all(|error| error.cause != WordsInARow::TOO_MANY);
-    errors.extend(outcome.err());
-    Scanned { text, tokens: is_whole.then_some(tokens), errors }
+    Tokenised::new(reader.text, outcome.map(|()| reader.tokens), reader.errors)
 }
 
 struct Reader<'f> {
@@ -108,9 +64,7 @@ impl Reader<'_> {
     fn read_all(&mut self, main: &Source) -> Result<(), Diagnostic> {
         self.add(main.clone(), None)?;
         for name in LIBRARY {
-            let path = format!("{}/simula/{name}.sim", Source::LIBRARY);
-            let source = self.files.read(Path::new(&path)).ok().and_then(|bytes| Source::decode(&path, &bytes).ok());
-            self.add(source.ok_or_else(|| Diagnostic::new(format!("cannot include {path}"), Span::default()))?, None)?;
+            self.add(library_file(&format!("simula/{name}.sim"), self.files)?, None)?;
         }
         let mut file = 0;
         while let Some(tokens) = self.tokens.get(file) {

@@ -13,8 +13,9 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
 use crate::limits;
-use crate::literal::{self, Decimal, Unfit};
-use crate::token::{self, Keyword, Kind, Number, Scan, Symbol, Token, WordsInARow};
+use crate::literal::Numeral;
+use crate::scan::{Cutoff, Scan, ignored_statement};
+use crate::token::{Keyword, Kind, Number, Symbol, Token};
 
 type Scanned<'s, T> = IResult<&'s str, T, ()>;
 
@@ -63,16 +64,9 @@ pub fn scan(source: &Source, file: u16) -> Scan {
         open_parentheses: 0,
         in_try: vec![false],
     };
-    let mut words = WordsInARow::default();
-    while scanner.scan.errors.len() < limits::ERRORS
-        && scanner.scan.tokens.len() <= limits::SYMBOLS
-        && scanner.skip_blanks()
-    {
+    let mut cutoff = Cutoff::default();
+    while !cutoff.is_reached(&scanner.scan.tokens, &mut scanner.scan.errors) && scanner.skip_blanks() {
         scanner.token();
-        if let Some(error) = words.check(&scanner.scan.tokens) {
-            scanner.scan.errors.push(error);
-            break;
-        }
     }
     let last = scanner.scan.tokens.last().map_or(Span::new(file, 0..0), |last| last.span);
     scanner.scan.tokens.push(Token::new(Kind::EndOfText, last));
@@ -203,7 +197,7 @@ impl<'s> Scanner<'s> {
         if let Some(at) =
             comment.find(":=").or(comment.find(":-")).filter(|_| self.scan.warnings.len() < limits::ERRORS)
         {
-            self.scan.warnings.push(token::ignored_statement(self.span(start + at..start + at + 2)));
+            self.scan.warnings.push(ignored_statement(self.span(start + at..start + at + 2)));
         }
     }
 
@@ -235,7 +229,10 @@ impl<'s> Scanner<'s> {
             let radix = radix.parse().ok().filter(|radix| [2, 4, 8, 16].contains(radix));
             let value = radix.and_then(|radix| u64::from_str_radix(&digits.replace('_', ""), radix).ok());
             return Some(match value {
-                Some(value) => self.decimal(&value.to_string(), None, None, start),
+                Some(value) => self.decimal(
+                    &Numeral { whole: value.to_string(), fraction: None, exponent: None, is_double: false },
+                    start,
+                ),
                 None => self.complain("malformed number", start, "The radix is 2, 4, 8 or 16, as in `16R1F`."),
             });
         }
@@ -245,24 +242,23 @@ impl<'s> Scanner<'s> {
         let (whole, fraction) = (self.take(digits), self.take(preceded(char('.'), digits)));
         let has_digits = whole.is_some() || fraction.is_some();
         let ten = alt((tag("&&"), recognize(one_of(if has_digits { "&eE" } else { "&" }))));
-        let exponent = (has_digits || !follows_operand).then(|| self.take((ten, opt(one_of("+-")), digits))).flatten();
-        let exponent = exponent.map(|(ten, sign, digits)| {
-            (ten == "&&", digits.parse().unwrap_or(i64::MAX) * if sign == Some('-') { -1 } else { 1 })
-        });
-        let whole = whole.unwrap_or(if has_digits { "" } else { "1" }.into());
-        (has_digits || exponent.is_some()).then(|| self.decimal(&whole, fraction.as_deref(), exponent, start))
+        let scale = (has_digits || !follows_operand).then(|| self.take((ten, opt(one_of("+-")), digits))).flatten();
+        let is_double = matches!(scale, Some(("&&", ..)));
+        let exponent =
+            scale.map(|(_, sign, digits)| digits.parse().unwrap_or(i64::MAX) * if sign == Some('-') { -1 } else { 1 });
+        let numeral = match has_digits {
+            true => Numeral { whole: whole.unwrap_or_default(), fraction, exponent, is_double },
+            false => Numeral::power_of_ten(exponent?, is_double),
+        };
+        Some(self.decimal(&numeral, start))
     }
 
-    /// `exponent` says whether it is that of a long real. A real that is out of range is taken for one too.
-    fn decimal(&mut self, whole: &str, fraction: Option<&str>, exponent: Option<(bool, i64)>, start: usize) -> Kind {
-        let (is_long, power) = exponent.unwrap_or_default();
-        let decimal = Decimal::new(whole, fraction.unwrap_or(""), power);
-        let kind = if fraction.is_none() && exponent.is_none() { ValueType::Integer } else { ValueType::Real };
-        match literal::real(whole, fraction.unwrap_or(""), power) {
-            Ok(word) if !is_long => Number { word, kind, decimal }.into(),
-            Ok(_) | Err(Unfit::TooLarge | Unfit::TooSmall) if decimal.fits_double() => {
-                Number { word: Word::ZERO, kind: ValueType::Double, decimal }.into()
-            }
+    /// A number that no real can hold is taken for a long real.
+    fn decimal(&mut self, numeral: &Numeral, start: usize) -> Kind {
+        let decimal = numeral.decimal();
+        match numeral.word() {
+            Ok(word) if !numeral.is_double => Number { word, kind: numeral.kind(), decimal }.into(),
+            _ if decimal.fits_double() => Number { word: Word::ZERO, kind: ValueType::Double, decimal }.into(),
             _ => self.complain("number out of range", start, "A long real lies between about 1&&-29580 and 1&&29603."),
         }
     }

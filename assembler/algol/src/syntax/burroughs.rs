@@ -132,6 +132,13 @@ pub enum Carriage {
     Page,
 }
 
+impl<'t> FilePart<'t> {
+    pub fn name(&self) -> Name<'t> {
+        let (FilePart::File(name, ..) | FilePart::Row(ArrayRow { name, .. })) = self;
+        *name
+    }
+}
+
 impl Part {
     pub fn specification(self) -> Specification {
         match self {

@@ -2,6 +2,7 @@
 //! through the binary, by the programs in the workspace's `tests/algol`.
 
 mod diagnostics;
+mod dialects;
 mod limits;
 mod listings;
 mod properties;

@@ -6,7 +6,7 @@ use b6700_microcode::word::Field;
 use nom::character::complete::{char, one_of};
 
 use super::strings::bytes_of;
-use crate::cards::formats::Flaw;
+use crate::cards::formats::{Flaw, too_large};
 use crate::cards::scanner::Scanner;
 use crate::limits;
 
@@ -65,9 +65,8 @@ impl Scanner<'_> {
                 continue;
             }
             let start = self.offset();
-            if let Err((cause, note)) = self.large_phrase(&mut bytes, &mut open) {
-                self.complain(cause, start, note);
-                self.skip_to_semicolon();
+            if let Err(flaw) = self.large_phrase(&mut bytes, &mut open) {
+                self.abandon(flaw, start);
                 return None;
             }
         }
@@ -82,8 +81,7 @@ impl Scanner<'_> {
 
     fn large_phrase(&mut self, bytes: &mut Vec<u8>, open: &mut Vec<Open>) -> Result<(), Flaw> {
         if bytes.len() >= Phrase::BYTES * limits::FORMAT_PHRASES || open.len() > limits::FORMAT_NESTING {
-            let (most, deepest) = (limits::FORMAT_PHRASES, limits::FORMAT_NESTING);
-            return Err(("format too large", format!("A format has at most {most} phrases, nested {deepest} deep.")));
+            return Err(too_large());
         }
         let has_code = ["4\"", "7\"", "8\"", "47\"", "48\""].iter().any(|code| self.rest.starts_with(code));
         let repeat = if has_code { None } else { self.number(COUNT)? };
@@ -101,7 +99,7 @@ impl Scanner<'_> {
             (Some(sign), None) if sign == closer => {
                 open.pop();
                 // The group's own phrase learns how far to skip when its count is 0.
-                let length = u16::try_from(bytes.len() - innermost).unwrap_or(u16::MAX - 1);
+                let length = (bytes.len() - innermost) as u16;
                 bytes[innermost + 4..][..2].copy_from_slice(&length.to_be_bytes());
                 Phrase::of(if bytes[innermost] == b'(' { ')' } else { '>' })
             }

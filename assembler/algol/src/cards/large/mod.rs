@@ -42,8 +42,8 @@ impl Scanner<'_> {
             self.large_word(word)
         } else if let Some(string) = self.large_string() {
             string
-        } else if let Some(number) = self.take(unsigned_number) {
-            self.decimal(number, start)
+        } else if let Some(numeral) = self.take(unsigned_number) {
+            self.decimal(&numeral, start)
         } else {
             self.sign(start)
         };

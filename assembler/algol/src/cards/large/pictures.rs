@@ -38,9 +38,8 @@ impl Scanner<'_> {
             if self.take(char(')')).is_some() {
                 return Some(operators.into());
             }
-            if let Err((cause, note)) = self.picture_symbol(&mut insertions, &mut operators) {
-                self.complain(cause, start, note);
-                self.skip_to_semicolon();
+            if let Err(flaw) = self.picture_symbol(&mut insertions, &mut operators) {
+                self.abandon(flaw, start);
                 return None;
             }
         }

@@ -22,22 +22,8 @@ impl Scanner<'_> {
         let start = self.offset();
         let is_left_justified =
             ["40\"", "70\"", "80\"", "470\"", "480\""].iter().any(|code| self.rest.starts_with(code));
-        let mut string = self.piece()?;
-        while !matches!(string, Kind::Number(_) | Kind::Invalid) {
-            let end = self.rest;
-            self.skip_spaces_and_remarks();
-            let Some(next) = self.piece() else {
-                self.rest = end;
-                break;
-            };
-            string = match (string, next) {
-                (Kind::Hex(first), Kind::Hex(second)) => Kind::Hex([first, second].concat().into()),
-                (first, second) => match (bytes_of(&first), bytes_of(&second)) {
-                    (Some(first), Some(second)) => Kind::Text([first, second].concat().into()),
-                    _ => self.malformed(start, "Strings side by side must each have whole characters of 8 bits."),
-                },
-            };
-        }
+        let first = self.piece()?;
+        let mut string = self.joined_with_next_pieces(first, start);
         if is_left_justified && !self.is_in_replacement() {
             string = at_left_of_word(&string).map_or(string, |bits| Number::of_bits(bits).into());
         }
@@ -47,6 +33,39 @@ impl Scanner<'_> {
             }
             other => other,
         })
+    }
+
+    /// Hexadecimal pieces are joined digit by digit, until a piece of another kind makes characters of them.
+    fn joined_with_next_pieces(&mut self, first: Kind, start: usize) -> Kind {
+        let (mut joined, mut is_hex) = match &first {
+            Kind::Hex(digits) => (digits.to_vec(), true),
+            Kind::Text(bytes) => (bytes.to_vec(), false),
+            _ => return first,
+        };
+        while let Some(next) = self.next_piece() {
+            if let (Kind::Hex(digits), true) = (&next, is_hex) {
+                joined.extend_from_slice(digits);
+                continue;
+            }
+            let so_far = if is_hex { pairs(&joined) } else { Some(joined) };
+            let Some((so_far, more)) = so_far.zip(bytes_of(&next)) else {
+                return self.malformed(start, "Strings side by side must each have whole characters of 8 bits.");
+            };
+            (joined, is_hex) = (so_far, false);
+            joined.extend(more);
+        }
+        if is_hex { Kind::Hex(joined.into()) } else { Kind::Text(joined.into()) }
+    }
+
+    /// The piece that stands next, with only blanks and remarks before it. If there is none, nothing is passed.
+    fn next_piece(&mut self) -> Option<Kind> {
+        let before = self.rest;
+        self.skip_spaces_and_remarks();
+        let piece = self.piece();
+        if piece.is_none() {
+            self.rest = before;
+        }
+        piece
     }
 
     /// Whether a `BY` has lately been passed in this statement. There a string is its characters, however it is justified.
@@ -106,7 +125,7 @@ impl Scanner<'_> {
     pub(super) fn quoted(&mut self, start: usize) -> String {
         let mut text = String::new();
         let card = &self.deck.text[self.offset()..self.deck.card(start).end.max(self.offset())];
-        let is_empty = card.starts_with('"') && card.matches('"').count() == 1 && card.ends_with('\n');
+        let is_empty = card.strip_prefix('"').is_some_and(|rest| !rest.contains('"')) && card.ends_with('\n');
         loop {
             let at = self.offset();
             let character = self.take(anychar);

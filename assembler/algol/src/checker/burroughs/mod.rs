@@ -10,30 +10,21 @@ use b6700_microcode::operator::ValueType;
 use b6700_microcode::word::Word;
 use b6700_object::Specification;
 use b6700_source::Span;
-use b6700_tree::{Bits, Callee, Expression, ExpressionKind, Primitive, StatementKind, Type};
+use b6700_tree::{Bits, Expression, ExpressionKind, Primitive, StatementKind, Type};
 
 pub use self::transput::sole_item;
 use super::actuals::{Passed, Site};
-use super::calls::for_effect;
 use super::kinds::Kind;
 use super::meanings::DeckFunction;
+use super::nodes::{for_effect, system_call};
 use super::{Checker, Written, erroneous};
 use crate::cards::alphabet;
 use crate::syntax::{self, DeckStatement, ExpressionKind as Syntax, Insertion, Name, Prefix};
-
-/// The call of one of the MCP's proper procedures.
-pub fn system_call<const N: usize>(procedure: &'static str, actuals: [Expression; N]) -> Expression {
-    Expression::call(Callee::System(procedure), actuals.into(), Type::Nothing, None)
-}
 
 /// Some bits, which are an integer if they fit a mantissa.
 pub fn word_literal(bits: u64) -> Expression {
     let ty = if bits <= MAX_INTEGER { Type::Integer } else { Type::Word };
     Expression::new(ExpressionKind::Literal(Word::operand(bits)), ty)
-}
-
-pub fn packed_string(bytes: &[u8]) -> Expression {
-    Expression::new(ExpressionKind::String(bytes.to_vec()), Type::Reference)
 }
 
 impl<'t> Checker<'t> {
@@ -42,8 +33,8 @@ impl<'t> Checker<'t> {
             DeckStatement::Transput(transput) => self.transput(transput),
             DeckStatement::Rewind(file, purges) => for_effect(self.rewind(file, *purges)),
             DeckStatement::Seek(file) => for_effect(self.seek(file)),
-            DeckStatement::Item(item) if self.text.is_large => for_effect(self.large_list_item(item)),
             DeckStatement::Fill(row, values) => for_effect(self.fill(row, values)),
+            DeckStatement::Item(item) if self.text.is_large => for_effect(self.large_list_item(item)),
             DeckStatement::Item(item) => for_effect(self.list_item(item)),
             DeckStatement::Thru(count, body) => StatementKind::Repeat {
                 count: self.value_as(count, Type::Integer, format_args!("What follows `THRU`")),
@@ -118,12 +109,9 @@ impl<'t> Checker<'t> {
                 let note = "It asked the B5500's MCP about terminals, disks or sorting, and has no counterpart here.";
                 self.refuse(&format!("{} is not supported", name.text), name.span, note)
             }
-            (DeckFunction::Time, [which]) => Expression::call(
-                Callee::System("decktime"),
-                vec![self.value_as(which, Type::Integer, role)],
-                Type::Real,
-                None,
-            ),
+            (DeckFunction::Time, [which]) => {
+                system_call("decktime", [self.value_as(which, Type::Integer, role)], Type::Real, None)
+            }
             (DeckFunction::Max | DeckFunction::Min, [first, others @ ..]) => {
                 let choose = Primitive::System(if function == DeckFunction::Max { "larger" } else { "smaller" });
                 let first = self.value_as(first, Type::Real, role).retyped(Type::Real);

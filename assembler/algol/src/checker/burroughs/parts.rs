@@ -8,14 +8,13 @@
 
 use b6700_object::{Passing, Specification};
 use b6700_tree::{
-    Block, Callee, Declaration, Expression, ExpressionKind, Fetch, Parameter, Procedure, ProcedureKind, RunsOn,
-    SwitchKind, Symbol, Type,
+    Block, Callee, Declaration, Expression, ExpressionKind, Fetch, Procedure, ProcedureKind, SwitchKind, Symbol, Type,
 };
 
-use super::{packed_string, system_call};
-use crate::checker::actuals::{Site, contents};
+use crate::checker::actuals::Site;
 use crate::checker::declarations::{Pending, complete};
 use crate::checker::meanings::Meaning;
+use crate::checker::nodes::{contents, packed_string, parameter, procedure_node, proper_system_call};
 use crate::checker::{Checker, Written, erroneous};
 use crate::syntax::{self, DeckDeclaration, Direction, ExpressionKind as Syntax, File, Medium, Name, Part};
 
@@ -99,8 +98,10 @@ impl<'t> Checker<'t> {
                 Some(size) => this.value_as(size, Type::Integer, format_args!("The size of a record")),
                 None => Expression::integer(0),
             };
-            let call =
-                system_call("preparefile", [contents(&symbol), Expression::integer(device as i64), size(0), size(1)]);
+            let call = proper_system_call(
+                "preparefile",
+                [contents(&symbol), Expression::integer(device as i64), size(0), size(1)],
+            );
             Declaration::Preparation { call, span }
         }));
     }
@@ -111,33 +112,19 @@ impl<'t> Checker<'t> {
         let outside = self.editor.replace(editor.clone());
         let statements = self.in_frame(self.frame.inner(), |this| this.statements(items));
         self.editor = outside;
-        let (passing, specification) = (Passing::Name, Specification::Procedure(None));
-        Box::new(Procedure {
-            symbol,
-            kind: ProcedureKind::Callback,
-            control: false,
-            counts_parameters: true,
-            parameters: vec![Parameter {
-                symbol: editor,
-                passing,
-                specification,
-                evaluation: None,
-                lower_bounds: Vec::new(),
-            }],
-            result: None,
-            runs_on: RunsOn::Boss,
-            body: Block::of(statements, span),
-        })
+        let parameters = vec![parameter(editor, Passing::Name, Specification::Procedure(None))];
+        let plain = procedure_node(symbol, parameters, Block::of(statements, span));
+        Box::new(Procedure { kind: ProcedureKind::Callback, counts_parameters: true, ..plain })
     }
 
     /// In a list's own procedure, hands one item to the editor, or lets a row or another list do so with all of its own.
     pub(in crate::checker) fn list_item(&mut self, item: Written<'t>) -> Expression {
         let Some(editor) = self.editor.clone() else { return erroneous() };
         if let Syntax::Row(row) = &item.kind {
-            return system_call("listrow", [self.row_of_elements(row).0, contents(&editor)]);
+            return proper_system_call("listrow", [self.row_of_elements(row).0, contents(&editor)]);
         }
         if self.kind_of_part(item) == Some(Part::List) {
-            return system_call("listwithin", [self.part(item, Part::List), contents(&editor)]);
+            return proper_system_call("listwithin", [self.part(item, Part::List), contents(&editor)]);
         }
         // The editor takes any kind of item, so none is recorded.
         let site = Site { procedure: "the list", formal: "item" };

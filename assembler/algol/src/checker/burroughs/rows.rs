@@ -6,13 +6,13 @@ use b6700_microcode::layout::SIGN;
 use b6700_microcode::operator::ValueType;
 use b6700_microcode::word::Word;
 use b6700_object::Specification;
-use b6700_tree::{Element, ElementFetch, Expression, ExpressionKind, Type};
+use b6700_tree::{Element, Expression, ExpressionKind, Type};
 
-use super::{packed_string, system_call};
 use crate::cards::alphabet;
-use crate::checker::actuals::{Passed, Site, contents};
+use crate::checker::actuals::{Passed, Site};
 use crate::checker::kinds::Kind;
 use crate::checker::meanings::Meaning;
+use crate::checker::nodes::{contents, packed_string, proper_system_call, row_descriptor};
 use crate::checker::{Checker, Written, erroneous};
 use crate::syntax::{self, ArrayRow, ExpressionKind as Syntax, Prefix};
 
@@ -37,11 +37,7 @@ impl<'t> Checker<'t> {
             self.error("expected a row", row.name.span, "Only the last subscript can be a `*` here.");
         }
         let Some((within, ty)) = self.part_of_array(row) else { return (erroneous(), Type::Unspecified) };
-        let kind = match within.subscripts[..] {
-            [] => ExpressionKind::Rows(within.array.clone()),
-            _ => ExpressionKind::Element(within, ElementFetch::Row),
-        };
-        (Expression::new(kind, Type::Reference), ty)
+        (row_descriptor(within), ty)
     }
 
     /// A part of an array, passed as an array.
@@ -75,7 +71,7 @@ impl<'t> Checker<'t> {
             });
             bytes.extend(words.into_iter().flat_map(Word::characters));
         }
-        system_call("fillrow", [self.row_of_elements(row).0, packed_string(&bytes)])
+        proper_system_call("fillrow", [self.row_of_elements(row).0, packed_string(&bytes)])
     }
 }
 

@@ -1,11 +1,10 @@
 //! READ, WRITE and SPACE. Each is one call of the MCP, whose answer says which action label to go to, if any.
 
-use b6700_tree::{Callee, Expression, ExpressionKind, Statement, StatementKind, Type};
+use b6700_tree::{Expression, ExpressionKind, StatementKind, Type};
 
-use super::{packed_string, system_call};
 use crate::cards::formats;
-use crate::checker::calls::for_effect;
 use crate::checker::meanings::Meaning;
+use crate::checker::nodes::{for_effect, logical, packed_string, proper_system_call, statement_of, system_call};
 use crate::checker::{Checker, Written};
 use crate::syntax::{self, Carriage, DeckStatement, Editing, ExpressionKind as Syntax, FilePart, Part, Transput, Verb};
 
@@ -60,15 +59,15 @@ impl<'t> Checker<'t> {
             (_, Some(given), _) => return for_effect(self.part(given, Part::Format)),
             (_, None, _) => ("transput", vec![self.format_for(editing.as_ref()), self.list_for(list)]),
         };
-        let actuals = [file, key, Expression::integer(plan)].into_iter().chain(others).collect();
-        let answer = Expression::call(Callee::System(procedure), actuals, Type::Integer, Some(*span));
+        let actuals: Vec<_> = [file, key, Expression::integer(plan)].into_iter().chain(others).collect();
+        let answer = system_call(procedure, actuals, Type::Integer, Some(*span));
         if action_labels.iter().all(Option::is_none) {
             return for_effect(answer);
         }
         // The answer is 0 for done, 1 for the end of the file, and 2 for bad data.
         let arms = [&None, &action_labels[0], &action_labels[1]].map(|label| {
             let kind = label.as_ref().map_or(StatementKind::Empty, |label| self.go_to(label));
-            Statement { kind, labels: Vec::new(), span: label.as_ref().map_or(*span, |label| label.span) }
+            statement_of(kind, label.as_ref().map_or(*span, |label| label.span))
         });
         StatementKind::Case { index: answer, arms: arms.into() }
     }
@@ -115,23 +114,25 @@ impl<'t> Checker<'t> {
     pub(super) fn seek(&mut self, written: &'t FilePart<'t>) -> Expression {
         let (file, key, plan) = self.file_part(written);
         if plan != Plan::HasKey.bit(true) {
-            let (FilePart::File(name, ..) | FilePart::Row(syntax::ArrayRow { name, .. })) = written;
-            self.error("expected a record", name.span, "A disk file is set at a record by `READ SEEK(F[N])`.");
+            self.error(
+                "expected a record",
+                written.name().span,
+                "A disk file is set at a record by `READ SEEK(F[N])`.",
+            );
         }
-        system_call("seekrecord", [file, key])
+        proper_system_call("seekrecord", [file, key])
     }
 
     pub(super) fn rewind(&mut self, written: &'t FilePart<'t>, purges: bool) -> Expression {
         let (file, _, plan) = self.file_part(written);
         if plan != 0 {
-            let (FilePart::File(name, ..) | FilePart::Row(syntax::ArrayRow { name, .. })) = written;
             self.error(
                 "expected a file",
-                name.span,
+                written.name().span,
                 "Only a file, or an element of a switch file, is rewound or closed.",
             );
         }
-        system_call("rewindfile", [file, Expression::new(ExpressionKind::Logical(purges), Type::Boolean)])
+        proper_system_call("rewindfile", [file, logical(purges)])
     }
 }
 

@@ -6,16 +6,13 @@ use b6700_microcode::layout::LENGTH;
 use b6700_microcode::operator::ValueType;
 use b6700_object::Cell;
 use b6700_source::Span;
-use b6700_tree::{
-    Arrays, BoundPair, Declaration, ElementFetch, Expression, ExpressionKind, Primitive, Storage, Symbol, Type,
-};
+use b6700_tree::{Arrays, BoundPair, Declaration, Expression, ExpressionKind, Primitive, Storage, Symbol, Type};
 
 use super::characters::{measure, measure_of, per_word};
-use super::{followed_by, integer_in, logical, stored_in};
-use crate::checker::actuals::contents;
-use crate::checker::burroughs::system_call;
+use super::followed_by;
 use crate::checker::declarations::{Pending, complete};
-use crate::checker::meanings::{Array, Meaning, Origin};
+use crate::checker::meanings::{Array, Meaning, Origin, stored};
+use crate::checker::nodes::{contents, integer_in, logical, proper_system_call, row_descriptor, stored_in};
 use crate::checker::{Checker, Written, counted, erroneous};
 use crate::limits;
 use crate::syntax::{ArrayItem, ArrayRow, ExpressionKind as Syntax, Name};
@@ -35,9 +32,9 @@ impl Rows {
     }
 }
 
-/// The type of the elements in memory.
-pub fn stored(element: ValueType) -> ValueType {
-    if matches!(element, ValueType::Character | ValueType::Hex | ValueType::Text) { ValueType::Word } else { element }
+/// How many subscripts are left open by an array's name, or by a part of it such as `A[I,*]`.
+pub fn open_dimensions(written: Written, array: &Array) -> usize {
+    if let Syntax::Row(row) = &written.kind { row.open } else { array.dimensions() }
 }
 
 /// The declaration of an array of one dimension.
@@ -136,9 +133,9 @@ impl<'t> Checker<'t> {
     }
 
     pub(super) fn rows(&mut self, written: Written<'t>) -> Option<Rows> {
-        let (name, subscripts, open) = match &written.bare().kind {
-            Syntax::Identifier(name) => (*name, &[][..], None),
-            Syntax::Row(ArrayRow { name, subscripts, open }) => (*name, &subscripts[..], Some(*open)),
+        let (name, subscripts) = match &written.bare().kind {
+            Syntax::Identifier(name) => (*name, &[][..]),
+            Syntax::Row(ArrayRow { name, subscripts, .. }) => (*name, &subscripts[..]),
             _ => {
                 self.error("expected an array", written.span, "That is an array's name, or a row such as `A[I,*]`.");
                 return None;
@@ -151,24 +148,15 @@ impl<'t> Checker<'t> {
                 return None;
             }
         };
-        let open = open.unwrap_or_else(|| array.lower_bounds.get().map_or(1, Vec::len));
-        let within = self.within(name, &array, subscripts, open);
-        let kind = match subscripts {
-            [] => ExpressionKind::Rows(array.symbol.clone()),
-            _ => ExpressionKind::Element(within, ElementFetch::Row),
-        };
-        Some(Rows {
-            descriptor: Expression::new(kind, Type::Reference),
-            array,
-            open,
-            dimensions: subscripts.len() + open,
-        })
+        let open = open_dimensions(written.bare(), &array);
+        let descriptor = row_descriptor(self.within(name, &array, subscripts, open));
+        Some(Rows { descriptor, array, open, dimensions: subscripts.len() + open })
     }
 
     /// Gives `array` the rows of `source`.
     fn borrowing(&mut self, array: &Array, source: Written<'t>) -> Expression {
         let Some(rows) = self.rows(source) else { return erroneous() };
-        let dimensions = array.lower_bounds.get().map_or(1, Vec::len);
+        let dimensions = array.dimensions();
         if rows.open != dimensions {
             let (name, wanted) = (array.symbol.name(), counted(dimensions, "dimension"));
             self.error(
@@ -233,15 +221,15 @@ impl<'t> Checker<'t> {
         }
         self.refuse_opaque(rows.array.element, written.span);
         let Some(length) = length.map(|length| self.value_as(length, Type::Integer, format_args!("A length"))) else {
-            return system_call("emptyrow", [rows.descriptor]);
+            return proper_system_call("emptyrow", [rows.descriptor]);
         };
         if !rows.is_row_of_characters() {
-            return system_call("resizerow", [rows.descriptor, length, logical(retains)]);
+            return proper_system_call("resizerow", [rows.descriptor, length, logical(retains)]);
         }
         let count = self.hidden_variable("count", ValueType::Integer, written.span);
         let per_word = Expression::integer(per_word(rows.array.element));
         let words = self.library_call("wordsFor", [stored_in(&count, length), per_word], written.span);
-        let resizing = system_call("resizerow", [rows.descriptor, words, logical(retains)]);
+        let resizing = proper_system_call("resizerow", [rows.descriptor, words, logical(retains)]);
         // The rows of a larger array share one measure, so such a row counts all the characters of its words.
         if rows.dimensions > 1 {
             return resizing;

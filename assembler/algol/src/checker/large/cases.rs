@@ -5,14 +5,13 @@ use std::collections::HashSet;
 use b6700_microcode::operator::ValueType;
 use b6700_tree::{Condition, Expression, Primitive, Relation, StatementKind, Symbol, Type};
 
-use super::{assignment_to, integer_in, logical, statement_of, stored_in};
-use crate::checker::calls::for_effect;
+use crate::checker::nodes::{assignment_to, compared, for_effect, integer_in, logical, statement_of, stored_in};
 use crate::checker::{Checker, Written, erroneous};
 use crate::limits;
 use crate::syntax::{CaseGroup, CaseId};
 
 fn equals(value: Expression, number: i64) -> Expression {
-    value.with(Primitive::Compare(Relation::Equal), [Expression::integer(number)], Type::Boolean, None)
+    compared(value, Relation::Equal, Expression::integer(number))
 }
 
 /// Whether an integer variable has this value.

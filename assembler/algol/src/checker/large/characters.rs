@@ -14,9 +14,9 @@ use b6700_tree::{
     ArrayAccess, BoundPair, Element, ElementFetch, Expression, ExpressionKind, Primitive, Subscript, Symbol, Type,
 };
 
-use super::{integer_in, stored_in};
 use crate::checker::categories::Category;
 use crate::checker::meanings::{Array, Meaning};
+use crate::checker::nodes::{integer_in, row_descriptor, stored_in};
 use crate::checker::{Checker, Written, erroneous};
 use crate::syntax::{self, ArrayRow, DIGITS_PER_WORD, ExpressionKind as Syntax, Name};
 
@@ -98,14 +98,8 @@ impl<'t> Checker<'t> {
         };
         // This complains if the array cannot be used yet, as in a bound.
         self.meaning(name);
-        let within = self.within(name, array, leading, 1);
-        let mut pointer = match leading {
-            [] => start_of(&array.symbol, name.span),
-            _ => {
-                let row = Expression::new(ExpressionKind::Element(within, ElementFetch::Row), Type::Reference);
-                Expression::new(ExpressionKind::PointerToRow(Box::new(row), name.span), Type::Pointer)
-            }
-        };
+        let row = row_descriptor(self.within(name, array, leading, 1));
+        let mut pointer = Expression::new(ExpressionKind::PointerToRow(Box::new(row), name.span), Type::Pointer);
         if array.element == ValueType::Hex {
             pointer = pointer.then(Primitive::ToFourBits, Type::Pointer);
         }

@@ -9,7 +9,7 @@ use b6700_tree::{Declaration, Expression, ExpressionKind, Storage, Type, deeper}
 use super::arrays::{from_zero, vector};
 use super::characters::{constant_bounds, per_word};
 use crate::cards::large::padded_pairs;
-use crate::checker::burroughs::{packed_string, system_call};
+use crate::checker::nodes::{packed_string, proper_system_call};
 use crate::checker::{Checker, Written, erroneous};
 use crate::syntax::{self, Constant, ExpressionKind as Syntax, Insertion, LargeExpression, Name, Prefix};
 
@@ -56,14 +56,17 @@ impl<'t> Checker<'t> {
             false => from_zero(words),
         };
         let row = Expression::new(ExpressionKind::Rows(array.symbol.clone()), Type::Reference);
-        let call = system_call("fillrow", [row, filling.string()]);
+        let call = proper_system_call("fillrow", [row, filling.string()]);
         self.large.outermost.push(vector(&array.symbol, element, Storage::Local, bounds));
         self.large.outermost.push(Declaration::Preparation { call, span: name.span });
         self.large.value_arrays.insert(array.symbol.clone());
     }
 
     /// Complains if what is about to be changed is in a value array.
-    pub(super) fn refuse_value_array(&mut self, written: Written<'t>) {
+    pub(in crate::checker) fn refuse_value_array(&mut self, written: Written<'t>) {
+        if self.large.value_arrays.is_empty() {
+            return;
+        }
         let whole = if let Syntax::PartialWord(whole, _) = &written.kind { whole } else { written };
         if let Some(array) = self.array_of(whole).filter(|array| self.large.value_arrays.contains(&array.symbol)) {
             let note = format!("`{}` is a value array, so its elements are constants.", array.symbol.name());
@@ -76,7 +79,7 @@ impl<'t> Checker<'t> {
         let Some(rows) = self.rows(row) else { return erroneous() };
         let mut filling = Filling::default();
         self.fill_with(constants, rows.array.holds_characters(), &mut filling);
-        system_call("fillrow", [rows.descriptor, filling.string()])
+        proper_system_call("fillrow", [rows.descriptor, filling.string()])
     }
 
     /// Each constant begins a word. A string that fits one stands at its right, unless the array is of characters.

@@ -9,17 +9,17 @@ use std::collections::BTreeMap;
 use b6700_microcode::operator::ValueType;
 use b6700_source::Span;
 use b6700_tree::{
-    Assignment, Callee, Condition, Expression, ExpressionKind, Fetch, Guard, OutOfRange, Statement, StatementKind,
-    Store, Symbol, Type,
+    Assignment, Condition, Expression, ExpressionKind, Fetch, Guard, OutOfRange, Statement, StatementKind, Store,
+    Symbol, Type,
 };
 
 use super::cases::holds;
-use super::{assignment_to, integer_in, logical, statement_of};
 use crate::checker::Checker;
-use crate::checker::assignments::plain_target;
-use crate::checker::burroughs::system_call;
-use crate::checker::calls::for_effect;
+use crate::checker::assignments::Afterwards;
 use crate::checker::handlers::Handlers;
+use crate::checker::nodes::{
+    assignment_to, for_effect, integer_in, logical, plain_target, proper_system_call, statement_of, system_call,
+};
 use crate::syntax::{Fault, On};
 
 fn go_to(label: &Symbol, span: Span) -> Statement {
@@ -33,7 +33,7 @@ fn thrown(exception: &Symbol) -> Expression {
 
 /// The number of the fault, or 0 for a go to that is passing.
 fn fault_number(exception: &Symbol) -> Expression {
-    Expression::call(Callee::System("faultnumber"), vec![thrown(exception)], Type::Integer, None)
+    system_call("faultnumber", [thrown(exception)], Type::Integer, None)
 }
 
 impl<'t> Checker<'t> {
@@ -76,12 +76,15 @@ impl<'t> Checker<'t> {
     /// What fills the places in an `ON` statement's brackets.
     fn fault_information(&mut self, on: &'t On<'t>, exception: &Symbol) -> Vec<Statement> {
         let history = on.history.as_ref().map(|place| {
-            statement_of(for_effect(system_call("tellfault", [thrown(exception), self.pointer(place)])), place.span)
+            statement_of(
+                for_effect(proper_system_call("tellfault", [thrown(exception), self.pointer(place)])),
+                place.span,
+            )
         });
         let number = on.number.as_ref().map(|variable| {
             let left_part = self.left_part(variable);
             self.check(left_part.ty, Type::Real, variable.span, format_args!("What gets a fault's number"));
-            let assignment = self.assigned(&[left_part], fault_number(exception), false);
+            let assignment = self.assigned(&[left_part], fault_number(exception), Afterwards::Dropped);
             statement_of(StatementKind::Assignment(assignment), variable.span)
         });
         history.into_iter().chain(number).collect()

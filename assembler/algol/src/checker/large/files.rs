@@ -7,13 +7,11 @@ use b6700_tree::{Declaration, Expression, Primitive, Relation, StatementKind, St
 use strum::VariantNames;
 
 use super::arrays::{from_zero, vector};
+use super::followed_by;
 use super::literals::literal_text;
-use super::{followed_by, logical, statement_of};
-use crate::checker::actuals::contents;
-use crate::checker::burroughs::system_call;
-use crate::checker::calls::for_effect;
 use crate::checker::declarations::{Pending, complete};
 use crate::checker::meanings::Meaning;
+use crate::checker::nodes::{contents, for_effect, logical, proper_system_call, statement_of};
 use crate::checker::{Checker, Written, erroneous};
 use crate::syntax::{self, ExpressionKind as Syntax, Infix, LargeExpression, Link, Name, Part};
 
@@ -225,7 +223,7 @@ impl<'t> Checker<'t> {
         let is_myself = matches!(owner.kind, Syntax::Identifier(Name { text: "MYSELF", .. }));
         let terminates = matches!(value.large(), Some(LargeExpression::Mnemonic(Name { text: "TERMINATED", .. })));
         if is_myself && name.text == "STATUS" && (terminates || value.constant == Some(-1)) {
-            return system_call("stop", []);
+            return proper_system_call("stop", []);
         }
         let file = self.attribute_owner(owner);
         let attribute = (file.ty != Type::Unspecified).then(|| self.attribute_named(name)).flatten();

@@ -2,12 +2,13 @@
 
 use b6700_microcode::operator::ValueType;
 use b6700_object::Specification;
-use b6700_tree::{Callee, Expression, ExpressionKind, Flag, Type};
+use b6700_tree::{Expression, ExpressionKind, Flag, Type};
 
 use super::characters::start_of;
-use super::{followed_by, logical};
-use crate::checker::actuals::contents;
+use super::followed_by;
+use crate::checker::calls::call_of;
 use crate::checker::meanings::{LargeFunction, Meaning};
+use crate::checker::nodes::{contents, logical};
 use crate::checker::{Checker, Written, erroneous};
 use crate::syntax::{self, ExpressionKind as Syntax, LargeExpression, Name, Part};
 
@@ -103,7 +104,12 @@ impl<'t> Checker<'t> {
     fn extreme_double(&mut self, name: Name, is_largest: bool, actuals: &'t [syntax::Expression<'t>]) -> Expression {
         let (role, choose) =
             (format_args!("A parameter of `{}`", name.text), if is_largest { "largerDouble" } else { "smallerDouble" });
-        let values: Vec<_> = actuals.iter().map(|actual| self.value_as(actual, Type::Double, role)).collect();
+        let (values, below) = self.measuring_nesting(|this| {
+            actuals.iter().map(|actual| this.value_as(actual, Type::Double, role)).collect::<Vec<_>>()
+        });
+        if !self.may_nest(below + values.len() - 1, name.span) {
+            return erroneous();
+        }
         let chosen = values.into_iter().reduce(|best, other| self.library_call(choose, [best, other], name.span));
         chosen.unwrap_or_else(erroneous)
     }
@@ -119,14 +125,12 @@ impl<'t> Checker<'t> {
     /// The real MCP gave such a program the string after `RUN`, as an array. Here that is the first line of the input.
     pub(super) fn run_procedure(&mut self, name: Name<'t>) -> Expression {
         let Meaning::Procedure(procedure) = self.meaning(name) else { return erroneous() };
-        let (callee, ty) =
-            (Callee::Procedure(procedure.symbol.clone()), procedure.signature.result.map_or(Type::Nothing, Type::from));
         match &procedure.signature.formals[..] {
-            [] => Expression::call(callee, Vec::new(), ty, Some(name.span)),
+            [] => call_of(&procedure, Vec::new(), name.span),
             [only] if only.specification == Specification::Array(ValueType::Real) => {
                 let line = self.hidden_array("parameter", PARAMETER_WORDS, name.span);
                 let reading = self.library_call("readParameter", [start_of(&line, name.span)], name.span);
-                followed_by(reading, Expression::call(callee, vec![contents(&line)], ty, Some(name.span)))
+                followed_by(reading, call_of(&procedure, vec![contents(&line)], name.span))
             }
             _ => {
                 let note = "A program may take one real array, which is given the first line of the input.";

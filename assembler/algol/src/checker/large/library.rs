@@ -6,10 +6,11 @@
 use std::collections::HashMap;
 
 use b6700_source::Span;
-use b6700_tree::{Block, Callee, Expression, Type};
+use b6700_tree::{Block, Expression};
 
 use super::Large;
 use crate::checker::Checker;
+use crate::checker::calls::call_of;
 use crate::checker::declarations::Pending;
 use crate::checker::meanings::{DeckFunction, Function, Meaning, Table};
 use crate::syntax;
@@ -93,7 +94,6 @@ impl<'t> Checker<'t> {
         let Some(Entry { meaning: Meaning::Procedure(procedure), .. }) = self.large.library.entries.get(&*name) else {
             return self.refuse("incomplete library", at, format!("This needs its procedure `{name}`."));
         };
-        let ty = procedure.signature.result.map_or(Type::Nothing, Type::from);
-        Expression::call(Callee::Procedure(procedure.symbol.clone()), actuals.into(), ty, Some(at))
+        call_of(procedure, actuals.into(), at)
     }
 }

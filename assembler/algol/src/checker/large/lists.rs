@@ -4,16 +4,17 @@
 //! the library, which says what sort of item it is.
 
 use b6700_microcode::operator::ValueType;
-use b6700_object::Specification;
+use b6700_object::{Cell, Specification};
 use b6700_source::Span;
 use b6700_tree::{Condition, Declaration, Expression, Primitive, StatementKind, Storage, Symbol, Type};
 
+use super::arrays::open_dimensions;
+use super::followed_by;
 use super::literals::literal_text;
-use super::{followed_by, integer_in, statement_of, stored_in};
-use crate::checker::actuals::{Site, contents};
-use crate::checker::calls::for_effect;
+use crate::checker::actuals::Site;
 use crate::checker::categories::Category;
 use crate::checker::meanings::Meaning;
+use crate::checker::nodes::{contents, for_effect, integer_in, statement_of, stored_in};
 use crate::checker::{Checker, Written, erroneous};
 use crate::syntax::{Dump, ExpressionKind as Syntax, Part};
 
@@ -21,6 +22,15 @@ use crate::syntax::{Dump, ExpressionKind as Syntax, Part};
 const NAME_LENGTH: usize = 40;
 
 const SITE: Site = Site { procedure: "the list", formal: "item" };
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum ListUse {
+    Read,
+    /// A list that is declared may also be read, but that is not known where it is checked.
+    #[default]
+    Written,
+    WrittenWithNames,
+}
 
 /// `os/large/basic/lists.alg` has the same numbers.
 fn sort_of(ty: Type) -> Expression {
@@ -37,10 +47,13 @@ impl<'t> Checker<'t> {
         if self.kind_of_part(item) == Some(Part::List) {
             return self.list_item(item);
         }
+        if self.large.list_use == ListUse::Read {
+            self.refuse_value_array(item);
+        }
         let (procedure, actuals) = self.item_by_sort(item);
         let actuals: Vec<_> = std::iter::once(contents(&editor)).chain(actuals).collect();
         let call = self.library_call(procedure, actuals, item.span);
-        if !self.large.names_items || self.is_string(item) {
+        if self.large.list_use != ListUse::WrittenWithNames || self.is_string(item) {
             return call;
         }
         let [text, length] = literal_text(self.excerpt(item.span, NAME_LENGTH).as_bytes());
@@ -53,9 +66,12 @@ impl<'t> Checker<'t> {
         match self.array_of(item).filter(|_| !is_element) {
             Some(string) if string.element == ValueType::Text => ("listString", vec![self.string_as_actual(item)]),
             _ if self.is_string(item) || self.is_string_expression(item) => ("listText", self.text_of(item).into()),
-            Some(array) if array.holds_characters() => ("listText", vec![self.pointer(item), self.size(item)]),
+            Some(array) if array.holds_characters() => {
+                self.keep_subscripts(item, |this, subscript| !this.is_quiet(subscript));
+                ("listText", vec![self.pointer(item), self.size(item)])
+            }
             Some(array) => {
-                if self.rows(item).is_some_and(|rows| rows.open > 1) {
+                if open_dimensions(item, &array) > 1 {
                     self.error("expected a row", item.span, "Go through the rows, as in `FOR I := ... DO A[I,*]`.");
                 }
                 let (row, _) = self.passed(item, Specification::Array(array.element), SITE);
@@ -79,7 +95,7 @@ impl<'t> Checker<'t> {
         }
         let value = self.any_value(item);
         let sort = sort_of(value.ty);
-        [self.thunk(item, value, false), sort]
+        [self.value_thunk(item, value), sort]
     }
 
     /// Notes the dump at each of its labels. The unused variable is there because every declaration must give a node.
@@ -90,7 +106,7 @@ impl<'t> Checker<'t> {
                 other => _ = self.misused(*name, &other, "a label"),
             }
         }
-        let symbol = self.symbol(&format!("{}dump", b6700_object::Cell::HIDDEN), dump.file.span);
+        let symbol = self.symbol(&format!("{}dump", Cell::HIDDEN), dump.file.span);
         Declaration::Variable { symbol, kind: ValueType::Integer, storage: Storage::Local }
     }
 

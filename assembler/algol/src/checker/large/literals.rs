@@ -4,7 +4,7 @@ use b6700_tree::Expression;
 
 use crate::cards::large::pairs;
 use crate::checker::Written;
-use crate::checker::burroughs::packed_string;
+use crate::checker::nodes::packed_string;
 use crate::checker::pointers::first_character;
 use crate::syntax::LargeExpression;
 

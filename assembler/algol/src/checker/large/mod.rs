@@ -22,20 +22,17 @@ use std::collections::{HashMap, HashSet};
 use b6700_microcode::operator::ValueType;
 use b6700_object::Specification;
 use b6700_source::Span;
-use b6700_tree::{
-    Assignment, Declaration, Expression, ExpressionKind, Fetch, Primitive, Statement, StatementKind, Storage, Store,
-    Symbol, Type,
-};
+use b6700_tree::{Declaration, Expression, Primitive, StatementKind, Storage, Symbol, Type};
 
 use self::library::Library;
+use self::lists::ListUse;
 pub use self::literals::hexadecimal_characters;
 use self::transput::Catches;
 use self::updates::Updates;
-use super::assignments::plain_target;
 use super::burroughs::word_literal;
-use super::calls::for_effect;
 use super::declarations::{Pending, complete};
 use super::meanings::Meaning;
+use super::nodes::for_effect;
 use super::{Checker, Written, erroneous};
 use crate::syntax::{self, CaseId, Dump, LargeDeclaration, LargeExpression, LargeStatement, Name};
 
@@ -52,36 +49,14 @@ pub struct Large<'t> {
     cases: HashMap<CaseId, Symbol>,
     /// By label, each dump with its period.
     dumps: HashMap<Symbol, Vec<(&'t Dump<'t>, Option<Written<'t>>)>>,
-    /// Whether the items of the list in hand are to be written with their names.
-    names_items: bool,
+    /// What is to be done with the items of the list that is being checked.
+    list_use: ListUse,
 }
 
 /// Evaluates `first`, which has no value, and then gives the value of `second`.
 fn followed_by(first: Expression, second: Expression) -> Expression {
     let ty = second.ty;
     first.with(Primitive::Next, [second], ty, None)
-}
-
-fn statement_of(kind: StatementKind, span: Span) -> Statement {
-    Statement { kind, labels: Vec::new(), span }
-}
-
-fn integer_in(variable: &Symbol) -> Expression {
-    Expression::variable(variable, Fetch::Value, Type::Integer, None)
-}
-
-fn logical(value: bool) -> Expression {
-    Expression::new(ExpressionKind::Logical(value), Type::Boolean)
-}
-
-fn assignment_to(variable: &Symbol, value: Expression) -> Assignment {
-    Assignment { targets: vec![plain_target(variable, Store::Operand, variable.span())], value }
-}
-
-/// Gives a value, and also stores it in a variable.
-fn stored_in(variable: &Symbol, value: Expression) -> Expression {
-    let ty = value.ty;
-    Expression::new(ExpressionKind::Assignment(Box::new(assignment_to(variable, value))), ty)
 }
 
 impl<'t> Checker<'t> {
@@ -153,7 +128,6 @@ impl<'t> Checker<'t> {
     ) -> StatementKind {
         let left = &left_parts[left_parts.len() - 1];
         self.note_update(left, value);
-        self.refuse_value_array(left);
         match (left.large(), self.find_named(left)) {
             (Some(LargeExpression::Attribute(owner, name)), _) => for_effect(self.set_attribute(owner, *name, value)),
             (_, Some(Meaning::Array(string))) if string.element == ValueType::Text => {

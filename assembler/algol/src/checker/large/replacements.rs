@@ -8,11 +8,11 @@ use b6700_tree::{Cursor, Edit, Expression, ExpressionKind, Fetch, Manner, Primit
 
 use super::characters::start_of;
 use super::files::file_of_title;
+use super::followed_by;
 use super::literals::literal_text;
-use super::{followed_by, logical, stored_in};
 use crate::cards::large::padded_pairs;
-use crate::checker::calls::for_effect;
 use crate::checker::meanings::Meaning;
+use crate::checker::nodes::{either_value, for_effect, logical, stored_in};
 use crate::checker::{Checker, Written, erroneous};
 use crate::picture::{Count, MicroOperator};
 use crate::syntax::{self, DIGITS_PER_WORD, ExpressionKind as Syntax, LargeExpression, Name, SourcePart};
@@ -81,13 +81,7 @@ impl<'t> Checker<'t> {
             }
             _ => return None,
         };
-        if let Some(variable) = &source.variable {
-            self.error(
-                "source cannot be updated",
-                variable.span,
-                "Only a source that is a pointer has a place to keep.",
-            );
-        }
+        self.refuse_update(source);
         Some(Transfer { source: Cursor { start, update: None }, count, manner, span: written.span })
     }
 
@@ -185,7 +179,7 @@ impl<'t> Checker<'t> {
         let by_size = |this: &mut Self, narrow: Expression, wide: Expression| {
             let ty = wide.ty;
             let is_narrow = partner.map_or_else(|| logical(false), |partner| this.has_four_bits(partner, span));
-            Expression::new(ExpressionKind::Conditional(vec![(is_narrow, narrow)], Box::new(wide)), ty)
+            either_value(is_narrow, narrow, wide, ty)
         };
         let [narrow, wide] = [digits.len(), digits.len().div_ceil(2)].map(|length| Expression::integer(length as i64));
         let length = by_size(self, narrow, wide);

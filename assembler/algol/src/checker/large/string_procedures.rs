@@ -6,13 +6,13 @@
 use std::rc::Rc;
 
 use b6700_source::Span;
-use b6700_tree::{Callee, Declaration, Expression, Symbol, Type};
+use b6700_tree::{Declaration, Expression, Symbol};
 
-use crate::checker::actuals::contents;
+use crate::checker::calls::call_of;
 use crate::checker::declarations::Pending;
 use crate::checker::meanings::{Meaning, Procedure};
+use crate::checker::nodes::contents;
 use crate::checker::{Checker, Written, erroneous};
-use crate::limits;
 use crate::syntax::{self, ExpressionKind as Syntax, Name, STRING_RESULT};
 
 /// A use of a string procedure in an expression.
@@ -28,19 +28,8 @@ impl<'t> Checker<'t> {
         written: &'t syntax::Procedure<'t>,
         pending: &mut Vec<Pending<'t>>,
     ) {
-        let name = written.name;
-        if !self.within_limit(written.formals.len(), limits::PARAMETERS, "parameters", name.span) {
-            return self.declare(name, Meaning::Erroneous);
-        }
-        let procedure = Rc::new(Procedure {
-            symbol: self.symbol(name.text, name.span),
-            signature: self.signature(written),
-            result: None,
-            frame: self.frame,
-            is_operator: false,
-            is_system: false,
-        });
-        self.declare(name, Meaning::StringProcedure(procedure.clone()));
+        let Some(procedure) = self.new_procedure(written) else { return };
+        self.declare(written.name, Meaning::StringProcedure(procedure.clone()));
         pending.push(Box::new(move |this| Declaration::Procedure(Box::new(this.procedure(written, &procedure)))));
     }
 
@@ -69,7 +58,7 @@ impl<'t> Checker<'t> {
         }
         let actuals = actuals.iter().zip(formals).map(|(actual, formal)| self.actual(actual, formal, name.text));
         let actuals = actuals.chain([contents(result)]).collect();
-        Expression::call(Callee::Procedure(procedure.symbol.clone()), actuals, Type::Nothing, Some(name.span))
+        call_of(&procedure, actuals, name.span)
     }
 
     /// The string for a procedure's result, if no other string procedure lies between it and the text being checked.

@@ -5,17 +5,18 @@
 //! to its end.
 
 use b6700_microcode::operator::ValueType;
+use b6700_microcode::word::Word;
 use b6700_source::Span;
-use b6700_tree::{Declaration, Expression, Primitive, Relation, Storage, Symbol, Type, deeper};
+use b6700_tree::{Declaration, Expression, Relation, Storage, Symbol, Type, deeper};
 
 use super::arrays::{from_zero, vector};
 use super::characters::{measure_of, start_of};
 use super::files::file_of_title;
 use super::followed_by;
 use super::literals::{hexadecimal_characters, literal_text};
-use crate::checker::actuals::contents;
 use crate::checker::categories::Category;
 use crate::checker::meanings::{Function, LargeFunction, Meaning};
+use crate::checker::nodes::{compared, contents};
 use crate::checker::{Checker, Written, erroneous};
 use crate::syntax::{self, ExpressionKind as Syntax, LargeExpression, Name, TableKind};
 
@@ -69,7 +70,8 @@ impl<'t> Checker<'t> {
 
     /// Whether it gives a string that only the running program knows.
     pub(in crate::checker) fn is_string_expression(&self, written: Written) -> bool {
-        let is_long_literal = |arm: Written| matches!(arm.bare().kind, Syntax::String(text) if text.len() > 6);
+        let is_long_literal =
+            |arm: Written| matches!(arm.bare().kind, Syntax::String(text) if text.len() > Word::CHARACTERS);
         self.text.is_large
             && match (&written.bare().kind, written.large()) {
                 (_, Some(LargeExpression::Catenation(_))) => true,
@@ -129,8 +131,7 @@ impl<'t> Checker<'t> {
         second: Written<'t>,
     ) -> Expression {
         let actuals: Vec<_> = [first, second].into_iter().flat_map(|string| self.text_of(string)).collect();
-        let order = self.library_call("orderOf", actuals, first.span);
-        order.with(Primitive::Compare(relation), [Expression::integer(0)], Type::Boolean, None)
+        compared(self.library_call("orderOf", actuals, first.span), relation, Expression::integer(0))
     }
 
     /// A number as free-field output has it, in so many columns if a count is given.

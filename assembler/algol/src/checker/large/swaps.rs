@@ -5,10 +5,11 @@ use b6700_object::Specification;
 use b6700_source::Span;
 use b6700_tree::{Assignment, Expression, Fetch, StatementKind, Type};
 
-use super::{assignment_to, statement_of};
 use crate::checker::actuals::Site;
+use crate::checker::assignments::Afterwards;
 use crate::checker::categories::Category;
 use crate::checker::meanings::Meaning;
+use crate::checker::nodes::{assignment_to, statement_of};
 use crate::checker::{Checker, Written};
 use crate::syntax::{ExpressionKind as Syntax, Name};
 
@@ -27,7 +28,6 @@ impl<'t> Checker<'t> {
 
     /// What copies one side of a swap to a hidden variable, and the value of that variable.
     fn saved(&mut self, side: Written<'t>) -> (Assignment, Expression) {
-        self.refuse_value_array(side);
         self.keep_subscripts(side, |_, subscript| subscript.constant.is_none());
         let value =
             if self.category(side) == Category::Pointer { self.pointer(side) } else { self.value_of_left_part(side) };
@@ -48,7 +48,7 @@ impl<'t> Checker<'t> {
         }
         let left_part = self.left_part(side);
         self.check(value.ty, left_part.ty, span, format_args!("The value for `{}`", self.text.slice(side.span)));
-        self.assigned(&[left_part], value, false)
+        self.assigned(&[left_part], value, Afterwards::Dropped)
     }
 
     /// Stores a value in a variable and gives the old one, with no other task coming between.

@@ -3,11 +3,11 @@
 use b6700_source::Span;
 use b6700_tree::{Expression, StatementKind, Type};
 
-use super::statement_of;
+use super::lists::ListUse;
 use crate::cards::large::formats;
-use crate::checker::burroughs::{packed_string, sole_item};
-use crate::checker::calls::for_effect;
+use crate::checker::burroughs::sole_item;
 use crate::checker::meanings::Meaning;
+use crate::checker::nodes::{for_effect, packed_string, statement_of};
 use crate::checker::pointers::first_character;
 use crate::checker::{Checker, Written};
 use crate::syntax::{self, Control, ExpressionKind as Syntax, LargeEditing, LargeTransput, Part};
@@ -103,11 +103,12 @@ impl<'t> Checker<'t> {
                 return self.library_call("transputRow", actuals.collect::<Vec<_>>(), *span);
             }
         }
-        if let Some(item) = sole_item(list).filter(|_| !writes) {
-            self.refuse_value_array(item);
-        }
-        let names = *writes && matches!(editing, Some(LargeEditing::FreeField { names: true, .. }));
-        let edited = self.format_and_list(format, list, names);
+        let list_use = match editing {
+            _ if !writes => ListUse::Read,
+            Some(LargeEditing::FreeField { names: true, .. }) => ListUse::WrittenWithNames,
+            _ => ListUse::Written,
+        };
+        let edited = self.format_and_list(format, list, list_use);
         self.edited_transput(is_file, [medium, Plan { has_list: !list.is_empty(), ..plan }.word(), key], edited, *span)
     }
 
@@ -126,11 +127,11 @@ impl<'t> Checker<'t> {
         &mut self,
         format: Option<Expression>,
         list: &'t [syntax::Statement<'t>],
-        names: bool,
+        list_use: ListUse,
     ) -> [Expression; 2] {
-        let outside = std::mem::replace(&mut self.large.names_items, names);
+        let outside = std::mem::replace(&mut self.large.list_use, list_use);
         let list = self.list_for(list);
-        self.large.names_items = outside;
+        self.large.list_use = outside;
         [first_character(format.unwrap_or_else(|| packed_string(&formats::empty()))), list]
     }
 
@@ -149,7 +150,7 @@ impl<'t> Checker<'t> {
     pub(super) fn write_with_names(&mut self, file: Written<'t>, list: &'t [syntax::Statement<'t>]) -> Expression {
         let plan = Plan { writes: true, has_list: true, style: Style::WithCommas, ..Plan::default() };
         let target = [self.part(file, Part::File), plan.word(), Expression::integer(0)];
-        let edited = self.format_and_list(None, list, true);
+        let edited = self.format_and_list(None, list, ListUse::WrittenWithNames);
         self.edited_transput(true, target, edited, file.span)
     }
 

@@ -6,13 +6,13 @@
 use std::collections::HashMap;
 
 use b6700_microcode::operator::ValueType;
-use b6700_tree::{Assignment, Expression, ExpressionKind, Fetch, Symbol, Type};
+use b6700_tree::{Assignment, Expression, Fetch, Symbol, Type};
 
-use super::{integer_in, stored_in};
 use crate::checker::categories::Category;
 use crate::checker::meanings::Meaning;
+use crate::checker::nodes::{as_expression, integer_in, stored_in};
 use crate::checker::{Checker, Written, erroneous};
-use crate::syntax::{self, ExpressionKind as Syntax, LargeExpression};
+use crate::syntax::{self, ArrayRow, ExpressionKind as Syntax, LargeExpression};
 
 /// An expression, by where it lies in the syntax tree.
 type Identity = *const ();
@@ -51,7 +51,7 @@ impl<'t> Checker<'t> {
         self.keep_subscripts(left, |this, subscript| !this.is_quiet(subscript));
     }
 
-    /// Prepares for a left part to be checked twice. The subscripts that are chosen will be evaluated only once.
+    /// Prepares for a left part or a row to be checked twice. The chosen subscripts will be evaluated only once.
     pub(super) fn keep_subscripts(&mut self, left: Written<'t>, is_chosen: fn(&Self, Written<'t>) -> bool) {
         let (variable, fields) = match &left.kind {
             Syntax::PartialWord(whole, fields) => (&**whole, &fields[..]),
@@ -60,7 +60,7 @@ impl<'t> Checker<'t> {
         if !fields.iter().all(|syntax::Bits { top, width }| self.is_quiet(top) && self.is_quiet(width)) {
             return self.error("field cannot be updated", left.span, "Work out its bits in a statement of their own.");
         }
-        if let Syntax::Subscripted(_, subscripts) = &variable.kind {
+        if let Syntax::Subscripted(_, subscripts) | Syntax::Row(ArrayRow { subscripts, .. }) = &variable.kind {
             let kept: Vec<_> =
                 subscripts.iter().filter(|one| is_chosen(self, one)).map(|one| (identity(one), None)).collect();
             self.large.updates.subscripts.extend(kept);
@@ -113,7 +113,7 @@ impl<'t> Checker<'t> {
         self.note_update(left, value);
         let assignment =
             Assignment { targets: self.pointer_target(left).into_iter().collect(), value: self.pointer(value) };
-        Expression::new(ExpressionKind::Assignment(Box::new(assignment)), Type::Pointer)
+        as_expression(assignment, Type::Pointer)
     }
 
     /// Whether an expression is a pointer for a reason that only this dialect has.

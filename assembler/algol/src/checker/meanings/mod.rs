@@ -1,5 +1,6 @@
 //! All that a name can mean.
 
+mod functions;
 pub mod quantities;
 
 use std::cell::OnceCell;
@@ -9,6 +10,7 @@ use b6700_microcode::operator::{Operator, ValueType};
 use b6700_object::{Export, ExportKind, Formal, Passing, Signature, Specification};
 use b6700_tree::{ClassId, Symbol};
 
+pub use self::functions::{DeckFunction, Function, LargeFunction};
 use self::quantities::{Kind, Owner, Quantity};
 use crate::picture::MicroOperator;
 use crate::syntax::{Part, TableKind};
@@ -115,105 +117,21 @@ pub struct Table {
     pub entries: Rc<Entries>,
 }
 
-/// The functions that are compiled in line, by their names.
-#[derive(Clone, Copy, PartialEq, strum::EnumString)]
-#[strum(serialize_all = "lowercase")]
-pub enum Function {
-    IntegerT,
-    Double,
-    Single,
-    DInteger,
-    FirstWord,
-    SecondWord,
-    ScaleLeft,
-    ScaleRight,
-    ScaleRightT,
-    ScaleRightF,
-
-    Pointer,
-    Offset,
-    Delta,
-    /// The parser gives these two their names.
-    #[strum(serialize = "integer(p, n)")]
-    IntegerAt,
-    #[strum(serialize = "real(p, n)")]
-    RealAt,
-
-    SingleStep,
-    SetPc,
-    Same,
-    Nil,
-
-    /// Only the MCP has this.
-    #[strum(disabled)]
-    Name,
-    /// Only a deck has these.
-    #[strum(disabled)]
-    Deck(DeckFunction),
-    #[strum(disabled)]
-    Large(LargeFunction),
-}
-
-/// Those of the B6700's intrinsics that no procedure of its library could be.
-#[derive(Clone, Copy, PartialEq, strum::EnumString)]
-#[strum(serialize_all = "UPPERCASE")]
-pub enum LargeFunction {
-    Size,
-    Resize,
-    Deallocate,
-    #[strum(serialize = "MASKSEARCH", serialize = "ARRAYSEARCH")]
-    MaskSearch,
-    ReadLock,
-    DMax,
-    DMin,
-    Toggle,
-    Overflow,
-    Display,
-    Length,
-
-    Open,
-    Close,
-    Lock,
-    Rewind,
-    Space,
-    Seek,
-
-    /// These give strings.
-    #[strum(serialize = "STRING", serialize = "STRING7", serialize = "STRING8")]
-    String,
-    Take,
-    Drop,
-    Head,
-    Tail,
-    Repeat,
-    Translate,
-
-    /// These are known only to be refused.
-    #[strum(serialize = "SORT", serialize = "MERGE", serialize = "PROGRAMDUMP", serialize = "CHANGEFILE")]
-    #[strum(serialize = "MYJOB", serialize = "LINKLIBRARY", serialize = "FREEZE", serialize = "DCWRITE")]
-    #[strum(serialize = "GETSTATUS", serialize = "CHECKPOINT", serialize = "PROCESSID", serialize = "CHECKSUM")]
-    #[strum(serialize = "COMPILETIME", serialize = "LINENUMBER", serialize = "WAITANDRESET", serialize = "AVAILABLE")]
-    #[strum(serialize = "SET", serialize = "FIX", serialize = "FREE")]
-    LeftOut,
-}
-
 impl Array {
     /// Whether it is one of the B6700's character arrays or strings.
     pub fn holds_characters(&self) -> bool {
-        matches!(self.element, ValueType::Character | ValueType::Hex | ValueType::Text)
+        stored(self.element) != self.element
+    }
+
+    /// A formal of which nothing is known yet is taken to have one.
+    pub fn dimensions(&self) -> usize {
+        self.lower_bounds.get().map_or(1, Vec::len)
     }
 }
 
-#[derive(Clone, Copy, PartialEq, strum::EnumString)]
-#[strum(serialize_all = "UPPERCASE")]
-pub enum DeckFunction {
-    Max,
-    Min,
-    Time,
-    /// These are known only to be refused.
-    #[strum(serialize = "STATUS", serialize = "SEEK", serialize = "SEARCH", serialize = "DELAY", serialize = "WHEN")]
-    #[strum(serialize = "SORT", serialize = "MERGE", serialize = "RELEASE", serialize = "BREAK", serialize = "WAIT")]
-    LeftOut,
+/// The type that an array's elements have in memory, where the B6700's characters are packed into words.
+pub fn stored(element: ValueType) -> ValueType {
+    if matches!(element, ValueType::Character | ValueType::Hex | ValueType::Text) { ValueType::Word } else { element }
 }
 
 impl Frame {

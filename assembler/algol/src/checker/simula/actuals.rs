@@ -4,14 +4,14 @@
 //! is followed by its *shape*: its form and type, which an adapter checks.
 
 use b6700_object::Specification;
-use b6700_source::Span;
-use b6700_tree::{AttributeFetch, Callee, Expression, ExpressionKind, Fetch, Form, Shape, Type};
+use b6700_tree::{AttributeFetch, Expression, ExpressionKind, Fetch, Form, Shape, Type};
 
 use super::designators::{Designator, Operand, Whose, cell_of_object, is_designator};
 use super::types::none;
-use crate::checker::actuals::{Site, contents};
+use crate::checker::actuals::Site;
 use crate::checker::meanings::Meaning;
 use crate::checker::meanings::quantities::{Formal, Kind, Mode};
+use crate::checker::nodes::{contents, integer_in, packed_string, system_call};
 use crate::checker::types::Rules;
 use crate::checker::{Checker, Written, erroneous};
 use crate::syntax::{self, ExpressionKind as Syntax, Name, SimulaExpression};
@@ -48,9 +48,7 @@ impl<'t> Checker<'t> {
     fn simula_actual(&mut self, actual: Written<'t>, formal: &Formal, site: Site) -> Expression {
         match (formal.form, &actual.kind) {
             (_, Syntax::Simula(inner)) if formal.mode == Mode::String => match **inner {
-                SimulaExpression::Text(bytes) => {
-                    Expression::new(ExpressionKind::String(bytes.to_vec()), Type::Reference)
-                }
+                SimulaExpression::Text(bytes) => packed_string(bytes),
                 _ => self.refuse("type mismatch", actual.span, format!("{site} must be a string.")),
             },
             (Form::Simple, _) => self.value_as(actual, formal.ty, format_args!("{site}")),
@@ -102,21 +100,20 @@ impl<'t> Checker<'t> {
     fn operand_by_name(&mut self, operand: Operand<'t>, actual: Written<'t>, wanted: Type) -> [Expression; 2] {
         let own_shape = shape(Form::Simple, operand.ty());
         let word = match operand {
-            Operand::Variable(variable) => match (&variable.quantity.kind, &variable.place, variable.actuals) {
+            Operand::Variable(variable) => match (&variable.quantity.kind, &variable.whose, variable.actuals) {
                 (Kind::ByName(hidden), _, []) => {
-                    let passed_on =
-                        hidden.as_ref().map(|hidden| Expression::variable(hidden, Fetch::Value, Type::Integer, None));
+                    let passed_on = hidden.as_ref().map(integer_in);
                     return [contents(&variable.quantity.symbol), passed_on.unwrap_or(own_shape)];
                 }
                 (_, Whose::Block | Whose::This(_), []) => self.reference(variable),
                 _ => {
                     let reference = self.reference(variable);
-                    self.thunk(actual, reference, true)
+                    self.thunk(actual, reference)
                 }
             },
             // The procedure may move a text's position, so it must be given a variable.
             Operand::Value(text @ Expression { ty: Type::Text, .. }) => {
-                self.thunk(actual, Expression::new(ExpressionKind::Copy(Box::new(text)), Type::Reference), true)
+                self.thunk(actual, Expression::new(ExpressionKind::Copy(Box::new(text)), Type::Reference))
             }
             Operand::Value(value) => {
                 let value = match wanted {
@@ -124,7 +121,7 @@ impl<'t> Checker<'t> {
                     Type::Double | Type::Unspecified if value.ty.is_arithmetic() => self.unrounded(value),
                     _ => value,
                 };
-                self.thunk(actual, value, true)
+                self.thunk(actual, value)
             }
         };
         [word, own_shape]
@@ -174,7 +171,7 @@ impl<'t> Checker<'t> {
             Some(_) => self.label(actual),
             None => {
                 let label = self.label(actual);
-                self.thunk(actual, label, true)
+                self.thunk(actual, label)
             }
         }
     }
@@ -191,7 +188,7 @@ impl<'t> Checker<'t> {
 /// Whether it is an array or a procedure with nothing in parentheses.
 fn whole_form(designator: &Designator) -> Option<Form> {
     match designator.quantity.kind {
-        _ if !designator.actuals.is_empty() || matches!(designator.place, Whose::Text(_)) => None,
+        _ if !designator.actuals.is_empty() || matches!(designator.whose, Whose::Text(_)) => None,
         Kind::Array(..) => Some(Form::Array),
         _ => designator.quantity.is_procedure().then_some(Form::Procedure),
     }
@@ -210,8 +207,4 @@ pub fn copied_if_by_value(value: Expression, formal: &Formal) -> Expression {
         }
         _ => value,
     }
-}
-
-pub fn system_call(name: &'static str, actuals: impl Into<Vec<Expression>>, ty: Type, at: Option<Span>) -> Expression {
-    Expression::call(Callee::System(name), actuals.into(), ty, at)
 }

@@ -6,36 +6,32 @@
 use std::rc::Rc;
 
 use b6700_microcode::operator::ValueType;
-use b6700_object::Passing;
+use b6700_object::{Passing, Specification};
 use b6700_source::Span;
-use b6700_tree::{
-    Adapter, Assignment, Expression, ExpressionKind, Fetch, Form, Gives, Parameter, Primitive, Store, Type,
-};
+use b6700_tree::{Adapter, Expression, ExpressionKind, Fetch, Form, Gives, Parameter, Primitive, Type};
 
-use super::actuals::{copied_if_by_value, shape, system_call};
+use super::actuals::{copied_if_by_value, shape};
 use super::calls::invocation;
 use super::designators::{Designator, Whose};
-use super::procedures::{parameter, shape_parameter, specification};
+use super::procedures::{shape_parameter, specification};
 use super::types::checked_for;
 use crate::checker::Checker;
-use crate::checker::actuals::contents;
-use crate::checker::assignments::plain_target;
 use crate::checker::expressions::formal_value;
 use crate::checker::meanings::quantities::{Mode, Signature, cell_for};
+use crate::checker::nodes::{as_expression, contents, integer_in, parameter, system_call, word_assignment_to};
 
 impl<'t> Checker<'t> {
     /// A declared or virtual procedure. If it is some object's, which object that is gets settled now.
     pub(super) fn procedure_with_adapter(
         &mut self,
-        Designator { name, quantity, place, .. }: Designator<'t>,
+        Designator { name, quantity, whose, .. }: Designator<'t>,
     ) -> Expression {
-        let (settling, place) = match place {
+        let (settling, whose) = match whose {
             Whose::Object(value) => {
                 let (variable, ty) = (self.hidden_variable("object", ValueType::Object, name.span), value.ty);
                 let value = value.with(Primitive::RequireObject, [], ty, Some(name.span));
-                let assignment = Assignment { targets: vec![plain_target(&variable, Store::Word, name.span)], value };
                 let object = Expression::variable(&variable, Fetch::Value, ty, None);
-                (Some(Expression::new(ExpressionKind::Assignment(Box::new(assignment)), ty)), Whose::Object(object))
+                (Some(as_expression(word_assignment_to(&variable, value), ty)), Whose::Object(object))
             }
             other => (None, other),
         };
@@ -49,7 +45,7 @@ impl<'t> Checker<'t> {
                 .map(|parameter| Expression::variable(&parameter.symbol, Fetch::Word, Type::Word, None))
                 .collect();
         }
-        let call = invocation(name, &quantity, place, actuals);
+        let call = invocation(name, &quantity, whose, actuals);
         let gives = if call.ty == Type::Nothing { Gives::Nothing } else { Gives::Value };
         let adapter = Rc::new(Adapter { procedure: quantity.symbol.clone(), parameters, call, gives });
         let passed = Expression::new(ExpressionKind::Adapter(adapter, name.span), Type::Reference);
@@ -68,7 +64,7 @@ impl<'t> Checker<'t> {
         let (mut parameters, mut actuals) = (Vec::new(), Vec::new());
         for formal in &signature.formals {
             let (word, given) = (self.symbol(&formal.name, span), self.symbol("shape", span));
-            let given_shape = || Expression::variable(&given, Fetch::Value, Type::Integer, None);
+            let given_shape = || integer_in(&given);
             let value = match formal.form {
                 _ if formal.mode == Mode::Name => contents(&word),
                 Form::Simple => checked_for(formal_value(&word, cell_for(formal.ty), None), formal.ty, span),
@@ -80,11 +76,7 @@ impl<'t> Checker<'t> {
             actuals.push(check.with(Primitive::Then, [copied_if_by_value(value, formal)], ty, None));
             actuals.extend(formal.has_shape().then(given_shape));
             // An array is only passed on, so it needs no cells for its bounds.
-            let specified = if formal.form == Form::Array {
-                b6700_object::Specification::Unspecified
-            } else {
-                specification(formal)
-            };
+            let specified = if formal.form == Form::Array { Specification::Unspecified } else { specification(formal) };
             parameters.extend([parameter(word, Passing::Name, specified), shape_parameter(given.clone())]);
         }
         (parameters, actuals)

@@ -5,15 +5,14 @@
 
 use b6700_microcode::operator::ValueType;
 use b6700_source::Span;
-use b6700_tree::{Assignment, Expression, ExpressionKind, Fetch, Place, StatementKind, Store, Symbol, Type};
+use b6700_tree::{Assignment, Expression, ExpressionKind, Fetch, Place, StatementKind, Symbol, Type};
 
-use super::actuals::system_call;
 use super::designators::{Designator, Whose, cell_of_object, is_designator};
 use crate::checker::arrays::Holder;
-use crate::checker::assignments::{LeftPart, plain_target};
-use crate::checker::calls::for_effect;
+use crate::checker::assignments::{Afterwards, LeftPart};
 use crate::checker::meanings::quantities::Kind;
-use crate::checker::{Checker, Written};
+use crate::checker::nodes::{as_expression, for_effect, integer_in, system_call, word_assignment_to};
+use crate::checker::{Checker, Written, erroneous};
 use crate::limits;
 use crate::syntax;
 
@@ -50,7 +49,7 @@ impl<'t> Checker<'t> {
         let Some((first, value)) = self.destination_and_value(left_parts, sign, value) else {
             return StatementKind::Empty;
         };
-        match self.give(first, value, left_parts[0].span, false) {
+        match self.give(first, value, left_parts[0].span, Afterwards::Dropped) {
             Expression { kind: ExpressionKind::Assignment(assignment), .. } => StatementKind::Assignment(*assignment),
             call => for_effect(call),
         }
@@ -59,12 +58,11 @@ impl<'t> Checker<'t> {
     /// The assignment of one element of a for list.
     pub fn simula_control(&mut self, variable: Written<'t>, sign: Sign, value: Written<'t>) -> Assignment {
         let given = self.destination_and_value(std::slice::from_ref(variable), sign, value);
-        match given.map_or_else(crate::checker::erroneous, |(left, value)| self.give(left, value, variable.span, false))
-        {
+        match given.map_or_else(erroneous, |(left, value)| self.give(left, value, variable.span, Afterwards::Dropped)) {
             Expression { kind: ExpressionKind::Assignment(assignment), .. } => *assignment,
             value => {
                 let unused = self.hidden_variable("text", ValueType::Text, variable.span);
-                Assignment { targets: vec![plain_target(&unused, Store::Word, variable.span)], value }
+                word_assignment_to(&unused, value)
             }
         }
     }
@@ -87,23 +85,23 @@ impl<'t> Checker<'t> {
         let mut destination = destinations.pop()?;
         while let Some(next) = destinations.pop() {
             let (left, right) = (&left_parts[destinations.len()], &left_parts[destinations.len() + 1]);
-            let given = self.give(destination, value, right.span, true);
+            let given = self.give(destination, value, right.span, Afterwards::Kept);
             let given = self.require(given, next.ty(), right.span, format_args!("{}", role(self, left)));
             (value, destination) = (self.convert(given, next.ty()), next);
         }
         Some((destination, value))
     }
 
-    fn give(&self, destination: Destination, value: Expression, span: Span, is_kept: bool) -> Expression {
+    fn give(&self, destination: Destination, value: Expression, span: Span, afterwards: Afterwards) -> Expression {
         match destination {
             Destination::Characters(text) => system_call("assigntext", [text, value], Type::Text, Some(span)),
             Destination::Variable(left_part, shape) => {
                 let ty = left_part.ty;
-                let value = match shape.map(|shape| Expression::variable(&shape, Fetch::Value, Type::Integer, None)) {
+                let value = match shape.as_ref().map(integer_in) {
                     Some(shape) => system_call("checkclass", [value, shape], ty, Some(span)),
                     None => value,
                 };
-                Expression::new(ExpressionKind::Assignment(Box::new(self.assigned(&[left_part], value, is_kept))), ty)
+                as_expression(self.assigned(&[left_part], value, afterwards), ty)
             }
         }
     }
@@ -146,10 +144,10 @@ impl<'t> Checker<'t> {
     }
 
     /// The variable for a function's result, if the function's own body has named it.
-    fn result_named(&self, Designator { quantity, place, actuals, .. }: &Designator) -> Option<Symbol> {
+    fn result_named(&self, Designator { quantity, whose, actuals, .. }: &Designator) -> Option<Symbol> {
         let is_inside = self.enclosing.iter().any(|around| around.procedure == quantity.symbol);
         let is_connected = |object: &Expression| matches!(object.kind, ExpressionKind::Variable { .. });
-        let is_plain = actuals.is_empty() && !matches!(place, Whose::Object(object) if !is_connected(object));
+        let is_plain = actuals.is_empty() && !matches!(whose, Whose::Object(object) if !is_connected(object));
         quantity.declared_procedure()?.result.clone().filter(|_| is_inside && is_plain)
     }
 

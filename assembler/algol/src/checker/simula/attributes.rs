@@ -56,7 +56,7 @@ impl<'t> Checker<'t> {
         for name in &written.hidden {
             let protects =
                 |layer: ClassId| self.simula.classes[layer.0].written.protected.iter().any(|one| one.text == name.text);
-            if !self.outward(class).any(protects) {
+            if !self.class_and_prefixes(class).any(protects) {
                 self.error("hidden attribute is not protected", name.span, "Only what is protected can be hidden.");
             }
         }
@@ -135,7 +135,8 @@ impl<'t> Checker<'t> {
     /// Lets the current scope name the attributes of a class without a dot.
     pub(super) fn bind_attributes(&mut self, class: Option<ClassId>, owner: &Owner) {
         let Some(class) = class else { return };
-        let names = self.outward(class).flat_map(|layer| self.simula.classes[layer.0].attributes.keys().copied());
+        let names =
+            self.class_and_prefixes(class).flat_map(|layer| self.simula.classes[layer.0].attributes.keys().copied());
         let seen: Vec<_> = names.filter_map(|name| self.attribute(class, name).ok()).collect();
         self.bind_each(class, seen, owner);
     }

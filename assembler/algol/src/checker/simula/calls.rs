@@ -2,10 +2,10 @@
 
 use b6700_tree::{Call, Callee, Expression, ExpressionKind, StatementKind, Type, VirtualCall};
 
-use super::designators::{Designator, Whose, is_designator};
+use super::designators::{Designator, Whose, is_designator, written_formals};
 use super::types::checked_for;
-use crate::checker::calls::for_effect;
 use crate::checker::meanings::quantities::{Intrinsic, Kind, Quantity, cell_for};
+use crate::checker::nodes::for_effect;
 use crate::checker::types::as_specified;
 use crate::checker::{Checker, Written, erroneous};
 use crate::limits;
@@ -41,31 +41,27 @@ impl<'t> Checker<'t> {
         if !self.within_limit(designator.actuals.len(), limits::PARAMETERS / 2, "parameters", designator.name.span) {
             return erroneous();
         }
-        if self.has_array_variants(&designator) {
-            return self.call_of_array_variant(designator);
-        }
         if self.has_variants(&designator) {
             return self.call_of_variant(designator);
         }
-        let Designator { name, quantity, place, actuals } = designator;
+        let Designator { name, quantity, whose, actuals } = designator;
         let Some(signature) = quantity.signature() else {
             let actuals = actuals.iter().flat_map(|actual| self.actual_with_shape(actual)).collect();
-            return invocation(name, &quantity, place, actuals);
+            return invocation(name, &quantity, whose, actuals);
         };
         signature.throws.iter().flatten().for_each(|&class| self.check_may_throw(class, name.span));
-        let actuals =
-            self.simula_actuals(name, &signature.formals[usize::from(matches!(place, Whose::Text(_)))..], actuals);
-        invocation(name, &quantity, place, actuals)
+        let actuals = self.simula_actuals(name, written_formals(&quantity, &whose), actuals);
+        invocation(name, &quantity, whose, actuals)
     }
 }
 
 /// The call of a procedure, with actual parameters that suit it.
-pub fn invocation(name: Name, quantity: &Quantity, place: Whose, actuals: Vec<Expression>) -> Expression {
-    if let Whose::Text(text) = place {
+pub fn invocation(name: Name, quantity: &Quantity, whose: Whose, actuals: Vec<Expression>) -> Expression {
+    if let Whose::Text(text) = whose {
         return invocation(name, quantity, Whose::Block, [text].into_iter().chain(actuals).collect());
     }
     let (symbol, ty, at) = (quantity.symbol.clone(), quantity.ty, Some(name.span));
-    let callee = match (&quantity.kind, place.object()) {
+    let callee = match (&quantity.kind, whose.object()) {
         (Kind::FormalProcedure, _) => Callee::Formal(symbol),
         (Kind::Virtual(specified), Some(object @ Expression { ty: Type::Object(class), .. })) => {
             Callee::Virtual(VirtualCall { virtual_procedure: specified.specified.clone(), class, object })

@@ -9,18 +9,18 @@
 use std::collections::HashMap;
 
 use b6700_tree::{
-    Block, Callee, Class, ClassId, Declaration, Expression, ExpressionKind, Match, Parameter, Statement, StatementKind,
-    Symbol, Type, deeper,
+    Block, Callee, Class, ClassId, Declaration, Expression, ExpressionKind, Match, Parameter, StatementKind, Symbol,
+    Type, deeper,
 };
 
 use super::attributes::Attribute;
 use super::procedures::Unit;
 use super::virtuals::OpenMatch;
 use crate::checker::Checker;
-use crate::checker::calls::for_effect;
 use crate::checker::declarations::{Inner, Pending};
 use crate::checker::meanings::Meaning;
 use crate::checker::meanings::quantities::{Formal, Kind, Owner, Quantity};
+use crate::checker::nodes::{for_effect, statement_of};
 use crate::limits;
 use crate::syntax::{self, Name};
 
@@ -168,8 +168,8 @@ impl<'t> Checker<'t> {
             return;
         }
         let ClassEntry { written, mut prefix, .. } = self.simula.classes[class.0];
-        if !self.within_limit(self.outward(class).count() - 1, limits::PREFIXES, "prefixes", written.heading.name.span)
-        {
+        let prefixes = self.class_and_prefixes(class).count() - 1;
+        if !self.within_limit(prefixes, limits::PREFIXES, "prefixes", written.heading.name.span) {
             (prefix, self.simula.classes[class.0].prefix) = (None, None);
         }
         prefix.into_iter().for_each(|prefix| self.describe_class(prefix));
@@ -202,11 +202,7 @@ impl<'t> Checker<'t> {
             this.adapt_open_matches(class, &mut declarations);
             let mut statements = this.statements(parts_of(written).1);
             if this.locals.inner == Inner::Expected {
-                statements.push(Statement {
-                    kind: StatementKind::Inner,
-                    labels: Vec::new(),
-                    span: written.last_symbol(),
-                });
+                statements.push(statement_of(StatementKind::Inner, written.last_symbol()));
             }
             (declarations, statements)
         };

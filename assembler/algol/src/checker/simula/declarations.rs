@@ -5,10 +5,10 @@ use std::rc::Rc;
 use b6700_tree::{ArrayAccess, Assignment, ClassId, Declaration, Storage, Store, Symbol, Type};
 
 use crate::checker::Checker;
-use crate::checker::assignments::plain_target;
 use crate::checker::declarations::{Pending, complete};
-use crate::checker::meanings::quantities::{Kind, Quantity, cell_for};
+use crate::checker::meanings::quantities::{Kind, Owner, Quantity, cell_for};
 use crate::checker::meanings::{Array, Meaning, Origin};
+use crate::checker::nodes::plain_target;
 use crate::limits;
 use crate::syntax::{self, ArraySegment, Declared, Name, SimulaDeclaration};
 
@@ -79,10 +79,7 @@ impl<'t> Checker<'t> {
             }
             SimulaDeclaration::Procedure(written) => {
                 let quantity = Rc::new(self.procedure_quantity(written));
-                self.declare(
-                    written.heading.name,
-                    Meaning::Quantity(quantity.clone(), crate::checker::meanings::quantities::Owner::Block),
-                );
+                self.declare(written.heading.name, Meaning::Quantity(quantity.clone(), Owner::Block));
                 pending.push(Box::new(move |this| {
                     Declaration::Procedure(Box::new(this.simula_procedure(written, &quantity)))
                 }));

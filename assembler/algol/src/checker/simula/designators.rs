@@ -12,7 +12,7 @@ use super::types::checked_for;
 use crate::checker::actuals::reference_to;
 use crate::checker::expressions::formal_value;
 use crate::checker::meanings::Meaning;
-use crate::checker::meanings::quantities::{Kind, Mode, Owner, Quantity, cell_for};
+use crate::checker::meanings::quantities::{Formal, Kind, Mode, Owner, Quantity, cell_for};
 use crate::checker::types::as_specified;
 use crate::checker::{Checker, Written, erroneous};
 use crate::limits;
@@ -22,11 +22,12 @@ use crate::syntax::{self, ExpressionKind as Syntax, Name, SimulaExpression};
 pub struct Designator<'t> {
     pub name: Name<'t>,
     pub quantity: Rc<Quantity>,
-    pub place: Whose,
+    pub whose: Whose,
     /// Subscripts or actual parameters.
     pub actuals: &'t [syntax::Expression<'t>],
 }
 
+/// What a quantity belongs to, and so how it is reached.
 pub enum Whose {
     Block,
     /// The object whose class has the text. Its cells are reached through the display, as a block's are.
@@ -85,6 +86,11 @@ impl Whose {
     }
 }
 
+/// The formals whose actuals stand in a call's parentheses. A text's attribute has one more, for the text.
+pub fn written_formals<'q>(procedure: &'q Quantity, whose: &Whose) -> &'q [Formal] {
+    procedure.signature().map_or(&[], |signature| &signature.formals[usize::from(matches!(whose, Whose::Text(_)))..])
+}
+
 pub fn is_designator(written: Written) -> bool {
     match &written.kind {
         Syntax::Simula(inner) => matches!(**inner, SimulaExpression::Remote(..)),
@@ -95,6 +101,9 @@ pub fn is_designator(written: Written) -> bool {
 impl<'t> Checker<'t> {
     /// What a text names. `None` if that has been complained about. `wanted` says what should stand there.
     pub(super) fn designate(&mut self, written: Written<'t>, wanted: &str) -> Option<Designator<'t>> {
+        if !self.has_room_for(written) {
+            return None;
+        }
         match &written.kind {
             Syntax::Identifier(name) => return self.designate_name(*name, &[], wanted),
             Syntax::Call(name, actuals) => return self.designate_name(*name, actuals, wanted),
@@ -117,7 +126,7 @@ impl<'t> Checker<'t> {
     ) -> Option<Designator<'t>> {
         match self.meaning(name) {
             Meaning::Quantity(quantity, owner) => {
-                Some(Designator { name, quantity, place: Whose::of(&owner), actuals })
+                Some(Designator { name, quantity, whose: Whose::of(&owner), actuals })
             }
             other => self.misused_as(name, &other, wanted),
         }
@@ -150,9 +159,9 @@ impl<'t> Checker<'t> {
                 return None;
             }
         };
-        let place = Whose::Object(self.value_of(operand));
+        let whose = Whose::Object(self.value_of(operand));
         match self.remote_attribute(class, name)? {
-            Meaning::Quantity(quantity, _) => Some(Designator { name, quantity, place, actuals }),
+            Meaning::Quantity(quantity, _) => Some(Designator { name, quantity, whose, actuals }),
             other => self.misused_as(name, &other, wanted),
         }
     }
@@ -175,7 +184,7 @@ impl<'t> Checker<'t> {
             }
             (_, text) => self.value_of(text),
         };
-        Some(Designator { name, quantity, place: Whose::Text(first), actuals })
+        Some(Designator { name, quantity, whose: Whose::Text(first), actuals })
     }
 
     pub(super) fn operand(&mut self, written: Written<'t>) -> Operand<'t> {
@@ -255,7 +264,7 @@ impl<'t> Checker<'t> {
 
     pub(super) fn element_named(
         &mut self,
-        Designator { name, quantity, place, actuals }: Designator<'t>,
+        Designator { name, quantity, whose, actuals }: Designator<'t>,
     ) -> Option<Rc<Element>> {
         let Kind::Array(array, access) = &quantity.kind else { return None };
         if actuals.is_empty() {
@@ -267,7 +276,7 @@ impl<'t> Checker<'t> {
         }
         let mut element = Rc::into_inner(self.within(name, array, actuals, 0))?;
         element.access = *access;
-        if let Whose::Object(object) = place {
+        if let Whose::Object(object) = whose {
             element.object = Some(object);
         }
         Some(Rc::new(element))
@@ -275,7 +284,7 @@ impl<'t> Checker<'t> {
 }
 
 /// The cell that has been named, unless the display reaches it.
-pub fn cell_of_object(Designator { name, quantity, place, .. }: Designator) -> Option<Rc<Attribute>> {
-    let Whose::Object(object) = place else { return None };
+pub fn cell_of_object(Designator { name, quantity, whose, .. }: Designator) -> Option<Rc<Attribute>> {
+    let Whose::Object(object) = whose else { return None };
     Some(Rc::new(Attribute { symbol: quantity.symbol.clone(), object, span: name.span }))
 }

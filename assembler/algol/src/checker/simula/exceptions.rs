@@ -3,16 +3,15 @@
 use b6700_microcode::operator::ValueType;
 use b6700_source::Span;
 use b6700_tree::{
-    self as tree, Block, Callee, Catch, Catching, ClassId, Expression, ExpressionKind, Fetch, Statement, StatementKind,
-    Storage, Symbol, Throw, Type, deeper,
+    self as tree, Block, Callee, Catch, Catching, ClassId, Expression, Fetch, Statement, StatementKind, Storage,
+    Symbol, Throw, Type, deeper,
 };
 
-use super::actuals::system_call;
 use super::designators::Designator;
-use crate::checker::calls::for_effect;
 use crate::checker::declarations::Inner;
 use crate::checker::meanings::Meaning;
 use crate::checker::meanings::quantities::Kind;
+use crate::checker::nodes::{either_value, for_effect, packed_string, statement_of, system_call};
 use crate::checker::{Checker, Written};
 use crate::syntax::{self, Name, SimulaProcedure, SimulaStatement, StatementKind as Syntax, Try};
 
@@ -53,7 +52,7 @@ impl<'t> Checker<'t> {
             return self.statement(written);
         }
         let block = self.in_frame(self.frame.inner(), |this| this.body(written));
-        Statement { kind: StatementKind::Block(Box::new(block)), labels: Vec::new(), span: written.span }
+        statement_of(StatementKind::Block(Box::new(block)), written.span)
     }
 
     fn clause(
@@ -77,7 +76,7 @@ impl<'t> Checker<'t> {
     }
 
     fn is_fault(&self, class: ClassId) -> bool {
-        let symbol = &self.simula.classes[self.outward(class).last().unwrap_or(class).0].symbol;
+        let symbol = &self.simula.classes[self.class_and_prefixes(class).last().unwrap_or(class).0].symbol;
         symbol.name().eq_ignore_ascii_case("machinefault") && self.text.source(symbol.span()).is_library()
     }
 
@@ -90,10 +89,7 @@ impl<'t> Checker<'t> {
         let actuals = vec![asking("causeof", Type::Text), asking("detailof", Type::Text)];
         let fault = Expression::call(Callee::Procedure(maker.symbol.clone()), actuals, maker.ty, None);
         let made = system_call("giveobject", [word(), fault], Type::Word, None);
-        Expression::new(
-            ExpressionKind::Conditional(vec![(asking("lacksobject", Type::Boolean), made)], Box::new(thrown)),
-            Type::Word,
-        )
+        either_value(asking("lacksobject", Type::Boolean), made, thrown, Type::Word)
     }
 
     pub(super) fn throw(&mut self, object: Written<'t>) -> StatementKind {
@@ -134,7 +130,7 @@ impl<'t> Checker<'t> {
     /// and the machine's faults, and makes a fault of anything else.
     pub(super) fn body_that_throws_only(&mut self, written: &'t SimulaProcedure<'t>, classes: &[ClassId]) -> Block {
         let (name, span) = (written.heading.name, written.body.span);
-        let statement = |kind| Statement { kind, labels: Vec::new(), span: name.span };
+        let statement = |kind| statement_of(kind, name.span);
         self.block_of(span, written.body.last_symbol(), |this| {
             let body = this.guarded_part(&written.body, has_label);
             let exception = this.hidden_variable("exception", ValueType::Word, name.span);
@@ -148,7 +144,7 @@ impl<'t> Checker<'t> {
                 .chain(&faults)
                 .map(|&class| Catch { class, variable: variable.clone(), handler: again() })
                 .collect();
-            let cause = Expression::new(ExpressionKind::String(b"undeclared exception".to_vec()), Type::Reference);
+            let cause = packed_string(b"undeclared exception");
             let detail =
                 format!("An object has been thrown that the heading of {} does not allow.", this.text.slice(name.span));
             let fault = system_call(

@@ -1,14 +1,14 @@
 //! The expressions and operators that Simula adds.
 
 use b6700_source::Span;
-use b6700_tree::{ClassId, Expression, ExpressionKind, Fetch, Primitive, Type};
+use b6700_tree::{ClassId, Expression, Fetch, Primitive, Type};
 
-use super::actuals::system_call;
 use super::attributes::THIS;
 use super::designators::Whose;
 use super::types::none;
 use crate::checker::meanings::Meaning;
 use crate::checker::meanings::quantities::{Kind, Owner};
+use crate::checker::nodes::{either_value, logical, packed_string, system_call};
 use crate::checker::{Checker, Written, erroneous};
 use crate::syntax::{self, ExpressionKind as Syntax, Infix, Link, Name, SimulaExpression};
 
@@ -36,7 +36,7 @@ impl<'t> Checker<'t> {
 
     pub(super) fn text_constant(&mut self, bytes: &[u8], span: Span) -> Expression {
         let (table, number) = self.simula.constants.take().unwrap_or_else(|| (self.symbol("texts", span), 0));
-        let string = Expression::new(ExpressionKind::String(bytes.to_vec()), Type::Reference);
+        let string = packed_string(bytes);
         let actuals =
             [Expression::variable(&table, Fetch::Word, Type::Word, None), Expression::integer(number), string];
         self.simula.constants = Some((table, number + 1));
@@ -46,7 +46,7 @@ impl<'t> Checker<'t> {
     fn generator(&mut self, name: Name<'t>, actuals: &'t [syntax::Expression<'t>]) -> Expression {
         let Some(named) = self.designate_name(name, actuals, "a class") else { return erroneous() };
         let Kind::Class(class) = named.quantity.kind else { return self.misplaced(&named, "a class") };
-        self.new_object(name, class, named.place.object(), actuals)
+        self.new_object(name, class, named.whose.object(), actuals)
     }
 
     /// `this C` is the object of the nearest class or inspect statement that is known to be in C.
@@ -127,13 +127,9 @@ impl<'t> Checker<'t> {
         };
         self.check(left.ty, wanted, left_span, role);
         self.check(right.ty, wanted, link.operand.span, role);
-        let logical = |value| Expression::new(ExpressionKind::Logical(value), Type::Boolean);
-        let choice = |test, yes, no| {
-            Expression::new(ExpressionKind::Conditional(vec![(test, yes)], Box::new(no)), Type::Boolean)
-        };
         match link.operator {
-            Infix::AndThen => choice(left, right, logical(false)),
-            Infix::OrElse => choice(left, logical(true), right),
+            Infix::AndThen => either_value(left, right, logical(false), Type::Boolean),
+            Infix::OrElse => either_value(left, logical(true), right, Type::Boolean),
             Infix::Concatenate => left.with(Primitive::System("joinedtexts"), [right], Type::Text, at),
             Infix::Relation(relation) if wanted == Type::Text => left
                 .with(Primitive::System("comparetexts"), [right], Type::Integer, at)

@@ -1,12 +1,11 @@
 //! The procedures that are compiled in line.
 
 use b6700_microcode::operator::ValueType;
-use b6700_tree::{Assignment, Expression, ExpressionKind, Fetch, Primitive, Store, Type};
+use b6700_tree::{Expression, Primitive, Type};
 
-use super::actuals::system_call;
 use super::designators::Designator;
-use crate::checker::assignments::plain_target;
 use crate::checker::meanings::quantities::Intrinsic;
+use crate::checker::nodes::{integer_in, stored_in, system_call};
 use crate::checker::types::Rules;
 use crate::checker::{Checker, Written, erroneous};
 use crate::syntax::Name;
@@ -15,7 +14,7 @@ impl<'t> Checker<'t> {
     pub(super) fn intrinsic(
         &mut self,
         intrinsic: Intrinsic,
-        Designator { name, place, actuals, .. }: Designator<'t>,
+        Designator { name, whose, actuals, .. }: Designator<'t>,
     ) -> Expression {
         let count = match intrinsic {
             Intrinsic::SourceLine | Intrinsic::Detach => 0,
@@ -43,7 +42,7 @@ impl<'t> Checker<'t> {
             Intrinsic::Call => self.object(&actuals[0], role).0.with(Primitive::Attach, [], Type::Word, at),
             Intrinsic::Resume => system_call("resumeobject", [self.object(&actuals[0], role).0], Type::Nothing, at),
             Intrinsic::Detach => {
-                let Some(object @ Expression { ty: Type::Object(class), .. }) = place.object() else {
+                let Some(object @ Expression { ty: Type::Object(class), .. }) = whose.object() else {
                     return erroneous();
                 };
                 self.simula.classes[class.0].detaches = true;
@@ -70,10 +69,8 @@ impl<'t> Checker<'t> {
             Some(constant) => Expression::integer(constant),
             None => {
                 let variable = self.hidden_variable("divisor", ValueType::Integer, divisor.span);
-                let assignment =
-                    Assignment { targets: vec![plain_target(&variable, Store::Operand, divisor.span)], value: right };
-                right = Expression::new(ExpressionKind::Assignment(Box::new(assignment)), Type::Integer);
-                Expression::variable(&variable, Fetch::Value, Type::Integer, None)
+                right = stored_in(&variable, right);
+                integer_in(&variable)
             }
         };
         self.division(Primitive::Remainder, left, right, name.span).with(

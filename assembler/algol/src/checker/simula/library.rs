@@ -9,14 +9,13 @@ use std::rc::Rc;
 
 use b6700_microcode::operator::ValueType;
 use b6700_object::{ExportKind, Passing, Specification};
-use b6700_source::{Diagnostic, Span};
+use b6700_source::Span;
 use b6700_tree::{ClassId, Declaration, Form, Symbol, Type};
 
 use crate::checker::Checker;
-use crate::checker::declarations::Pending;
+use crate::checker::declarations::{Pending, complete};
 use crate::checker::meanings::quantities::{Formal, Kind, Mode, Owner, Procedure, Quantity, Signature};
 use crate::checker::meanings::{Frame, Meaning};
-use crate::limits;
 use crate::syntax::{self, Declared, Module, Name, SimulaDeclaration};
 
 /// An external declaration hides one of the library's from the program, but not from the library.
@@ -65,10 +64,7 @@ impl<'t> Checker<'t> {
                 if self.simula.library.written[source as usize].insert(name.text, (name.text, written)).is_some() {
                     // Each of these is a module of its own, and to compile a module again is to replace it.
                     let note = format!("This takes the place of an earlier `{}` outside the program.", name.text);
-                    self.warnings.extend(
-                        (self.warnings.len() < limits::ERRORS)
-                            .then(|| Diagnostic::new("module declared again", name.span).note(note)),
-                    );
+                    self.warn("module declared again", name.span, note);
                 }
                 self.simula.library.externals.extend(Some(name).filter(|_| source == Source::External));
             }
@@ -164,7 +160,7 @@ impl<'t> Checker<'t> {
         let locals = std::mem::take(&mut self.locals);
         let checked = self.in_outer_scope(0, |this| this.in_frame(Frame::OUTER, check));
         let made = std::mem::replace(&mut self.locals, locals).declarations;
-        self.simula.library.pending.extend(made.into_iter().map(crate::checker::declarations::complete));
+        self.simula.library.pending.extend(made.into_iter().map(complete));
         checked
     }
 

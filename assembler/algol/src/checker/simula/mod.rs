@@ -1,7 +1,7 @@
 //! Simula's rules for names, classes and parameters. Arithmetic, conditionals, loops and labels follow ALGOL's.
 //!
-//! `meanings::quantities` lists what a name can be. [`designators`] finds the one that a text names, and whose it is. The rest
-//! read it, call it, pass it or assign to it.
+//! `meanings::quantities` lists what a name can be. [`designators`] finds the one that a text names, and whose it is.
+//! The rest read it, call it, pass it or assign to it.
 
 mod actuals;
 mod adapters;

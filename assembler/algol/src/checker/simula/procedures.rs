@@ -5,10 +5,11 @@ use std::rc::Rc;
 
 use b6700_microcode::operator::ValueType;
 use b6700_object::{Passing, Specification};
-use b6700_tree::{self as tree, ArrayAccess, Form, Parameter, ProcedureKind, RunsOn, Symbol, Type, deeper};
+use b6700_tree::{self as tree, ArrayAccess, Form, Parameter, Symbol, Type, deeper};
 
 use crate::checker::meanings::quantities::{Formal, Kind, Mode, Procedure, Quantity, Signature, cell_for};
 use crate::checker::meanings::{Array, Meaning, Origin};
+use crate::checker::nodes::{parameter, procedure_node};
 use crate::checker::{Checker, Enclosing};
 use crate::limits;
 use crate::syntax::{Heading, Name, SimulaProcedure, Specified};
@@ -66,8 +67,7 @@ impl<'t> Checker<'t> {
     fn note_each<T: Copy>(&mut self, heading: &Heading, names: &[Name<'t>], what: T, noted: &mut HashMap<&'t str, T>) {
         for name in names.iter().take(limits::PARAMETERS) {
             if !heading.formals.iter().take(limits::PARAMETERS).any(|formal| formal.text == name.text) {
-                let note = format!("`{}` has no parameter `{}`.", heading.name.text, name.text);
-                self.error("not a parameter", name.span, note + " Local variables are declared after `begin`.");
+                self.not_a_parameter(*name, heading.name);
             } else if noted.insert(name.text, what).is_some() {
                 self.error("parameter specified twice", name.span, "A parameter has one type and one mode.");
             }
@@ -153,17 +153,8 @@ impl<'t> Checker<'t> {
         let is_name =
             |one: &tree::Parameter| one.passing == Passing::Name && one.specification != Specification::String;
         self.simula.objects_see_names |= body.retained && parameters.iter().any(is_name);
-        let (kind, result) = (ProcedureKind::Plain, result.clone().map(|result| (result, cell_for(quantity.ty))));
-        tree::Procedure {
-            symbol,
-            kind,
-            control: false,
-            counts_parameters: false,
-            parameters,
-            result,
-            runs_on: RunsOn::Boss,
-            body,
-        }
+        let result = result.clone().map(|result| (result, cell_for(quantity.ty)));
+        tree::Procedure { result, ..procedure_node(symbol, parameters, body) }
     }
 }
 
@@ -175,10 +166,6 @@ pub fn specification(formal: &Formal) -> Specification {
         Form::Label => Specification::Label,
         Form::Switch => Specification::Switch,
     }
-}
-
-pub fn parameter(symbol: Symbol, passing: Passing, specification: Specification) -> Parameter {
-    Parameter { symbol, passing, specification, evaluation: None, lower_bounds: Vec::new() }
 }
 
 pub fn shape_parameter(symbol: Symbol) -> Parameter {

@@ -1,20 +1,16 @@
 //! The statements that Simula adds.
 
 use b6700_source::Span;
-use b6700_tree::{
-    Assignment, Condition, Expression, ExpressionKind, Fetch, Primitive, Relation, Statement, StatementKind, Store,
-    Symbol, Type,
-};
+use b6700_tree::{Condition, Expression, Fetch, Primitive, Relation, Statement, StatementKind, Symbol, Type};
 
 use super::assignments::Sign;
 use super::calls::invocation;
 use super::designators::Whose;
 use super::types::none;
-use crate::checker::assignments::plain_target;
-use crate::checker::calls::for_effect;
 use crate::checker::declarations::Inner;
 use crate::checker::meanings::Meaning;
 use crate::checker::meanings::quantities::{Owner, cell_for};
+use crate::checker::nodes::{compared, for_effect, logical, statement_of, word_assignment_to};
 use crate::checker::{Checker, Written};
 use crate::syntax::{self, Activation, Case, Choice, Inspection, Name, SimulaExpression, SimulaStatement, Timing};
 
@@ -45,8 +41,8 @@ impl<'t> Checker<'t> {
     /// A variable that is given a value, and the statement that gives it.
     fn kept(&mut self, name: &str, value: Expression, span: Span) -> (Symbol, Statement) {
         let variable = self.hidden_variable(name, cell_for(value.ty), span);
-        let assignment = Assignment { targets: vec![plain_target(&variable, Store::Word, span)], value };
-        (variable, Statement { kind: StatementKind::Assignment(assignment), labels: Vec::new(), span })
+        let assignment = word_assignment_to(&variable, value);
+        (variable, statement_of(StatementKind::Assignment(assignment), span))
     }
 
     /// A part of a statement. No go to can lead into it.
@@ -68,13 +64,13 @@ impl<'t> Checker<'t> {
                 None => inspected.with(Primitive::Different, [none(Type::None)], Type::Boolean, None),
             };
             // If the class is not known, that has been complained about, and every attribute would be as well.
-            let empty = Statement { kind: StatementKind::Empty, labels: Vec::new(), span };
+            let empty = statement_of(StatementKind::Empty, span);
             let body = class.map_or(empty, |class| {
                 self.in_scope(body.span, |this| {
                     this.bind_attributes(Some(class), &Owner::Inspected(variable.clone(), class));
                     let (variable, body) = (variable.clone(), Box::new(this.clause_body(body)));
                     let span = body.span;
-                    Statement { kind: StatementKind::Connection { variable, class, body }, labels: Vec::new(), span }
+                    statement_of(StatementKind::Connection { variable, class, body }, span)
                 })
             });
             (Condition { test, span: name.map_or(span, |name| name.span) }, body)
@@ -84,7 +80,7 @@ impl<'t> Checker<'t> {
             arms,
             otherwise: otherwise.as_ref().map(|otherwise| Box::new(self.statement(otherwise))),
         };
-        StatementKind::Compound(vec![keep, Statement { kind, labels: Vec::new(), span }])
+        StatementKind::Compound(vec![keep, statement_of(kind, span)])
     }
 
     /// It is a call of `_activate`, which the class Simulation declares.
@@ -117,7 +113,6 @@ impl<'t> Checker<'t> {
             }
             None => {}
         }
-        let logical = |value| Expression::new(ExpressionKind::Logical(value), Type::Boolean);
         let timing = Expression::integer(timing.as_ref().map_or(0, |(timing, _)| *timing as i64));
         let actuals = vec![process, logical(*reactivates), timing, time, neighbour, logical(*prior)];
         for_effect(invocation(name, &procedure, Whose::of(&owner), actuals))
@@ -128,7 +123,6 @@ impl<'t> Checker<'t> {
         let ty = if value.ty == Type::Character { Type::Character } else { Type::Integer };
         let value = self.require(value, ty, key.span, format_args!("What a switch statement chooses by"));
         let (variable, keep) = self.kept("key", self.convert(value, ty), key.span);
-        let is_rest = |(first, _): &Case| matches!(&first.kind, syntax::ExpressionKind::Simula(own) if matches!(**own, SimulaExpression::None));
         let (mut tested, mut otherwise) = (Vec::new(), None);
         for (cases, body) in arms {
             let tests: Vec<_> =
@@ -137,33 +131,27 @@ impl<'t> Checker<'t> {
                 Some(test) if !cases.iter().any(is_rest) => {
                     tested.push((Condition { test, span: cases[0].0.span }, self.clause_body(body)))
                 }
-                _ => otherwise = Some(Box::new(self.clause_body(body))),
+                _ => {
+                    if otherwise.replace(Box::new(self.clause_body(body))).is_some() {
+                        self.error("`when none` stands twice", cases[0].0.span, "A switch statement has only one.");
+                    }
+                }
             }
         }
-        StatementKind::Compound(vec![
-            keep,
-            Statement { kind: StatementKind::If { arms: tested, otherwise }, labels: Vec::new(), span: key.span },
-        ])
+        StatementKind::Compound(vec![keep, statement_of(StatementKind::If { arms: tested, otherwise }, key.span)])
     }
 
     fn case_test(&mut self, key: &Symbol, ty: Type, (first, last): &'t Case<'t>) -> Expression {
-        let mut compared = |relation, bound: Written<'t>| {
+        let mut key_is = |relation, bound: Written<'t>| {
             let bound = self.value_as(bound, ty, format_args!("A case"));
-            Expression::variable(key, Fetch::Value, ty, None).with(
-                Primitive::Compare(relation),
-                [bound],
-                Type::Boolean,
-                None,
-            )
+            compared(Expression::variable(key, Fetch::Value, ty, None), relation, bound)
         };
-        match last {
-            None => compared(Relation::Equal, first),
-            Some(last) => compared(Relation::NotLess, first).with(
-                Primitive::And,
-                [compared(Relation::NotGreater, last)],
-                Type::Boolean,
-                None,
-            ),
-        }
+        let Some(last) = last else { return key_is(Relation::Equal, first) };
+        key_is(Relation::NotLess, first).with(Primitive::And, [key_is(Relation::NotGreater, last)], Type::Boolean, None)
     }
+}
+
+/// Whether a case is `none`, which stands for all that no other case has.
+fn is_rest((first, _): &Case) -> bool {
+    matches!(&first.kind, syntax::ExpressionKind::Simula(own) if matches!(**own, SimulaExpression::None))
 }

@@ -32,13 +32,13 @@ impl<'t> Checker<'t> {
         None
     }
 
-    /// A class and then its prefixes, from the inside out.
-    pub(super) fn outward(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
+    /// The class comes first, and its outermost prefix last.
+    pub(super) fn class_and_prefixes(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
         std::iter::successors(Some(class), |class| self.simula.classes[class.0].prefix)
     }
 
     pub(super) fn is_in(&self, class: ClassId, outer: ClassId) -> bool {
-        self.outward(class).any(|layer| layer == outer)
+        self.class_and_prefixes(class).any(|layer| layer == outer)
     }
 
     /// Whether an object can be in both.
@@ -61,7 +61,7 @@ impl<'t> Checker<'t> {
             (Type::None, Type::None | Type::Object(_)) => Some(other),
             (Type::Object(_), Type::None) => Some(one),
             (Type::Object(one), Type::Object(other)) => {
-                self.outward(one).find(|&layer| self.is_in(other, layer)).map(Type::Object)
+                self.class_and_prefixes(one).find(|&layer| self.is_in(other, layer)).map(Type::Object)
             }
             _ => None,
         }

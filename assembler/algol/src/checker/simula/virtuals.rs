@@ -8,16 +8,15 @@ use std::rc::Rc;
 use b6700_microcode::operator::ValueType;
 use b6700_tree::{
     self as tree, Assignment, Block, Callee, ClassId, Declaration, Expression, ExpressionKind, Form, Match,
-    ProcedureKind, RunsOn, Statement, StatementKind, Storage, Store, Symbol, Type,
+    ProcedureKind, StatementKind, Storage, Store, Symbol, Type,
 };
 
 use super::attributes::Attribute;
 use crate::checker::Checker;
-use crate::checker::assignments::plain_target;
-use crate::checker::calls::for_effect;
 use crate::checker::declarations::complete;
 use crate::checker::meanings::Meaning;
 use crate::checker::meanings::quantities::{Formal, Kind, Procedure, Quantity, Signature, Virtual, cell_for};
+use crate::checker::nodes::{for_effect, plain_target, procedure_node, statement_of};
 use crate::checker::types::Rules;
 use crate::syntax::{Name, Specified};
 
@@ -176,16 +175,8 @@ impl<'t> Checker<'t> {
             Type::Nothing => for_effect(value),
             _ => StatementKind::Assignment(Assignment { targets: vec![plain_target(&result.0, store, span)], value }),
         };
-        let statements = vec![Statement { kind, labels: Vec::new(), span }];
-        tree::Procedure {
-            symbol: self.symbol(procedure.symbol.name(), span),
-            kind: ProcedureKind::Adapter,
-            control: false,
-            counts_parameters: true,
-            parameters,
-            result: Some(result),
-            runs_on: RunsOn::Boss,
-            body: Block::of(statements, span),
-        }
+        let body = Block::of(vec![statement_of(kind, span)], span);
+        let plain = procedure_node(self.symbol(procedure.symbol.name(), span), parameters, body);
+        tree::Procedure { kind: ProcedureKind::Adapter, counts_parameters: true, result: Some(result), ..plain }
     }
 }

@@ -7,10 +7,10 @@ use nom::multi::many0;
 use nom::sequence::{delimited, preceded};
 
 use super::expressions::star_or_expression;
+use super::optional_word;
 use super::statements::list_element;
-use super::{optional_word, refuse};
 use crate::parser::expressions::expression;
-use crate::parser::input::{Expected, Parsed, Tokens, expect, identifier, list, symbol};
+use crate::parser::input::{Expected, Parsed, Tokens, expect, identifier, list, parenthesized_list, symbol};
 use crate::syntax::{DeckDeclaration, Direction, Expression, File, LowerBounds, Medium, Name, Part, Statement};
 use crate::token::Kind;
 use crate::token::Reserved;
@@ -51,7 +51,7 @@ pub fn declaration(input: Tokens) -> Parsed<DeckDeclaration> {
         }
         Kind::Reserved(Reserved::List) => list(named_list).map(DeckDeclaration::Lists).parse(after),
         Kind::Reserved(Reserved::Monitor | Reserved::Dump) => {
-            refuse(input, "MONITOR and DUMP are not supported", "Take them out, and watch in `b6700 debug` instead.")
+            input.refuse("MONITOR and DUMP are not supported", "Take them out, and watch in `b6700 debug` instead.")
         }
         _ => input.error(Expected::Phrase("a declaration")),
     }
@@ -85,17 +85,15 @@ fn file(input: Tokens) -> Parsed<File> {
         (title, rest) = (text.to_string(), rest.advance());
     }
     if rest.next().is(LeftParenthesis) && rest.ahead(2).is(Equal) {
-        return refuse(
-            rest.advance(),
-            "file attributes are not supported",
-            "They are the B6700's: use `--dialect b6700`.",
-        );
+        return rest
+            .advance()
+            .refuse("file attributes are not supported", "They are the B6700's: use `--dialect b6700`.");
     }
     let buffers = (expect(LeftParenthesis, FILE_FORM), cut(expression), expect(Comma, FILE_FORM));
     let (rest, sizes) = delimited(buffers, list(size), expect(RightParenthesis, FILE_FORM)).parse(rest)?;
     let sizes: Vec<_> = sizes.into_iter().flatten().collect();
     if !(1..=2).contains(&sizes.len()) {
-        return input.failure(Expected::Not("malformed file declaration"), FILE_FORM);
+        return input.refuse("malformed file declaration", FILE_FORM);
     }
     Ok((rest, File { name, title, direction: None, medium, sizes }))
 }
@@ -141,7 +139,7 @@ fn named_format<'t>(input: Tokens<'t>) -> Parsed<'t, (Name<'t>, &'t [u8])> {
 /// list = identifier "(" list element { "," list element } ")"
 fn named_list<'t>(input: Tokens<'t>) -> Parsed<'t, (Name<'t>, Vec<Statement<'t>>)> {
     const FORM: &str = "A list is declared as in `LIST L (N, FOR I := 1 STEP 1 UNTIL N DO A[I])`.";
-    let elements = delimited(expect(LeftParenthesis, FORM), list(list_element), expect(RightParenthesis, FORM));
+    let elements = parenthesized_list(list_element, FORM);
     (identifier, elements).parse(input)
 }
 
@@ -151,7 +149,7 @@ pub fn specifier(input: Tokens) -> Parsed<Specification> {
         Some(part) => Ok((direction(input.advance())?.0, part.specification())),
         None if input.next().is(Switch) && part(input.advance()).is_some() => {
             let note = "Pass one of its elements, or let the procedure name the switch itself.";
-            refuse(input, "a switch of files, formats or lists as a parameter is not supported", note)
+            input.refuse("a switch of files, formats or lists as a parameter is not supported", note)
         }
         None => input.error(Expected::Phrase("a specifier")),
     }

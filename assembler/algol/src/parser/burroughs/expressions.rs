@@ -6,7 +6,6 @@ use nom::combinator::{cut, opt};
 use nom::multi::many0;
 use nom::sequence::preceded;
 
-use super::refuse;
 use crate::parser::expressions::{expression, partial_word, sum};
 use crate::parser::input::{Expected, Parsed, Tokens, expect, identifier, list, nested, symbol};
 use crate::syntax::{ArrayRow, Bits, Expression, ExpressionKind, Infix, Insertion, Link};
@@ -23,7 +22,7 @@ pub fn operand(input: Tokens) -> Parsed<Expression> {
         && rest.next().symbol().is_none()
         && rest.ahead(1).is_word("of")
     {
-        return refuse(input, "CASE as an expression is not supported", "Use a case statement, or IF and ELSE.");
+        return input.refuse("CASE as an expression is not supported", "Use a case statement, or IF and ELSE.");
     }
     let (rest, form) = match rest.next().symbol() {
         Some(Becomes) => {

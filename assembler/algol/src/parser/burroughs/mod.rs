@@ -4,12 +4,7 @@ pub mod declarations;
 pub mod expressions;
 pub mod statements;
 
-use super::input::{Expected, Parsed, Tokens};
-
-/// The answer to a construct that is known, and left out.
-pub fn refuse<'t, T>(at: Tokens<'t>, cause: &'static str, note: &'static str) -> Parsed<'t, T> {
-    at.failure(Expected::Not(cause), note)
-}
+use super::input::{Parsed, Tokens};
 
 /// Takes the identifier `word` if it stands next, and says whether it did.
 fn optional_word<'t>(word: &'static str) -> impl Fn(Tokens<'t>) -> Parsed<'t, bool> {

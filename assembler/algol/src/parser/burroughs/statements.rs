@@ -6,13 +6,11 @@ use nom::multi::many0;
 use nom::sequence::{delimited, preceded};
 
 use super::expressions::{array_row, begins_row};
-use super::{optional_word, refuse};
+use super::optional_word;
 use crate::parser::expressions::expression;
 use crate::parser::input::{Expected, Parsed, Tokens, expect, identifier, list, nested, symbol};
-use crate::parser::statements::{for_clause, statement};
-use crate::syntax::{
-    self, Block, DeckStatement, Editing, Expression, FilePart, Statement, StatementKind, Transput, Verb,
-};
+use crate::parser::statements::{for_statement, statement};
+use crate::syntax::{Block, DeckStatement, Editing, Expression, FilePart, Statement, StatementKind, Transput, Verb};
 use crate::token::Reserved;
 use crate::token::Symbol::*;
 
@@ -34,16 +32,16 @@ pub fn deck_statement(input: Tokens) -> Parsed<DeckStatement> {
         (_, Some("REWIND" | "CLOSE" | "LOCK")) if has_parameters => rewind(after),
         _ if begins_thru(input) => thru(input),
         (_, Some("double")) if has_parameters => {
-            refuse(input, "the DOUBLE statement is not supported", "Declare the variables DOUBLE, as on the B6700.")
+            input.refuse("the DOUBLE statement is not supported", "Declare the variables DOUBLE, as on the B6700.")
         }
         (_, Some("FIELD")) if input.ahead(2).is(Equal) => {
-            refuse(input, "FIELD is not supported", "A define does the same, as in `DEFINE LOW = [33:15] #`.")
+            input.refuse("FIELD is not supported", "A define does the same, as in `DEFINE LOW = [33:15] #`.")
         }
-        (_, Some("task" | "event" | "TASK" | "EVENT")) if after.next().identifier().is_some() => {
-            refuse(input, "tasks and events in a deck are not supported", "Plain ALGOL 60 has them, in capitals too.")
+        (_, Some("TASK" | "EVENT")) if after.next().identifier().is_some() => {
+            input.refuse("tasks and events in a deck are not supported", "Plain ALGOL 60 has them, in capitals too.")
         }
         (_, Some("ZIP")) if has_parameters || after.next().is_word("with") => {
-            refuse(input, "ZIP is not supported", "It gave control cards to the B5500's MCP.")
+            input.refuse("ZIP is not supported", "It gave control cards to the B5500's MCP.")
         }
         _ => input.error(Expected::Phrase("a statement")),
     }
@@ -68,7 +66,7 @@ const TRANSPUT_FORM: &str = "The usual form is `READ(file, format, list) [end of
 /// transput = verb "(" file part [ "," editing { "," list element } ] ")" [ action labels ]
 fn transput<'t>(verb: Verb, start: Tokens<'t>, input: Tokens<'t>) -> Parsed<'t, DeckStatement<'t>> {
     if input.next().identifier().is_some() {
-        return refuse(input, "data communications are not supported", STATIONS);
+        return input.refuse("data communications are not supported", STATIONS);
     }
     let rest = opt((preceded(symbol(Comma), cut(editing)), many0(preceded(symbol(Comma), cut(list_element)))));
     let (open, close) = (expect(LeftParenthesis, TRANSPUT_FORM), expect(RightParenthesis, TRANSPUT_FORM));
@@ -93,7 +91,7 @@ fn file_part(input: Tokens) -> Parsed<FilePart> {
         rest = after;
     }
     match rest.next().symbol() {
-        Some(LeftParenthesis) => refuse(rest, "data communications are not supported", STATIONS),
+        Some(LeftParenthesis) => rest.refuse("data communications are not supported", STATIONS),
         _ => Ok((rest, FilePart::File(name, brackets, carriage))),
     }
 }
@@ -118,11 +116,7 @@ fn action_labels(input: Tokens) -> Parsed<[Option<Expression>; 2]> {
 pub fn list_element(input: Tokens) -> Parsed<Statement> {
     nested(input, |input| {
         let (rest, kind) = match input.next().symbol() {
-            Some(For) => (for_clause, cut(list_element))
-                .map(|((variable, elements), body)| {
-                    StatementKind::For(Box::new(syntax::For { variable, denotes: false, elements, body }))
-                })
-                .parse(input)?,
+            Some(For) => for_statement(input, |body| cut(list_element).parse(body))?,
             Some(LeftBracket) => {
                 let close = expect(RightBracket, "Several elements after a `DO` stand in brackets: `[A[I], B[I]]`.");
                 let (rest, (begin, statements, end)) = (symbol(LeftBracket), list(list_element), close).parse(input)?;
@@ -150,7 +144,7 @@ fn rewind(input: Tokens) -> Parsed<DeckStatement> {
 /// fill = "FILL" array row "WITH" expression { "," expression }
 fn fill(input: Tokens) -> Parsed<DeckStatement> {
     if input.ahead(1).is_word("with") {
-        return refuse(input, "FILL of a file's label is not supported", "Give the title in the file's declaration.");
+        return input.refuse("FILL of a file's label is not supported", "Give the title in the file's declaration.");
     }
     let (rest, (row, has_with)) = (cut(array_row), optional_word("with")).parse(input)?;
     if !has_with {

@@ -4,20 +4,18 @@ use b6700_microcode::operator::ValueType;
 use b6700_object::Specification;
 use nom::Parser;
 use nom::combinator::{cut, opt};
-use nom::sequence::{delimited, preceded};
+use nom::sequence::preceded;
 
 use crate::parser::burroughs::declarations::array_specification;
-use crate::parser::burroughs::refuse;
 use crate::parser::burroughs::statements::list_element;
 use crate::parser::declarations::{
     BOUNDS_FORM, Specified, bound_pair, identifier_list, procedure_declaration, specifier, value_type,
 };
 use crate::parser::expressions::{expression, partial_word};
-use crate::parser::input::{Expected, Parsed, Tokens, expect, identifier, list, nested, symbol};
+use crate::parser::input::{Expected, Parsed, Tokens, expect, identifier, list, nested, parenthesized_list, symbol};
 use crate::picture::MicroOperator;
 use crate::syntax::{
-    ArrayItem, ArraySegment, Constant, Declared, Dump, Expression, ExpressionKind, LargeDeclaration, Name,
-    ProcedureKind, STRING_RESULT,
+    ArrayItem, ArraySegment, Constant, Declared, Dump, Expression, LargeDeclaration, Name, ProcedureKind, STRING_RESULT,
 };
 use crate::token::Symbol::*;
 use crate::token::{Kind, Reserved};
@@ -64,14 +62,14 @@ pub fn begins_linking(input: Tokens) -> bool {
 }
 
 pub fn refuse_linking<T>(input: Tokens) -> Parsed<T> {
-    refuse(input, LINKING.0, LINKING.1)
+    input.refuse(LINKING.0, LINKING.1)
 }
 
 /// large declaration = "FILE" file list | "PICTURE" picture list | dump | string procedure | [ "OWN" ] type variable list
 ///     | [ "OWN" ] [ type ] "ARRAY" [ "REFERENCE" ] array list | [ type ] "VALUE" "ARRAY" value list
 pub fn declaration(input: Tokens) -> Option<Parsed<Declared>> {
     if let Some((cause, note)) = declarator(input).and_then(refusal) {
-        return Some(refuse(input, cause, note));
+        return Some(input.refuse(cause, note));
     }
     if let (rest, Some(ValueType::Text)) = large_type(input)
         && rest.next().is(Procedure)
@@ -132,7 +130,7 @@ fn data(input: Tokens) -> Option<Parsed<LargeDeclaration>> {
     let element = kind.unwrap_or(ValueType::Real);
     Some(match (rest.next().symbol(), kind) {
         (Some(Array), Some(ValueType::Text)) => {
-            refuse(rest, "string arrays are not supported", "Use an EBCDIC array of two dimensions.")
+            rest.refuse("string arrays are not supported", "Use an EBCDIC array of two dimensions.")
         }
         (Some(Value), _) if rest.ahead(1).is(Array) => {
             list(value_array).map(|arrays| LargeDeclaration::Values(element, arrays)).parse(rest.advance().advance())
@@ -191,18 +189,11 @@ fn lower_bounds(input: Tokens) -> Parsed<Vec<i64>> {
     (list(integer), expect(RightBracket, LOWER_FORM)).map(|(bounds, _)| bounds).parse(input)
 }
 
-fn parenthesized<'t, T>(
-    item: fn(Tokens<'t>) -> Parsed<'t, T>,
-    form: &'static str,
-) -> impl Fn(Tokens<'t>) -> Parsed<'t, Vec<T>> {
-    move |input| delimited(expect(LeftParenthesis, form), list(item), expect(RightParenthesis, form)).parse(input)
-}
-
 const VALUES_FORM: &str = "A value array is declared as in `VALUE ARRAY DAYS (31, 28, 31, 2(30, 31))`.";
 
 /// value array = identifier "(" constant { "," constant } ")"
 fn value_array(input: Tokens<'_>) -> Parsed<'_, (Name<'_>, Vec<Constant<'_>>)> {
-    (identifier, parenthesized(constant, VALUES_FORM)).parse(input)
+    (identifier, parenthesized_list(constant, VALUES_FORM)).parse(input)
 }
 
 /// constant = expression [ "(" constant { "," constant } ")" ]
@@ -211,7 +202,7 @@ pub fn constant(input: Tokens) -> Parsed<Constant> {
     if !rest.next().is(LeftParenthesis) {
         return Ok((rest, Constant::One(first)));
     }
-    let (rest, constants) = nested(rest, parenthesized(constant, VALUES_FORM))?;
+    let (rest, constants) = nested(rest, parenthesized_list(constant, VALUES_FORM))?;
     Ok((rest, Constant::Repeated(first, constants)))
 }
 
@@ -222,7 +213,7 @@ fn file(input: Tokens<'_>) -> Parsed<'_, (Name<'_>, Vec<Expression<'_>>)> {
     if matches!(rest.next().symbol(), Some(Comma | Semicolon)) {
         return Ok((rest, (name, Vec::new())));
     }
-    parenthesized(expression, FORM).map(|attributes| (name, attributes)).parse(rest)
+    parenthesized_list(expression, FORM).map(|attributes| (name, attributes)).parse(rest)
 }
 
 fn picture(input: Tokens<'_>) -> Parsed<'_, (Name<'_>, &[MicroOperator])> {
@@ -239,8 +230,8 @@ fn dump(input: Tokens) -> Parsed<LargeDeclaration> {
     fn label(input: Tokens<'_>) -> Parsed<'_, (Name<'_>, Option<Expression<'_>>)> {
         (identifier, opt(preceded(symbol(Colon), cut(expression)))).parse(input)
     }
-    let file = identifier.map(|name| Expression::new(ExpressionKind::Identifier(name), name.span));
-    (file, parenthesized(list_element, FORM), list(label))
+    let file = identifier.map(Expression::from);
+    (file, parenthesized_list(list_element, FORM), list(label))
         .map(|(file, list, labels)| LargeDeclaration::Dump(Dump { file, list, labels }))
         .parse(input)
 }

@@ -7,7 +7,7 @@ use nom::sequence::{delimited, preceded};
 
 use super::transput::{begins_transput, transput};
 use crate::parser::expressions::{self, expression, spanning, sum};
-use crate::parser::input::{Expected, Parsed, Tokens, expect, identifier, list, nested, symbol};
+use crate::parser::input::{Expected, Parsed, Tokens, expect, identifier, nested, parenthesized_list, symbol};
 use crate::syntax::{CaseId, Expression, ExpressionKind, LargeExpression};
 use crate::token::Kind;
 use crate::token::Symbol::*;
@@ -70,8 +70,7 @@ fn case_expression(input: Tokens) -> Parsed<Expression> {
     if !rest.next().is_word("of") {
         return rest.failure(Expected::Phrase("`OF`"), FORM);
     }
-    let (open, close) = (expect(LeftParenthesis, FORM), expect(RightParenthesis, FORM));
-    let (after, mut values) = delimited(open, list(expression), close).parse(rest.advance())?;
+    let (after, mut values) = parenthesized_list(expression, FORM)(rest.advance())?;
     let (arms, case, span) = (values.len(), CaseId(input.behind().len()), index.span);
     let Some(last) = values.pop().filter(|_| arms > 1) else { return rest.failure(Expected::Symbol(Comma), FORM) };
     let mut index = Some(index);

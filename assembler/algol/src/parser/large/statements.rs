@@ -7,7 +7,6 @@ use nom::sequence::{delimited, preceded, terminated};
 
 use super::declarations::constant;
 use super::transput::{action_labels, begins_transput, transput};
-use crate::parser::burroughs::refuse;
 use crate::parser::burroughs::statements::{begins_thru, thru};
 use crate::parser::expressions::{expression, partial_word};
 use crate::parser::input::{Expected, Parsed, Tokens, expect, list, symbol};
@@ -48,16 +47,16 @@ fn by_first_word(input: Tokens) -> Option<Parsed<StatementKind>> {
         "FILL" if has_subject => fill(input.advance()),
         "ON" if has_subject => on_statement(input.advance()),
         "ATTACH" | "DETACH" | "ENABLE" | "DISABLE" if has_subject => {
-            refuse(input, "software interrupts are not supported", "Have a task wait for the event instead.")
+            input.refuse("software interrupts are not supported", "Have a task wait for the event instead.")
         }
         "ZIP" | "RUN" if has_subject => {
-            refuse(input, "ZIP and RUN are not supported", "They had the real MCP start other programs.")
+            input.refuse("ZIP and RUN are not supported", "They had the real MCP start other programs.")
         }
         "TRY" if input.ahead(1).symbol().is_none_or(|next| next == Begin || next == LeftBracket) => {
-            refuse(input, "TRY is not supported", "It came with much later machines. Use an ON statement.")
+            input.refuse("TRY is not supported", "It came with much later machines. Use an ON statement.")
         }
         "FIND" | "CREATE" | "STORE" | "DELETE" | "MODIFY" | "OPEN" | "CLOSE" | "LOCK" | "FREE" if has_subject => {
-            refuse(input, "DMSII is not supported", "There is no data base system here. Use a disk file.")
+            input.refuse("DMSII is not supported", "There is no data base system here. Use a disk file.")
         }
         _ => return None,
     })

@@ -5,11 +5,10 @@ use nom::combinator::{cut, opt};
 use nom::multi::many0;
 use nom::sequence::preceded;
 
-use crate::parser::burroughs::refuse;
 use crate::parser::burroughs::statements::list_element;
 use crate::parser::expressions::expression;
 use crate::parser::input::{Parsed, Tokens, expect, identifier, symbol};
-use crate::syntax::{Control, Expression, ExpressionKind, LargeEditing, LargeTransput};
+use crate::syntax::{Control, Expression, LargeEditing, LargeTransput};
 use crate::token::Symbol::*;
 
 const FORM: &str = "The usual form is `READ(file, format, list) [end of file label]`, and likewise WRITE.";
@@ -34,7 +33,7 @@ fn medium(input: Tokens) -> Parsed<Expression> {
     let is_control = word.identifier().is_some_and(|word| word.parse::<Control>().is_ok() || is_for_stations(word));
     // A declared word may be a subscript, but not if a number or a name follows it.
     if input.ahead(1).is(LeftBracket) && is_control && (!word.declared || input.ahead(3).symbol().is_none()) {
-        return identifier.map(|name| Expression::new(ExpressionKind::Identifier(name), name.span)).parse(input);
+        return identifier.map(Expression::from).parse(input);
     }
     expression(input)
 }
@@ -51,7 +50,7 @@ fn control(input: Tokens<'_>) -> Parsed<'_, Option<(Control, Option<Expression<'
     let (word, inside) = (input.ahead(1).identifier().unwrap_or_default(), input.advance());
     if is_for_stations(word) {
         let note = "A terminal is a plain file here: there are no stations, ports or time limits.";
-        return refuse(inside, "data communications are not supported", note);
+        return inside.refuse("data communications are not supported", note);
     }
     let (control, start) = word.parse().map_or((Control::Record, inside), |control| (control, inside.advance()));
     let (rest, (number, _)) = (opt(expression), expect(RightBracket, FORM)).parse(start)?;

@@ -10,10 +10,10 @@ use nom::sequence::{delimited, preceded, terminated};
 use super::keyword;
 use crate::parser::declarations::{bound_pair, switch_declaration};
 use crate::parser::expressions::expression;
-use crate::parser::input::{Expected, Parsed, Tokens, expect, identifier, list, nested, symbol};
+use crate::parser::input::{Expected, Parsed, Tokens, expect, identifier, list, nested, parenthesized_list, symbol};
 use crate::parser::statements::statement;
 use crate::syntax::{
-    ArraySegment, Class, Declared, Heading, Name, SimulaDeclaration, SimulaProcedure, SimulaType, Specified,
+    ArraySegment, Class, Declared, Expression, Heading, Name, SimulaDeclaration, SimulaProcedure, SimulaType, Specified,
 };
 use crate::token::Symbol::*;
 use crate::token::{Keyword, Kind, Token};
@@ -35,7 +35,6 @@ pub fn begins_declaration(input: Tokens) -> bool {
 
 /// declaration = type item { "," item } | [ type ] "array" array segment { "," array segment } | switch declaration
 ///     | [ type ] procedure declaration | [ identifier ] class declaration | external declaration
-/// item = identifier [ "=" expression ]
 pub fn declaration(input: Tokens) -> Parsed<Declared> {
     let (rest, of) = opt(simula_type).parse(input)?;
     let (rest, declared) = match (&rest.next().kind, of) {
@@ -46,8 +45,7 @@ pub fn declaration(input: Tokens) -> Parsed<Declared> {
             (rest, SimulaDeclaration::Arrays(of.unwrap_or(SimulaType::Plain(ValueType::Real)), segments))
         }
         (_, Some(of)) => {
-            let (rest, items) =
-                list(|input| (identifier, opt(preceded(symbol(Equal), cut(expression)))).parse(input))(rest)?;
+            let (rest, items) = list(item)(rest)?;
             if rest.next().is(LeftParenthesis) {
                 return rest.failure(Expected::Symbol(Semicolon), "An array is declared as in `real array a(1:10)`.");
             }
@@ -57,6 +55,11 @@ pub fn declaration(input: Tokens) -> Parsed<Declared> {
         (_, None) => class(rest).map(|(rest, class)| (rest, SimulaDeclaration::Class(Box::new(class))))?,
     };
     Ok((rest, Declared::Simula(declared)))
+}
+
+/// item = identifier [ "=" expression ]
+fn item(input: Tokens<'_>) -> Parsed<'_, (Name<'_>, Option<Expression<'_>>)> {
+    (identifier, opt(preceded(symbol(Equal), cut(expression)))).parse(input)
 }
 
 /// type = [ "short" ] "integer" | [ "long" ] "real" | "Boolean" | "character" | "text" | "ref" "(" identifier ")"
@@ -84,7 +87,7 @@ fn simula_type(input: Tokens) -> Parsed<SimulaType> {
 /// array segment = identifier { "," identifier } "(" bound pair { "," bound pair } ")"
 fn array_segment(input: Tokens) -> Parsed<ArraySegment> {
     const FORM: &str = "An array has a lower and an upper bound in each dimension, as in `a(1:10, 0:n)`.";
-    let bounds = delimited(expect(LeftParenthesis, FORM), list(bound_pair), expect(RightParenthesis, FORM));
+    let bounds = parenthesized_list(bound_pair, FORM);
     (list(identifier), bounds).map(|(names, bounds)| ArraySegment { names, bounds }).parse(input)
 }
 
@@ -93,14 +96,13 @@ fn array_segment(input: Tokens) -> Parsed<ArraySegment> {
 fn external(input: Tokens) -> Parsed<SimulaDeclaration> {
     if input.next().identifier().is_some() {
         let note = "Only classes and procedures that are written in Simula can run here.";
-        return input.failure(Expected::Not("external procedure in another language"), note);
+        return input.refuse("external procedure in another language", note);
     }
     let (rest, _) = opt(simula_type).parse(input)?;
     if !rest.next().is_keyword(Keyword::Class) && !rest.next().is(Procedure) {
         return rest.failure(Expected::Phrase("`class` or `procedure`"), "Write it as in `external class Stack;`.");
     }
-    let (rest, _) =
-        list(|input| (identifier, opt(preceded(symbol(Equal), cut(expression)))).parse(input))(rest.advance())?;
+    let (rest, _) = list(item)(rest.advance())?;
     Ok((rest, SimulaDeclaration::External))
 }
 
@@ -119,8 +121,9 @@ fn class(input: Tokens) -> Parsed<Class> {
     let (mut rest, (prefix, (), heading)) = (opt(identifier), cut(keyword(Keyword::Class)), heading).parse(input)?;
     let (mut protected, mut hidden) = (Vec::new(), Vec::new());
     loop {
-        let words = (opt(keyword(Keyword::Hidden)), opt(keyword(Keyword::Protected)), opt(keyword(Keyword::Hidden)));
-        let (after, (hidden_first, is_protected, hidden_last)) = { words }.parse(rest)?;
+        let mut words =
+            (opt(keyword(Keyword::Hidden)), opt(keyword(Keyword::Protected)), opt(keyword(Keyword::Hidden)));
+        let (after, (hidden_first, is_protected, hidden_last)) = words.parse(rest)?;
         let is_hidden = hidden_first.or(hidden_last);
         if is_protected.or(is_hidden).is_none() {
             break;

@@ -1,11 +1,11 @@
 //! Simula's primaries, and the tests of an object's class.
 
+use nom::Parser;
 use nom::combinator::{cut, opt};
-use nom::{Err, Parser};
 
 use crate::limits;
 use crate::parser::expressions::{actual_parameter_part, primary};
-use crate::parser::input::{Expected, Mismatch, Parsed, Tokens, identifier};
+use crate::parser::input::{Expected, Parsed, Tokens, identifier};
 use crate::syntax::{Expression, ExpressionKind, SimulaExpression};
 use crate::token::{Keyword, Kind, Symbol};
 
@@ -14,9 +14,13 @@ fn spanning<'t>(start: Tokens<'t>, rest: Tokens<'t>, kind: SimulaExpression<'t>)
 }
 
 /// remote = simple primary { "." identifier [ actual parameter part ] | "qua" identifier }
+///
+/// Each dot puts all that stands before it one level further down the tree, with any dots in its parentheses.
 pub fn remote(input: Tokens) -> Parsed<Expression> {
+    let levels = &input.context().nested_remotes;
+    let beside = levels.take();
     let (mut rest, mut object) = simple_primary(input)?;
-    for _ in 0..limits::NESTING {
+    while levels.get() < limits::NESTING {
         let kind;
         (rest, kind) = match rest.next().kind {
             Kind::Symbol(Symbol::Dot) => {
@@ -26,11 +30,16 @@ pub fn remote(input: Tokens) -> Parsed<Expression> {
             Kind::Keyword(Keyword::Qua) => cut(identifier)
                 .parse(rest.advance())
                 .map(|(rest, class)| (rest, SimulaExpression::Qua(object, class)))?,
-            _ => return Ok((rest, object)),
+            _ => {
+                levels.set(levels.get().max(beside));
+                return Ok((rest, object));
+            }
         };
         object = spanning(input, rest, kind);
+        levels.set(levels.get() + 1);
     }
-    Err(Err::Failure(Mismatch { at: rest, expected: Expected::LessNesting, note: None }))
+    levels.set(beside);
+    rest.bare_failure(Expected::LessNesting)
 }
 
 /// simple primary = primary | character | string | "none" | "notext" | "this" identifier

@@ -39,7 +39,7 @@ fn item<'t>(input: Tokens<'t>, module: &mut Module<'t>) -> Parsed<'t, ()> {
     }
     if module.program.is_some() {
         let note = "The program's last `end` comes before this. Is there an `end` too many, or a `begin` too few?";
-        return input.failure(Expected::Not("text after the end of the program"), note);
+        return input.refuse("text after the end of the program", note);
     }
     let (rest, program) = super::statements::statement(input)?;
     let is_prefixed =

@@ -20,7 +20,7 @@ use crate::token::Symbol::*;
 use crate::token::{Keyword, Kind, Token};
 
 /// The statement that stands next, unless it is one that Simula has in common with ALGOL.
-pub fn own_statement(input: Tokens) -> Option<Parsed<StatementKind>> {
+pub fn simula_statement(input: Tokens) -> Option<Parsed<StatementKind>> {
     let rest = input.advance();
     let parsed = match input.next().kind {
         Kind::Keyword(Keyword::When | Keyword::Otherwise) => return Some(Ok((input, StatementKind::Dummy))),

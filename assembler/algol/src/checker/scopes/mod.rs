@@ -3,15 +3,17 @@
 //! A name is sought in the program's blocks from the inside out, then among the MCP's exports, then among the
 //! extensions' functions, and last among the operators. So a program may declare any of those names for itself.
 
+mod undeclared;
+
 use std::collections::HashMap;
 
-use b6700_source::{Diagnostic, Span};
+use b6700_source::Span;
 use b6700_tree::{Expression, Symbol};
 
+use self::undeclared::{Closed, Undeclared};
 use super::meanings::{Frame, Function, Meaning, Table};
 use super::{Checker, Written, erroneous};
 use crate::syntax::{ExpressionKind as Syntax, Name};
-use crate::{exponents, limits};
 
 #[derive(Default)]
 pub struct Scopes<'t> {
@@ -34,23 +36,6 @@ struct Binding<'t> {
 struct Scope<'t> {
     text: Span,
     names: Vec<Name<'t>>,
-}
-
-#[derive(Clone, Copy)]
-struct Closed {
-    declared: Span,
-    /// The text of its scope.
-    scope: Span,
-    is_label: bool,
-}
-
-/// The first use of a name that means nothing. It is reported last, since its declaration may be in a later block.
-struct Undeclared<'t> {
-    name: Name<'t>,
-    /// The error, if no block declares the name at all.
-    otherwise: Diagnostic,
-    /// The text of each scope around the use, outermost first.
-    around: Vec<Span>,
 }
 
 impl<'t> Checker<'t> {
@@ -211,61 +196,5 @@ impl<'t> Checker<'t> {
         let Some(is) = meaning.describe() else { return erroneous() };
         let note = format!("`{}`{} is {is}.", name.text, self.whereabouts(name));
         self.refuse(&format!("expected {wanted}"), name.span, note)
-    }
-
-    fn note_undeclared(&mut self, name: Name<'t>) {
-        let undeclared = &self.scopes.undeclared;
-        if undeclared.len() >= limits::ERRORS || undeclared.iter().any(|earlier| earlier.name.text == name.text) {
-            return;
-        }
-        let error = Diagnostic::new("undeclared identifier", name.span);
-        let declared = self.scopes.open.iter().flat_map(|scope| &scope.names).map(|name| name.text);
-        let otherwise = if self.text.is_simula {
-            error.suggest(name.text, declared.chain(self.outer_names()))
-        } else if self.environment.export(name.text).is_some() || self.environment.operator(name.text).is_some() {
-            error.note(format!("`{}` is private to the system.", name.text))
-        } else if exponents::resembles(name.text) {
-            error.note(format!("Declare it, or if it begins a power of ten, write `1{}`.", name.text))
-        } else if name.text == "inline" {
-            error.note("MARST's `inline` holds a statement of C, which cannot run here.")
-        } else {
-            let exports = self.environment.exports().iter().filter(|export| !export.private);
-            error.suggest(name.text, declared.chain(exports.map(|export| export.name.as_str())))
-        };
-        let around = self.scopes.open.iter().map(|scope| scope.text).collect();
-        self.scopes.undeclared.push(Undeclared { name, otherwise, around });
-    }
-
-    pub(super) fn report_undeclared(&mut self) {
-        for Undeclared { name, otherwise, around } in std::mem::take(&mut self.scopes.undeclared) {
-            let elsewhere = self.scopes.closed.get(name.text).into_iter().flatten();
-            let here = elsewhere.filter(|one| one.declared.file == name.span.file && one.scope.file == name.span.file);
-            let Some(&Closed { declared, scope, is_label }) =
-                here.min_by_key(|one| one.declared.start.abs_diff(name.span.start))
-            else {
-                self.errors.push(otherwise);
-                continue;
-            };
-            let place = |span| self.text.place(span, name.span);
-            let bound = if scope.end <= name.span.start {
-                format!("ends at {}", place(Span { start: scope.end - 1, ..scope }))
-            } else {
-                format!("only begins at {}", place(scope))
-            };
-            let mut error = Diagnostic::new(otherwise.cause, name.span).note(format!(
-                "`{}` is declared at {}, but that block {bound}.",
-                name.text,
-                place(declared)
-            ));
-            let holds_both =
-                |outer: &&Span| outer.file == declared.file && outer.range().contains(&declared.range().start);
-            if is_label {
-                error = error.note("A go to cannot lead into a block, a procedure or a for statement.");
-            } else if let Some(&both) = around.iter().rev().find(holds_both) {
-                error = error
-                    .note(format!("Declare it in the block that begins at {} to use it in both places.", place(both)));
-            }
-            self.errors.push(error);
-        }
     }
 }
