@@ -3,8 +3,10 @@
 % Each of these does a bounded piece of its work, updates its operands and has itself run again. Interrupts are taken
 % between the pieces, and the loop alarm is left for real loops.
 
+% The most words or characters in a piece. `within_piece` is zero in each multiple of that.
 constant piece = 256
 field within_piece = [7:8]
+% A word of the list that LLLU follows has a size here, and the index of the next word in its `address`.
 field link_size = [47:28]
 % Words cost more through pointers, so a piece has fewer.
 constant pointer_piece = 32
@@ -16,13 +18,15 @@ private operator SRCH (word wanted, word mask, word row -> integer index)
     if FULL != both call fill_ab
     U := A; call plain_row
     K := U.length + U.indexed; T := M[S]; if not K goto not_found   % an indexed descriptor says where to start
-.look:
+.look:                                                  % T = the wanted word, B = the mask, K = the last index tried
     K := K - 1
     Z := M[U.address + K]
     Z := Z xor T
     Z := Z and B; if not Z goto found
     if K.within_piece goto .look
     A.length := K; A.indexed := 0; if K goto run_again
+
+% End SRCH or LLLU with -1 as its result, or at `found` with K.
 not_found:
     K := 1
     K.sign := 1
@@ -39,7 +43,7 @@ private operator LLLU (integer wanted, word row, integer head -> integer before)
     V := M[U.address + K]; if not V.address goto not_found
     if V.address >= U.length goto invalid_index
     Z := M[U.address + V.address]; if Z.link_size >= T goto found
-    A := V.address
+    A := V.address                                      % one link is one piece of the work
 
 % End the operator so that the next to run is the same one, on its updated operands.
 run_again:
@@ -65,8 +69,9 @@ private operator TWOU (word destination_row, word source_row, integer count -> w
     E.any_tag := 1; E.updates := 1; call transfer
     AROF := 0; done
 
-% Move one piece, and return only if it was the last.
-% An indexed descriptor has lost its length, so it is the protected word after each row that stops an overrun.
+% Move one piece, and return only if it was the last. In: E.any_tag and E.updates.
+% An indexed descriptor has no length to check against. But each row is followed by a word with an odd tag, and a
+% transfer that runs off the end faults when it meets that.
 transfer:
     if FULL != both call fill_ab
     C := A; call make_integer
@@ -77,7 +82,7 @@ transfer:
     U := M[S]; V := U; T := W; call first_word
     K := 0; B := V; if U.read_only goto memory_protect
     if B.tag = operand goto .fill
-.word:
+.word:                                                  % K of C words have gone from address T to address W
     if K >= C goto .advance
     Z := M[T + K]; if E.any_tag goto .write
     V := M[W + K]; if Z.protected goto memory_protect
@@ -89,7 +94,7 @@ transfer:
 .advance_destination:
     U.index := U.index + K
     M[S] := U; A := C - K; if A > 0 goto run_again else return
-.fill:
+.fill:                                                  % the source is an operand, which goes in every word
     if K >= C goto .advance_destination
     V := M[W + K]; if E.any_tag goto .write_copy
     if V.protected goto memory_protect

@@ -24,6 +24,8 @@ private operator CASE number cases (integer index ->)
     T := T + PSR; BROF := 0
     C := C + C                                          % a BRUN is two syllables
     C := T + C
+
+% Branch to syllable number C of this segment, and end the operator.
 go_to_syllable:
     PIR := C / 3
     PSR := C mod 3; done

@@ -1,18 +1,19 @@
 % The collector's two inner loops. A list is many small records, and in ALGOL each would cost a thousand cycles.
 
-% SCAN leaves a longer record to the MCP, which takes it in pieces.
+% SCAN stops at a record that is longer than this. The MCP then marks from that one itself, in pieces.
 constant longest_scanned = 256
-% How many words SCAN looks at before it gives up its turn, and how many records SWEP passes before it runs again.
+% How many words SCAN looks at before it ends, and how many records SWEP passes before it runs again.
 constant collector_piece = 512
-% Nothing worth having fits a smaller hole.
+% A hole of fewer words could not hold even a pair, so it is left out of the list.
 constant smallest_hole = 3
 
+% The list has the records that are marked, but whose words have yet to be looked at. Their headers link them.
 private operator SCAN (integer list -> integer list)
     "Takes some small records from a list, and does as MARK does with the words of each. Control state only."
     if not N goto privileged_operator
     E := collector_piece; if FULL != only_b call top_in_b
     C := B; if not B done
-.record:
+.record:                                                % C = the list, E = the words left in this piece
     U := M[C - 1]; if U.length > longest_scanned goto .end
     B := C; K := U.length - 1; C := U.address; if U.record_kind != characters_record call mark_words
     E := E - U.length; if E <= 0 goto .end
@@ -20,7 +21,8 @@ private operator SCAN (integer list -> integer list)
 .end:
     B := C; done
 
-% `holes` is the address of the word that leads to the first hole. The places are those of headers.
+% `holes` is the address of the word that leads to the first hole. `place` is the address of the first header to look
+% at. While it runs, B = that place, A = the limit, U = the words kept, V = `holes`, and K counts down the piece.
 private operator SWEP (integer holes, integer kept, integer place, integer limit -> integer kept)
     "Unmarks the marked records below a limit, makes holes of the others, and counts the words in no hole. Control state only."
     call privileged_pair

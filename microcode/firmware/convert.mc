@@ -9,7 +9,7 @@ constant positive_zone = 3
 constant negative_zone = 7
 constant most_double_digits = 24
 
-% The rest of E: how many characters there are, and how many are still to come.
+% In E, beside the fields of string_loop.mc: how many characters there are, and how many are still to come.
 field wanted = [39:8]
 field to_come = [47:8]
 % What `to_come` wraps round to when it is counted down from zero.
@@ -24,7 +24,7 @@ private operator ICVU (word source, integer count -> word source, n)
     E.updates := 1
 read_decimal:
     T := 23; call begin_reading
-.digit:
+.digit:                                                 % T and U hold the number so far, and B the last zone
     E.to_come := E.to_come - 1; if E.to_come < none_to_come call read_character else goto .sign
     B := C.zone; C := C.digit; call append_digit
     goto .digit
@@ -66,6 +66,8 @@ private operator SISO (word source, integer count -> characters)
     E.to_come := E.to_come - 1; if E.to_come < none_to_come call read_character else goto leave_packed
     U := U << A.character_bits
     U := U or C; goto .character
+
+% End the operator with U as its result.
 leave_packed:
     call end_reading
     goto leave_single
@@ -117,11 +119,12 @@ begin_conversion:
     E.wanted := C; E.to_come := C; K := 0; if C > T goto invalid_operand
     T := 0; return
 
+% The same, and then A = the source's cursor.
 begin_reading:
     call begin_conversion
     goto open_source
 
-% Take the count, and take or update the source.
+% Take the count off the stack. Then move the source past what was read, and take it off too unless E.updates is set.
 end_reading:
     K := E.wanted; S := S - 1; call advance_source
     if E.updates return

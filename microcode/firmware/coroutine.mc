@@ -3,11 +3,13 @@
 % An object's statements run in an activation: a frame on the stack whose static link is the object. To detach is to
 % copy that frame and all above it to the heap, and return. To attach is to copy them back, on top of whoever asks.
 %
-% They may come back at another depth, so each environment pointer into them is moved too. The compiler sees to it that
-% there are none outside them, and that they hold none but those into the program's outer block and the heap.
+% The frames may come back at another depth, so each environment pointer that names one of them must be changed to
+% match. The compiler makes that possible in two ways. No such pointer is kept outside the saved frames. And every other
+% pointer within them leads to the program's outer block or to the heap, which do not move.
 
 % The cell of an object that leads to its saved frames. It holds 1 in a prefixed block, which cannot detach.
 constant reactivation_cell = 2
+% The `kind` of the word in that cell while the object is detached: tag 6, and no object.
 constant saved_stack = 0b11000
 
 % A saved stack begins with the place to go on from. The next word says where the frames lay, and where F was in them.
@@ -29,7 +31,7 @@ private operator DTCH (word object, word result ->)
     Z := W + 2; T := 0
     T.record := W; T.kind := saved_stack
     M[B.record + reactivation_cell] := T
-.word:
+.word:                                                  % copy the frames from address U to address Z
     T := M[U + K]
     M[Z + K] := T; K := K - 1; if K >= 0 goto .word
     W := M[U]; V := U; U := A
@@ -50,7 +52,7 @@ private operator ATCH (word object -> word result)
     W := M[Z.record + 1]; C := E - BOSR
     C := C - W.old_base                                 % how far they move
     U := Z.record + 2
-.word:
+.word:                                                  % copy the frames from address U to address E
     T := M[U + K]; if T.stack = SNR call .move_pointer
     M[E + K] := T; K := K - 1; if K >= 0 goto .word
 
@@ -63,14 +65,16 @@ private operator ATCH (word object -> word result)
     T := M[Z.record]; V := F
     P := T.place; goto resume_frame
 
+% If T is an SIRW or an MSCW that names one of the saved frames, add C to its displacement.
 .move_pointer:
     if T.tag = reference goto .environment
     if T.tag != control return
 .environment:
-    if not T.stuffed return                             % which is the bit that says that an MSCW has been entered
+    if not T.stuffed return                             % in an MSCW, the same bit is `entered`
     if T.displacement < W.old_base return
     T.displacement := T.displacement + C; return
 
+% The MCP lengthens the stack, and then this operator runs again.
 .no_room:
     P := START; goto stack_limit
 

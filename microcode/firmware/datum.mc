@@ -69,6 +69,8 @@ private operator CONS (word first, word rest -> word pair)
     "Makes a pair on the heap of the top two values."
     K := 3; E.record_kind := row_record; if FULL != both call fill_ab
     call allocate
+
+% Put B and A in the new record at address W, and end the operator with that pair in their place.
 fill_pair:
     M[W] := B; B := false_atom; AROF := 0
     M[W + 1] := A; B.record := W; B.datum_type := pair_type; done
@@ -130,7 +132,7 @@ length_of:
     C := M[U.record - 1]
     C := C.length - 1; return
 
-% In: U = a value, K = the type that it must have.
+% Report a misuse unless the value in U has the type in K.
 require_type:
     if U.kind != object goto misuse
     if U.datum_type = K return else goto misuse
@@ -140,8 +142,9 @@ bad_index:
     K := not_an_integer; if U.[50:4] goto misuse                % the tag, and `inexact`
     K := out_of_range
 
-% Only the language's library can write a value out, so the MCP is not the one to report this. The program's first
-% procedure is called instead, and does not return. In: K = the type that was wanted, or another reason; U = the value.
+% Report a value that an operator cannot use. The report must show the value, and only the language's library knows how
+% to print one. So this calls the program's first procedure, and not the MCP. That procedure does not return.
+% In: K = the type that was wanted, or another reason; U = the value.
 misuse:
     C := U; W := control_word; if FULL != neither call empty_ab
     U := M[D2.address + misuse_cell]; V := D2; if U.kind != procedure goto invalid_operand

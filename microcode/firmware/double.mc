@@ -4,13 +4,15 @@
 % exponent, and 13 more digits that lie to the right of the point. On the stack a double fills two places, the second
 % word on top, so stack adjustment moves its halves like any other words.
 %
-% A spread number is one that has been taken apart to be worked on. Its magnitude is T.U times 8 to the Z, where T has
-% the 13 digits before the point and U has 20 after it, and its sign is V.sign. The last seven digits are guards.
+% A spread number is one that has been taken apart to be worked on. T has its 13 octal digits before the point, U has
+% 20 after the point, Z has the power of eight, and V.sign has the sign. So its magnitude is T.U times 8 to the Z.
+% A double keeps only 13 digits of U. The other seven are guard digits, which are there to decide the rounding.
 
-field guarded = [59:60]
-field second_mantissa = [59:39]
-field guards = [20:21]
-field carry = [60:1]
+% The parts of U.
+field guarded = [59:60]                                 % all 20 digits
+field second_mantissa = [59:39]                         % the 13 that go in the second word
+field guards = [20:21]                                  % the other seven
+field carry = [60:1]                                    % what a sum carries out of U, into T
 % Half a unit in the last place that a double keeps.
 constant half = 0x100000
 % The exponent of a spread zero, which is below every other.
@@ -21,6 +23,8 @@ operator SNGL (double x -> single)
     if FULL != only_b call top_in_b
     if B.tag = operand done else call take_number
     call round_to_single
+
+% End the operator with the single in U. In: A and B are empty.
 leave_single:
     B := U; BROF := 1; done
 
@@ -121,6 +125,8 @@ deliver_double:
 .round:
     T := T + U.carry; if not T.above_mantissa goto pack_double
     Z := Z + 1; T := T.[39:37]                          % rounding carried into a new digit
+
+% End the operator with the spread number as a double, dropping its guard digits.
 pack_double:
     K := Z signed Z.negative; if K > 0x7FFF call beyond_range
     B := T or double_word
@@ -131,13 +137,15 @@ pack_double:
 round_to_single:
     T := T + U.[59:1]; if not T.above_mantissa goto cut_to_single
     Z := Z + 1; T := T.[39:37]
+
+% The same, but toward zero.
 cut_to_single:
     U := T; if not T return
     K := Z signed Z.negative; if K > 63 goto beyond_range
     U.sign := V.sign; U.exponent_sign := Z.negative; U.exponent := K; return
 
-% A spread number that is too small becomes zero. For singles the MCP sees to that, by running the operator again, but
-% here the operands have been taken already.
+% The exponent does not fit. If the number is too large, fault. If it is too small, make it zero here: the operands
+% have been taken off the stack, so the MCP could not run the operator again, as it does when singles underflow.
 beyond_range:
     T := 0; U := 0; K := 0; if Z >= 0 goto exponent_overflow
     Z := 0; V.sign := 0; return

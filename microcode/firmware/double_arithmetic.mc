@@ -5,7 +5,8 @@
 operator MULX (b, a -> double product)
     "Takes the top two operands and leaves their product as a double, which for two singles is exact."
 
-% Long multiplication, of two figures by two, where a figure is 13 digits. K is the sum of one column.
+% This is long multiplication in base 8 to the 13, in which T.U and C.W each have two figures. `*` and `high` give the
+% low and high figures of one product. K adds up one column at a time, from the right.
 multiply_doubles:
     call take_two
     Z := Z + E; U := U.second_mantissa; W := W.second_mantissa
@@ -27,12 +28,12 @@ multiply_doubles:
     T := T high C; U.[63:43] := K.mantissa; U.guards := A
     T := T + K.above_mantissa; goto deliver_double
 
-% In: C = 1 to subtract.
+% End the operator with the sum of the top two operands, as a double. In: C = 1 to subtract.
 add_doubles:
     call spread_sum
     goto deliver_double
 
-% As compare_any. In: C = 1.
+% Replace the top two operands by two plain numbers that compare as they do. In: C = 1.
 compare_doubles:
     call spread_sum
     B := T signed V.sign; A := 0; AROF := 1; BROF := 1; return
@@ -49,7 +50,7 @@ spread_sum:
     T := C; C := T; V.other_sign := V.sign
     U := W; W := U
     Z := E; E := Z
-.align:                                                 % what is to be subtracted is rounded up, as for singles
+.align:                                                 % V.just_under now says that the smaller is subtracted
     K := E - Z; Z := E; V.sign := V.other_sign; if T call shift_spread else goto .add
     U := U + V.just_under
 .add:
@@ -102,7 +103,8 @@ divide_spread:
     T.[63:61] := T; T.[2:3] := U.[59:3]; U.guarded := U scaled 1
     A.[63:61] := A; A.[2:3] := B.[59:3]; B.guarded := B scaled 1; goto .try
 
-% Take and spread two operands. Out: the second as usual, and the top one in C, W, E and V.other_sign.
+% Take the top two operands off the stack, and spread both.
+% Out: the lower is in T, U, Z and V.sign, and the top one likewise in C, W, E and V.other_sign.
 take_two:
     call take_number
     C := T; W := U; E := Z

@@ -11,11 +11,12 @@
 % The count of the present micro-operator is always in T and on top of the stack. TEED and TEEU have no such operand,
 % so they push one. It has the tag of a step index word, by which they know that they are being run again.
 
-% E.address is the address of the source operand, and this is that of the destination.
+% E describes the edit. E.address is the address of the source operand, and `edit_destination` that of the destination.
 field edit_destination = [51:20]
 field edit_progress = [57:6]                            % characters done since the operator began
-field from_table = [58:1]
-field one_pointer = [59:1]
+field from_table = [58:1]                               % the operator is TEED or TEEU
+field one_pointer = [59:1]                              % the source is also the destination
+% How many characters are done before an interrupt is let in.
 constant edit_piece = 32
 
 % A holds the present micro-operator: its code, which ends in its number from 0, and the characters that it is given.

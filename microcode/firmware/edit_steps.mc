@@ -71,11 +71,13 @@ move_with_float:
     K := 1; call move_destination
     goto move_with_float
 
+% Copy a digit, with the zone of a positive one.
 move_numeric:
     call get_from_source
 move_digit:
     C.zone := positive_zone; goto write_and_move
 
+% Copy a character as it is.
 move_character:
     call get_from_source
 write_and_move:
@@ -86,6 +88,7 @@ move_destination_only:
     K := 1; call move_destination
     goto count_character
 
+% Write the first given character if the float flag is off, and the second if it is on.
 insert_conditionally:
     C := A.second_given; call find_flags
     if Z.float_flag goto insert_character
@@ -94,6 +97,7 @@ insert_character:
     call put_at_destination
     goto move_destination_only
 
+% These two move a pointer by K characters, and end the micro-operator.
 skip_source:
     call move_source
     goto end_micro_operator
@@ -110,6 +114,7 @@ reset_float:
     C := 0; call set_float
     goto end_micro_operator
 
+% Write the first given character if the sign flag is on, and otherwise the second.
 insert_sign:
     call require_zones
 write_sign:
@@ -137,7 +142,8 @@ set_float:
     Z.float_flag := C
     M[W] := Z; return
 
-% Out: C = the character at the source, which does not move. An operand's have the destination's size.
+% Out: C = the character at the source, which does not move. If the source is an operand and not a
+% pointer, its characters have the same size as the destination's.
 get_from_source:
     Z := M[E.address]; if Z.tag != operand goto character_at
     C := Z.[47:8]; U := M[E.edit_destination]; if not U.four_bit return

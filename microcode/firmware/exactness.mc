@@ -18,7 +18,7 @@ private operator XSUB (b, a -> difference)
     B := 0 - B
     B.sign := 1; done
 
-% In: T = A or B; C = 1 to subtract.
+% The sum or difference of any two numbers, and the end of the operator. In: T = A or B; C = 1 to subtract.
 exact_sum:
     if T.tag = operand call signed_sum else goto no_number
     W := T.negative; T := T signed T.negative
@@ -39,7 +39,7 @@ private operator XMUL (b, a -> product)
     T := B.mantissa * A.mantissa; goto deliver_integer
 .real:
     call normalise_both
-    V := V scaled 7
+    V := V scaled 7                                     % seven guard digits, as in MULT
     E := E + Z
     E := E + 6
     T := U high V; goto deliver_real
@@ -85,7 +85,7 @@ two_integers:
     U := A; if A.[50:4] goto bad_index
     if A.mantissa return else goto divide_by_zero
 
-% In: A or B is no number.
+% Report whichever of A and B is not a number.
 no_number:
     K := not_a_number; U := B; if B.tag != operand goto misuse
     U := A; goto misuse

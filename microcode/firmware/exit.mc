@@ -6,6 +6,7 @@ private operator EXIT (->)
 % Drop the running frame. In: C = which of B and A are to hold a result; U = what goes in B.
 leave:
     W := M[D[LL].address]; V := D[LL].address; E := LL; if not W.df goto bottom_of_stack
+
 % The same, from the frame at address V, whose MSCW is in W. E = the level being left.
 leave_frame:
     T := M[V + 1]; if T.residence != plain_rcw goto .not_yet
@@ -50,8 +51,9 @@ private operator UNWD (word label ->)
     S := V.address + U.last_cell; F := V.address; E := LL; BROF := 0
     P := U.place; V := F; goto resume_frame
 
-% The code registers are left alone, so the next operator is the one after MVST, in the frame that last ran MVST on the
-% new stack. It is the EXIT from there that resumes the other task.
+% MVST does not change where P points. So the next operator is the one after it, but that now runs in the top frame of
+% the new stack. That frame is a call of this same procedure, in which the other task ran MVST when it last gave up the
+% processor. When the procedure exits, it returns to the other task.
 private operator MVST (integer stack ->)
     "Moves the processor to another stack. Control state only."
     if not N goto privileged_operator

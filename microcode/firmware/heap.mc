@@ -2,10 +2,12 @@
 %
 % A record is a header word and then its contents. Whatever leads to a record has the address of the word after the
 % header. Free space is a list of holes, each a record whose header has the address of the next one's. The MCP fills
-% that list, and keeps it for each job: os/mcp/kernel/heap.alg has the rest of the story.
+% that list, and keeps it for each job: os/mcp/kernel/heap.alg says how.
 
-% A request for no more words than this passes over a hole that is too small. A larger one would use up the whole list.
+% If the first hole is too small for a request of up to this many words, it is dropped from the list, and the next is
+% tried. A larger request might drop every hole in that way, so it goes to the MCP instead.
 constant small_record = 32
+% The `residence` of a header that the collector has not marked: tag 4, with bit 47 clear.
 constant unmarked_header = 0b1000
 
 private operator ALOC (integer kind, integer length -> word row)
@@ -16,7 +18,8 @@ private operator ALOC (integer kind, integer length -> word row)
     B := W; AROF := 0
     B.length := A; B.form := present_row; done
 
-% The frame has its parameters and nothing else. They stay on the stack, for the body to store in their new cells.
+% When MAKE runs, the frame on the stack holds only its parameters. They stay there, and the body then copies them to
+% their cells on the heap.
 private operator MAKE number cells, number class (word body ->)
     "Makes a frame on the heap in place of the running one, and goes on in a body one level deeper."
     K := syllable; if FULL != only_b call top_in_b
@@ -33,12 +36,13 @@ private operator MAKE number cells, number class (word body ->)
     M[F] := V; T.activation := 1; D[LL].displacement := F - BOSR
     M[F + 1] := T; D[LL].stack := SNR; D[LL].address := F; goto load_segment
 
+% Take a record from the front of the first hole. The operator may have to run again, so it must have changed nothing.
 % In:  K = the words wanted, with the header; E = the header's kind.
 % Out: W = the address of the record. Destroys C, T, V and Z.
 allocate:
     Z := M[D1.address + heap_table_cell]
-    Z := M[Z.address + SNR]; if not Z goto heap_full
-    W := M[Z]; if not W goto heap_full
+    Z := M[Z.address + SNR]; if not Z goto heap_full    % Z = the address of the word that leads to this job's holes
+    W := M[Z]; if not W goto heap_full                  % W = the address of the first hole
     T := M[W]; E.tag := step_index; E.length := K
     C := T.length - K; if C > 0 goto .split
     if not C goto .whole
@@ -53,7 +57,7 @@ allocate:
 .take:
     M[W] := E; W := W + 1; return
 
-% In: W and K as `allocate` leaves them. Destroys K.
+% Fill a new record with zeros. In: W and K as `allocate` leaves them. Destroys K.
 clear_record:
     K := K - 2; if K < 0 return
 .word:
@@ -66,6 +70,7 @@ private operator MARK (integer list, integer first, integer count -> integer lis
     K := C; C := M[S]; call mark_words
     B := C; S := S - 1; AROF := 0; done
 
+% Mark each unmarked record that one of some words leads to, and put it at the front of a list.
 % In: B = the address of K words; C = the list. Out: C = the list. Destroys K, T, W and Z.
 mark_words:
 .word:
@@ -76,7 +81,7 @@ mark_words:
     if T.tag = reference goto .environment
     if T.tag != control goto .word
     if not T.entered goto .word
-.environment:
+.environment:                                           % a frame on a task's stack is not on the heap
     if T.stack >= first_task_stack goto .word
 .header:
     if not W goto .word

@@ -1,5 +1,6 @@
 % Indexing. Every subscript is checked against the length in its row's descriptor.
 
+% A long row is kept in pages of 256 words. These are the two parts of a subscript to one.
 field page = [19:12]
 field within_page = [7:8]
 
@@ -26,6 +27,7 @@ private operator NXLN (integer index, word array -> word row)
     if U.indexed goto wrong_word else call copy_descriptor
     B := U; AROF := 0; done
 
+% Check an index against its row, and make a descriptor of the element.
 % In:  A and B are an index and a descriptor, or a reference to one, in either order; U = A and C = B.
 %      E = 1 if the descriptor may be a string's.
 % Out: U = an indexed copy of the descriptor, which may be absent.
@@ -39,10 +41,12 @@ index_row:
     U.index := C; Z := E; E := 0; if C < Z return
     U.length := Z; U.indexed := 0; goto beyond_row
 
+% A row of doubles is indexed in words.
 .two_words:
     call make_integer
     C := C + C; if C < U.length return else goto beyond_row
 
+% U is not a present copy of a row that lies all together.
 .unusual:
     if A.tag = operand goto .exchange
     if U.tag != descriptor goto .not_a_row
@@ -65,11 +69,13 @@ index_row:
     U.address := Z.address; U.present := 1; if A.tag != reference return
     M[W] := U; return
 
+% The index is on top.
 .exchange:
     if B.tag = operand goto invalid_operand
     A := B; B := A
     U := A; C := B; goto index_row
 
+% The row may be a parameter called by name, whose thunk will give it.
 .not_a_row:
     if A.tag != reference goto wrong_word
     if U.kind != procedure goto wrong_word

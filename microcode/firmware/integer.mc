@@ -17,7 +17,7 @@ operator NTIA (x -> integer n)
     B := C; done
 
 % Replace C by the floor of C + 1/2, in integer form. Destroys K and Z.
-% A negative result has its sign bit set, so to an unsigned test it is larger than any bound.
+% A negative result has bit 46 set, so to a test of all of C it is larger than any bound. One test checks both ends.
 make_integer:
     K := C.exponent signed C.exponent_sign; if C.tag != operand goto invalid_operand
 scale_to_integer:

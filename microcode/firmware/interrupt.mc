@@ -25,8 +25,9 @@ object_not_detached:    C := object_not_detached_cause; goto fault
 object_not_operating:   C := object_not_operating_cause; goto fault
 heap_full:              C := heap_full_cause; U := K; goto restartable      % K = the words that are wanted
 
-% Three of those faults again, for an operator that can say which word was to blame. In: U = that word. If it is a
-% mom, W = its address, because a stack may hold only a copy. Half of a double cannot be a parameter at all.
+% Three of those faults again, for an operator that can say which word was to blame. That word becomes the second
+% parameter. A mom is passed as a copy, since a stack may not hold a second mom, and half of a double is passed as 0.
+% In: U = the word; W = its address, if it is a mom.
 wrong_word:             C := invalid_operand_cause; goto blame_word
 protected_word:         C := memory_protect_cause; goto blame_word
 beyond_row:             C := invalid_index_cause
@@ -56,7 +57,7 @@ external_interrupt:
 stack_limit:                                            % the MCP keeps room beyond LOSR for what follows
     C.control_class := 1; C.stack_limit_cause := 1
 
-% In: C and U = the two parameters.
+% Mark the stack, push the two parameters, and enter the MCP's interrupt procedure. In: C and U = those parameters.
 interrupt:
     W := control_word; V := D1; if FULL != neither call empty_ab
     S := S + 1

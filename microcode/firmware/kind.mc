@@ -1,8 +1,10 @@
 % The kinds of actual parameters.
 %
-% A Boolean and a number look alike, and a call of a formal procedure always leaves a result. So where the compiler
-% cannot see both the actual and its use, the word that is passed records what the actual gives: a number, a Boolean or
-% nothing. A reference has a field for that, and an array's heading uses its size. Zero means that it is not known.
+% ALGOL lets a program call a formal procedure without saying what parameters that takes. So the compiler cannot always
+% check that an actual parameter suits its use. Tags cannot do it either, as a Boolean and a number are both operands.
+%
+% In such a call, the word that is passed records its kind: whether it gives a number, a Boolean or nothing. A reference
+% has a field for that, and an array's heading uses its size. Zero means that the kind is not known.
 
 private operator GKND couple formal (-> integer kind)
     "Pushes the kind that is recorded in the actual parameter in a cell."

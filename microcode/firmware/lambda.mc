@@ -4,15 +4,16 @@
 % the frame that declared it, which is on the heap. A *flat* closure has an MSCW there, and then copies of the variables
 % that it uses. So it is itself the frame around its code.
 
-% In the PCW of a closure: how many arguments it must be given, under a bit that says whether it takes more.
+% In the PCW of a closure: how many arguments it requires, and whether it takes more. `arity` is the two together.
 field arity = [44:9]
 field takes_more = [44:1]
 field required = [43:8]
 % Above those, a bit that is set for a library's procedure. Its faults are reported at its caller's line, so that
 % caller's frame has to stay.
 field keeps_caller = [45:1]
+% All of those, as CLOS and FLAT are given them.
 field heading = [45:10]
-% The dynamic link of the next mark must reach across the arguments.
+% A mark that is pushed after the arguments must be able to lead back over them, and DF has only 14 bits.
 constant most_arguments = 12000
 
 private operator CLOS couple frame, number heading (word pcw -> word procedure)
@@ -32,7 +33,7 @@ private operator FLAT number count, number heading (word pcw -> word procedure)
     T := M[S]; S := S - 1
     M[W + K] := T; K := K - 1; if K >= 2 goto .variable
 
-% In: W = the record, U = its first word, B = the PCW.
+% Fill in a closure's first two words, and end the operator with it. In: W = the record, U = its link, B = the PCW.
 finish_closure:
     B.heading := syllable
     M[W] := U; T := B; B := false_atom
@@ -55,7 +56,7 @@ private operator TAIL (->)
 .closure:
     T := U; call open_closure
     W := M[F]; if U.keeps_caller goto enter
-.move:
+.move:                                                  % copy the arguments from K down to just above the RCW at Z
     Z := D[LL].address + 1; K := F; E := LL
     T := M[Z]; F := Z - 1; if T.residence != plain_rcw goto sequence_error
     K := K + 2; T.activation := 0

@@ -10,7 +10,9 @@ private operator VALC couple cell (-> value)
     if U.kind = object done
     AROF := 0; if U.tag != double call element_value else goto .double
     A := U; AROF := 1; done
-.double:                                                % the code knows what its own cells hold, but no others
+
+% The compiler expects a double only in the cell that it named. One that was reached through a reference is rounded.
+.double:
     E := T.tag xor reference; if T.tag = reference goto finish_value
     W := V.address + T.offset; goto finish_value
 

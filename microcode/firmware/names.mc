@@ -1,4 +1,7 @@
 % Fields and constants that let one test stand for several. The fields of each kind of word are predefined.
+%
+% A microword can make only one test. But a word's tag and its flags lie side by side, so one wider field can cover
+% them all. For example, `U.kind = procedure` says at once that U has tag 7, is not a label, and is not microcode.
 
 % FULL is AROF and BROF together.
 constant neither = 0b00
@@ -14,11 +17,11 @@ field negative = [63:1]
 field scale = [45:7]
 % The bit of a Boolean that counts.
 field truth = [0:1]
-% Set in an odd tag.
+% The lowest bit of the tag. An ordinary store may not overwrite a word that has it set.
 field protected = [48:1]
 % An environment pointer with the address of its frame, as a display register holds them.
 field frame = [45:46]
-% Control state and lexical level together.
+% Control state and lexical level together, as P and a TOSCW hold them.
 field standing = [19:6]
 
 % The tag with the two bits under it.
@@ -41,12 +44,14 @@ field form = [50:7]
 constant present_row = 0b1011100
 constant present_element = 0b1011110
 
-% The first two bits of a size, which strings and pointers share.
+% The first two bits of a descriptor's size. They are `textual` in a string or a pointer, and in nothing else.
 field family = [42:2]
 constant textual = 0b10
 
-% Beside the sign of a double that is being worked on: that of a second one, and a request to `shift_spread`.
+% Arithmetic on doubles keeps a sign in V.sign, and two more bits beside it. See double.mc.
+% The sign of the other operand.
 field other_sign = [47:1]
+% Asks `shift_spread` to take one from the last guard digit before it shifts.
 field just_under = [48:1]
 
 % Half of a double zero.

@@ -5,8 +5,9 @@
 %
 % Characters have eight bits, or four if the pointer says so. A wider one is cut to fit.
 %
-% A string may stand for a pointer to its first character. So may a row or an element, unless the operator would leave
-% the pointer behind: a program could then keep it, and the MCP would not know to cancel it when the row is freed.
+% An operator that wants a pointer also accepts a string, which stands for a pointer to its first character. It accepts
+% a row or an element in the same way, but only if it discards its pointers when it ends. Otherwise a program could keep
+% a pointer to a row without the MCP knowing, and use it after the row had been freed.
 %
 % While an operator works, each of its pointers is held as a cursor: the mom's address, the index of a word, and the
 % shift that brings a character to the bottom of that word. The source's cursor is in A and the destination's in B,
@@ -19,14 +20,16 @@ constant last_index = [19:20]
 % A value of `kind`: a data descriptor that is present, and no copy.
 constant present_mom = 0b10110
 
-% The rest of a cursor. A source may be an operand, whose six characters go round and round.
-field cursor_page = [39:12]
+% The fields of a cursor, beside its `address` and `index`.
+field cursor_page = [39:12]                             % the two parts of the index, if the row is paged
 field cursor_within_page = [27:8]
-field shift = [45:6]
-field unshift = [51:6]
-field circular = [52:1]
-field character_bits = [56:4]
-field first_shift = [62:6]
+field shift = [45:6]                                    % how far the character lies from the bottom of its word
+field unshift = [51:6]                                  % the rotation to the left that brings it there
+field circular = [52:1]                                 % the source is an operand, which is read over and over
+field character_bits = [56:4]                           % 8 or 4
+field first_shift = [62:6]                              % the shift for a word's first character
+
+% A character that has been brought to the bottom of a word.
 field character = [7:8]
 
 private operator NULP (-> word nowhere)
@@ -52,7 +55,8 @@ string_pointer:
     W := Z.index + 1; Z.size := pointer                 % the word at the index holds the string's length
     Z.index := W * 6; goto require_pointer
 
-% Replace an operand by the pointer that it stands for. A table is never left behind, so it may always be a row.
+% Replace a string, a row or an element on the stack by the pointer that it stands for. No operator keeps the pointer
+% to its table, so `make_table_pointer` always accepts a row.
 % In: Z = the operand, V = its address. Out: Z = the pointer. Destroys C and W.
 make_pointer:
     if Z.size = characters goto make_table_pointer
@@ -62,8 +66,9 @@ make_table_pointer:
     M[V] := Z; return
 
 % In: Z = a row or an element. Out: Z = a pointer to its first character. Destroys C and W.
-% A present descriptor does not lead to its mom. But the MCP keeps the mom's address in the word before each row, and
-% that is believed if the mom agrees. A row on a heap has a header there instead.
+% A pointer needs the address of the row's mom, which a present descriptor does not have. The MCP keeps it in the word
+% before each row. This checks that the word there does lead to a mom of this row. A row on a heap has a header there
+% instead, and is refused.
 row_pointer:
     if Z.tag != descriptor goto invalid_operand
     if not Z.present goto .has_mom
@@ -82,8 +87,8 @@ move_pointer:
     W := Z.index + K; if W < 0 goto invalid_index
     Z.index := W; if W > last_index goto invalid_index else return
 
-% The operands lie around the count, whose address is in E: the source just under it, and the destination under that.
-% Out: A or B = the cursor. Destroys C, V, W and Z.
+% Make the source's cursor, in A. Destroys C, V, W and Z.
+% In: E.address = the address of the count. The source lies just under that, and the destination under the source.
 open_source:
     Z := M[E.address - 1]; V := E.address - 1; if Z.tag = operand goto .circular
     if Z.size != pointer call make_pointer
@@ -93,6 +98,7 @@ open_source:
     A.address := E.address - 1; A.circular := 1; A.shift := 40
     A.first_shift := 40; A.character_bits := 8; return
 
+% The same for the destination, whose cursor goes in B. Out: Z = its pointer.
 open_destination:
     Z := M[E.address - 2]; V := E.address - 2; if Z.size != pointer call make_pointer
     call open_pointer
@@ -122,6 +128,7 @@ advance_source:
     W := K * A.character_bits
     Z := Z rotated W; goto .store
 
+% The same for the destination.
 advance_destination:
     Z := M[E.address - 2]; call move_pointer
     M[E.address - 2] := Z; return
@@ -154,7 +161,8 @@ step_cursor:
     V.shift := V.first_shift; V.index := V.index + 1; return
 
 % In: V = a cursor. Out: Z = the word that it is in, and W = that word's address.
-% If it cannot be reached, whatever has been done is recorded first, and the operator meets the same trouble again.
+% The word may be absent, or beyond the row. If K characters have been done, they are recorded in the operands and the
+% operator runs again. It then comes here with K = 0, and can raise the interrupt without losing any work.
 reach:
     W := V.address; if V.circular goto .word
     Z := M[W]; if V.index >= Z.length goto .beyond

@@ -48,7 +48,8 @@ operator SAME (word b, word a -> boolean same)
     T := B; B := 1; AROF := 0; if T = A done
     B := 0; done
 
-% Replace B and A by two plain numbers that compare as they do: their difference, and zero. In: T = A or B.
+% The comparator knows only two's complement. So replace B by the difference of the operands, in that form, and A by
+% zero. These compare as the operands do. In: T = A or B.
 compare_any:
     C := 1; if T.tag = operand call signed_sum else goto compare_doubles
     B := T; A := 0; return

@@ -1,6 +1,7 @@
 % The end of every arithmetic operator: rounding a result to 13 octal digits, and packing it into a word.
 
-% Beside the sign of a result: it is one of Scheme's reals. See exactness.mc.
+% W has a result's sign in bit 0. Bit 1 is set if it is one of Scheme's reals, as exactness.mc explains. The same two
+% bits lie side by side in an operand, so one transfer puts in both.
 field sign_and_inexact = [47:2]
 field wants_inexact = [1:1]
 
@@ -16,6 +17,8 @@ round:
     T := T rounded K
     E := E + K; if not T.above_mantissa goto pack_single
     E := E + 1; T := T.[39:37]                          % rounding carried into a fourteenth digit
+
+% The same, when T fits a mantissa.
 pack_single:
     U := E signed E.negative; T.sign_and_inexact := W; T.exponent_sign := E.negative; if U > 63 goto .out_of_range
     B.[63:19] := T.[63:19]; B.exponent := U; B.mantissa := T; AROF := 0; done

@@ -68,7 +68,7 @@ scale_finally:
     Z.overflow_flag := 1
     M[W] := Z; goto leave_single
 
-% Out: W = the top item, which has been taken.
+% Take the top item off the stack. Out: W = that item, as an integer.
 take_power:
     if not AROF call fill_a
     C := A; call make_integer
@@ -85,7 +85,7 @@ scale_right:
     call take_scaled
 .again:
     W := W - 1; if W < 0 return
-    U.above_mantissa := T mod 10                        % short division, of two figures
+    U.above_mantissa := T mod 10                        % short division: what T leaves over is carried into U
     T := T / 10
     C.first_digit := U mod 10; C.[43:44] := C.[47:44]
     U := U / 10; goto .again

@@ -1,6 +1,7 @@
 % Operators that rearrange the top of the stack. A double is one item.
 
-% Set in the tag of a double, and in no other that is at all common on top of the stack.
+% The middle bit of a tag, which is set in a double's. Of the tags that are common on the stack, it is clear in an
+% operand, a reference and a descriptor. So one test of several words, or-ed together, can rule out any double.
 field maybe_double = [49:1]
 
 private operator DUPL (word x -> word x, word x)
@@ -55,7 +56,7 @@ bury:
     call pass_item
 .word:
     T := M[S]; Z := S
-.lift:
+.lift:                                                  % move each word above W up one place, and put T under them
     U := M[Z - 1]
     M[Z] := U; Z := Z - 1
     V := Z - W; if V > 1 goto .lift

@@ -23,8 +23,9 @@ private operator STON (value, word reference -> value)
     U := A; call store
     AROF := 0; done
 
-% The target's precision wins. In: the top two items are an operand and a reference, in either order; U = A.
-% Out: A = the reference, with the operand under it. A single is left as it was stored, if that was as a single.
+% Store an operand, converted to suit the variable, which may be a single, an integer or a double.
+% In:  the top two items are the operand and a reference, in either order; U = A.
+% Out: A = the reference, with the operand under it. A single that was rounded to an integer is left rounded.
 store:
     if A.tag != operand goto .ordered
     A := B; B := A; U := B
@@ -32,7 +33,7 @@ store:
     if B.tag != operand goto .not_single
 .chain:
     if U.tag = reference call chase else goto .element
-    % All ones is the size `integers`.
+    % Make C a size like a descriptor's. If the reference rounds, 0 - 1 sets all three bits, which is `integers`.
     C.[2:3] := 0 - T.rounds; C.into_constant := T.unassignable; if U.tag = operand goto .write
     if U.kind = procedure goto .thunk
     if U.tag != descriptor goto .not_operand
@@ -49,6 +50,7 @@ store:
     if B.above_mantissa call make_integer
     M[W] := C; B := C; return
 
+% The word to be overwritten, in U, is not a single.
 .not_operand:
     if U.protected goto .odd_tag
     if U.tag != double goto .write
@@ -59,9 +61,10 @@ store:
     if U.indexed goto .element else goto protected_word
 .read_only:
     U := T; goto protected_word
-.thunk:                                                 % if it returns a value, we shall fault on two operands
+.thunk:                                                 % if it gives a value and no reference, the next run faults
     AROF := 0; goto enter_for_reference
 
+% The value to be stored is a double or a pointer.
 .not_single:
     if B.tag = descriptor goto store_pointer
     T := M[S]; E := from_double; if B.tag != double goto invalid_operand

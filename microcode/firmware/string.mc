@@ -73,11 +73,11 @@ private operator TWTU (word destination, word source, integer count, word table 
 
 private operator TWFD (word destination, word source, integer count, word table ->)
     "Copies characters while they are not in a set, which has 32 bits to a word."
-    E.accepts := stranger; E.table := set; goto transfer_while
+    E.accepts := non_member; E.table := set; goto transfer_while
 
 private operator TWFU (word destination, word source, integer count, word table -> word destination, word source, integer count)
     "Copies like TWFD, and leaves the pointers and what is left of the count."
-    E.accepts := stranger; E.table := set; E.updates := 1; goto transfer_while
+    E.accepts := non_member; E.table := set; E.updates := 1; goto transfer_while
 
 private operator SLSD (word source, integer count, delimiter -> boolean all)
     "Passes characters while they are less than the delimiter, and leaves true if the count ran out."
@@ -137,11 +137,11 @@ private operator SWTU (word source, integer count, word table -> word source, in
 
 private operator SWFD (word source, integer count, word table -> boolean all)
     "Passes characters while they are not in a set, and leaves true if the count ran out."
-    E.accepts := stranger; E.table := set; goto scan_while
+    E.accepts := non_member; E.table := set; goto scan_while
 
 private operator SWFU (word source, integer count, word table -> word source, integer count)
     "Scans like SWFD, and leaves the pointer and what is left of the count."
-    E.accepts := stranger; E.table := set; E.updates := 1; goto scan_while
+    E.accepts := non_member; E.table := set; E.updates := 1; goto scan_while
 
 private operator CLSD (word first, word source, integer count -> boolean holds)
     "Leaves true if the characters at the first pointer are less than those of the source."

@@ -3,13 +3,14 @@
 % E says what the operator wants, beside the address of its count.
 field accepts = [22:3]                                  % the characters over which the loop goes on
 field holds = [25:3]                                    % the orderings for which a comparison is true
-field table = [27:2]
+field table = [27:2]                                    % the kind of table, or 0 if there is none
 field has_fourth = [28:1]                               % a delimiter or a table lies above the count
-field writes = [29:1]
-field compares = [30:1]
-field updates = [31:1]
+field writes = [29:1]                                   % characters are copied to a destination
+field compares = [30:1]                                 % they are compared with those at a second pointer
+field updates = [31:1]                                  % the pointers are left on the stack
 
-% Sets of orderings. A character's bit in a set is ordered against zero.
+% The loop compares each character with a delimiter or another character, and finds it less, equal or greater. These
+% are sets of those three orderings. With a set of characters, it compares the character's bit in that set with zero.
 constant less = 0b001
 constant equal = 0b010
 constant greater = 0b100
@@ -18,7 +19,7 @@ constant less_or_greater = 0b101
 constant greater_or_equal = 0b110
 constant anything = 0b111
 constant member = greater
-constant stranger = equal
+constant non_member = equal
 
 % The kinds of table.
 constant set = 1
@@ -74,6 +75,7 @@ string_loop:
     if E.writes call open_destination else goto .next
     if Z.read_only goto memory_protect
 
+% K of T characters are done. U = the delimiter, or the table's cursor.
 .next:
     Z := equal; if K >= T goto .finished
     if K < piece call read_character else goto pause
