@@ -3,8 +3,8 @@
 //! A number is an operand, with [`INEXACT`] set if it is a real. Any other value is an object reference whose low bits
 //! have its [`DatumType`]. An *atom* has no record on the heap: its [`ATOM_CODE`] is all that there is to it.
 
-use crate::layout::{ATOM_CODE, DATUM_TYPE, EXPONENT, INEXACT, IS_OBJECT, MANTISSA};
-use crate::number::compose;
+use crate::layout::{ATOM_CODE, DATUM_TYPE, INEXACT, IS_OBJECT, MANTISSA};
+use crate::number::{compose, normalise};
 use crate::word::{Tag, Word};
 
 /// What a value is, if it is no number.
@@ -81,13 +81,8 @@ pub fn atom(kind: DatumType, code: u32) -> Word {
 /// The real that is nearest to `value`, or `None` if that is too large. Its mantissa has all thirteen digits, so equal
 /// reals are the same word. What is too small for that is zero.
 pub fn real(value: f64) -> Option<Word> {
-    let limit = EXPONENT.mask() as i32;
-    let fits = |exponent| {
-        let mantissa = (value.abs() / 8f64.powi(exponent)).round();
-        (mantissa <= MANTISSA.mask() as f64).then_some((mantissa as u64, exponent))
-    };
-    let (mantissa, exponent) = (-limit..=limit).find_map(fits)?;
-    let word =
-        if mantissa <= MANTISSA.mask() >> 3 { Word::operand(0) } else { compose(value < 0.0, mantissa, exponent)? };
+    let (mantissa, exponent) = normalise(value)?;
+    let has_all_digits = mantissa > MANTISSA.mask() >> 3;
+    let word = if has_all_digits { compose(value < 0.0, mantissa, exponent)? } else { Word::ZERO };
     Some(word.with(INEXACT, 1))
 }

@@ -41,9 +41,15 @@ pub fn from_f64(value: f64) -> Option<Word> {
     if value.fract() == 0.0 && value.abs() <= MAX_INTEGER as f64 {
         return from_integer(value as i64);
     }
+    let (mantissa, exponent) = normalise(value).filter(|&(mantissa, _)| mantissa != 0)?;
+    compose(value < 0.0, mantissa, exponent)
+}
+
+/// A value's magnitude as a rounded mantissa and the least exponent at which that fits, or `None` if it is too large.
+pub(crate) fn normalise(value: f64) -> Option<(u64, i32)> {
     let limit = EXPONENT.mask() as i32;
     (-limit..=limit).find_map(|exponent| {
         let mantissa = (value.abs() / 8f64.powi(exponent)).round();
-        (1.0..=MAX_INTEGER as f64).contains(&mantissa).then(|| compose(value < 0.0, mantissa as u64, exponent))?
+        (mantissa <= MAX_INTEGER as f64).then_some((mantissa as u64, exponent))
     })
 }

@@ -2,13 +2,18 @@
 //!
 //! A microword reads its inputs, uses the bus, and then writes its results. Only the bus can raise an alarm, and it
 //! does so before anything has been written, so an alarm never needs an undo.
+//!
+//! Stepping has a copy of this code for each [`Shape`] of microword. So most of it is inlined, for the unused parts to
+//! fold away. The functions that are named `shared_…` are not, which keeps those copies small.
+
+mod arithmetic;
 
 use b6700_microcode::code::SYLLABLES_PER_WORD;
 use b6700_microcode::layout::{
     ADDRESS, CONTROL, FIRST_PROGRAM_SEGMENT, LENGTH, LEVEL, MICROCODED, OFFSET, PIR, POSITION, PROGRAM_ENTRY, PSR,
     SEGMENT, SYSTEM_ENTRY,
 };
-use b6700_microcode::microword::{Alarm, Alu, Bus, Register, Slot, Vector};
+use b6700_microcode::microword::{Alarm, Bus, Register, Slot, Vector};
 use b6700_microcode::word::{Field, Tag, Word};
 
 use crate::decode::{Access, Comparison, Decoded, Destination, Jump, NOWHERE, Shape, Source, microaddress};
@@ -20,8 +25,6 @@ use crate::processor::Processor;
 const KIND: Field = Field::new(Word::TAG.top(), Word::TAG.top() + 1 - MICROCODED.top());
 const ENTRY_WORD: u64 = Word::new(Tag::Program, 0).with(MICROCODED, 1).get(KIND);
 const SYLLABLE_BITS: u64 = 16;
-const MANTISSA_DIGITS: u64 = 13;
-const MANTISSA_BITS: u64 = 3 * MANTISSA_DIGITS;
 
 /// Carries out the last cycle of a microword, and gives the address of the next.
 #[inline]
@@ -46,7 +49,7 @@ pub(crate) fn execute_shaped<D: Domain>(domain: &mut D, word: &Decoded, shape: S
 
 /// What a microword would put on the bus: its base, its offset and its data.
 pub(crate) fn bus_operands<D: Domain>(domain: &mut D, word: &Decoded) -> [D::Value; 3] {
-    let mut path = DataPath::apart(domain);
+    let mut path = DataPath::new(domain);
     path.select(word);
     [word.base, word.offset, word.data].map(|source| path.read(source))
 }
@@ -60,20 +63,23 @@ struct DataPath<'a, D> {
 }
 
 impl<D: Domain> DataPath<'_, D> {
-    /// The data path, for a part that is out of line and names no operand.
+    /// The data path with no display register selected yet.
     #[inline(always)]
-    fn apart(domain: &mut D) -> DataPath<'_, D> {
+    fn new(domain: &mut D) -> DataPath<'_, D> {
         DataPath { domain, selected: None, direct: false }
     }
 
+    /// Chooses the display register that [`Register::Selected`] stands for.
     #[inline(always)]
     fn select(&mut self, word: &Decoded) {
+        // A microword that was loaded from memory may name the selected register as its own selector.
         self.selected = Some(0);
         let level = self.read(word.select);
         let level = self.with(And, level, LEVEL.mask());
         self.selected = Some(self.domain.known(level) as u8);
     }
 
+    /// All that a microword does before its test: it reads its inputs, uses the bus, and writes its results.
     #[inline(always)]
     fn transfer(&mut self, word: &Decoded, shape: Shape) -> Result<(), Alarm> {
         if shape.access == Access::Display {
@@ -156,6 +162,7 @@ impl<D: Domain> DataPath<'_, D> {
         Ok((syllable, self.with(Or, rest, next)))
     }
 
+    /// Begins an operator, and gives the address of its microcode or of a vector.
     #[inline(always)]
     fn dispatch(&mut self) -> Result<u16, Alarm> {
         // START is set even if an alarm follows, so that the fault is reported at this operator and not the last.
@@ -190,6 +197,7 @@ impl<D: Domain> DataPath<'_, D> {
         Ok(microaddress(self.domain.known(entry)))
     }
 
+    /// Whether a dispatch must take an interrupt: outside control state, if one is pending or S has reached LOSR.
     #[inline(always)]
     fn interrupted(&mut self) -> bool {
         let p = self.get(Register::P);
@@ -203,140 +211,9 @@ impl<D: Domain> DataPath<'_, D> {
     }
 
     #[inline(always)]
-    fn arithmetic(&mut self, word: &Decoded) -> D::Value {
-        let (left, right) = (self.read(word.left), self.read(word.right));
-        match word.alu {
-            Alu::Add => self.domain.compute(Plus, left, right),
-            Alu::Or => self.domain.compute(Or, left, right),
-            Alu::Subtract => self.domain.compute(Minus, left, right),
-            alu => Self::shared_function(self.domain, alu, left, right),
-        }
-    }
-
-    /// Out of line, so that the handlers share one copy. Only the three commonest functions are inlined in each.
-    #[inline(never)]
-    fn shared_function(domain: &mut D, alu: Alu, left: D::Value, right: D::Value) -> D::Value {
-        Self::apart(domain).function(alu, left, right)
-    }
-
-    #[inline(always)]
-    fn function(&mut self, alu: Alu, left: D::Value, right: D::Value) -> D::Value {
-        let zero = self.domain.constant(0);
-        match alu {
-            Alu::Idle | Alu::Pass => left,
-            Alu::Add => self.domain.compute(Plus, left, right),
-            Alu::Subtract => self.domain.compute(Minus, left, right),
-            Alu::And => self.domain.compute(And, left, right),
-            Alu::Or => self.domain.compute(Or, left, right),
-            Alu::Xor => self.domain.compute(Xor, left, right),
-            Alu::Without => {
-                let kept = self.with(Xor, right, u64::MAX);
-                self.domain.compute(And, left, kept)
-            }
-            Alu::Signed => {
-                let (negative, negated) = (self.with(And, right, 1), self.domain.compute(Minus, zero, left));
-                let negative = self.domain.steady(negative);
-                self.domain.choose(negative, negated, left)
-            }
-            Alu::Left => self.shifted(ShiftLeft, left, right, 1),
-            Alu::Right => self.shifted(ShiftRight, left, right, 1),
-            Alu::Rotated => self.rotated(left, right),
-            Alu::Scaled => {
-                let (negative, magnitude) = (self.with(Less, right, 0), self.domain.compute(Minus, zero, right));
-                let up = self.shifted(ShiftLeft, left, right, 3);
-                let down = self.shifted(ShiftRight, left, magnitude, 3);
-                self.domain.choose(negative, down, up)
-            }
-            Alu::Rounded => {
-                let doubled = self.with(ShiftLeft, left, 1);
-                let halves = self.shifted(ShiftRight, doubled, right, 3);
-                let raised = self.with(Plus, halves, 1);
-                self.with(ShiftRight, raised, 1)
-            }
-            Alu::Min => {
-                let is_less = self.domain.compute(Less, left, right);
-                self.domain.choose(is_less, left, right)
-            }
-            Alu::Zeros => {
-                // A register is 21 octal digits and one bit.
-                let zeros = self.with(LeadingZeros, left, 0);
-                let zeros = self.with(Plus, zeros, 2);
-                let digits = self.third(zeros);
-                self.with(Minus, digits, 22 - MANTISSA_DIGITS)
-            }
-            Alu::Surplus => {
-                let at_least_full = self.with(Or, left, 1 << (MANTISSA_BITS - 1));
-                let (zeros, most) =
-                    (self.with(LeadingZeros, at_least_full, 0), self.domain.constant(66 - MANTISSA_BITS));
-                let bits_rounded_up = self.domain.compute(Minus, most, zeros);
-                self.third(bits_rounded_up)
-            }
-            Alu::Bits => {
-                let (width, zeros) = (self.domain.constant(64), self.with(LeadingZeros, left, 0));
-                self.domain.compute(Minus, width, zeros)
-            }
-            Alu::Ones => self.with(Ones, left, 0),
-            Alu::Multiply => self.domain.compute(Times, left, right),
-            Alu::High => self.high(left, right),
-            Alu::Divide => {
-                let (by_zero, quotient) = (self.with(Equal, right, 0), self.domain.compute(Quotient, left, right));
-                self.domain.choose(by_zero, zero, quotient)
-            }
-            Alu::Remainder => self.remainder(left, right),
-        }
-    }
-
-    /// A number below 128, divided by 3.
-    #[inline(always)]
-    fn third(&mut self, small: D::Value) -> D::Value {
-        let product = self.with(Times, small, 43);
-        self.with(ShiftRight, product, 7)
-    }
-
-    #[inline(always)]
-    fn high(&mut self, left: D::Value, right: D::Value) -> D::Value {
-        let (high, low) = (self.domain.compute(TimesHigh, left, right), self.domain.compute(Times, left, right));
-        let (high, low) = (self.with(ShiftLeft, high, 64 - MANTISSA_BITS), self.with(ShiftRight, low, MANTISSA_BITS));
-        let joined = self.domain.compute(Or, high, low);
-        // The same result with one multiplication, which is all that native code does if it knows that it has a mantissa.
-        let (is_mantissa, raised) =
-            (self.with(Below, left, 1 << MANTISSA_BITS), self.with(ShiftLeft, left, 64 - MANTISSA_BITS));
-        let direct = self.domain.compute(TimesHigh, raised, right);
-        self.domain.choose(is_mantissa, direct, joined)
-    }
-
-    /// `value` shifted by `count` steps of `step` bits, or zero if that is 64 bits or more.
-    #[inline(always)]
-    fn shifted(&mut self, direction: Primitive, value: D::Value, count: D::Value, step: u64) -> D::Value {
-        let (within, bits) = (self.with(Below, count, 64_u64.div_ceil(step)), self.with(Times, count, step));
-        let (shifted, zero) = (self.domain.compute(direction, value, bits), self.domain.constant(0));
-        self.domain.choose(within, shifted, zero)
-    }
-
-    #[inline(always)]
-    fn remainder(&mut self, dividend: D::Value, divisor: D::Value) -> D::Value {
-        let quotient = self.domain.compute(Quotient, dividend, divisor);
-        let taken = self.domain.compute(Times, quotient, divisor);
-        self.domain.compute(Minus, dividend, taken)
-    }
-
-    #[inline(always)]
-    fn rotated(&mut self, value: D::Value, count: D::Value) -> D::Value {
-        let bits = u64::from(Word::VALUE.width());
-        // Adding a multiple of 48 makes a negative count positive, and leaves the rotation the same.
-        let (negative, raised) = (self.with(Less, count, 0), self.with(Plus, count, bits << 58));
-        let (count, width) = (self.domain.choose(negative, raised, count), self.domain.constant(bits));
-        let count = self.remainder(count, width);
-        let (value, back) = (self.field(value, Word::VALUE), self.domain.compute(Minus, width, count));
-        let (up, down) = (self.domain.compute(ShiftLeft, value, count), self.domain.compute(ShiftRight, value, back));
-        let both = self.domain.compute(Or, up, down);
-        self.field(both, Word::VALUE)
-    }
-
-    #[inline(always)]
     fn test(&mut self, word: &Decoded) -> bool {
         let Some(comparison) = word.test else { return true };
-        let (tested, against) = (self.cut(word.tested), self.cut(word.against));
+        let (tested, against) = (self.extract(word.tested), self.extract(word.against));
         let tested = if word.tested.mask <= Word::TAG.mask() { self.domain.classified(tested) } else { tested };
         let condition = match comparison {
             Comparison::Equal => self.domain.compute(Equal, tested, against),
@@ -363,7 +240,7 @@ impl<D: Domain> DataPath<'_, D> {
             Jump::Call(_) => NOWHERE,
             Jump::Return => domain.returns().pop().unwrap_or(NOWHERE),
             Jump::Table(first) => {
-                let index = DataPath { selected, ..Self::apart(domain) }.cut(word.tested);
+                let index = DataPath { selected, ..Self::new(domain) }.extract(word.tested);
                 microaddress(domain.known(index).wrapping_add(first.into()))
             }
             Jump::Done => Self::shared_done(domain),
@@ -372,7 +249,7 @@ impl<D: Domain> DataPath<'_, D> {
 
     #[inline(never)]
     fn shared_done(domain: &mut D) -> u16 {
-        Self::apart(domain).done()
+        Self::new(domain).done()
     }
 
     /// Ends an operator, and zeroes the registers that hold nothing. Native code then need not compute their last values.
@@ -392,6 +269,7 @@ impl<D: Domain> DataPath<'_, D> {
         Vector::NextOperator as u16
     }
 
+    /// The index of an operand's register. A constant is taken from the register that holds all ones.
     #[inline(always)]
     fn index(&self, register: Option<Register>) -> u8 {
         match self.selected {
@@ -400,17 +278,18 @@ impl<D: Domain> DataPath<'_, D> {
         }
     }
 
+    /// The bits of a source, right-justified.
     #[inline(always)]
-    fn cut(&mut self, source: Source) -> D::Value {
+    fn extract(&mut self, source: Source) -> D::Value {
         let whole = self.domain.register(self.index(source.register));
         let shifted = self.with(ShiftRight, whole, source.shift.into());
         self.with(And, shifted, source.mask)
     }
 
-    /// The source of a transfer.
+    /// The same, for the source of a transfer, which the shape may show to need no shift.
     #[inline(always)]
     fn read(&mut self, source: Source) -> D::Value {
-        self.cut(if self.direct { Source { shift: 0, ..source } } else { source })
+        self.extract(if self.direct { Source { shift: 0, ..source } } else { source })
     }
 
     #[inline(always)]

@@ -101,14 +101,14 @@ impl Shape {
         let selects = word.reads().chain(word.writes()).chain(compared).any(|slot| slot.register == Register::Selected);
         let destinations_used =
             [(computes, word.result), (moves > 0, word.to1), (moves > 1, word.to2), (word.bus.delivers(), word.data)];
-        let cuts = word.reads().any(|slot| slot.field.shift() != 0)
+        let needs_shifter = word.reads().any(|slot| slot.field.shift() != 0)
             || destinations_used
                 .into_iter()
                 .any(|(used, operand)| used && Destination::from(operand).place != u64::MAX);
         Shape {
             traps,
             bus: if traps { Bus::Idle } else { word.bus },
-            access: match (selects, cuts) {
+            access: match (selects, needs_shifter) {
                 (true, _) => Access::Display,
                 (false, true) => Access::Fields,
                 (false, false) => Access::Direct,
@@ -133,12 +133,14 @@ pub struct Decoded {
     pub(crate) shape: Shape,
     pub(crate) alu: Alu,
     pub(crate) test: Option<Comparison>,
+    /// What it adds to S.
     pub(crate) count: i8,
     /// The bits of FULL to clear, and to set.
     pub(crate) emptied: u8,
     pub(crate) filled: u8,
     pub(crate) then: Jump,
     pub(crate) otherwise: Jump,
+    /// The address to which its call returns.
     pub(crate) following: u16,
     pub(crate) tested: Source,
     pub(crate) against: Source,
@@ -152,6 +154,7 @@ pub struct Decoded {
     pub(crate) data: Source,
     pub(crate) delivery: Destination,
     pub(crate) select: Source,
+    /// One bit for each register that it may write.
     destinations: u64,
     updates_display: bool,
 }

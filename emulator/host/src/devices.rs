@@ -19,7 +19,7 @@ pub const DEVICE_LATENCY: u64 = 200;
 const SEEK_LATENCY: u64 = 5_000;
 /// The words on the overlay disk.
 pub const OVERLAY_WORDS: usize = 1 << 20;
-const CHARACTERS_PER_WORD: u64 = 6;
+const CHARACTERS_PER_WORD: u64 = Word::CHARACTERS as u64;
 const UNITS: usize = Unit::VARIANTS.len();
 
 /// Something that has left the machine.
@@ -84,6 +84,10 @@ fn is_disk(unit: Unit) -> bool {
     matches!(unit, Unit::SystemPack | Unit::JobPack | Unit::OverlayDisk | Unit::UserPack)
 }
 
+fn delivers_characters(unit: Unit) -> bool {
+    matches!(unit, Unit::Keyboard | Unit::Compiler)
+}
+
 /// The unit that a port belongs to, and which of its ports it is.
 fn decode(port: u64) -> Option<(Unit, UnitPort)> {
     let unit = Unit::from_repr(port / PORTS_PER_UNIT).filter(|unit| !matches!(unit, Unit::Timer | Unit::Attention))?;
@@ -104,6 +108,14 @@ impl Devices {
         if position < disk.len() {
             disk.write(position, &[word]);
         }
+    }
+
+    /// Puts words at the end of a disk, which grows to hold them.
+    pub fn lengthen(&mut self, unit: Unit, words: &[Word]) {
+        let disk = &mut self.disks[index(unit)];
+        let end = disk.len();
+        *disk = std::mem::take(disk).widened(end + words.len());
+        disk.write(end, words);
     }
 
     fn channel(&mut self, unit: Unit) -> &mut Channel {
@@ -184,7 +196,7 @@ impl Devices {
 
     /// Queues characters, or ends of input, and lets a read that was waiting for them finish.
     pub fn supply(&mut self, unit: Unit, characters: impl IntoIterator<Item = Option<u8>>, clock: u64) {
-        if matches!(unit, Unit::Keyboard | Unit::Compiler) {
+        if delivers_characters(unit) {
             let channel = self.channel(unit);
             channel.queue.extend(characters);
             if channel.command.is_some() && !channel.queue.is_empty() {
@@ -200,12 +212,10 @@ impl Devices {
         }
     }
 
+    /// Whether the unit has been told to read, and has nothing to deliver.
     fn is_starved(&self, unit: Unit) -> bool {
         let Channel { command, count, queue, .. } = &self.controller.channels[index(unit)];
-        matches!(unit, Unit::Keyboard | Unit::Compiler)
-            && *command == Some(Command::Read)
-            && *count > 0
-            && queue.is_empty()
+        delivers_characters(unit) && *command == Some(Command::Read) && *count > 0 && queue.is_empty()
     }
 
     fn is_due(&self, unit: Unit, clock: u64) -> bool {
@@ -259,7 +269,7 @@ impl Devices {
                 disk.write(position as usize, &words);
                 Some((count, (unit == Unit::UserPack).then_some(Written::Words { position, words })))
             }
-            (Command::Read, Unit::Keyboard | Unit::Compiler) => {
+            (Command::Read, _) if delivers_characters(unit) => {
                 let characters = take(&mut channel.queue, count as usize, unit == Unit::Keyboard);
                 for (address, word) in addresses.zip(Word::pack(&characters)) {
                     memory.write_real(address, word.bits());

@@ -82,13 +82,13 @@ pub trait Domain {
     fn holds(&mut self, condition: Self::Value) -> bool;
     /// The number that a value is, where what happens next depends on it.
     fn known(&mut self, value: Self::Value) -> u64;
-    /// The same, as a value. For a field as narrow as a tag, learning its value once settles every later test of it.
+    /// That number, as a constant. For a field as narrow as a tag, learning its value once settles every later test of it.
     #[inline(always)]
     fn classified(&mut self, value: Self::Value) -> Self::Value {
         let number = self.known(value);
         self.constant(number)
     }
-    /// The same condition. It is one that seldom changes from one time to the next, such as a sign.
+    /// Gives a condition back unchanged, with the hint that it is nearly always the same here, as a sign often is.
     fn steady(&mut self, condition: Self::Value) -> Self::Value;
 
     /// The register with this index.

@@ -18,9 +18,9 @@ use crate::record::Record;
 use crate::tower::{Exchange, Level};
 
 impl Core {
-    /// Whether an encapsulated machine has the processor. If so, every use of a port must go through [`Core::step`].
+    /// Whether an encapsulated machine has the processor.
     #[inline]
-    pub fn is_encapsulated(&self) -> bool {
+    pub(crate) fn is_encapsulated(&self) -> bool {
         !self.tower.levels.is_empty()
     }
 
@@ -104,8 +104,9 @@ impl Core {
         self.memory.set_window(self.tower.levels.last().map_or(self.memory.whole(), |level| level.window));
     }
 
+    /// Carries out the microword that caused an exchange, apart from its bus transfer. A port reads as `answer`.
     fn finish_microword(&mut self, answer: u64) -> Result<(), Alarm> {
-        let word = *self.microstore.decoded(self.processor.microaddress);
+        let word = *self.current_microword();
         // A record may have been written over, and then it can name any microword.
         if word.is_plain() {
             return Ok(());

@@ -151,11 +151,12 @@ impl<I: Integers> Domain for I {
         if self.core().answer.is_some() {
             return Ok(());
         }
-        let addresses = self.core().memory.range(address, PACKED_WORDS as u64);
-        let addresses = addresses.filter(|_| microaddress < MICROSTORE_WORDS as u64).ok_or(Alarm::InvalidAddress)?;
+        if microaddress >= MICROSTORE_WORDS as u64 {
+            return Err(Alarm::InvalidAddress);
+        }
         let mut packed = [Word::ZERO; PACKED_WORDS];
-        for (word, address) in packed.iter_mut().zip(addresses) {
-            *word = self.core().memory.read(address)?.into();
+        for (word, offset) in packed.iter_mut().zip(0..) {
+            *word = self.core().memory.read(address.saturating_add(offset))?.into();
         }
         self.core().set_microword(microaddress as u16, Microword::unpack(&packed));
         Ok(())

@@ -35,7 +35,6 @@ use crate::memory::Memory;
 use crate::microstore::Microstore;
 use crate::processor::Processor;
 
-pub use b6700_microcode::microword::RETURN_DEPTH;
 pub use breakpoints::{Breakpoints, CodeAddress, Hit};
 pub use checkpoint::Checkpoint;
 pub use devices::{DEVICE_LATENCY, OVERLAY_WORDS, Output, Written};

@@ -1,7 +1,7 @@
 //! The machine as a driver sees it: run it, look at it, and change it through [`Input`].
 
 use b6700_microcode::layout::MEMORY_WORDS;
-use b6700_microcode::microword::{Alarm, Bus, Microword, Register, Slot};
+use b6700_microcode::microword::{Alarm, Microword, Register, Slot};
 use b6700_microcode::port::Unit;
 use b6700_microcode::word::Word;
 use serde::{Deserialize, Serialize};
@@ -145,12 +145,7 @@ impl Machine {
             Input::Characters(unit, ref bytes) => core.devices.supply(unit, bytes.iter().copied().map(Some), clock),
             Input::EndOfInput(unit) => core.devices.supply(unit, [None], clock),
             Input::NotYet(unit) => core.devices.postpone(unit),
-            Input::Lengthen(unit, ref words) => {
-                let end = core.devices.disk(unit).len();
-                let mut disk = core.devices.disk(unit).clone().widened(end + words.len());
-                disk.write(end, words);
-                core.devices.mount(unit, disk);
-            }
+            Input::Lengthen(unit, ref words) => core.devices.lengthen(unit, words),
             Input::DiskWord(unit, position, word) => core.devices.set_disk_word(unit, position as usize, word),
             Input::Attention => core.devices.interrupt(Unit::Attention),
             Input::Date(seconds) => core.devices.controller.date = seconds,
@@ -160,7 +155,7 @@ impl Machine {
             }
             Input::Register(Slot { register: Register::Selected, .. }, _) => {}
             Input::Register(Slot { register, field }, value) => {
-                core.processor.set(register as u8, field.put(core.processor.get(register as u8), value));
+                core.processor.set(register as u8, field.put(core.processor.register(register), value));
             }
             Input::Microwords(first, ref words) => {
                 (first..=u16::MAX).zip(words).for_each(|(address, &word)| core.set_microword(address, word));
@@ -189,7 +184,7 @@ impl Machine {
 
     /// The microword that is about to begin, as a log will have it. A dispatch is taken to fetch this syllable.
     pub fn as_logged(&self, syllable: Option<u16>) -> Event {
-        self.core.microstore.decoded(self.microaddress()).event(self.register(Register::P), syllable)
+        self.core.current_microword().event(self.register(Register::P), syllable)
     }
 
     /// Cycles since the machine was switched on.
@@ -204,7 +199,7 @@ impl Machine {
 
     /// All 64 bits of a register.
     pub fn register(&self, register: Register) -> u64 {
-        self.core.processor.get(register as u8)
+        self.core.processor.register(register)
     }
 
     /// A field of a register.
@@ -255,7 +250,7 @@ impl Machine {
 
     /// Whether a dispatch is about to begin.
     pub fn is_between_operators(&self) -> bool {
-        self.waited() == 0 && self.core.microstore.decoded(self.microaddress()).dispatches()
+        self.waited() == 0 && self.core.current_microword().dispatches()
     }
 
     /// Whether a dispatch that began now would take an interrupt, or trap.
@@ -265,8 +260,7 @@ impl Machine {
 
     /// Whether the machine is waiting for an interrupt, and so will skip to its next event.
     pub fn is_asleep(&self) -> bool {
-        let sleeps = self.core.microstore.decoded(self.microaddress()).shape.bus == Bus::Sleep;
-        sleeps && self.core.pending_interrupts() == 0 && !self.core.is_encapsulated()
+        self.core.is_asleep()
     }
 
     /// Whether a dispatch that began now would trap.

@@ -24,7 +24,7 @@ const WATCHED: u8 = 2;
 /// An engine relies on the word staying as it is.
 const RELIED_ON: u8 = 4;
 
-/// The stretch of real memory that is all the memory of one machine.
+/// The part of real memory that is all the memory of one machine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Window {
     /// The real address of its word 0.
@@ -59,6 +59,7 @@ pub struct Memory {
     saved: Pages,
     /// Writes to watched words that have not been reported yet.
     pub(crate) hits: Vec<Hit>,
+    /// The real addresses of the words that were relied on, and have changed.
     changed: Vec<u32>,
 }
 
@@ -139,11 +140,6 @@ impl Memory {
         self.all().get(address as usize).copied()
     }
 
-    /// The addresses of `count` words from `address`, if all of them exist.
-    pub(crate) fn range(&self, address: u64, count: u64) -> Option<Range<u64>> {
-        address.checked_add(count).filter(|&end| end <= self.size() as u64).map(|end| address..end)
-    }
-
     #[inline(always)]
     pub(crate) fn write(&mut self, address: u64, value: u64) -> Result<(), Alarm> {
         let (index, bits) = (usize::try_from(address).unwrap_or(usize::MAX), Word::STORED.of(value));
@@ -172,6 +168,7 @@ impl Memory {
         }
     }
 
+    /// Tells whoever has marked a word that it has been written.
     #[cold]
     fn report(&mut self, index: usize, old: u64) {
         let (marks, new) = (self.marks[index], self.all()[index]);

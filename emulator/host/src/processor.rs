@@ -75,7 +75,7 @@ pub struct Processor {
 }
 
 impl Processor {
-    /// The index of a register that holds all ones, from which constants are cut.
+    /// The index of a register that holds all ones, from which a constant is made by masking.
     pub const ONES: u8 = Register::Selected as u8 + 1;
 
     pub(crate) fn new() -> Processor {
@@ -98,6 +98,12 @@ impl Processor {
     #[inline(always)]
     pub fn get(&self, index: u8) -> u64 {
         self.registers.as_flattened()[usize::from(index % 64)]
+    }
+
+    /// All 64 bits of a register.
+    #[inline(always)]
+    pub fn register(&self, register: Register) -> u64 {
+        self.get(register as u8)
     }
 
     /// Replaces the register with this index.

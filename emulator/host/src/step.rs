@@ -35,6 +35,18 @@ impl Core {
         &self.breakpoints
     }
 
+    /// The microword that is under way, or about to begin.
+    #[inline]
+    pub fn current_microword(&self) -> &Decoded {
+        self.microstore.decoded(self.processor.microaddress)
+    }
+
+    /// Whether that microword waits for an interrupt that has not come. An encapsulated machine traps instead.
+    #[inline]
+    pub(crate) fn is_asleep(&self) -> bool {
+        self.current_microword().shape.bus == Bus::Sleep && self.pending_interrupts() == 0 && !self.is_encapsulated()
+    }
+
     /// The last cycle on which a plain microword may end with no need for [`Core::step`], or 0 if there is none.
     #[inline]
     pub fn deadline(&self, limit: u64) -> u64 {
@@ -64,6 +76,7 @@ impl Core {
         }
     }
 
+    /// `OBSERVING` says whether there are breakpoints or a log, so that the usual copy of the loop tests for neither.
     #[inline(never)]
     fn inner_loop<const OBSERVING: bool>(
         &mut self,
@@ -80,7 +93,10 @@ impl Core {
             self.processor.clock += word.plain_cycles;
             let outcome = execute(self, word);
             if OBSERVING && self.log.is_some() {
-                self.note(word, outcome.map_or(0, |(ControlFlow::Continue(next) | ControlFlow::Break(next))| next));
+                self.log_microword(
+                    word,
+                    outcome.map_or(0, |(ControlFlow::Continue(next) | ControlFlow::Break(next))| next),
+                );
             }
             match outcome {
                 Ok(ControlFlow::Continue(address)) => next = address,
@@ -92,7 +108,7 @@ impl Core {
                 }
             }
             if OBSERVING
-                && (self.filter.may_stop(next, self.processor.get(Register::P as u8))
+                && (self.filter.may_stop(next, self.processor.register(Register::P))
                     || !self.memory.hits.is_empty()
                     || watched.iter().any(|&(slot, old)| self.slot(slot) != old))
             {
@@ -110,10 +126,10 @@ impl Core {
         if self.processor.clock >= limit {
             return Err(Stop::Reached);
         }
-        let word = *self.microstore.decoded(self.processor.microaddress);
+        let word = *self.current_microword();
         if matches!(word.shape.bus, Bus::Dispatch | Bus::Sleep) && self.processor.waited == 0 {
             self.devices.settle(self.processor.clock, &mut self.memory, &mut self.output).map_err(Stop::NeedsInput)?;
-            if word.shape.bus == Bus::Sleep && self.pending_interrupts() == 0 && !self.is_encapsulated() {
+            if self.is_asleep() {
                 return self.sleep(limit);
             }
         }
@@ -139,7 +155,7 @@ impl Core {
         let watched = self.watched_registers();
         let looping = self.processor.clock > self.processor.loop_deadline() && !word.dispatches();
         let outcome = if looping { Err(Alarm::Loop) } else { word.run(self) };
-        self.note(&word, outcome.unwrap_or(0));
+        self.log_microword(&word, outcome.unwrap_or(0));
         match outcome {
             Ok(next) => self.processor.microaddress = next,
             Err(alarm) => self.processor.raise(alarm),
@@ -148,9 +164,9 @@ impl Core {
     }
 
     /// Logs a microword that has just ended. A dispatch has left the old P in START, and has not changed the display.
-    fn note(&mut self, word: &Decoded, next: u16) {
+    fn log_microword(&mut self, word: &Decoded, next: u16) {
         if let Some(log) = &mut self.log {
-            let place = self.processor.get(Register::Start as u8);
+            let place = self.processor.register(Register::Start);
             log.stepped(word.event(place, self.syllable.take()), self.processor.get(LL.of(place) as u8), next);
         }
     }
@@ -163,6 +179,7 @@ impl Core {
         if self.breakpoints.is_empty() { self.ended() } else { self.check_breakpoints(&[]) }
     }
 
+    /// Stops if the machine can run no further.
     fn ended(&self) -> Result<(), Stop> {
         match self.processor.end {
             None => Ok(()),
@@ -185,7 +202,7 @@ impl Core {
     }
 
     pub(crate) fn slot(&self, slot: Slot) -> u64 {
-        slot.field.of(self.processor.get(slot.register as u8))
+        slot.field.of(self.processor.register(slot.register))
     }
 
     #[inline]
@@ -199,13 +216,13 @@ impl Core {
         let changed = before.iter().filter(|&&(slot, old)| self.slot(slot) != old);
         let mut hits: Vec<_> = changed.map(|&(slot, old)| Hit::Register { slot, old, new: self.slot(slot) }).collect();
         let microaddress = self.processor.microaddress;
-        let dispatches = self.microstore.decoded(microaddress).dispatches();
+        let dispatches = self.current_microword().dispatches();
         // A machine that is pre-empted here will arrive again when it is next entered.
         if self.breakpoints.microcode.contains(&microaddress) && !(dispatches && self.will_be_preempted()) {
             hits.push(Hit::Microcode(microaddress));
         }
         if dispatches {
-            let next = CodeAddress::of(self.processor.get(Register::P as u8).into());
+            let next = CodeAddress::of(self.processor.register(Register::P).into());
             if self.breakpoints.stop_at(next) && !self.will_be_interrupted() {
                 hits.push(Hit::Code(next));
             }
@@ -216,7 +233,7 @@ impl Core {
 
     /// Whether a dispatch that began now would take an interrupt, or trap.
     pub(crate) fn will_be_interrupted(&self) -> bool {
-        let [p, s, losr] = [Register::P, Register::S, Register::Losr].map(|one| self.processor.get(one as u8));
+        let [p, s, losr] = [Register::P, Register::S, Register::Losr].map(|one| self.processor.register(one));
         let is_pending = self.pending_interrupts() != 0 || self.devices.will_interrupt(self.processor.clock);
         self.will_be_preempted() || (CONTROL.of(p) == 0 && (is_pending || s as i64 >= losr as i64))
     }

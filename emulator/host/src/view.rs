@@ -128,7 +128,7 @@ impl<'a> MachineView<'a> {
 
     /// As [`Machine::register`].
     pub fn register(&self, register: Register) -> u64 {
-        self.processor.get(register as u8)
+        self.processor.register(register)
     }
 
     /// As [`Machine::slot`].

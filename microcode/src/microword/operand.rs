@@ -86,7 +86,7 @@ impl Slot {
     pub const BROF: Slot = Slot { register: Register::Full, field: Field::new(0, 1) };
 
     /// Registers of the B6700 that are fields of a wider register here.
-    pub const ALIASES: [(&str, Slot); 7] = [
+    pub(crate) const ALIASES: [(&str, Slot); 7] = [
         ("AROF", Slot::AROF),
         ("BROF", Slot::BROF),
         ("PSR", Slot { register: Register::P, field: layout::PSR }),
@@ -108,7 +108,7 @@ impl Slot {
     }
 
     /// Whether the two share a bit.
-    pub fn overlaps(self, other: Slot) -> bool {
+    pub(crate) fn overlaps(self, other: Slot) -> bool {
         self.register == other.register && self.field.put(0, u64::MAX) & other.field.put(0, u64::MAX) != 0
     }
 }
@@ -139,6 +139,7 @@ pub enum Operand {
     Register(Slot),
 }
 
+// An operand is encoded as a number and a shift, or else as a field, which is either a mask or part of a register.
 const NUMBER: Field = Field::new(18, 13);
 const SHIFT: Field = Field::new(5, 6);
 const IS_FIELD: Field = Field::new(19, 1);
@@ -202,6 +203,7 @@ impl Encoded for Operand {
     fn decode(bits: u32) -> Option<Operand> {
         let bits = u64::from(bits);
         if IS_FIELD.of(bits) == 0 {
+            // Shifting up and down again extends the sign.
             let spare = 16 - NUMBER.width();
             let number = (NUMBER.of(bits) as i16) << spare >> spare;
             return Some(Operand::Constant { number, shift: SHIFT.of(bits) as u8 });

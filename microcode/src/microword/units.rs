@@ -204,10 +204,8 @@ pub enum Action {
     Done,
 }
 
-const DISTANCE_BITS: u32 = MICROSTORE_WORDS.ilog2();
-
 impl Encoded for Action {
-    const WIDTH: usize = 3 + DISTANCE_BITS as usize;
+    const WIDTH: usize = Action::BITS;
 
     fn encode(self) -> u32 {
         let (kind, distance) = match self {
@@ -219,7 +217,7 @@ impl Encoded for Action {
             Action::Return => (5, 0),
             Action::Done => (6, 0),
         };
-        (kind << DISTANCE_BITS) | (distance as u32 % MICROSTORE_WORDS as u32)
+        (kind << Action::DISTANCE_BITS) | (distance as u32 % MICROSTORE_WORDS as u32)
     }
 
     fn decode(bits: u32) -> Option<Action> {
@@ -233,14 +231,26 @@ impl Encoded for Action {
             Action::Return,
             Action::Done,
         ];
-        kinds.get((bits >> DISTANCE_BITS) as usize).copied()
+        kinds.get((bits >> Action::DISTANCE_BITS) as usize).copied()
     }
 }
 
 impl Action {
+    pub(crate) const DISTANCE_BITS: usize = MICROSTORE_WORDS.ilog2() as usize;
+    /// Three bits for its kind, and then its distance.
+    pub(crate) const BITS: usize = 3 + Action::DISTANCE_BITS;
+
+    /// Its distance, if it has one.
+    pub(crate) fn distance_mut(&mut self) -> Option<&mut i16> {
+        match self {
+            Action::Goto(distance) | Action::Call(distance) | Action::Table(distance) => Some(distance),
+            Action::Trap | Action::Next | Action::Return | Action::Done => None,
+        }
+    }
+
     /// The distance as a microword holds it. Micro-addresses wrap round, so every word can reach every other.
     pub(crate) fn wrap(distance: i32) -> i16 {
-        (distance << (32 - DISTANCE_BITS) >> (32 - DISTANCE_BITS)) as i16
+        (distance << (32 - Action::DISTANCE_BITS) >> (32 - Action::DISTANCE_BITS)) as i16
     }
 }
 

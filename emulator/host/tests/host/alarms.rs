@@ -1,8 +1,8 @@
 //! Faults that the host finds by itself.
 
-use b6700_host::{Input, LOOP_CYCLES, Machine, RETURN_DEPTH, Stop};
+use b6700_host::{Input, LOOP_CYCLES, Machine, Stop};
 use b6700_microcode::layout::PIR;
-use b6700_microcode::microword::{Alarm, Register::*, Vector};
+use b6700_microcode::microword::{Alarm, RETURN_DEPTH, Register::*, Vector};
 
 use crate::bench::*;
 

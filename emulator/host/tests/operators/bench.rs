@@ -37,13 +37,14 @@ impl Bench {
         let mut memory = state.memory.clone();
         let mut s = state.s;
         // What lies above S must not matter, so spoil the words that move into registers.
-        let mut lift = |wanted: u64| {
-            let word = std::mem::replace(&mut memory[s as usize], Word::ZERO);
-            memory[s as usize] = if wanted == 0 { word } else { Word::from_bits(u64::MAX) };
-            s -= wanted;
-            word.bits() * wanted
-        };
-        let (a, b) = (lift(full >> 1), lift(full & 1));
+        let [a, b] = [Slot::AROF, Slot::BROF].map(|flag| {
+            if flag.field.of(full) == 0 {
+                return 0;
+            }
+            let word = std::mem::replace(&mut memory[s as usize], Word::from_bits(u64::MAX));
+            s -= 1;
+            word.bits()
+        });
         for (address, (&new, &old)) in (0..).zip(memory.iter().zip(&self.memory)) {
             if new != old {
                 self.machine.apply(&Input::Word(address, new));

@@ -91,9 +91,12 @@ struct Pending {
 struct Assembler<'f> {
     firmware: Firmware,
     files: &'f dyn Files,
+    /// The index of this assembly's main file. The sources before it are those of the firmware that it adds to.
     first_file: usize,
+    /// The names of the files that are being read, the outermost first.
     including: Vec<String>,
     pending: Vec<Pending>,
+    /// The last label without a dot.
     routine: String,
     /// Labels declared in this assembly, in lower case.
     declared: HashSet<String>,
@@ -128,6 +131,7 @@ pub(crate) fn assemble(mut base: Firmware, source: Source, files: &dyn Files) ->
 }
 
 impl Assembler<'_> {
+    /// The first pass, over one file and those that it includes.
     fn read(&mut self, source: Source) {
         let file = self.firmware.sources.len() as u16;
         self.firmware.sources.push(source.clone());
@@ -256,6 +260,7 @@ impl Assembler<'_> {
         Ok(operators.len() - 1)
     }
 
+    /// The second pass, which makes the microwords now that every label has its address.
     fn encode(&mut self) {
         let Firmware { words, labels, sources, names, .. } = &mut self.firmware;
         // A later label hides an earlier one, so a patch sees its own routines first.

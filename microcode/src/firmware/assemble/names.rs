@@ -8,8 +8,9 @@ use super::Mistake;
 use super::syntax::{Atom, FieldName, Term};
 use crate::cells;
 use crate::code::Couple;
+use crate::datum::{DatumType, Misuse, Special};
 use crate::interrupt::{Cause, Class};
-use crate::layout::{self, Size};
+use crate::layout::{self, RecordKind, Size};
 use crate::microword::{Register, Slot};
 use crate::nest::{self, IpCell};
 use crate::port::{Command, PORTS_PER_UNIT, ProcessorPort, Unit, UnitPort};
@@ -34,37 +35,6 @@ pub enum Meaning {
 impl Names {
     /// The names that Rust defines, so that the firmware need not define them again.
     pub fn predefined() -> Names {
-        fn variants<T: VariantArray + Copy + Into<&'static str>>(value: fn(T) -> u64) -> Vec<(&'static str, u64)> {
-            T::VARIANTS.iter().map(|&variant| (variant.into(), value(variant))).collect()
-        }
-        let constants = [
-            variants::<Tag>(|tag| tag as u64),
-            variants::<Size>(|size| size as u64),
-            variants::<layout::RecordKind>(|kind| kind as u64),
-            variants::<crate::datum::DatumType>(|kind| kind as u64),
-            variants::<crate::datum::Special>(|code| code as u64),
-            variants::<crate::datum::Misuse>(|reason| reason as u64),
-            variants::<ProcessorPort>(|port| port as u64),
-            variants::<Unit>(|unit| unit as u64),
-            variants::<UnitPort>(|port| port as u64),
-            variants::<Command>(|command| command as u64),
-            variants::<IpCell>(|cell| cell as u64),
-            vec![
-                ("ports_per_unit", PORTS_PER_UNIT),
-                ("guest_level", nest::GUEST_LEVEL.into()),
-                ("end_of_code", nest::END_OF_CODE.offset().into()),
-                ("first_instruction", Couple::FIRST_CELL.into()),
-                ("first_task_stack", layout::FIRST_TASK_STACK.into()),
-                ("first_program_segment", layout::FIRST_PROGRAM_SEGMENT.into()),
-                ("segment_table_cell", cells::SEGMENT_TABLE.offset().into()),
-                ("trunk_cell", cells::TRUNK.offset().into()),
-                ("mcp_cell", cells::MCP.offset().into()),
-                ("stack_vector_cell", cells::STACK_VECTOR.offset().into()),
-                ("heap_table_cell", cells::HEAP_TABLE.offset().into()),
-                ("misuse_cell", cells::MISUSE_PROCEDURE.offset().into()),
-                ("interrupt_cell", cells::INTERRUPT_PROCEDURE.offset().into()),
-            ],
-        ];
         // A cause is a constant for setting a whole first parameter, and a field for setting one bit of it.
         let causes = Cause::ALL
             .iter()
@@ -72,20 +42,9 @@ impl Names {
         let classes =
             Class::VARIANTS.iter().map(|&class| (format!("{}_class", <&str>::from(class)), Field::new(class as u8, 1)));
         let masks = causes.clone().map(|(name, field)| (name, field.put(0, 1)));
-        Names {
-            constants: constants
-                .concat()
-                .into_iter()
-                .map(|(name, value)| (name.to_owned(), value))
-                .chain(masks)
-                .collect(),
-            fields: layout::FIELDS
-                .iter()
-                .map(|&(name, field)| (name.to_ascii_lowercase(), field))
-                .chain(causes)
-                .chain(classes)
-                .collect(),
-        }
+        let constants = predefined_constants().into_iter().map(|(name, value)| (name.to_owned(), value));
+        let fields = layout::FIELDS.iter().map(|&(name, field)| (name.to_ascii_lowercase(), field));
+        Names { constants: constants.chain(masks).collect(), fields: fields.chain(causes).chain(classes).collect() }
     }
 
     pub fn declare_constant<'a>(&mut self, name: &'a str, term: &Term<'a>) -> Result<(), Mistake<'a>> {
@@ -147,6 +106,42 @@ impl Names {
                 .ok_or_else(|| Mistake::new("unknown field", name).suggest(self.fields.keys().map(String::as_str))),
         }
     }
+}
+
+/// The tags, sizes, ports and cells that microcode knows by name.
+fn predefined_constants() -> Vec<(&'static str, u64)> {
+    fn variants<T: VariantArray + Copy + Into<&'static str>>(value: fn(T) -> u64) -> Vec<(&'static str, u64)> {
+        T::VARIANTS.iter().map(|&variant| (variant.into(), value(variant))).collect()
+    }
+    [
+        variants::<Tag>(|tag| tag as u64),
+        variants::<Size>(|size| size as u64),
+        variants::<RecordKind>(|kind| kind as u64),
+        variants::<DatumType>(|kind| kind as u64),
+        variants::<Special>(|code| code as u64),
+        variants::<Misuse>(|reason| reason as u64),
+        variants::<ProcessorPort>(|port| port as u64),
+        variants::<Unit>(|unit| unit as u64),
+        variants::<UnitPort>(|port| port as u64),
+        variants::<Command>(|command| command as u64),
+        variants::<IpCell>(|cell| cell as u64),
+        vec![
+            ("ports_per_unit", PORTS_PER_UNIT),
+            ("guest_level", nest::GUEST_LEVEL.into()),
+            ("end_of_code", nest::END_OF_CODE.offset().into()),
+            ("first_instruction", Couple::FIRST_CELL.into()),
+            ("first_task_stack", layout::FIRST_TASK_STACK.into()),
+            ("first_program_segment", layout::FIRST_PROGRAM_SEGMENT.into()),
+            ("segment_table_cell", cells::SEGMENT_TABLE.offset().into()),
+            ("trunk_cell", cells::TRUNK.offset().into()),
+            ("mcp_cell", cells::MCP.offset().into()),
+            ("stack_vector_cell", cells::STACK_VECTOR.offset().into()),
+            ("heap_table_cell", cells::HEAP_TABLE.offset().into()),
+            ("misuse_cell", cells::MISUSE_PROCEDURE.offset().into()),
+            ("interrupt_cell", cells::INTERRUPT_PROCEDURE.offset().into()),
+        ],
+    ]
+    .concat()
 }
 
 /// Saying the same again is harmless, and lets a patch be loaded twice.

@@ -2,7 +2,7 @@
 
 use super::Mistake;
 use super::names::{Meaning, Names};
-use super::syntax::{Address, Clause, Jump, Sign, Term};
+use super::syntax::{Address, Clause, Jump, Sign, Term, Test};
 use crate::layout::{ADDRESS, LEVEL, OFFSET, POSITION};
 use crate::microword::{Action, Alu, Bus, Count, Flag, Microword, Operand, Register, Slot};
 
@@ -83,7 +83,7 @@ impl<'a> Schedule<'_, 'a> {
                 self.take(Part::Sequencer)?;
                 (self.word.then, self.word.tested) = (Action::Table((self.labels)(label)?), self.source(index)?);
             }
-            Clause::If(tested, relation, against, then, otherwise) => {
+            Clause::If(Test { tested, relation, against, then, otherwise }) => {
                 self.take(Part::Sequencer)?;
                 (self.word.test, self.word.tested) = (*relation, self.source(tested)?);
                 self.word.against = self.optional_source(against.as_ref())?;

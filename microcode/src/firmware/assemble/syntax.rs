@@ -80,8 +80,17 @@ pub enum Clause<'a> {
     Dispatch,
     Go(Jump<'a>),
     Table(&'a str, Term<'a>),
-    /// With no second term, the first is compared with zero.
-    If(Term<'a>, Relation, Option<Term<'a>>, Jump<'a>, Option<Jump<'a>>),
+    If(Test<'a>),
+}
+
+pub struct Test<'a> {
+    pub tested: Term<'a>,
+    pub relation: Relation,
+    /// Zero if there is none.
+    pub against: Option<Term<'a>>,
+    pub then: Jump<'a>,
+    /// The next microword if there is none.
+    pub otherwise: Option<Jump<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -288,7 +297,9 @@ fn test(input: &str) -> Parsed<'_, Clause<'_>> {
     ));
     let needed_jump = || expect("`goto`, `call`, `return` or `done`", jump);
     (preceded(keyword("if"), condition), needed_jump(), opt(preceded(keyword("else"), needed_jump())))
-        .map(|((term, relation, other), then, otherwise)| Clause::If(term, relation, other, then, otherwise))
+        .map(|((tested, relation, against), then, otherwise)| {
+            Clause::If(Test { tested, relation, against, then, otherwise })
+        })
         .parse(input)
 }
 

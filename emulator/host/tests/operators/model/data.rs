@@ -11,6 +11,7 @@ use b6700_microcode::word::{Field, Tag, Word};
 use super::Model;
 use super::exact::Precision::Single;
 use super::exact::{Exact, Number};
+use super::heap::{header, is_object};
 use super::references::End;
 use crate::state::{Cause, Outcome, State, require, word};
 
@@ -160,8 +161,7 @@ fn defined(value: Word) -> Done<Word> {
 }
 
 fn typed(value: Word, kind: u64) -> Done<Word> {
-    let is_object = value.tag() == Tag::Software && value.has(IS_OBJECT) && !value.has(STUFFED);
-    if is_object && value.get(DATUM_TYPE) == kind { Ok(value) } else { Err(Stop::Refusal(kind, value)) }
+    if is_object(value) && value.get(DATUM_TYPE) == kind { Ok(value) } else { Err(Stop::Refusal(kind, value)) }
 }
 
 /// The address of a pair's first word.
@@ -247,7 +247,7 @@ impl State {
         let hole = self.memory[place];
         self.memory[place + length] = hole.with(LENGTH, hole.get(LENGTH) - length as u64);
         self.memory[holes] = Word::operand((place + length) as u64);
-        self.memory[place] = word(Tag::StepIndex, &[(RECORD_KIND, RecordKind::Row as u64), (LENGTH, length as u64)]);
+        self.memory[place] = header(RecordKind::Row as u64, length as u64);
         self.memory[place + 1..][..contents.len()].copy_from_slice(contents);
         value_of(kind, place as u64 + 1)
     }

@@ -6,7 +6,7 @@ use b6700_microcode::word::{Field, Tag, Word};
 
 use super::Model;
 use super::exact::integer;
-use super::references::End;
+use super::references::{End, is_procedure};
 use crate::state::{Cause, Frame, Outcome, State, require, retag, tagged, word};
 
 /// A request for no more words than this passes over a hole that is too small.
@@ -234,10 +234,6 @@ impl State {
         (self.f, self.p) = (base + whereabouts.get(NEWEST_MARK), Word::operand(place.get(PLACE)));
         self.resume()
     }
-}
-
-fn is_procedure(pcw: Word) -> bool {
-    pcw.tag() == Tag::Program && !pcw.has(LABEL) && !pcw.has(MICROCODED)
 }
 
 /// The address on the heap that a word may lead to.

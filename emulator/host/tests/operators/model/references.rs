@@ -92,8 +92,12 @@ impl End {
     }
 
     pub fn is_procedure(self) -> bool {
-        self.word.tag() == Tag::Program && !self.word.has(LABEL) && !self.word.has(MICROCODED)
+        is_procedure(self.word)
     }
+}
+
+pub fn is_procedure(word: Word) -> bool {
+    word.tag() == Tag::Program && !word.has(LABEL) && !word.has(MICROCODED)
 }
 
 /// A copy of the descriptor at this address.
