@@ -1,5 +1,6 @@
 //! The fragments in use, and discarding those whose microcode or object code has changed.
 
+use std::task::Poll;
 use std::time::Duration;
 
 use b6700_host::engine::{Core, Processor};
@@ -7,7 +8,7 @@ use b6700_host::log::{Entry, Stretch};
 use rustc_hash::FxHashMap;
 
 use crate::emit::{Exit, FIRST_EXIT};
-use crate::fragment::{Cause, Dependencies, MAX_SITES, OPERATOR, slot};
+use crate::fragment::{Cause, Dependencies, MAX_SITES, OPERATOR, Size, slot};
 use crate::native::Native;
 use crate::profile::{Cursor, Profile, SiteId};
 use crate::recorder::Recorder;
@@ -20,14 +21,15 @@ pub struct Compiled {
     pub longest: u64,
     /// How often it has been left for a reason that compiling it again might remove.
     pub misses: u64,
-    /// Its microwords and its terms.
-    pub size: (u64, usize),
+    pub size: Size,
     dependencies: Dependencies,
 }
 
 /// Where native code stopped.
 pub enum Outcome {
+    /// At a site that has no native code, or whose code might not finish in time.
     Site(SiteId),
+    /// At an exit of the fragment that begins at `head`. Recording can go on from `cursor`.
     Exit { head: SiteId, cause: Cause, cursor: Option<Cursor> },
 }
 
@@ -95,6 +97,7 @@ impl Cache {
         self.discard(head);
         self.recorder.flush_counts(&mut self.profile);
         let mut fragment = specialise(core, &mut self.profile, &self.changes, head);
+        // The old fragment kept failing, and this one is the same. So one of its guesses is wrong: make it without them.
         if old == Some(fragment.size()) && !std::mem::replace(&mut self.profile[head].cautious, true) {
             fragment = specialise(core, &mut self.profile, &self.changes, head);
         }
@@ -102,7 +105,7 @@ impl Cache {
         let compiled = Compiled { longest: fragment.longest, misses: 0, size, dependencies };
         if self.native.as_mut()?.submit(head, fragment).is_none() {
             (self.profile[head].heat, self.profile[head].generation) = (0, self.profile[head].generation + 1);
-            return Some(size.0);
+            return Some(size.microwords);
         }
         compiled.dependencies.words.iter().for_each(|&address| core.memory.rely_on(address));
         for &site in &compiled.dependencies.sites {
@@ -110,13 +113,13 @@ impl Cache {
         }
         self.fragments.insert(head, compiled);
         self.awaited = Some(head);
-        Some(size.0)
+        Some(size.microwords)
     }
 
     /// Puts the awaited fragment in use if its code has come, and says how long that took to make.
     pub fn receive(&mut self, waits: bool) -> Option<Duration> {
         let (head, native) = (self.awaited?, self.native.as_mut()?);
-        let answer = native.answer(waits)?;
+        let Poll::Ready(answer) = native.answer(waits) else { return None };
         self.awaited = None;
         let Some(code) = answer else {
             self.discard(head);
@@ -203,6 +206,7 @@ impl Cache {
     }
 }
 
+/// Sets the processor's clock and counts from the counter, which holds the cycles that are left before the deadline.
 fn settle_clock(processor: &mut Processor, slots: &[u64], deadline: u64) {
     processor.clock = deadline - slots[slot::COUNTER] % OPERATOR;
     processor.began = deadline.wrapping_sub(slots[slot::BEGAN] % OPERATOR);

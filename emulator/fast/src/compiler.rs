@@ -2,10 +2,6 @@
 //!
 //! When the code arrives changes nothing but the speed. Code is never freed piecemeal: the whole of it goes when the
 //! thread ends.
-//!
-//! Each function has pages of its own, which are made executable once it is written and never change again. So no
-//! processor can have fetched an earlier instruction from them, and the kernel cleans the instruction cache when it
-//! first lets a page be executed. That matters on AArch64, whose instruction cache does not follow stores.
 
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
@@ -30,11 +26,28 @@ const STACK_BYTES: usize = 8 << 20;
 
 /// A function of native code.
 pub struct Code {
-    pub address: u64,
+    address: u64,
+    /// Of its pages, which no other function shares.
     pub bytes: usize,
     /// They are numbered on from those of the function before.
     pub exits: Vec<Exit>,
     pub took: Duration,
+}
+
+impl Code {
+    /// Its address. The thread that will run it must be the one to ask, and the [`Compiler`] must still exist.
+    ///
+    /// On AArch64 the instruction cache does not follow stores. Cranelift 0.125 clears it only on Windows, and elsewhere
+    /// trusts the kernel to. It flushes the pipelines of other threads on Linux, but not on macOS. This does both.
+    pub fn entry(&self) -> u64 {
+        #[cfg(all(target_arch = "aarch64", any(target_os = "linux", target_os = "macos")))]
+        #[expect(unsafe_code, reason = "native code is made ready to be called")]
+        // SAFETY: these pages are readable, and stay mapped for as long as the compiler.
+        unsafe {
+            clear_cache::clear_cache(self.address as *const u8, (self.address as *const u8).add(self.bytes));
+        }
+        self.address
+    }
 }
 
 /// The engine's end of the thread. All the code stays in place for as long as this does.
@@ -51,11 +64,11 @@ pub struct Compiler {
 impl Compiler {
     /// `None` if Cranelift has no back end for this processor, or the system gives no thread or no executable memory.
     pub fn start() -> Option<Compiler> {
-        let mut assembler = Assembler::new()?;
-        let unlinked = assembler.define_simple(CallConv::Tail, |builder, [context, _, counter, site]| {
+        let mut generator = Generator::new()?;
+        let unlinked = generator.define_simple(CallConv::Tail, |builder, [context, _, counter, site]| {
             stop_at_site(builder, context, counter, site);
         })?;
-        let trampoline = assembler.define_simple(assembler.convention, |builder, arguments| {
+        let trampoline = generator.define_simple(generator.convention, |builder, arguments| {
             let signature = builder.import_signature(signature(CallConv::Tail));
             let call = builder.ins().call_indirect(signature, arguments[3], &arguments);
             let result = builder.inst_results(call)[0];
@@ -64,12 +77,13 @@ impl Compiler {
 
         let ((fragments, requests), (replies, answers)) = (channel(), channel());
         let thread = std::thread::Builder::new().name("compiler".to_owned()).stack_size(STACK_BYTES);
-        thread.spawn(move || assembler.serve(&requests, &replies)).ok()?;
-        Some(Compiler { trampoline: trampoline.address, unlinked: unlinked.address, fragments, answers })
+        thread.spawn(move || generator.serve(&requests, &replies)).ok()?;
+        Some(Compiler { trampoline: trampoline.entry(), unlinked: unlinked.entry(), fragments, answers })
     }
 }
 
-struct Assembler {
+/// Cranelift, and the memory in which it puts code.
+struct Generator {
     module: JITModule,
     /// How Rust calls native code.
     convention: CallConv,
@@ -89,8 +103,8 @@ fn may_execute() -> bool {
     unsafe { region::protect(page.as_ptr::<u8>(), page.len(), Protection::READ_EXECUTE) }.is_ok()
 }
 
-impl Assembler {
-    fn new() -> Option<Assembler> {
+impl Generator {
+    fn new() -> Option<Generator> {
         let mut flags = settings::builder();
         // Cranelift's optimiser is left off, since the specialiser has already folded what it would.
         for (name, value) in [
@@ -112,7 +126,7 @@ impl Assembler {
         builder.memory_provider(Box::new(arena));
         let module = JITModule::new(builder);
         let (function, scratch) = (cranelift_codegen::Context::new(), FunctionBuilderContext::new());
-        Some(Assembler { module, convention, function, scratch })
+        Some(Generator { module, convention, function, scratch })
     }
 
     #[expect(unsafe_code, reason = "native code is freed")]

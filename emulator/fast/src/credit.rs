@@ -7,8 +7,8 @@ const CYCLE: i64 = 10;
 const RECORDING_A_CYCLE: i64 = 3 * CYCLE;
 const COMPILING_A_MICROWORD: i64 = 800 * CYCLE;
 
-/// A run may end at any moment while it is young, so then a stepped cycle earns only a tenth of itself. One that has
-/// lasted longer is likely to go on.
+/// A run of fewer cycles than this is young. It may end at any moment, so each stepped cycle earns only a tenth of
+/// its own time. A run that has lasted longer is likely to go on, and each cycle earns twice its time.
 const YOUNG_CYCLES: u64 = 15_000_000;
 const YOUNG_RATE: i64 = 1;
 const LATER_RATE: i64 = 2 * CYCLE;

@@ -30,6 +30,16 @@ const GRACE_SITES: u32 = 128;
 const MAX_RETRIES: u32 = 4;
 /// The longest stretch that is stepped, for want of credit, without looking for native code.
 const MAX_STRIDE: u64 = 4096;
+/// So many searches for native code may fail before the engine begins to step without searching.
+const EAGER_SEARCHES: u64 = 64;
+/// About how many cycles are stepped between one site and the next.
+const CYCLES_PER_SITE: u64 = 4;
+/// A fragment is compiled again once it has been left [`Tuning::heat`] times for every so many of its microwords.
+const MICROWORDS_PER_HEAT: u64 = 200;
+/// For that purpose a small fragment counts as this large, since any fragment has a fixed cost to compile.
+const LEAST_MICROWORDS: u64 = 300;
+/// Of the exits for a marked word, one in so many counts against its fragment.
+const MARKED_EXITS_PER_MISS: u64 = 16;
 const MOST_BYTES: usize = crate::compiler::ARENA_BYTES;
 
 /// How eager the engine is. Nothing here changes what the machine does, except `invalidates`.
@@ -90,6 +100,14 @@ enum Next {
     Step(Option<Cursor>),
 }
 
+/// How the machine has come to a site.
+#[derive(Clone, Copy, PartialEq)]
+enum Arrival {
+    Stepped,
+    /// Native code has stopped there, and would have gone on if the site had any.
+    Linked,
+}
+
 impl Default for Fast {
     fn default() -> Fast {
         Fast::new(Tuning::default())
@@ -104,12 +122,12 @@ impl Engine for Fast {
         }
         self.update_breakpoints(core);
         self.previous = None;
-        let dispatches = core.microstore.decoded(core.processor.microaddress).dispatches();
+        let dispatches = core.current_microword().dispatches();
         let mut next = if dispatches { Next::Arrive } else { Next::Step(None) };
         while !self.unavailable {
             let result = match next {
                 Next::Arrive => self.arrive(core, limit),
-                Next::Linked(id) => self.visit(core, id, limit, true),
+                Next::Linked(id) => self.visit(core, id, limit, Arrival::Linked),
                 Next::Step(cursor) => self.step(core, cursor, limit),
             };
             match result {
@@ -196,6 +214,7 @@ impl Fast {
         self.credit.allows_spending() && !self.cache.is_compiling()
     }
 
+    /// Finds the site at which the machine stands, and visits it.
     fn arrive(&mut self, core: &mut Core, limit: u64) -> Result<Next, Stop> {
         let deadline = core.deadline(limit);
         if deadline.saturating_sub(core.processor.clock) < NEAR_EVENT_CYCLES || core.processor.alarm.is_some() {
@@ -205,20 +224,20 @@ impl Fast {
         self.synchronise(core);
         let site = Site::of(core);
         match if self.may_learn() { Some(self.cache.profile.intern(site)) } else { self.cache.profile.find(&site) } {
-            Some(id) => self.visit(core, id, limit, false),
-            None => self.earn(core, limit),
+            Some(id) => self.visit(core, id, limit, Arrival::Stepped),
+            None => self.earn_credit(core, limit),
         }
     }
 
     /// Runs a site's native code, or records it, or compiles it.
-    fn visit(&mut self, core: &mut Core, id: SiteId, limit: u64, linked: bool) -> Result<Next, Stop> {
+    fn visit(&mut self, core: &mut Core, id: SiteId, limit: u64, arrival: Arrival) -> Result<Next, Stop> {
         if let Some(longest) = self.cache.fragment(id).map(|fragment| fragment.longest) {
             return self.run(core, id, longest, limit);
         }
         if !self.may_learn() {
-            return self.earn(core, limit);
+            return self.earn_credit(core, limit);
         }
-        if self.warm(core, id, linked) {
+        if self.add_heat(core, id, arrival) {
             self.compile(core, id);
         }
         // Step once even after compiling, so that the machine advances if the fragment could not be made.
@@ -227,7 +246,7 @@ impl Fast {
 
     /// Notes that a site is about to be recorded, and says whether it is hot enough to compile.
     #[inline]
-    fn warm(&mut self, core: &Core, id: SiteId, linked: bool) -> bool {
+    fn add_heat(&mut self, core: &Core, id: SiteId, arrival: Arrival) -> bool {
         self.note_operator(core, id);
         let record = &mut self.cache.profile[id];
         let visited = std::mem::replace(&mut record.visited, true);
@@ -236,17 +255,27 @@ impl Fast {
             return false;
         }
         // A loop is best compiled from its head, and an exit costs more than a step.
-        record.heat = record.heat.saturating_add(if linked { 3 } else { 1 + u32::from(record.heads_loop) });
-        // Fragments that begin just anywhere would overlap, so the middle of a statement is a last resort.
+        record.heat = record.heat.saturating_add(match arrival {
+            Arrival::Linked => 3,
+            Arrival::Stepped if record.heads_loop => 2,
+            Arrival::Stepped => 1,
+        });
+        // Fragments that begin just anywhere would overlap. So a site must be hotter if it is in another fragment
+        // already, and hotter still if it is in the middle of a statement.
         let is_good_start = record.heads_loop || record.is_head || (record.site.clean && record.site.top().is_none());
-        let reluctance = if linked || is_good_start { 1 + u32::from(record.copies > 0 && !linked) } else { 4 };
-        visited && record.heat > self.tuning.heat.saturating_mul(reluctance << record.generation.min(16))
+        let factor: u32 = match arrival {
+            Arrival::Stepped if !is_good_start => 4,
+            Arrival::Stepped if record.copies > 0 => 2,
+            Arrival::Stepped | Arrival::Linked => 1,
+        };
+        visited && record.heat > self.tuning.heat.saturating_mul(factor << record.generation.min(16))
     }
 
+    /// If a site begins an operator, tells the profile which operator came before it.
     #[inline]
     fn note_operator(&mut self, core: &Core, id: SiteId) {
-        if core.microstore.decoded(core.processor.microaddress).dispatches() {
-            let frame = core.processor.get(LL.of(core.processor.get(Register::P as u8)) as u8);
+        if core.current_microword().dispatches() {
+            let frame = core.processor.get(LL.of(core.processor.register(Register::P)) as u8);
             if let Some((previous, its_frame)) =
                 self.previous.replace((id, frame)).filter(|&(previous, _)| previous != id)
             {
@@ -266,10 +295,11 @@ impl Fast {
         self.receive(self.tuning.waits || (self.tuning.is_thrifty && !self.credit.is_young()));
     }
 
+    /// Runs a site's native code, whose longest path takes `longest` cycles, or steps if that might not finish in time.
     fn run(&mut self, core: &mut Core, id: SiteId, longest: u64, limit: u64) -> Result<Next, Stop> {
         let (start, event) = (core.processor.clock, core.deadline(limit));
         // Native code has no loop alarm. It is left before the operator now under way, or any later, could raise one.
-        let dispatches = core.microstore.decoded(core.processor.microaddress).dispatches();
+        let dispatches = core.current_microword().dispatches();
         let deadline =
             event.min(if dispatches { start.saturating_add(LOOP_CYCLES) } else { core.processor.loop_deadline() });
         let deadline = if core.log.is_some() { deadline.min(start.saturating_add(LOGGED_CYCLES)) } else { deadline };
@@ -300,10 +330,12 @@ impl Fast {
         let generation = self.cache.profile[head].generation;
         self.grace_sites = if generation < MAX_RETRIES { GRACE_SITES } else { 0 };
         if let Some(fragment) = self.cache.fragment(head) {
-            // A word's mark is usually cleared by the first write to it. A widened guard may fail on one that is never written.
-            fragment.misses += u64::from(cause != Cause::MarkedWord || self.exits[cause as usize].is_multiple_of(16));
-            // The larger it is, the more it costs to compile again.
-            if fragment.misses > (u64::from(self.tuning.heat) * fragment.size.0.max(300) / 200) << generation.min(20) {
+            // The first write to a word usually clears its mark, so compiling again would gain nothing. A few such exits
+            // still count, because a guard that was widened may keep failing on a word that is never written.
+            let counts = cause != Cause::MarkedWord || self.exits[cause as usize].is_multiple_of(MARKED_EXITS_PER_MISS);
+            fragment.misses += u64::from(counts);
+            let cost = fragment.size.microwords.max(LEAST_MICROWORDS);
+            if fragment.misses > (u64::from(self.tuning.heat) * cost / MICROWORDS_PER_HEAT) << generation.min(20) {
                 self.compile(core, head);
             }
         }
@@ -316,9 +348,10 @@ impl Fast {
     }
 
     /// Steps at full speed for a while, and for longer each time that no native code has turned up.
-    fn earn(&mut self, core: &mut Core, limit: u64) -> Result<Next, Stop> {
-        let (start, stride) = (core.processor.clock, self.failed_searches.saturating_sub(64).min(MAX_STRIDE));
-        self.failed_searches += 1 + self.failed_searches / 64;
+    fn earn_credit(&mut self, core: &mut Core, limit: u64) -> Result<Next, Stop> {
+        let (start, stride) =
+            (core.processor.clock, self.failed_searches.saturating_sub(EAGER_SEARCHES).min(MAX_STRIDE));
+        self.failed_searches += 1 + self.failed_searches / EAGER_SEARCHES;
         self.failed_searches = self.failed_searches.min(2 * MAX_STRIDE);
         self.previous = None;
         let next = if stride == 0 {
@@ -326,7 +359,7 @@ impl Fast {
         } else {
             step_unrecorded(core, limit.min(start.saturating_add(stride)))
         };
-        self.credit.stepped((core.processor.clock - start).min(MAX_STRIDE) + 4);
+        self.credit.stepped((core.processor.clock - start).min(MAX_STRIDE) + CYCLES_PER_SITE);
         next
     }
 
@@ -337,20 +370,20 @@ impl Fast {
             let start = core.processor.clock;
             self.cache.recorder.begin(cursor);
             let result = core.run_plain_microwords(limit, |core, word| self.record(core, word));
-            self.cache.recorder.abandon(&mut self.cache.profile);
+            self.cache.recorder.break_off(&mut self.cache.profile);
             self.credit.recorded(core.processor.clock - start);
             arrived = result?;
         }
         while !arrived {
             // A device's microword is often the only one to be stepped, and is not worth entering the inner loop for.
-            let is_plain = core.microstore.decoded(core.processor.microaddress).is_plain();
-            arrived = (is_plain
-                && core.run_plain_microwords(limit, |core, word| pass(core, word, |core| word.run(core)))?)
-                || {
-                    let (address, depth) = (core.processor.microaddress, depth(core));
-                    core.step(limit)?;
-                    is_at_site(core, core.microstore.decoded(address), core.processor.microaddress, depth)
-                };
+            if core.current_microword().is_plain()
+                && core.run_plain_microwords(limit, |core, word| break_at_site(core, word, |core| word.run(core)))?
+            {
+                break;
+            }
+            let (address, depth) = (core.processor.microaddress, depth(core));
+            core.step(limit)?;
+            arrived = is_at_site(core, core.microstore.decoded(address), core.processor.microaddress, depth);
         }
         Ok(Next::Arrive)
     }
@@ -359,12 +392,13 @@ impl Fast {
     #[inline(always)]
     fn record(&mut self, core: &mut Core, word: &Decoded) -> Result<ControlFlow<u16, u16>, Alarm> {
         let recorder = &mut self.cache.recorder;
-        Ok(match pass(core, word, |core| site::advance(&mut Recorded(core, recorder), word))? {
+        Ok(match break_at_site(core, word, |core| site::advance(&mut Recorded(core, recorder), word))? {
             ControlFlow::Break(next) if self.goes_through(core, next) => ControlFlow::Continue(next),
             flow => flow,
         })
     }
 
+    /// Ends the route that is being recorded at a site, and says whether recording simply goes on from there.
     #[inline(never)]
     fn goes_through(&mut self, core: &mut Core, microaddress: u16) -> bool {
         core.processor.microaddress = microaddress;
@@ -372,13 +406,16 @@ impl Fast {
         let id = self.cache.recorder.arrive(&mut self.cache.profile, Site::of(core));
         // A new site makes the cache larger, so go back to `arrive`, which checks its size.
         let is_new = self.cache.profile.sites() > sites;
-        let through =
-            !is_new && !self.cache.is_compiling() && self.cache.fragment(id).is_none() && !self.warm(core, id, false);
+        let through = !is_new
+            && !self.cache.is_compiling()
+            && self.cache.fragment(id).is_none()
+            && !self.add_heat(core, id, Arrival::Stepped);
         self.cache.recorder.begin(through.then_some(self.cache.profile[id].root));
         through
     }
 }
 
+/// How many micro-calls are under way.
 fn depth(core: &Core) -> usize {
     core.processor.returns.addresses().len()
 }
@@ -390,7 +427,7 @@ fn is_at_site(core: &Core, word: &Decoded, next: u16, former_depth: usize) -> bo
 
 /// Has a microword carried out, and breaks off if it comes to a site.
 #[inline(always)]
-fn pass(
+fn break_at_site(
     core: &mut Core,
     word: &Decoded,
     execute: impl FnOnce(&mut Core) -> Result<u16, Alarm>,

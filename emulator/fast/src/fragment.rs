@@ -90,28 +90,29 @@ pub struct Resumption {
 /// A word of memory: a term, if any, plus a number.
 pub type Address = (Option<Term>, u64);
 
+/// What a guard requires.
 #[derive(Clone, Copy, Debug)]
 pub enum Check {
+    /// The term is this number.
     Equals(Term, u64),
     /// The term, which is known to be one of `before`, is one of `wanted`.
-    Fits {
-        term: Term,
-        before: Known,
-        wanted: Known,
-    },
+    Fits { term: Term, before: Known, wanted: Known },
     /// The term lies outside this signed range.
     Outside(Term, i64, i64),
     /// The first term plus the number is less than the second.
     Under(Term, i64, Term),
     /// Of the eight words from `first`, those with a bit set in `words` have no marks. `below` more lie in memory.
-    Unmarked {
-        first: Address,
-        words: u8,
-        below: u64,
-    },
+    Unmarked { first: Address, words: u8, below: u64 },
 }
 
 impl Check {
+    /// Whether it makes sure that `base + offset` is the address of one of so many words.
+    fn keeps_within(self, base: Term, offset: u64, words: usize) -> bool {
+        let Check::Fits { term, wanted, .. } = self else { return false };
+        let address = wanted.plus(offset);
+        term == base && address.least >= 0 && address.most < words as i64
+    }
+
     fn terms(self) -> [Option<Term>; 2] {
         match self {
             Check::Equals(term, _) | Check::Fits { term, .. } | Check::Outside(term, ..) => [Some(term), None],
@@ -121,8 +122,10 @@ impl Check {
     }
 }
 
+/// Something that a block does, in order. All else is computed where it is needed.
 #[derive(Debug)]
 pub enum Step {
+    /// Defines the term as the word at an address.
     Load(Term, Address),
     Store(Address, Value),
     /// Writes an entry of the log at the slot with this number.
@@ -150,6 +153,7 @@ pub struct Block {
     pub steps: Vec<Step>,
     /// `None` only while it is being built.
     pub ending: Option<Ending>,
+    /// It is seldom reached, so its code is kept out of the way.
     pub rare: bool,
 }
 
@@ -167,6 +171,13 @@ pub struct Fragment {
     /// How many microwords were specialised to make it.
     pub microwords: u64,
     pub dependencies: Dependencies,
+}
+
+/// How large a fragment is. If making it again does not change this, nothing has been learnt.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Size {
+    pub microwords: u64,
+    terms: usize,
 }
 
 /// What a fragment was made from. It is wrong if one of these changes or gains a breakpoint.
@@ -188,9 +199,8 @@ impl Fragment {
         self.blocks[block.0].ending = Some(ending);
     }
 
-    /// Its microwords and its terms. If compiling again changes neither, nothing has been learnt.
-    pub fn size(&self) -> (u64, usize) {
-        (self.microwords, self.terms.nodes().len())
+    pub fn size(&self) -> Size {
+        Size { microwords: self.microwords, terms: self.terms.nodes().len() }
     }
 
     /// A block, and then those that dominate it.
@@ -200,43 +210,47 @@ impl Fragment {
 
     /// Turns the guards that would give the same answer each time round a loop into preconditions.
     pub fn hoist(&mut self, head: SiteId, memory_words: usize) {
-        let loops = self.blocks.iter().filter_map(|block| match &block.ending {
-            Some(Ending::Link(site, writes, _)) if *site == head => Some(writes),
-            _ => None,
-        });
-        let Some(written) = loops.cloned().reduce(|all, more| [all, more].concat()) else { return };
-        let mut steady: Vec<bool> = Vec::new();
-        for node in self.terms.nodes() {
-            steady.push(match *node {
-                Node::Slot(slot) => written.iter().all(|&(other, _)| other != usize::from(slot)),
-                Node::Defined(_) => false,
-                _ => node.inputs().all(|input| steady[input.0 as usize]),
-            });
-        }
+        let Some(invariant) = self.loop_invariants(head) else { return };
         let preconditions = &mut self.preconditions;
         for (index, block) in self.blocks.iter_mut().enumerate().filter(|(_, block)| !block.rare) {
             block.steps.retain(|step| {
                 let Step::Guard(check, _) = *step else { return true };
                 let hoisted = match check {
-                    _ if !check.terms().iter().flatten().all(|term| steady[term.0 as usize]) => None,
+                    _ if !check.terms().iter().flatten().all(|term| invariant[term.0 as usize]) => None,
                     Check::Outside(..) | Check::Unmarked { first: (None, _), .. } => Some(check),
                     // Marks may be read only at an address that an earlier precondition keeps within memory.
                     Check::Unmarked { first: (Some(base), offset), .. } => {
-                        let inside = |known: Known| known.least >= 0 && known.most < memory_words as i64;
-                        let bounds = |earlier: &Check| {
-                            matches!(*earlier, Check::Fits { term, wanted, .. } if term == base && inside(wanted.plus(offset)))
-                        };
-                        preconditions.iter().any(bounds).then_some(check)
+                        preconditions.iter().any(|one| one.keeps_within(base, offset, memory_words)).then_some(check)
                     }
                     // What other blocks check need not hold unless they are reached.
                     _ if index != 0 => None,
-                    Check::Fits { term, before, wanted } => Some(Check::Fits { term, before: Known::ANY, wanted: before.and(wanted) }),
+                    Check::Fits { term, before, wanted } => {
+                        Some(Check::Fits { term, before: Known::ANY, wanted: before.and(wanted) })
+                    }
                     Check::Equals(..) | Check::Under(..) => Some(check),
                 };
                 preconditions.extend(hoisted);
                 hoisted.is_none()
             });
         }
+    }
+
+    /// For each term, whether it is the same each time round; or `None` if the fragment never goes on to its own site.
+    fn loop_invariants(&self, head: SiteId) -> Option<Vec<bool>> {
+        let loops = self.blocks.iter().filter_map(|block| match &block.ending {
+            Some(Ending::Link(site, writes, _)) if *site == head => Some(writes),
+            _ => None,
+        });
+        let written = loops.cloned().reduce(|all, more| [all, more].concat())?;
+        let mut invariant: Vec<bool> = Vec::new();
+        for node in self.terms.nodes() {
+            invariant.push(match *node {
+                Node::Slot(slot) => written.iter().all(|&(other, _)| other != usize::from(slot)),
+                Node::Defined(_) => false,
+                _ => node.inputs().all(|input| invariant[input.0 as usize]),
+            });
+        }
+        Some(invariant)
     }
 
     /// For each term, whether native code or an exit needs it. Every use comes after its definition, so one pass

@@ -1,8 +1,9 @@
 //! The fast engine: the microcode, specialised to the object code that it is running, and compiled with Cranelift.
 //!
-//! It must never know an operator, only micro-operations. It runs the host's one definition of a microword twice over: on integers,
-//! to record which way the microcode goes at each place in the code, and then on symbols, along just those ways.
-//! Whatever depends only on the code folds away, and what is left is compiled. Any other way leads back to stepping.
+//! It must never know an operator, only micro-operations. It runs the host's one definition of a microword twice over.
+//! First it runs it on integers, to record which way the microcode goes at each place in the code. Then it runs it on
+//! symbols, along just those ways. Whatever depends only on the code folds away, and what is left is compiled. Any
+//! other way leads back to stepping.
 //!
 //! A *site* is a place in the microcode together with a place in the object code. A *fragment* is the native code that
 //! begins at one site. A *guard* is a check in a fragment, which leaves native code if it fails.

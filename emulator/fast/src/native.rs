@@ -4,6 +4,7 @@
 //! of use by writing one slot.
 
 use std::sync::mpsc::TryRecvError;
+use std::task::Poll;
 
 use b6700_host::engine::Memory;
 use b6700_host::log::{Entry, Stretch};
@@ -18,6 +19,7 @@ pub const LOGGED_CYCLES: u64 = 1 << 18;
 
 type Trampoline = unsafe extern "C" fn(*mut u64, *mut u64, u64, u64) -> u64;
 
+/// The native code of one cache, and the context that it runs in.
 pub struct Native {
     compiler: Compiler,
     context: Vec<u64>,
@@ -47,17 +49,17 @@ impl Native {
         self.compiler.fragments.send((head, fragment)).ok()
     }
 
-    /// The answer for the fragment that was sent last, if it has come.
-    pub fn answer(&mut self, waits: bool) -> Option<Option<Code>> {
+    /// The code of the fragment that was sent last, which is `None` if it could not be compiled.
+    pub fn answer(&mut self, waits: bool) -> Poll<Option<Code>> {
         match self.compiler.answers.try_recv() {
-            Err(TryRecvError::Empty) if waits => Some(self.compiler.answers.recv().ok().flatten()),
-            Err(TryRecvError::Empty) => None,
-            answer => Some(answer.ok().flatten()),
+            Err(TryRecvError::Empty) if waits => Poll::Ready(self.compiler.answers.recv().ok().flatten()),
+            Err(TryRecvError::Empty) => Poll::Pending,
+            answer => Poll::Ready(answer.ok().flatten()),
         }
     }
 
     pub fn link(&mut self, head: SiteId, code: &Code) {
-        self.context[slot::LINKS + head.0 as usize] = code.address;
+        self.context[slot::LINKS + head.0 as usize] = code.entry();
     }
 
     pub fn unlink(&mut self, head: SiteId) {

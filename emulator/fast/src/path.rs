@@ -19,7 +19,7 @@ use crate::profile::{Cursor, Profile, SiteId};
 use crate::term::{Node, Term, Value};
 
 /// How many words of memory a path remembers.
-const MAX_CELLS: usize = 48;
+const MAX_KNOWN_WORDS: usize = 48;
 /// A word of code that has changed this often is read each time, and no longer folded.
 const MAX_CHANGES: u32 = 3;
 /// A path that is less likely than this is kept out of the way.
@@ -27,15 +27,15 @@ pub const RARE: f32 = 0.02;
 
 /// A word of memory whose value the path has seen.
 #[derive(Clone)]
-pub struct Cell {
+pub struct KnownWord {
     address: Address,
     value: Value,
     /// The stores since then that might have been to the same word.
     possible_aliases: Vec<Address>,
 }
 
-impl Cell {
-    fn doubt(&mut self, store: Address) {
+impl KnownWord {
+    fn add_alias(&mut self, store: Address) {
         if !self.possible_aliases.contains(&store) {
             self.possible_aliases.push(store);
         }
@@ -52,7 +52,7 @@ pub struct Path {
     pub at: Resumption,
     pub block: BlockId,
     pub facts: Facts,
-    pub cells: Vec<Cell>,
+    pub known_words: Vec<KnownWord>,
     /// The guards that a later check can be folded into.
     pub guards: Vec<Place>,
     /// The state to which a failed guard goes back, and whether any guard uses it yet.
@@ -72,9 +72,9 @@ impl Path {
     /// Keeps only what holds on the other path too, apart from the registers.
     pub fn join(&mut self, other: &Path) {
         self.facts.join(&other.facts);
-        self.cells.retain_mut(|cell| {
-            let same = other.cells.iter().find(|also| (also.address, also.value) == (cell.address, cell.value));
-            same.map(|also| also.possible_aliases.iter().for_each(|&store| cell.doubt(store))).is_some()
+        self.known_words.retain_mut(|word| {
+            let same = other.known_words.iter().find(|also| (also.address, also.value) == (word.address, word.value));
+            same.map(|also| also.possible_aliases.iter().for_each(|&store| word.add_alias(store))).is_some()
         });
         self.guards.retain(|place| other.guards.contains(place));
         self.cycles = self.cycles.max(other.cycles);
@@ -91,11 +91,13 @@ pub struct FragmentBuilder<'a> {
     /// How often each word that was once folded has changed.
     pub changes: &'a FxHashMap<u32, u32>,
     pub fragment: Fragment,
+    /// Whether an interrupt is pending, which is so throughout a fragment or not at all.
     pub pending: bool,
     /// Check each thing where it is needed, and guess at nothing that the profile has not seen.
     pub cautious: bool,
     /// Paths that have branched off, and not yet been followed.
     pub forks: Vec<Path>,
+    /// How many terms [`FragmentBuilder::define`] has made.
     pub defined: u32,
 }
 
@@ -134,6 +136,7 @@ pub struct Symbols<'a, 'b> {
     /// The registers and the sequencer as they will be. The path's own change only when the microword is over.
     registers: Registers,
     at: Resumption,
+    /// The answers to the questions that the microword has asked so far.
     answers: Vec<u64>,
     /// Held back until the microword's last guard, since an exit must find memory as its snapshot left it.
     store: Option<(Address, Value)>,
@@ -152,6 +155,7 @@ impl<'a, 'b> Symbols<'a, 'b> {
         symbols
     }
 
+    /// Register P, if it is a constant.
     pub fn place(&self) -> Option<u64> {
         self.registers[Register::P as usize].number()
     }
@@ -162,10 +166,10 @@ impl<'a, 'b> Symbols<'a, 'b> {
         self.path.answered.clear();
         let Some((address, value)) = self.store else { return false };
         let written = self.range(address);
-        for index in 0..self.path.cells.len() {
-            let other = self.path.cells[index].address;
+        for index in 0..self.path.known_words.len() {
+            let other = self.path.known_words[index].address;
             if other.0 != address.0 && !self.range(other).and(written).is_empty() {
-                self.path.cells[index].doubt(address);
+                self.path.known_words[index].add_alias(address);
             }
         }
         self.remember(address, value);
@@ -189,6 +193,7 @@ impl<'a, 'b> Symbols<'a, 'b> {
         self.path.facts.learn(&self.shared.fragment.terms, Value::Term(term), known);
     }
 
+    /// Adds to the counter of operators and cycles.
     fn count(&mut self, amount: u64) {
         self.registers[slot::COUNTER] =
             self.compute(Primitive::Plus, self.registers[slot::COUNTER], Value::Number(amount));
@@ -211,19 +216,19 @@ impl<'a, 'b> Symbols<'a, 'b> {
     }
 
     fn remember(&mut self, address: Address, value: Value) {
-        self.path.cells.retain(|cell| cell.address != address);
-        if self.path.cells.len() == MAX_CELLS {
-            self.path.cells.remove(0);
+        self.path.known_words.retain(|word| word.address != address);
+        if self.path.known_words.len() == MAX_KNOWN_WORDS {
+            self.path.known_words.remove(0);
         }
-        self.path.cells.push(Cell { address, value, possible_aliases: Vec::new() });
+        self.path.known_words.push(KnownWord { address, value, possible_aliases: Vec::new() });
     }
 
-    /// Makes sure that no store has touched a cell, where that needs only the registers: the stack against a frame,
+    /// Makes sure that no store has touched a word, where that needs only the registers: the stack against a frame,
     /// say.
-    fn rule_out_aliases(&mut self, cell: &Cell) -> bool {
+    fn rule_out_aliases(&mut self, word: &KnownWord) -> bool {
         let is_free = |address: &Address| address.0.is_none_or(|base| self.shared.fragment.terms.is_free(base));
-        let can = !self.shared.cautious && is_free(&cell.address) && cell.possible_aliases.iter().all(is_free);
-        cell.possible_aliases.iter().all(|&store| can && self.require_apart(cell.address, store))
+        let can = !self.shared.cautious && is_free(&word.address) && word.possible_aliases.iter().all(is_free);
+        word.possible_aliases.iter().all(|&store| can && self.require_apart(word.address, store))
     }
 
     /// A word as a constant, on which the fragment then relies; unless it has proved changeable.
@@ -327,7 +332,7 @@ impl Domain for Symbols<'_, '_> {
     }
 
     fn steady(&mut self, condition: Value) -> Value {
-        let passed = self.at.cursor.and_then(|cursor| self.shared.profile.pass(cursor, None));
+        let passed = self.at.cursor.and_then(|cursor| self.shared.profile.follow_steady(cursor));
         self.at.cursor = passed.map(|(cursor, _)| cursor);
         match (self.algebra().settled(condition), passed) {
             (Value::Term(term), Some((_, Some(always)))) if !self.lost => {
@@ -359,10 +364,10 @@ impl Domain for Symbols<'_, '_> {
         {
             return Ok(word);
         }
-        let seen = self.path.cells.iter().find(|cell| cell.address == address).cloned();
-        if let Some(cell) = seen.as_ref().filter(|cell| self.rule_out_aliases(cell)) {
-            self.remember(address, cell.value);
-            return Ok(cell.value);
+        let seen = self.path.known_words.iter().find(|word| word.address == address).cloned();
+        if let Some(word) = seen.as_ref().filter(|word| self.rule_out_aliases(word)) {
+            self.remember(address, word.value);
+            return Ok(word.value);
         }
         let term = self.shared.define();
         self.step(Step::Load(term, address));
@@ -371,11 +376,11 @@ impl Domain for Symbols<'_, '_> {
         // Only operands are overwritten through another name. Checking that any other word is still there is cheaper
         // than finding out about it afresh.
         let mut value = Value::Term(term);
-        if let Some(cell) = seen.filter(|cell| Word::TAG.of(self.of(cell.value).ones) != 0 && !self.shared.cautious)
-            && let Value::Term(same) = self.compute(Primitive::Equal, value, cell.value)
+        if let Some(word) = seen.filter(|word| Word::TAG.of(self.of(word.value).ones) != 0 && !self.shared.cautious)
+            && let Value::Term(same) = self.compute(Primitive::Equal, value, word.value)
         {
             self.guard(Check::Equals(same, 1));
-            value = cell.value;
+            value = word.value;
         }
         self.remember(address, value);
         Ok(value)

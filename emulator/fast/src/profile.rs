@@ -31,8 +31,8 @@ impl Cursor {
 struct Node {
     answer: u64,
     count: u32,
-    /// After a steady condition, a bit for each value that it has had.
-    values: u8,
+    /// After a steady condition, whether it has ever been false, and whether it has ever been true.
+    seen: [bool; 2],
     /// Node 0 is nobody's child, so 0 means none.
     child: u32,
     sibling: u32,
@@ -41,7 +41,7 @@ struct Node {
 }
 
 /// What is known of one site.
-pub struct Record {
+pub struct SiteProfile {
     pub site: Site,
     pub root: Cursor,
     /// Whether the way on from it has been recorded.
@@ -66,31 +66,31 @@ pub struct Record {
 #[derive(Default)]
 pub struct Profile {
     ids: FxHashMap<Site, SiteId>,
-    records: Vec<Record>,
+    sites: Vec<SiteProfile>,
     nodes: Vec<Node>,
 }
 
 impl std::ops::Index<SiteId> for Profile {
-    type Output = Record;
+    type Output = SiteProfile;
 
-    fn index(&self, id: SiteId) -> &Record {
-        &self.records[id.0 as usize]
+    fn index(&self, id: SiteId) -> &SiteProfile {
+        &self.sites[id.0 as usize]
     }
 }
 
 impl std::ops::IndexMut<SiteId> for Profile {
-    fn index_mut(&mut self, id: SiteId) -> &mut Record {
-        &mut self.records[id.0 as usize]
+    fn index_mut(&mut self, id: SiteId) -> &mut SiteProfile {
+        &mut self.sites[id.0 as usize]
     }
 }
 
 impl Profile {
     pub fn sites(&self) -> usize {
-        self.records.len()
+        self.sites.len()
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(self.nodes.as_slice()) + self.records.len() * (size_of::<Record>() + size_of::<Site>())
+        size_of_val(self.nodes.as_slice()) + self.sites.len() * (size_of::<SiteProfile>() + size_of::<Site>())
     }
 
     pub fn find(&self, site: &Site) -> Option<SiteId> {
@@ -99,8 +99,8 @@ impl Profile {
 
     pub fn intern(&mut self, site: Site) -> SiteId {
         self.find(&site).unwrap_or_else(|| {
-            let (id, root) = (SiteId(self.records.len() as u32), self.node(0));
-            self.records.push(Record {
+            let (id, root) = (SiteId(self.sites.len() as u32), self.node(0));
+            self.sites.push(SiteProfile {
                 site,
                 root,
                 visited: false,
@@ -132,9 +132,9 @@ impl Profile {
     pub fn note_edge(&mut self, from: SiteId, to: SiteId, same_frame: bool) {
         let [before, after] = [from, to].map(|id| Word::from_bits(self[id].site.place()));
         let position = b6700_microcode::code::Position::of;
-        let record = &mut self[to];
-        record.joins |= *record.predecessor.get_or_insert(from) != from;
-        record.heads_loop |=
+        let site = &mut self[to];
+        site.joins |= *site.predecessor.get_or_insert(from) != from;
+        site.heads_loop |=
             same_frame && before.get(SEGMENT) == after.get(SEGMENT) && position(after) <= position(before);
     }
 
@@ -157,20 +157,20 @@ impl Profile {
         })
     }
 
-    /// Passes a condition on which the way does not depend, noting its value if one is given. Gives the value too, if
-    /// only one has ever been noted.
-    pub fn pass(&mut self, from: Cursor, seen: Option<bool>) -> Option<(Cursor, Option<bool>)> {
+    /// Passes a condition on which the way does not depend. Gives its value too, if it has only ever had one.
+    pub fn follow_steady(&mut self, from: Cursor) -> Option<(Cursor, Option<bool>)> {
         let cursor = self.follow(from, STEADY)?;
-        let values = &mut self.nodes[cursor.0 as usize].values;
-        *values |= seen.map_or(0, |seen| 1 << u8::from(seen));
-        Some((cursor, values.is_power_of_two().then_some(*values == 2)))
+        let [was_false, was_true] = self.nodes[cursor.0 as usize].seen;
+        Some((cursor, (was_false != was_true).then_some(was_true)))
     }
 
     /// Puts a route into a tree, and gives its end.
     pub fn insert_route(&mut self, start: Cursor, observations: &[Observation]) -> Option<Cursor> {
         observations.iter().try_fold(start, |cursor, &observation| match observation {
             Observation::Answer(answer) => self.follow(cursor, answer),
-            Observation::Steady(seen) => self.pass(cursor, Some(seen)).map(|(cursor, _)| cursor),
+            Observation::Steady(value) => {
+                self.follow(cursor, STEADY).inspect(|next| self.nodes[next.0 as usize].seen[usize::from(value)] = true)
+            }
         })
     }
 

@@ -69,8 +69,8 @@ impl Recorder {
         (self.start, self.hash) = (start, start.map_or(0, Cursor::number).wrapping_mul(MIXER));
     }
 
-    /// Ends a route that has come to no site.
-    pub fn abandon(&mut self, profile: &mut Profile) {
+    /// Ends a route that has come to no site. Its answers still count.
+    pub fn break_off(&mut self, profile: &mut Profile) {
         self.count(profile);
     }
 
@@ -101,7 +101,7 @@ impl Recorder {
     /// Brings the counts in the trees up to date.
     pub fn flush_counts(&mut self, profile: &mut Profile) {
         for hash in self.unflushed.drain(..) {
-            let route = self.routes.get_mut(&hash).expect("no way is dropped alone");
+            let route = self.routes.get_mut(&hash).expect("no route is ever removed");
             profile.count(route.end, std::mem::take(&mut route.unflushed));
         }
     }

@@ -49,22 +49,29 @@ impl Site {
     #[inline]
     pub fn of(core: &Core) -> Site {
         let (processor, pending) = (&core.processor, core.pending_interrupts() != 0);
-        Site::new(processor.microaddress, processor.returns, pending, |register| Some(processor.get(register as u8)))
+        Site::new(processor.microaddress, processor.returns, pending, |register| Some(processor.register(register)))
     }
 
     /// Register P.
     pub fn place(&self) -> u64 {
-        self.pinned[0]
+        let [place, ..] = self.pinned;
+        place
+    }
+
+    /// Register FULL.
+    fn full(&self) -> u64 {
+        let [_, full, ..] = self.pinned;
+        full
     }
 
     /// The register that holds the top of the stack, or `None` if both are empty, as they are between statements.
     pub fn top(&self) -> Option<Register> {
-        TOPS.into_iter().find(|(_, flag)| flag.field.of(self.pinned[1]) == 1).map(|(register, _)| register)
+        TOPS.into_iter().find(|(_, flag)| flag.field.of(self.full()) == 1).map(|(register, _)| register)
     }
 
     /// Those of A and B that are empty. `done` zeroes them, with the scratch registers.
     fn empty_tops(&self) -> impl Iterator<Item = Register> + use<> {
-        let full = self.pinned[1];
+        let full = self.full();
         TOPS.into_iter().filter_map(move |(register, flag)| (flag.field.of(full) == 0).then_some(register))
     }
 
@@ -100,7 +107,8 @@ pub fn advance<D: Domain>(domain: &mut D, word: &Decoded) -> Result<u16, Alarm> 
 /// Whether a microword has come to a site, given the next and whether that is as deep in micro-calls.
 #[inline]
 pub fn is_reached(word: &Decoded, next: &Decoded, same_depth: bool) -> bool {
-    // Updating the display depends on the caller, so a site there would merge paths that have to stay apart.
+    // Updating the display depends on the caller, so a site there would merge paths that have to stay apart. D2
+    // stands for any display register, since a microword that selects one may write them all.
     let is_far = || next.address - word.address > FAR && !word.dispatches() && !word.may_write(Register::D2);
     (same_depth && (next.address <= word.address || is_far())) || next.dispatches()
 }

@@ -45,11 +45,11 @@ pub fn specialise(core: &mut Core, profile: &mut Profile, changes: &FxHashMap<u3
 
     let first = specialiser.entry();
     specialiser.shared.profile[head].is_head = true;
-    specialiser.pass(head, first);
+    specialiser.pass_site(head, first);
     while let Some((id, paths)) = specialiser.next() {
         if specialiser.includes(id, &paths) {
             let path = specialiser.join(paths);
-            specialiser.pass(id, path);
+            specialiser.pass_site(id, path);
         } else {
             paths.into_iter().for_each(|path| specialiser.link(id, path));
         }
@@ -70,6 +70,7 @@ struct Specialiser<'a> {
 }
 
 impl Specialiser<'_> {
+    /// The path as it is on entry to the fragment.
     fn entry(&mut self) -> Path {
         let (site, shared) = (self.shared.profile[self.head].site, &mut self.shared);
         let (block, counter) = (shared.fragment.block(None, false), shared.define());
@@ -90,7 +91,7 @@ impl Specialiser<'_> {
             at,
             block,
             facts: Facts::default(),
-            cells: Vec::new(),
+            known_words: Vec::new(),
             guards: Vec::new(),
             snapshot: shared.snapshot(registers, at),
             snapshot_used: false,
@@ -142,6 +143,7 @@ impl Specialiser<'_> {
         !(record.heads_loop || is_shared || is_enough)
     }
 
+    /// One path in place of several that have met. A register in which they differ becomes a parameter of its block.
     fn join(&mut self, mut paths: Vec<Path>) -> Path {
         if paths.len() == 1 {
             return paths.remove(0);
@@ -181,7 +183,7 @@ impl Specialiser<'_> {
     }
 
     /// Follows every likely way from a site to the next.
-    fn pass(&mut self, id: SiteId, mut path: Path) {
+    fn pass_site(&mut self, id: SiteId, mut path: Path) {
         // A snapshot between operators is the cheapest, since the fewest registers are live there.
         if !path.snapshot_used && self.shared.dispatches(id) {
             self.take_snapshot(&mut path);
@@ -194,7 +196,7 @@ impl Specialiser<'_> {
             match self.follow(&mut path) {
                 Ok(next) => self.waiting.push((next, path)),
                 Err(cause) => {
-                    self.reach(&path);
+                    self.note_length(&path);
                     let snapshot = self.shared.snapshot(path.registers, path.at);
                     self.shared.fragment.end(path.block, Ending::Exit(snapshot, cause));
                 }
@@ -247,15 +249,17 @@ impl Specialiser<'_> {
         }
     }
 
-    /// Notes where a path ends. The time must also allow for one microword more, so that stepping gets through a
-    /// dispatch.
-    fn reach(&mut self, path: &Path) {
+    /// Notes the cycles of a path that has ended. They include one microword more, so that stepping can always get
+    /// through a dispatch there before it has to stop.
+    fn note_length(&mut self, path: &Path) {
         let cycles = path.cycles + self.shared.core.microstore.decoded(path.at.microaddress).cycles();
         self.shared.fragment.longest = self.shared.fragment.longest.max(cycles);
     }
 
+    /// Ends a path by going on to a site's own native code. It first writes the registers that it has changed, apart
+    /// from those that the site fixes or is about to set.
     fn link(&mut self, id: SiteId, mut path: Path) {
-        self.reach(&path);
+        self.note_length(&path);
         self.shared.write_entry(&mut path);
         self.shared.profile[id].is_head |= path.weight >= RARE;
         let mut unwanted: Vec<_> =

@@ -44,6 +44,7 @@ pub fn moved(bits: u64, shift: i8) -> u64 {
     if shift < 0 { bits.checked_shr(distance) } else { bits.checked_shl(distance) }.unwrap_or(0)
 }
 
+/// What a term is made from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Node {
     /// What a slot of the context held when the fragment was entered.
@@ -120,6 +121,7 @@ pub fn evaluate(value: Value, terms: &[u64]) -> u64 {
 #[derive(Default)]
 pub struct Terms {
     nodes: Vec<Node>,
+    /// For each term, what [`Terms::is_free`] says.
     free: Vec<bool>,
     known: FxHashMap<Node, Term>,
 }

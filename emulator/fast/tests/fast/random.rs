@@ -96,11 +96,11 @@ fn microword(random: &mut Rng, line: usize, lines: usize) -> String {
         4..6 => random.u16(900..904).to_string(),
         _ => format!("{}.[2:3] + 900", pick(random, "T U K D7")),
     };
-    let function = pick(random, "+ + - - and or xor without signed << >> rotated scaled * high / mod");
+    let function = pick(random, "+ + - - and or xor without signed << >> rotated scaled rounded min * high / mod");
     let relation = pick(random, "= != < <= > >=");
     let clauses = [
         match random.u8(..8) {
-            0 => format!("{x} := {} {a}", pick(random, "zeros bits ones")),
+            0 => format!("{x} := {} {a}", pick(random, "zeros surplus bits ones")),
             _ => format!("{x} := {a} {function} {b}"),
         },
         format!("{y} := {c}"),
