@@ -37,8 +37,8 @@ pub struct Code {
 impl Code {
     /// Its address. The thread that will run it must be the one to ask, and the [`Compiler`] must still exist.
     ///
-    /// On AArch64 the instruction cache does not follow stores. Cranelift 0.125 clears it only on Windows, and elsewhere
-    /// trusts the kernel to. It flushes the pipelines of other threads on Linux, but not on macOS. This does both.
+    /// On AArch64 the instruction cache does not follow stores. Cranelift 0.125 clears it on Windows, but elsewhere
+    /// trusts the kernel to, and on macOS it flushes no pipeline. This clears the cache and flushes this thread's.
     pub fn entry(&self) -> u64 {
         #[cfg(all(target_arch = "aarch64", any(target_os = "linux", target_os = "macos")))]
         #[expect(unsafe_code, reason = "native code is made ready to be called")]

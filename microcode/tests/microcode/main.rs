@@ -4,6 +4,7 @@ mod diagnostics;
 mod language;
 mod machine_alg;
 mod microword;
+mod modules;
 mod patches;
 mod standard;
 mod words;
