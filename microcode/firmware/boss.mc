@@ -9,7 +9,7 @@
 % The host jumps to these five words by address.
 next_operator:  dispatch
                 goto instruction_procedure
-                goto external_interrupt
+                T := S - F; if T < longest_link goto external_interrupt else goto link_too_long
                 goto alarm
                 goto halt_load
 

@@ -43,9 +43,9 @@ private operator ATCH (word object -> word result)
     "Puts a detached object's frames back on the stack, and goes on where it left off, until it detaches or ends."
     if FULL != only_b call top_in_b
     if B.kind != object goto none_reference
-    Z := M[B.record + reactivation_cell]; if Z.kind != saved_stack goto object_not_detached
+    Z := M[B.record + reactivation_cell]; W := S - F; if Z.kind != saved_stack goto object_not_detached
     T := M[Z.record - 1]; E := S + 1
-    K := T.length - 4
+    K := T.length - 4; if W >= longest_link goto link_too_long
     V := E + K; if V >= LOSR goto .no_room
 
     M[B.record + reactivation_cell] := 0; S := V; BROF := 0

@@ -148,7 +148,7 @@ bad_index:
 misuse:
     C := U; W := control_word; if FULL != neither call empty_ab
     U := M[D2.address + misuse_cell]; V := D2; if U.kind != procedure goto invalid_operand
-    S := S + 1
+    T := S - F; S := S + 1; if T >= longest_link goto link_too_long
     W.df := S - F; F := S; S := S + 1
     M[S + 1] := K; S := S + 1
     M[S + 1] := C; S := S + 1; goto enter

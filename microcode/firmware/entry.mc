@@ -8,7 +8,7 @@ private operator MKST (-> word mscw)
     "Marks the stack: starts the frame of a call whose parameters are about to be pushed."
     W := control_word; if FULL != neither call empty_ab
 mark_stack:
-    S := S + 1
+    T := S - F; S := S + 1; if T >= longest_link goto link_too_long
     W.df := S - F; F := S
     M[F] := W; done
 
@@ -54,12 +54,12 @@ private operator ARGS number count (->)
 % The operator has dropped its reference, and runs again on the one that the thunk returns.
 enter_for_reference:
     P := START; W := control_word; if FULL != neither call empty_ab
-    S := S + 1; goto accidental_entry
+    T := S - F; S := S + 1; if T < longest_link goto accidental_entry else goto link_too_long
 
 % The operator is finished once the thunk's value is on the stack. In: E = 1 if that may be a double.
 enter_for_value:
     W := control_word; if FULL != neither call empty_ab
-    S := S + 1; W.wants_value := 1; W.wants_double := E
+    T := S - F; S := S + 1; W.wants_value := 1; W.wants_double := E; if T >= longest_link goto link_too_long
 accidental_entry:
     W.df := S - F; F := S; S := S + 1; goto enter
 
@@ -68,8 +68,8 @@ accidental_entry:
 instruction_procedure:
     V := D[T.level]; if U.tag = reference call chase
     if U.kind != procedure goto unknown_operator
-    K := U.stack_operands; W := control_word; if FULL != neither call empty_ab
-    Z := S; S := S + 2
+    K := U.stack_operands; W := control_word; T := S - F; if FULL != neither call empty_ab
+    Z := S; S := S + 2; if T >= longest_link goto link_too_long
 .lift:                                                  % make room for the control words beneath them
     K := K - 1; if K < 0 goto .mark
     T := M[Z]

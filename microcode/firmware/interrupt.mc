@@ -59,10 +59,16 @@ stack_limit:                                            % the MCP keeps room bey
 
 % Mark the stack, push the two parameters, and enter the MCP's interrupt procedure. In: C and U = those parameters.
 interrupt:
-    W := control_word; V := D1; if FULL != neither call empty_ab
-    S := S + 1
+    W := control_word; V := D1; T := S - F; if FULL != neither call empty_ab
+    S := S + 1; if T >= longest_link goto link_too_long
     W.df := S - F; F := S; S := S + 1
     M[S + 1] := C; S := S + 1
     M[S + 1] := U; S := S + 1
     U := M[D1.address + interrupt_cell]; if U.kind = procedure goto enter
     port[halt_port] := C; done                          % there is no MCP to tell
+
+% So many values lie above the newest mark that another mark could not lead back to it. A loop that pushes more than it
+% takes ends here. The fault needs a mark too, so drop all but the 2,048 words that a frame's cells can fill.
+% A unit's interrupt comes here before it reads the port, so it stays pending and is not lost.
+link_too_long:
+    S := F + 2048; FULL := neither; goto sequence_error

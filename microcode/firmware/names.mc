@@ -54,6 +54,9 @@ field other_sign = [47:1]
 % Asks `shift_spread` to take one from the last guard digit before it shifts.
 field just_under = [48:1]
 
+% DF has 14 bits, so a new mark can lead back only so far. Whatever pushes one first checks S - F against this.
+constant longest_link = 16376
+
 % Half of a double zero.
 constant double_word = 0x2000000000000
 % An MSCW, RCW or TOSCW with nothing filled in.

@@ -21,7 +21,7 @@ private operator NEST couple machine, target code (->)
     M[K + ip_counter] := T; C.environment := D[LL].environment; C.kind := irw
     C.stuffed := 1; Z := D[LL].address; M[K + ip_static] := 0
     M[K + ip_program] := C; C.displacement := K - BOSR; C.offset := ip_counter
-    M[K + ip_interpreter] := C
+    M[K + ip_interpreter] := C; T := S - F; if T >= longest_link goto link_too_long
     M[K + ip_optable] := 0
     M[K + ip_added] := 0
     M[K + ip_instruction] := 0
@@ -52,7 +52,7 @@ private operator STEP (word pc -> boolean stepped)
     B := 0; if not U done
     M[S + 1] := 1; S := S + 1; BROF := 0                % the instruction's EXIT will uncover the result
 call_instruction:
-    W := control_word; S := S + 1
+    W := control_word; T := S - F; S := S + 1; if T >= longest_link goto link_too_long
     W.df := S - F; F := S
     M[F] := W
     M[S + 1] := U; S := S + 1; call push_operands

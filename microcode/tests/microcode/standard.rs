@@ -27,8 +27,8 @@ fn each_vector_leads_to_its_routine() {
         (Vector::Alarm, "alarm"),
         (Vector::HaltLoad, "halt_load"),
     ] {
-        let targets: Vec<_> = successors(vector as usize, firmware.words()[vector as usize]).collect();
-        assert_eq!(targets, [usize::from(firmware.address_of(label).unwrap())], "{label}");
+        let target = successors(vector as usize, firmware.words()[vector as usize]).next();
+        assert_eq!(target, Some(firmware.address_of(label).unwrap().into()), "{label}");
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use b6700_fast::Tuning;
-use b6700_host::{Configuration, Input, Machine, Stop};
+use b6700_host::{Configuration, Input, Machine, Stop, Written};
 use b6700_os::{JobPack, Mode, System};
 
 use crate::lockstep::Pair;
@@ -17,6 +17,11 @@ fn programs_in(folder: &str) -> Vec<PathBuf> {
     let mut paths: Vec<_> = paths.filter(|path| path.extension().is_some_and(|suffix| suffix == "alg")).collect();
     paths.sort();
     paths
+}
+
+fn machine(system: &System, jobs: &JobPack, memory_words: usize) -> Machine {
+    let (microwords, system_pack, job_pack) = (system.firmware().words(), system.pack(), jobs.words());
+    Machine::new(Configuration { microwords, memory_words, system_pack, job_pack, ..Default::default() })
 }
 
 /// How to run some programs, all at once.
@@ -51,13 +56,7 @@ impl Trial<'_> {
         });
         let mut jobs = JobPack::new(Mode::Run, self.time_slice, objects.collect()).unwrap();
         self.inner_memories.iter().for_each(|&words| jobs.encapsulate(&system, words).unwrap());
-        let machine = Machine::new(Configuration {
-            microwords: system.firmware().words(),
-            memory_words: self.memory_words,
-            system_pack: system.pack(),
-            job_pack: jobs.words(),
-            ..Default::default()
-        });
+        let machine = machine(&system, &jobs, self.memory_words);
         let mut pair = Pair::new(machine, Tuning { heat: 60, waits: self.waits, ..Tuning::EAGER }, 1);
         while pair.stepping.cycles() < self.cycles {
             // One program takes over a billion cycles, so the stops thin out once the others have ended.
@@ -122,4 +121,27 @@ fn the_benchmarks_in_a_machine_within_a_machine() {
     let trial = Trial { memory_words: 150_000, inner_memories: &[49_152, 100_000], cycles: 40_000_000, ..USUAL };
     let share = trial.run(&[programs_in("tests/bench"), vec!["philosophers".into()]].concat());
     assert!(share > 0.3, "{share}");
+}
+
+#[test]
+fn a_loop_that_only_pushes_is_reported_and_spares_the_mcp() {
+    let system = System::standard();
+    for body in ["ONE", "ONE; MKST; NAMC nothing; ENTR"] {
+        let text = format!("program p\nprocedure nothing\nEXIT\nend\nagain: {body}; BRUN again\nend\n");
+        let object = system.program(Path::new("p.asm"), &[("p.asm", text.as_str())]).unwrap();
+        let jobs = JobPack::new(Mode::Run, USUAL.time_slice, vec![object]).unwrap();
+        let mut pair = Pair::new(machine(&system, &jobs, 1 << 20), Tuning::EAGER, 1);
+        let mut report = Vec::new();
+        pair.each(|machine| {
+            assert_eq!(machine.run_until(USUAL.cycles), Stop::Halted { status: 1.into() }, "{body}");
+            for output in machine.take_output() {
+                if let Written::Characters(characters) = output.written {
+                    report.extend(characters);
+                }
+            }
+        });
+        let report = String::from_utf8_lossy(&report);
+        assert!(report.starts_with("sequence error at p.asm:5"), "{report}");
+        assert_eq!(pair.fast.digest(), pair.stepping.digest());
+    }
 }

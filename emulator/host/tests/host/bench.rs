@@ -36,7 +36,12 @@ pub fn machine(lines: &str) -> Machine {
 
 /// A machine that is about to dispatch the first of these operators and numbers, outside control state.
 pub fn with_code(code: &str) -> Machine {
-    let (mut machine, firmware) = (machine("T := 0"), Firmware::standard());
+    load_code(machine("T := 0"), code)
+}
+
+/// The same, in a machine that has the standard firmware.
+pub fn load_code(mut machine: Machine, code: &str) -> Machine {
+    let firmware = Firmware::standard();
     let couple = |name| firmware.operators().iter().find(|operator| operator.name == name).unwrap().couple.syllable();
     let syllables: Vec<_> = code.split_whitespace().map(|one| one.parse().unwrap_or_else(|_| couple(one))).collect();
     put(&mut machine, FIRST_OPERATOR.offset().into(), firmware.entry_words());

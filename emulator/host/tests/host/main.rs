@@ -6,5 +6,6 @@ mod breakpoints;
 mod data_path;
 mod devices;
 mod encapsulation;
+mod links;
 mod random;
 mod resuming;

@@ -22,8 +22,9 @@ use crate::world::World;
 
 const WORLDS: u64 = 500;
 
-/// The routines that random operators do not reach, or not all of. Each has its test in `special`.
-const TESTED_ALONE: [&str; 4] = ["halt_load", "read_pack", "external_interrupt", "interrupt"];
+/// The routines that random operators do not reach, or not all of. Each has its test in `special`, or in
+/// `tests/host/links.rs`.
+const TESTED_ALONE: [&str; 5] = ["halt_load", "read_pack", "external_interrupt", "interrupt", "link_too_long"];
 
 #[test]
 fn every_operator_agrees_with_its_model_and_every_microword_is_tried() {
