@@ -25,8 +25,9 @@ object_not_detached:    C := object_not_detached_cause; goto fault
 object_not_operating:   C := object_not_operating_cause; goto fault
 heap_full:              C := heap_full_cause; U := K; goto restartable      % K = the words that are wanted
 
-% Three of those faults again, for an operator that can say which word was to blame. In: U = that word. If it is a
-% mom, W = its address, because a stack may hold only a copy. Half of a double cannot be a parameter at all.
+% Three of those faults again, for an operator that can say which word was to blame. That word becomes the second
+% parameter. A mom is passed as a copy, since a stack may not hold a second mom, and half of a double is passed as 0.
+% In: U = the word; W = its address, if it is a mom.
 wrong_word:             C := invalid_operand_cause; goto blame_word
 protected_word:         C := memory_protect_cause; goto blame_word
 beyond_row:             C := invalid_index_cause
@@ -56,12 +57,18 @@ external_interrupt:
 stack_limit:                                            % the MCP keeps room beyond LOSR for what follows
     C.control_class := 1; C.stack_limit_cause := 1
 
-% In: C and U = the two parameters.
+% Mark the stack, push the two parameters, and enter the MCP's interrupt procedure. In: C and U = those parameters.
 interrupt:
-    W := control_word; V := D1; if FULL != neither call empty_ab
-    S := S + 1
+    W := control_word; V := D1; T := S - F; if FULL != neither call empty_ab
+    S := S + 1; if T >= longest_link goto link_too_long
     W.df := S - F; F := S; S := S + 1
     M[S + 1] := C; S := S + 1
     M[S + 1] := U; S := S + 1
     U := M[D1.address + interrupt_cell]; if U.kind = procedure goto enter
     port[halt_port] := C; done                          % there is no MCP to tell
+
+% So many values lie above the newest mark that another mark could not lead back to it. A loop that pushes more than it
+% takes ends here. The fault needs a mark too, so drop all but the 2,048 words that a frame's cells can fill.
+% A unit's interrupt comes here before it reads the port, so it stays pending and is not lost.
+link_too_long:
+    S := F + 2048; FULL := neither; goto sequence_error
