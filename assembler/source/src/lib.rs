@@ -3,6 +3,7 @@
 //! Start reading at [`Source`] and [`Diagnostic`]. This crate knows nothing about the machine or any language, and never
 //! opens a file: its callers pass in an implementation of [`Files`].
 
+mod diagnostic;
 pub mod display;
 mod files;
 mod span;
@@ -10,7 +11,8 @@ mod spelling;
 pub mod stored;
 mod text;
 
-pub use files::Files;
+pub use diagnostic::{Diagnostic, MAX_DIAGNOSTICS, Rejection};
+pub use files::{Files, MAX_SOURCE_BYTES};
 pub use span::Span;
 pub use spelling::nearest;
-pub use text::{Diagnostic, Lines, MAX_DIAGNOSTICS, MAX_SOURCE_BYTES, Rejection, Source};
+pub use text::{Lines, Source};
