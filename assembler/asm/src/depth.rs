@@ -20,13 +20,22 @@ const CHANGES_THE_STACK: &[&str] =
     &["IMKS", "MVST", "SPRR", "NEST", "FTCH", "PERF", "STBR", "DBTR", "DBFL", "ENTM", "ENTD", "SEND", "DMRK", "DTCH"];
 /// These are not followed by the next instruction.
 const LEAVES: &[&str] = &["BRUN", "DBUN", "EXIT", "RETN", "UNWD", "CUTS", "MAKE"];
+/// The marked calls are copied for each instruction, so the count is given up inside more of them than this.
+const MAX_OPEN_CALLS: usize = 32;
 
 /// The most that can lie on the stack above a frame's variables.
 #[derive(Clone, PartialEq)]
 struct Depth {
     items: usize,
-    /// For each call that has been marked and not yet entered: the items under its mark, and its most results.
-    calls: Vec<(usize, usize)>,
+    /// The innermost is last.
+    calls: Vec<OpenCall>,
+}
+
+/// A call that has been marked and not yet entered.
+#[derive(Clone, PartialEq)]
+struct OpenCall {
+    items_under_mark: usize,
+    most_results: usize,
 }
 
 /// What is known at one place in a routine.
@@ -46,7 +55,7 @@ impl Known {
             (Known::AtMost(own), Known::AtMost(new)) if own.calls == new.calls && own.items >= new.items => {
                 return false;
             }
-            // A loop could add items for ever, so there is no second guess.
+            // A loop could add items for ever, so a place that is reached again with more is given up.
             _ => Known::Nothing,
         };
         std::mem::replace(self, joined) != *self
@@ -113,8 +122,7 @@ impl<'a, 'e: 'a> Emitter<'a, 'e> {
             }
             match operator.map(|operator| operator.name.as_str()) {
                 Some("CASE") => {
-                    let is_branch = |item: &&Item| matches!(item, Item::Instruction(one) if one.operands.len() == 1);
-                    let branches = items[at + 1..].iter().take_while(is_branch).count();
+                    let branches = self.length_of_table(&items[at + 1..]);
                     pending.extend((1..=branches).map(|branch| (at + branch, after.clone())));
                 }
                 Some(name) if LEAVES.contains(&name) => {}
@@ -124,18 +132,38 @@ impl<'a, 'e: 'a> Emitter<'a, 'e> {
         before
     }
 
+    /// How many of the items after a CASE it may skip to. Its own operand may be a name, so this goes by their form.
+    fn length_of_table(&self, items: &[Item]) -> usize {
+        let mut length = 0;
+        for item in items {
+            let Item::Instruction(entry) = item else { break };
+            if entry.operands.len() != 1 {
+                break;
+            }
+            length += 1;
+            // What follows another CASE is that one's table.
+            if self.firmware_operator(entry).is_some_and(|operator| operator.name == "CASE") {
+                break;
+            }
+        }
+        length
+    }
+
+    /// The depth after an instruction, if that can be known.
     fn after(&self, instruction: &Instruction, mut depth: Depth) -> Option<Depth> {
         let (takes, leaves) = self.effect(instruction)?;
         match self.firmware_operator(instruction).map(|operator| operator.name.as_str()) {
-            Some("MKST" | "MKSD") => depth.calls.push((depth.items, 1)),
+            Some("MKST" | "MKSD") if depth.calls.len() == MAX_OPEN_CALLS => return None,
+            Some("MKST" | "MKSD") => depth.calls.push(OpenCall { items_under_mark: depth.items, most_results: 1 }),
             Some("NAMC") => {
-                if let Some((_, results)) = depth.calls.last_mut().filter(|(under, _)| under + 1 == depth.items) {
-                    *results = self.results_of(self.scopes.text(instruction.operands.first()?.span));
+                // The name just above a mark is that of the procedure.
+                if let Some(call) = depth.calls.last_mut().filter(|call| call.items_under_mark + 1 == depth.items) {
+                    call.most_results = self.results_of(self.scopes.text(instruction.operands.first()?.span));
                 }
             }
             Some("ENTR") => {
-                let (under, results) = depth.calls.pop()?;
-                return Some(Depth { items: under + results, ..depth });
+                let call = depth.calls.pop()?;
+                return Some(Depth { items: call.items_under_mark + call.most_results, ..depth });
             }
             Some(name) if CHANGES_THE_STACK.contains(&name) => return None,
             _ => {}

@@ -5,7 +5,8 @@
 //! Start reading at [`assemble`]. Blocks are kept in a flat list and no pass recurses over them, so no depth of nesting
 //! can overflow the stack.
 //!
-//! The assembler must never have a list of operators. It knows them by the declarations in the [`Environment`].
+//! The assembler must never have a list of the operators that may be written. It knows them by the declarations in the
+//! [`Environment`]. It names only those that it emits itself, and in `depth` those that branch, call or change frames.
 
 mod depth;
 mod emit;

@@ -100,7 +100,7 @@ impl Import {
 
 impl Object {
     /// The import that this couple stands for.
-    pub fn import_at(&self, couple: Couple) -> Option<&Import> {
+    pub(crate) fn import_at(&self, couple: Couple) -> Option<&Import> {
         self.imports.binary_search_by_key(&couple, |import| import.couple).ok().map(|index| &self.imports[index])
     }
 

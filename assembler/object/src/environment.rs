@@ -92,7 +92,7 @@ impl Environment {
     }
 
     /// The MCP's declaration in this cell.
-    pub fn export_at(&self, couple: Couple) -> Option<&Export> {
+    pub(crate) fn export_at(&self, couple: Couple) -> Option<&Export> {
         self.export_couples.get(&couple).map(|&index| &self.exports[index])
     }
 }

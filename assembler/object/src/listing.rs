@@ -6,7 +6,7 @@
 use std::fmt::Write;
 
 use b6700_microcode::code::{Couple, Position};
-use b6700_microcode::nest::{END_OF_CODE, GUEST_LEVEL, SET_ADDED};
+use b6700_microcode::nest::GUEST_LEVEL;
 use b6700_microcode::operator::ValueType;
 use b6700_source::display::clip;
 
@@ -14,9 +14,9 @@ use crate::builder::EntryForm;
 use crate::decode::{Decoded, Instruction};
 use crate::exports::{Passing, Specification};
 use crate::imports::Shape;
-use crate::names::{Names, names_routine};
+use crate::names::{Names, OperandCounts, names_routine};
 use crate::object::{Object, SYSTEM_LEVEL};
-use crate::spelling::{Keyword, hexadecimal, is_name, is_operator_name, literal, quoted};
+use crate::spelling::{Keyword, guest_marker, hexadecimal, is_name, is_operator_name, literal, quoted};
 use crate::tables::{CellKind, Extent, Location, RoutineId, RoutineKind, Row, SourceLine};
 
 /// Where comments start.
@@ -128,7 +128,7 @@ impl Writer<'_> {
             return format!("{keyword} {} bare", scope.name);
         }
         let offsets: Vec<_> = (Couple::FIRST_CELL..).take(scope.parameters.into()).collect();
-        let (stacked, inline) = offsets.split_at(offsets.len() - usize::from(scope.shape.1));
+        let (stacked, inline) = offsets.split_at(offsets.len() - usize::from(scope.operands.inline));
         let mut heading = format!("{} {}", routine.kind, scope.name);
         if !inline.is_empty() {
             let names: Vec<_> = inline.iter().map(|offset| scope.cells[offset].as_str()).collect();
@@ -223,7 +223,7 @@ impl Writer<'_> {
         }
         let fits = |&routine: &RoutineId| {
             self.object.routine(routine).kind == RoutineKind::Instruction
-                && instruction.operands.len() == self.names.scope(routine).shape.1.into()
+                && instruction.operands.len() == self.names.scope(routine).operands.inline.into()
                 && instruction.operands.iter().all(|operand| operand.kind().syllables() == 1)
         };
         let procedure = self.routine_in(instruction.routine, couple).filter(fits);
@@ -265,21 +265,21 @@ impl Writer<'_> {
 
     fn entry(&self, from: RoutineId, location: Location, routine: RoutineId, form: EntryForm, kinds: Kinds) -> String {
         let scope = self.names.scope(routine);
-        let (path, declared_shape) = match self.object.routine(routine).parent {
+        let (path, declared) = match self.object.routine(routine).parent {
             Some(parent) if names_routine(self.object, routine, location, form) => {
-                (self.path(from, parent, &scope.name), scope.shape)
+                (self.path(from, parent, &scope.name), scope.operands)
             }
-            _ => (self.path(from, routine, &scope.labels[&location]), (0, 0)),
+            _ => (self.path(from, routine, &scope.labels[&location]), OperandCounts::default()),
         };
-        let shape = match form {
+        let counts = match form {
             EntryForm::Label { last_cell } => return format!("label({path}, {last_cell})"),
-            EntryForm::Plain => (0, 0),
-            EntryForm::Instruction { stack, inline } => (stack, inline),
+            EntryForm::Plain => OperandCounts::default(),
+            EntryForm::Instruction { stack, inline } => OperandCounts { stack, inline },
         };
-        match shape {
-            _ if shape != declared_shape => format!("entry({path}, {}, {})", shape.0, shape.1),
-            _ if kinds == Kinds::Spelled => format!("entry({path})"),
-            _ => path,
+        match kinds {
+            _ if counts != declared => format!("entry({path}, {}, {})", counts.stack, counts.inline),
+            Kinds::Spelled => format!("entry({path})"),
+            Kinds::Declared => path,
         }
     }
 
@@ -290,15 +290,10 @@ impl Writer<'_> {
         hidden_in.fold(name.to_owned(), |path, id| format!("{}.{path}", self.names.scope(id).name))
     }
 
-    /// Which instruction a guest's couple runs depends on its machine, so the name is that which its statement begins with.
+    /// Only a guest's machine knows which instruction a couple runs, so the name is taken from the statement's text.
     fn guest_instruction_name(&self, couple: Couple, line: SourceLine, offset: u32) -> &str {
         let file = self.object.sources().get(usize::from(line.file));
-        let statement = file.and_then(|file| file.text.get(offset as usize..)).unwrap_or_default();
-        match couple {
-            END_OF_CODE => "(end of code)",
-            SET_ADDED => "(added instructions)",
-            _ => statement.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default(),
-        }
+        guest_marker(couple).or_else(|| Some(file?.word_at(offset as usize))).unwrap_or_default()
     }
 
     /// The instruction's position and syllables, and its source line unless that was the last one shown.

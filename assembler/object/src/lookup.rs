@@ -47,7 +47,7 @@ impl Object {
     }
 
     /// The cell that a couple means to the code of `from`, if it is a named one of this unit's.
-    pub fn cell_at(&self, from: RoutineId, couple: Couple) -> Option<&Cell> {
+    pub(crate) fn cell_at(&self, from: RoutineId, couple: Couple) -> Option<&Cell> {
         self.routine(self.frame_at(from, couple.level())?).cell(couple.offset())
     }
 

@@ -19,14 +19,21 @@ const MAX_NAME_CHARACTERS: usize = 64;
 /// A longer string is declared once, as a constant.
 const MAX_INLINE_TEXT_BYTES: usize = 120;
 
+/// How many operands an instruction procedure takes from the stack, and how many follow it in the code.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct OperandCounts {
+    pub stack: u16,
+    pub inline: u16,
+}
+
 /// What one routine is called, and all that it declares.
 #[derive(Default)]
 pub(crate) struct Scope {
     pub name: String,
     /// The cell of the enclosing frame that holds the routine's PCW, and so shares its name.
     pub cell: Option<Couple>,
-    /// For an instruction procedure, its counts of stack and inline operands.
-    pub shape: (u16, u16),
+    /// Both are zero unless it is an instruction procedure.
+    pub operands: OperandCounts,
     pub children: Vec<RoutineId>,
     /// The parameters that the heading lists, from the first cell on.
     pub parameters: u16,
@@ -92,7 +99,7 @@ struct Namer<'o> {
 }
 
 impl Namer<'_> {
-    /// Notes where labels are needed and the shape of each instruction procedure. Returns the long strings.
+    /// Notes where labels are needed and the operands of each instruction procedure. Returns the long strings.
     fn survey(&mut self, segments: &[Vec<Instruction>]) -> BTreeSet<(u16, u16)> {
         let mut long_texts = BTreeSet::new();
         for (segment, instructions) in (0..).zip(segments) {
@@ -108,7 +115,7 @@ impl Namer<'_> {
                         } else if let EntryForm::Instruction { stack, inline } = form
                             && self.object.routine(routine).kind == RoutineKind::Instruction
                         {
-                            self.scopes[routine.index()].shape = (stack, inline);
+                            self.scopes[routine.index()].operands = OperandCounts { stack, inline };
                         }
                     }
                     Decoded::Text { pool, word } => {
@@ -179,7 +186,7 @@ impl Namer<'_> {
         let offsets = Couple::FIRST_CELL..=Couple::MAX_OFFSET;
         let is_parameter =
             |offset| routine.cell(offset).is_some_and(|cell| matches!(cell.kind, CellKind::Parameter(..)));
-        let (stack, inline) = self.scopes[id.index()].shape;
+        let OperandCounts { stack, inline } = self.scopes[id.index()].operands;
         let count = match routine.kind {
             RoutineKind::Instruction => stack + inline,
             RoutineKind::Program | RoutineKind::Block | RoutineKind::Thunk => 0,
@@ -198,10 +205,10 @@ impl Namer<'_> {
             if self.scopes[id.index()].cells.contains_key(&offset) {
                 continue;
             }
-            let homeless_child = cell.kind.routine().filter(|&child| {
+            let child_without_cell = cell.kind.routine().filter(|&child| {
                 self.object.routine(child).parent == Some(id) && self.scopes[child.index()].cell.is_none()
             });
-            let name = if let Some(child) = homeless_child {
+            let name = if let Some(child) = child_without_cell {
                 self.scopes[child.index()].cell = Some(cell.couple);
                 self.scopes[child.index()].name.clone()
             } else if let Some(label) = (cell.kind == CellKind::Label).then(|| labels.remove(&cell.name)).flatten() {

@@ -3,6 +3,8 @@
 
 use std::fmt::Write;
 
+use b6700_microcode::code::Couple;
+use b6700_microcode::nest::{END_OF_CODE, SET_ADDED};
 use b6700_microcode::number;
 use b6700_microcode::word::Word;
 
@@ -63,6 +65,15 @@ pub(crate) fn is_operator_name(text: &str) -> bool {
     is_name(text) && text.parse::<Keyword>().is_err()
 }
 
+/// What a listing or a debugger shows for the couples of a guest's code that are not instructions of its machine.
+pub fn guest_marker(couple: Couple) -> Option<&'static str> {
+    match couple {
+        END_OF_CODE => Some("(end of code)"),
+        SET_ADDED => Some("(added instructions)"),
+        _ => None,
+    }
+}
+
 /// The plainest spelling that gives exactly these 48 bits.
 pub(crate) fn literal(word: Word) -> String {
     if let Some(integer) = number::to_integer(word).filter(|&integer| number::from_integer(integer) == Some(word)) {
@@ -77,7 +88,8 @@ pub(crate) fn literal(word: Word) -> String {
     }
 }
 
-pub(crate) fn hexadecimal(word: Word) -> String {
+/// The 48 bits under the tag, as in `4"00000000002A"`.
+pub fn hexadecimal(word: Word) -> String {
     format!("4\"{:012X}\"", word.get(Word::VALUE))
 }
 

@@ -213,8 +213,8 @@ impl CellKind {
         }
     }
 
-    /// Whether the cell is what its name means in the source, and not the translator's scaffolding. A function's name
-    /// means its PCW, so a result is scaffolding.
+    /// Whether the cell is what its name means in the source, and not one that the translator has added. A function's
+    /// name means its PCW, and not the cell of its result.
     pub fn is_declared(self) -> bool {
         match self {
             CellKind::Array { part, .. } => matches!(part, ArrayPart::Heading | ArrayPart::SaveRow { .. }),

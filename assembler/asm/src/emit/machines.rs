@@ -3,20 +3,33 @@
 use b6700_microcode::code::Couple;
 use b6700_microcode::nest::{self, END_OF_CODE, GUEST_LEVEL, MAX_INSTRUCTIONS, SET_ADDED};
 use b6700_microcode::operator::Inline;
-use b6700_object::Operand;
 use b6700_object::spelling::Keyword;
+use b6700_object::{Label, Operand};
 use b6700_source::{Diagnostic, Span};
 
 use crate::Errors;
 use crate::emit::Emitter;
 use crate::emit::operand::Value;
-use crate::scope::machines::RESULT;
+use crate::scope::machines::{OptableEntry, RESULT};
 use crate::scope::{Meaning, Symbol};
 use crate::syntax::{Instruction, Item};
 
+/// What a name may stand for, where an interpreter is wanted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Accepted {
+    Interpreter,
+    InterpreterOrMachine,
+}
+
 impl<'a> Emitter<'a, '_> {
     /// The interpreter that a name is, or that the machine of that name starts with, and the name's own symbol.
-    fn interpreter_named(&self, block: usize, name: Span, or_machine: bool) -> Result<(usize, Symbol<'a>), Diagnostic> {
+    fn interpreter_named(
+        &self,
+        block: usize,
+        name: Span,
+        accepted: Accepted,
+    ) -> Result<(usize, Symbol<'a>), Diagnostic> {
+        let or_machine = accepted == Accepted::InterpreterOrMachine;
         match self.scopes.find(block, self.scopes.text(name)) {
             Some(symbol @ Symbol { meaning: Meaning::Routine(inner), .. })
                 if self.scopes.blocks[inner].is_interpreter() =>
@@ -24,16 +37,16 @@ impl<'a> Emitter<'a, '_> {
                 Ok((inner, symbol))
             }
             Some(symbol @ Symbol { meaning: Meaning::Machine(first), .. }) if or_machine => {
-                Ok((self.interpreter_named(symbol.block, first, false)?.0, symbol))
+                Ok((self.interpreter_named(symbol.block, first, Accepted::Interpreter)?.0, symbol))
             }
             _ if or_machine => Err(Diagnostic::new("expected a machine or an interpreter", name)),
             _ => Err(Diagnostic::new("expected an interpreter", name)),
         }
     }
 
-    /// Pushes a stuffed reference to an interpreter, or if `or_machine`, to the one that a machine variable holds.
-    pub fn push_interpreter(&mut self, name: Span, or_machine: bool) -> Result<(), Diagnostic> {
-        let (_, symbol) = self.interpreter_named(self.block, name, or_machine)?;
+    /// Pushes a stuffed reference to an interpreter, or to the one that a machine variable holds.
+    pub fn push_interpreter(&mut self, name: Span, accepted: Accepted) -> Result<(), Diagnostic> {
+        let (_, symbol) = self.interpreter_named(self.block, name, accepted)?;
         let cell = self.convert(Value::Symbol(symbol), Inline::Couple, name)?;
         self.builder.emit("NAMC", &[cell]);
         self.builder.emit(if matches!(symbol.meaning, Meaning::Machine(_)) { "LOAD" } else { "STFF" }, &[]);
@@ -72,9 +85,9 @@ impl<'a> Emitter<'a, '_> {
         let machine = self.scopes[declaring].machinery.machine.filter(|_| !block.bare && level < GUEST_LEVEL);
         let note = format!("A guest is not `bare`, and its level is below {GUEST_LEVEL}.");
         let machine = machine.ok_or_else(|| Diagnostic::new("misplaced `on`", name).note(note))?;
-        let (interpreter, _) = self.interpreter_named(declaring, name, true)?;
+        let (interpreter, _) = self.interpreter_named(declaring, name, Accepted::InterpreterOrMachine)?;
         if declaring == self.block {
-            self.push_interpreter(name, true)?;
+            self.push_interpreter(name, Accepted::InterpreterOrMachine)?;
             self.builder.emit("NAMC", &[Operand::Couple(machine)]);
             self.builder.emit("OVRD", &[]);
         }
@@ -82,8 +95,18 @@ impl<'a> Emitter<'a, '_> {
         self.nest_and_leave(machine, start);
         self.builder.emit_couple(END_OF_CODE, &[]);
         self.builder.place(start);
+        for (name, target) in self.guest_code(interpreter, errors)? {
+            if let Some(label) = self.scopes.label(self.block, name) {
+                self.builder.place(label);
+                self.nest_and_leave(machine, target);
+            }
+        }
+        Ok(())
+    }
 
-        let own = &self.scopes[self.block].machinery;
+    /// Emits a guest's instructions for an interpreter. Returns the name of each label among them, and where it stands.
+    fn guest_code(&mut self, interpreter: usize, errors: &mut Errors) -> Result<Vec<(Span, Label)>, Diagnostic> {
+        let (block, own) = (&self.scopes.blocks[self.block], &self.scopes[self.block].machinery);
         let added = if block.is_interpreter() { &[][..] } else { &own.optable };
         let optable = [&self.scopes[interpreter].machinery.optable, added].concat();
         let grow = own.first_entry.filter(|_| !added.is_empty());
@@ -92,7 +115,7 @@ impl<'a> Emitter<'a, '_> {
         let mut labels = Vec::new();
         for item in &block.items {
             match item {
-                _ if errors.is_full() => return Ok(()),
+                _ if errors.is_full() => break,
                 Item::Instruction(one) => {
                     self.guest_instruction(one, &optable).unwrap_or_else(|error| errors.report(error))
                 }
@@ -111,18 +134,10 @@ impl<'a> Emitter<'a, '_> {
         }
         self.builder.at(block.end);
         self.builder.emit_couple(END_OF_CODE, &[]);
-        for (name, target) in labels {
-            if let Some(Symbol { meaning: Meaning::Label(label), .. }) =
-                self.scopes.local(self.block, self.scopes.text(name))
-            {
-                self.builder.place(label);
-                self.nest_and_leave(machine, target);
-            }
-        }
-        Ok(())
+        Ok(labels)
     }
 
-    fn nest_and_leave(&mut self, machine: Couple, target: b6700_object::Label) {
+    fn nest_and_leave(&mut self, machine: Couple, target: Label) {
         self.builder.emit("NEST", &[Operand::Couple(machine), Operand::Target(target)]);
         match self.scopes.local(self.block, RESULT).and_then(|result| result.couple) {
             Some(result) => {
@@ -133,18 +148,17 @@ impl<'a> Emitter<'a, '_> {
         }
     }
 
-    fn guest_instruction(&mut self, instruction: &'a Instruction, optable: &[(&str, usize)]) -> Result<(), Diagnostic> {
+    fn guest_instruction(&mut self, instruction: &'a Instruction, optable: &[OptableEntry]) -> Result<(), Diagnostic> {
         let (name, span) = (self.scopes.text(instruction.operator), instruction.span());
-        let index = optable.iter().rposition(|(known, _)| known.eq_ignore_ascii_case(name));
+        let index = optable.iter().rposition(|entry| entry.name.eq_ignore_ascii_case(name));
         let (index, couple) = index.and_then(|index| Some((index, nest::instruction(index)?))).ok_or_else(|| {
             Diagnostic::new("unknown instruction", instruction.operator)
                 .note(format!("The machine has no instruction `{name}`."))
-                .suggest(name, optable.iter().map(|&(known, _)| known))
+                .suggest(name, optable.iter().map(|entry| entry.name))
         })?;
-        if instruction.operands.len() != optable[index].1 {
-            return Err(
-                Diagnostic::new("wrong number of operands", span).note(format!("`{name}` takes {}.", optable[index].1))
-            );
+        let wanted = optable[index].operands;
+        if instruction.operands.len() != wanted {
+            return Err(Diagnostic::new("wrong number of operands", span).note(format!("`{name}` takes {wanted}.")));
         }
         let mut operands = Vec::new();
         for operand in &instruction.operands {

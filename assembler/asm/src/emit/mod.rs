@@ -14,10 +14,14 @@ use b6700_object::{Builder, CellKind, Entry, Environment, Object, Operand, Text}
 use b6700_source::{Diagnostic, Source, Span};
 
 use crate::Errors;
+use crate::emit::machines::Accepted;
 use crate::emit::operand::{Value, describe};
 use crate::scope::machines::running_on;
 use crate::scope::{Meaning, Pushed, Scopes, Symbol};
 use crate::syntax::{self, Block, Cell, Instruction, Item, text};
+
+/// Why a routine may have no cell.
+const BARE_BLOCK_NOTE: &str = "Nothing is pushed for a `bare` block. Push the PCW, and name its cell with `at [ll,d]`.";
 
 /// The object, or `None` if there are errors, from this pass or an earlier one.
 pub fn emit(blocks: &[Block], sources: &[Source], environment: &Environment, errors: &mut Errors) -> Option<Object> {
@@ -45,7 +49,7 @@ pub fn emit(blocks: &[Block], sources: &[Source], environment: &Environment, err
 }
 
 fn unit_keyword(environment: &Environment) -> Keyword {
-    if environment.level() == 1 { Keyword::System } else { Keyword::Program }
+    if environment.is_for_system() { Keyword::System } else { Keyword::Program }
 }
 
 pub struct Emitter<'a, 'e> {
@@ -55,7 +59,7 @@ pub struct Emitter<'a, 'e> {
     /// The block being emitted.
     pub block: usize,
     /// The strings already pooled, by where the syntax keeps them.
-    pub pooled: HashMap<*const u8, Text>,
+    pooled: HashMap<*const u8, Text>,
 }
 
 /// What decides the kinds of an instruction's operands.
@@ -102,10 +106,10 @@ impl<'a, 'e: 'a> Emitter<'a, 'e> {
                 Pushed::Zero => self.push_number(Word::ZERO),
                 Pushed::Label(name) => self.push_label(name).unwrap_or_else(|error| errors.report(error)),
                 Pushed::Interpreter(name) => {
-                    self.push_interpreter(name, false).unwrap_or_else(|error| errors.report(error))
+                    self.push_interpreter(name, Accepted::Interpreter).unwrap_or_else(|error| errors.report(error))
                 }
                 Pushed::Literal(syntax::Literal::Text(bytes)) => {
-                    let text = self.builder.text(bytes);
+                    let text = self.pool(bytes);
                     self.builder.emit("MSTR", &[Operand::Text(text)]);
                 }
                 Pushed::Literal(number) => self.push_number(number.word().unwrap_or_default()),
@@ -169,7 +173,7 @@ impl<'a, 'e: 'a> Emitter<'a, 'e> {
 
     fn push_label(&mut self, name: Span) -> Result<(), Diagnostic> {
         let text = self.scopes.text(name);
-        let Some(Symbol { meaning: Meaning::Label(label), .. }) = self.scopes.local(self.block, text) else {
+        let Some(label) = self.scopes.label(self.block, name) else {
             let note = format!("Write `{text}:` before one of this block's instructions.");
             return Err(Diagnostic::new("label never placed", name).note(note));
         };
@@ -183,9 +187,7 @@ impl<'a, 'e: 'a> Emitter<'a, 'e> {
             Item::Routine(inner) => return self.enter_if_begun(*inner),
             Item::Label(name) => {
                 // A name that is declared twice may mean something else, and has been reported.
-                if let Some(Symbol { meaning: Meaning::Label(label), .. }) =
-                    self.scopes.local(self.block, self.scopes.text(*name))
-                {
+                if let Some(label) = self.scopes.label(self.block, *name) {
                     self.builder.place(label);
                 }
             }
@@ -235,8 +237,7 @@ impl<'a, 'e: 'a> Emitter<'a, 'e> {
         }
         let (name, span) = (self.scopes.text(instruction.operator), instruction.operator);
         if let Some(block) = self.scopes.instruction(self.block, name) {
-            let note = "Nothing is pushed for a `bare` block. Push the PCW, and name its cell with `at [ll,d]`.";
-            let no_cell = || Diagnostic::new(format!("`{name}` has no cell"), span).note(note);
+            let no_cell = || Diagnostic::new(format!("`{name}` has no cell"), span).note(BARE_BLOCK_NOTE);
             return Ok((self.scopes[block].cell.ok_or_else(no_cell)?, Shape::Procedure(block)));
         }
         if let Some((cell, operator)) = self.scopes.microcoded(self.block, name) {

@@ -4,10 +4,10 @@ use b6700_microcode::code::Couple;
 use b6700_microcode::number;
 use b6700_microcode::operator::Inline;
 use b6700_microcode::word::Word;
-use b6700_object::{Destination, Entry, EntryForm, Operand};
+use b6700_object::{Destination, Entry, EntryForm, Operand, Text};
 use b6700_source::{Diagnostic, Span};
 
-use crate::emit::Emitter;
+use crate::emit::{BARE_BLOCK_NOTE, Emitter};
 use crate::scope::{Meaning, Symbol};
 use crate::syntax::{self, Form, Literal};
 
@@ -55,6 +55,14 @@ pub fn describe(kind: Inline) -> &'static str {
         Inline::Entry => "a routine or a label",
         Inline::Text => "a string",
     }
+}
+
+fn expected(kind: Inline, span: Span) -> Diagnostic {
+    Diagnostic::new(format!("expected {}", describe(kind)), span)
+}
+
+fn wrong_kind(kind: Inline, value: Value, span: Span) -> Diagnostic {
+    expected(kind, span).note(format!("This is {}.", value.noun()))
 }
 
 impl Literal {
@@ -117,8 +125,7 @@ impl<'a> Emitter<'a, '_> {
 
     /// `value`, written at `span`, as an operand of this kind.
     pub fn convert(&mut self, value: Value, kind: Inline, span: Span) -> Result<Operand, Diagnostic> {
-        let mismatch = || Diagnostic::new(format!("expected {}", describe(kind)), span);
-        let wrong_kind = || mismatch().note(format!("This is {}.", value.noun()));
+        let wrong_kind = || wrong_kind(kind, value, span);
         match (kind, value) {
             (Inline::Couple, Value::Couple(couple)) => Ok(Operand::Couple(couple)),
             (Inline::Couple, Value::Symbol(symbol)) => self.cell(symbol, span).map(Operand::Couple),
@@ -126,7 +133,7 @@ impl<'a> Emitter<'a, '_> {
                 let number = literal.word().and_then(|word| u16::try_from(word.bits()).ok());
                 number
                     .map(Operand::Number)
-                    .ok_or_else(|| mismatch().note("This operand is one syllable, with no sign."))
+                    .ok_or_else(|| expected(kind, span).note("This operand is one syllable, with no sign."))
             }
             (Inline::Target, Value::Symbol(symbol @ Symbol { meaning: Meaning::Label(label), .. })) => {
                 if symbol.block == self.block {
@@ -137,14 +144,16 @@ impl<'a> Emitter<'a, '_> {
                 Err(Diagnostic::new("branch out of reach", span).note(note))
             }
             (Inline::Literal, Value::Literal(literal)) => literal.word().map(Operand::Literal).ok_or_else(wrong_kind),
-            (Inline::Text, Value::Literal(Literal::Text(bytes))) => {
-                // A long constant may be used many times, and pooling it reads it all.
-                Ok(Operand::Text(*self.pooled.entry(bytes.as_ptr()).or_insert_with(|| self.builder.text(bytes))))
-            }
+            (Inline::Text, Value::Literal(Literal::Text(bytes))) => Ok(Operand::Text(self.pool(bytes))),
             (Inline::Entry, Value::Entry(entry)) => self.entry(entry).map(Operand::Entry),
             (Inline::Entry, _) => self.declared_entry(value, span).map(|(entry, _)| Operand::Entry(entry)),
             _ => Err(wrong_kind()),
         }
+    }
+
+    /// Pools a string of the syntax tree. The builder reads all of it each time, and a long constant may be used often.
+    pub fn pool(&mut self, bytes: &[u8]) -> Text {
+        *self.pooled.entry(bytes.as_ptr()).or_insert_with(|| self.builder.text(bytes))
     }
 
     fn cell(&self, symbol: Symbol, span: Span) -> Result<Couple, Diagnostic> {
@@ -156,7 +165,7 @@ impl<'a> Emitter<'a, '_> {
         symbol.couple.ok_or_else(|| {
             Diagnostic::new(format!("`{name}` has no cell"), span).note(match symbol.meaning {
                 Meaning::Label(_) => format!("Declare `label {name}` to keep its PCW in the frame."),
-                _ => "Nothing is pushed for a `bare` block. Push the PCW, and name its cell with `at [ll,d]`.".into(),
+                _ => BARE_BLOCK_NOTE.into(),
             })
         })
     }
@@ -166,10 +175,7 @@ impl<'a> Emitter<'a, '_> {
         match value {
             Value::Symbol(Symbol { meaning: Meaning::Routine(block), .. }) => Ok((self.routine_entry(block), block)),
             Value::Symbol(Symbol { meaning: Meaning::Label(label), block, .. }) => Ok((Entry::branch(label), block)),
-            _ => {
-                let error = Diagnostic::new(format!("expected {}", describe(Inline::Entry)), span);
-                Err(error.note(format!("This is {}.", value.noun())))
-            }
+            _ => Err(wrong_kind(Inline::Entry, value, span)),
         }
     }
 

@@ -19,11 +19,18 @@ use crate::syntax::{Block, Form, Item};
 /// The cell that a guest procedure returns, if it declares one.
 pub const RESULT: &str = "result";
 
+/// One instruction of a guest machine.
+#[derive(Clone, Copy)]
+pub struct OptableEntry<'a> {
+    pub name: &'a str,
+    pub operands: usize,
+}
+
 /// What a block has to do with machines.
 #[derive(Default)]
 pub struct Machinery<'a> {
-    /// An interpreter's instructions, or those that a guest adds: the name of each, and its number of operands.
-    pub optable: Vec<(&'a str, usize)>,
+    /// An interpreter's instructions, or those that a guest adds.
+    pub optable: Vec<OptableEntry<'a>>,
     /// The first of the cells that hold them.
     pub first_entry: Option<Couple>,
     /// A guest's copy of its machine variable.
@@ -100,7 +107,7 @@ impl<'a> Declarer<'a, '_, '_> {
                 let name = heading.name.map_or("", |name| self.known.text(name));
                 let (cell, own) = (self.known[inner].cell, &mut self.known.scopes[block].machinery);
                 own.first_entry = own.first_entry.or(cell);
-                own.optable.push((name, heading.parameters.len()));
+                own.optable.push(OptableEntry { name, operands: heading.parameters.len() });
                 if heading.at.is_some() || !heading.inline.is_empty() {
                     let note =
                         "Its operands are its parameters, all called by name, and the assembler gives it a cell.";
@@ -127,7 +134,7 @@ impl<'a> Declarer<'a, '_, '_> {
                 own.operators.insert(operator.name.to_ascii_uppercase(), (cell, operator));
             } else {
                 own.first_entry.get_or_insert(cell);
-                own.optable.push((&operator.name, operator.takes.len()));
+                own.optable.push(OptableEntry { name: &operator.name, operands: operator.takes.len() });
             }
         }
         Ok(())

@@ -136,6 +136,14 @@ impl<'a> Scopes<'a> {
         self.scopes[block].symbols.get(name).copied()
     }
 
+    /// The label that one block declares under this name.
+    pub fn label(&self, block: usize, name: Span) -> Option<Label> {
+        match self.local(block, self.text(name))?.meaning {
+            Meaning::Label(label) => Some(label),
+            _ => None,
+        }
+    }
+
     /// The name as it is seen from a block.
     pub fn find(&self, block: usize, name: &str) -> Option<Symbol<'a>> {
         self.outward(block).find_map(|scope| scope.symbols.get(name).copied())
@@ -210,19 +218,13 @@ impl<'a> Declarer<'a, '_, '_> {
     }
 
     fn block(&mut self, block: usize) -> Result<(), Diagnostic> {
-        let Block { heading, items, .. } = &self.known.blocks[block];
-        let stacked = heading.parameters.iter().map(|one| (one.name, one.passing, one.specification));
-        let inline =
-            heading.inline.iter().map(|&name| (name, Passing::Value, Specification::Simple(ValueType::Integer)));
-        let is_interpreter = self.known.blocks[block].is_interpreter();
-        if is_interpreter {
+        let items = &self.known.blocks[block].items;
+        if self.known.blocks[block].is_interpreter() {
             self.ip_record(block)?;
+        } else {
+            self.parameters(block)?;
         }
-        for (name, passing, specification) in stacked.chain(inline).filter(|_| !is_interpreter) {
-            let couple = self.allot(block, name)?;
-            self.name_cell(block, couple, self.known.text(name), CellKind::Parameter(passing, specification));
-            self.add(block, name, Some(couple), Meaning::Cell);
-        }
+        // Labels go first so that a `label` cell, wherever it stands, can join the label of its name.
         for item in items {
             match item {
                 Item::Label(name) => {
@@ -233,7 +235,6 @@ impl<'a> Declarer<'a, '_, '_> {
                 _ => {}
             }
         }
-        // Labels go first so that a `label` cell, wherever it stands, can join the label of its name.
         self.optable(block)?;
         items.iter().try_for_each(|item| match item {
             Item::Cell(cell) => self.cell(block, cell),
@@ -243,6 +244,20 @@ impl<'a> Declarer<'a, '_, '_> {
             _ => Ok(()),
         })?;
         running_on(self.known.blocks, block).map_or(Ok(()), |_| self.guest_cells(block))
+    }
+
+    /// An instruction procedure's inline operands follow its parameters, as integers.
+    fn parameters(&mut self, block: usize) -> Result<(), Diagnostic> {
+        let heading = &self.known.blocks[block].heading;
+        let stacked = heading.parameters.iter().map(|one| (one.name, one.passing, one.specification));
+        let inline =
+            heading.inline.iter().map(|&name| (name, Passing::Value, Specification::Simple(ValueType::Integer)));
+        for (name, passing, specification) in stacked.chain(inline) {
+            let couple = self.allot(block, name)?;
+            self.name_cell(block, couple, self.known.text(name), CellKind::Parameter(passing, specification));
+            self.add(block, name, Some(couple), Meaning::Cell);
+        }
+        Ok(())
     }
 
     fn cell(&mut self, block: usize, cell: &'a Cell) -> Result<(), Diagnostic> {

@@ -1,5 +1,7 @@
 //! What the assembler says about bad input.
 
+use b6700_microcode::Firmware;
+use b6700_object::Environment;
 use b6700_source::Source;
 use proptest::prelude::*;
 
@@ -126,6 +128,17 @@ fn input_past_a_limit_is_refused() {
     assert_eq!(wide, "number of stack operands too large for a PCW at test.asm:2:1");
     let flood = rejection(&format!("program p\n{}end", "VALC nothing\n".repeat(50_000)));
     assert!(flood.ends_with("Only the first 20 errors are shown."), "{flood}");
+}
+
+/// Counting the operands of either would take minutes and gigabytes, if each instruction cost as much as all before it.
+#[test]
+fn long_runs_of_marks_or_of_cases_are_refused_for_their_size() {
+    let environment = Environment::for_system(Firmware::standard().operators());
+    for line in ["MKST\n", "CASE 1\n"] {
+        let text = format!("system s\n{}{}end", "ONE\n".repeat(60_000), line.repeat(60_000));
+        let rejection = assemble_in(&environment, &text).unwrap_err().0;
+        assert!(rejection.starts_with("too much code for one segment"), "{rejection}");
+    }
 }
 
 #[test]

@@ -245,12 +245,6 @@ impl<'e> Builder<'e> {
         std::mem::replace(&mut self.current, routine)
     }
 
-    /// The syllables in the routine's latest segment so far. The most is
-    /// [`Position::LIMIT`](code::Position::LIMIT). Other routines do not count, since they move out to make room.
-    pub fn size(&self, routine: RoutineId) -> usize {
-        self.drafts[routine.index()].buffers.last().map_or(0, |last| last.syllables.len())
-    }
-
     /// Puts what follows in the current routine into a new segment. Control does not fall through, and a
     /// [`Operand::Target`] cannot cross: branch by [`Entry::branch`].
     pub fn continue_in_new_segment(&mut self) {

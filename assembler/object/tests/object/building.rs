@@ -125,13 +125,11 @@ fn thunks_share_their_procedures_segment_while_they_fit() {
 }
 
 #[test]
-fn the_size_of_a_routine_is_that_of_its_latest_segment() {
+fn a_routine_may_continue_in_a_new_segment() {
     let object = build(|code| {
         fill(code, 2);
-        assert_eq!(code.size(RoutineId::OUTER), 2);
         code.continue_in_new_segment();
         code.emit("EXIT", &[]);
-        assert_eq!(code.size(RoutineId::OUTER), 1);
     });
     assert_eq!([syllables(&object, 0), syllables(&object, 1)], [&[7, 7][..], &[12]]);
 }
