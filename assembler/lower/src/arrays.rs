@@ -257,7 +257,9 @@ impl<'t> Lowering<'t> {
         if let Some(Array { rows: Some(rows), lower_bounds, .. }) = known {
             self.attribute_in(rows);
             for (dimension, (subscript, bound)) in subscripts.iter().zip(lower_bounds).enumerate() {
-                self.emit_all(if dimension > 0 { &[NXLN] } else { &[] });
+                if dimension > 0 {
+                    self.emit(NXLN);
+                }
                 self.subscript(subscript, bound);
                 self.at(*span);
             }

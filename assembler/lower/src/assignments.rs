@@ -14,9 +14,10 @@ enum Afterwards {
 
 impl<'t> Lowering<'t> {
     pub(crate) fn assignment_statement(&mut self, assignment: &'t Assignment, then: Then) {
+        // If a function's last act is to assign its result, the value can be returned without being stored.
         if let ([target], Then::Return) = (&assignment.targets[..], then)
-            && let Target { place: Place::Variable(symbol), field: None, store: Store::Operand | Store::Word, .. } =
-                target
+            && let Target { place: Place::Variable(symbol), field: None, conversion: None, .. } = target
+            && matches!(target.store, Store::Operand | Store::Word)
             && self.routine(self.frame).result == Some(symbol)
         {
             self.expression(&assignment.value);
@@ -64,7 +65,9 @@ impl<'t> Lowering<'t> {
         let Some(field) = &target.field else { return self.store_whole(target, afterwards) };
         if let (Bits::Constant(top, width), Afterwards::Drop) = (&field.bits, afterwards) {
             let has_reference = !matches!(target.place, Place::Variable(_));
-            self.emit_all(if has_reference { &[EXCH] } else { &[] });
+            if has_reference {
+                self.emit(EXCH);
+            }
             self.old_word(target, field);
             self.emit(if has_reference { RSUP } else { EXCH });
             self.emit_numbers(INSR, [*top, *width]);
@@ -97,26 +100,18 @@ impl<'t> Lowering<'t> {
 
     fn store_whole(&mut self, target: &Target, afterwards: Afterwards) {
         let keeps = afterwards == Afterwards::Keep;
-        let operator = match target.store {
-            Store::Operand | Store::IntoActual => {
-                if keeps {
-                    STON
-                } else {
-                    STOD
-                }
-            }
-            Store::Word => {
-                if keeps {
-                    OVRN
-                } else {
-                    OVRD
-                }
-            }
-            Store::Closure => PUTC,
+        let operator = match (target.store, afterwards) {
+            (Store::Operand | Store::IntoActual, Afterwards::Keep) => STON,
+            (Store::Operand | Store::IntoActual, Afterwards::Drop) => STOD,
+            (Store::Word, Afterwards::Keep) => OVRN,
+            (Store::Word, Afterwards::Drop) => OVRD,
+            (Store::Closure, _) => PUTC,
         };
         match (&target.place, target.store) {
             (Place::Variable(symbol), store) => {
-                self.emit_all(if keeps && store == Store::Closure { &[DUPL] } else { &[] });
+                if keeps && store == Store::Closure {
+                    self.emit(DUPL);
+                }
                 self.fetch(symbol, Fetch::Address);
                 self.emit(operator);
             }

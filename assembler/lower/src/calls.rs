@@ -63,6 +63,7 @@ impl<'t> Lowering<'t> {
         self.actuals(call, Lifetime::Frame);
         let gives_result = matches!(call.callee, Callee::Formal(_) | Callee::Computed(_));
         self.begin_system_call("initiate");
+        // Bit 0 of its first parameter asks for a coroutine, and bit 1 says that the call leaves a result.
         self.integer(i64::from(*coroutine) + 2 * i64::from(gives_result));
         match task {
             Some(task) => self.expression(task),
@@ -85,7 +86,7 @@ impl<'t> Lowering<'t> {
         self.emit(RSDN);
     }
 
-    pub(crate) fn name_system_procedure(&mut self, name: &str) {
+    fn name_system_procedure(&mut self, name: &str) {
         let own = self.own_exports.get(name).copied().map(|symbol| self.cell(symbol));
         if let Some(cell) = own.or_else(|| self.environment.export(name).map(|export| export.couple)) {
             return self.name_call(cell, &[]);

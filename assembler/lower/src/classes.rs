@@ -9,9 +9,8 @@
 
 use b6700_microcode::code::Couple;
 use b6700_microcode::layout::CLASS;
-use b6700_microcode::operator::ValueType;
 use b6700_microcode::word::Word;
-use b6700_object::{Cell, CellKind, Entry, NamedLabel, Operand, Passing, RoutineKind, Specification};
+use b6700_object::{Cell, CellKind, Entry, NamedLabel, Operand, RoutineKind};
 use b6700_tree::{
     Attribute, AttributeFetch, Class, ClassId, Declaration, Match, Shape, Statement, Symbol, Type, deeper,
 };
@@ -45,14 +44,7 @@ impl<'t> Lowering<'t> {
                 let cell = this.new_cell(routine, Content::Zero, class.symbol.span());
                 this.name_cell(cell, "reactivation point", CellKind::Temporary);
             }
-            for parameter in &class.parameters {
-                this.allot_parameter(parameter);
-                if (parameter.passing, parameter.specification)
-                    == (Passing::Value, Specification::Simple(ValueType::Double))
-                {
-                    this.new_cell(routine, Content::Parameter, parameter.symbol.span());
-                }
-            }
+            class.parameters.iter().for_each(|parameter| _ = this.allot_parameter(parameter));
             this.allot_cells(&class.body.declarations);
             class.body.labels.iter().for_each(|label| _ = this.allot(label, Content::Zero, CellKind::Label));
         });
@@ -147,7 +139,9 @@ impl<'t> Lowering<'t> {
         self.at(*span);
         let cell = self.cell(symbol);
         self.emit_numbers(if fetch == AttributeFetch::Word { LDAT } else { ATTR }, [cell.offset()]);
-        self.emit_all(if fetch == AttributeFetch::Double { &[LOAD] } else { &[] });
+        if fetch == AttributeFetch::Double {
+            self.emit(LOAD);
+        }
     }
 
     /// Takes an object, and leaves the word in one of its cells.
@@ -155,7 +149,8 @@ impl<'t> Lowering<'t> {
         self.emit_numbers(LDAT, [cell.offset()]);
     }
 
-    /// From the top down: four bits of form, four of type, and the range of classes that a reference may have.
+    /// From the top down: four bits of form, four of type, and the range of classes that a reference may have. The
+    /// numbers of the types are those of `simula/objects.alg` in the MCP's library.
     pub(crate) fn shape(&mut self, Shape { form, ty }: Shape) {
         let (ty, [first, last]) = match ty {
             Type::Integer | Type::Wide => (1, [0; 2]),

@@ -54,7 +54,7 @@ impl<'t> Lowering<'t> {
         }
     }
 
-    pub(crate) fn allot_for(&mut self, declaration: &'t Declaration) {
+    fn allot_for(&mut self, declaration: &'t Declaration) {
         match declaration {
             Declaration::Variable { symbol, kind, storage } => {
                 let frame = self.home(*storage);

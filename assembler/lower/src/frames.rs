@@ -11,7 +11,6 @@ use b6700_microcode::operator::ValueType;
 use b6700_microcode::word::Word;
 use b6700_object::{CellKind, Entry, Label, Operand, RoutineId, RoutineKind};
 use b6700_source::Span;
-
 use b6700_tree::{Class, ClassId, Symbol};
 
 use crate::code::Code;
@@ -48,17 +47,24 @@ pub struct Routine<'t> {
     pub machine: Option<Couple>,
     /// The arrays that its prologue sets up: its formal ones, and for the outer block all that are own.
     pub arrays: Vec<&'t Symbol>,
-    /// The cells that its prologue fills with what one of the MCP's procedures makes, and its parameter.
-    made: Vec<(Couple, &'static str, i64)>,
+    pub made: Vec<MadeOnEntry>,
     /// The switches that lead only to its own labels.
     pub local_switches: HashMap<&'t Symbol, Vec<Label>>,
     /// For each procedure of this frame, the cell that its closures name.
     pub closures: HashMap<&'t Symbol, Couple>,
+    /// How many of its thunks have a cell to themselves.
     thunks: usize,
     /// The cells that its later thunks share, and how many of them the current statement has taken.
     shared: Vec<Couple>,
     shared_taken: usize,
     spare_temporaries: Vec<Couple>,
+}
+
+/// A cell that a prologue fills with the result of one of the MCP's procedures.
+pub struct MadeOnEntry {
+    pub cell: Couple,
+    pub maker: &'static str,
+    pub parameter: i64,
 }
 
 /// What a cell holds when the frame is complete.
@@ -121,7 +127,7 @@ impl Routine<'_> {
         }
     }
 
-    fn parameters(&self) -> usize {
+    pub fn parameters(&self) -> usize {
         self.cells.iter().filter(|content| matches!(content, Content::Parameter | Content::KeptParameter)).count()
     }
 
@@ -259,10 +265,16 @@ impl<'t> Lowering<'t> {
     }
 
     /// A cell of `frame` for something that the frame must own from the start.
-    pub(crate) fn made_on_entry(&mut self, frame: RoutineId, maker: &'static str, given: i64, span: Span) -> Couple {
+    pub(crate) fn made_on_entry(
+        &mut self,
+        frame: RoutineId,
+        maker: &'static str,
+        parameter: i64,
+        span: Span,
+    ) -> Couple {
         let cell = self.new_cell(frame, Content::Zero, span);
         self.builder.name_cell(frame, cell, maker.trim_start_matches("new"), CellKind::Temporary);
-        self.routine(frame).made.push((cell, maker, given));
+        self.routine(frame).made.push(MadeOnEntry { cell, maker, parameter });
         cell
     }
 
@@ -274,7 +286,7 @@ impl<'t> Lowering<'t> {
         self.routine(self.frame).spare_temporaries.push(cell);
     }
 
-    /// A cell that holds the PCW of a thunk, an adapter or a block: for so long.
+    /// A cell that holds the PCW of a thunk, an adapter or a block, for as long as `lifetime` says.
     pub(crate) fn cell_for(&mut self, routine: RoutineId, name: &str, lifetime: Lifetime) -> Couple {
         let span = self.routine(routine).declared;
         let frame = self.routine(self.frame);
@@ -300,74 +312,5 @@ impl<'t> Lowering<'t> {
             self.routine(self.frame).shared.push(cell);
             cell
         })
-    }
-
-    /// Puts before a routine's body the code that builds its frame.
-    pub(crate) fn prologue(&mut self, id: RoutineId) {
-        let activation = self.routine(id).activation;
-        if let Some(activation) = activation {
-            self.before_code_of(activation, id, |this| {
-                this.fill_frame(id);
-                this.set_up(id);
-            });
-        }
-        self.before_code_of(id, id, |this| {
-            let (parameters, last_cell) = (this.routine(id).parameters(), this.routine(id).last_cell_on_stack());
-            if this.routine(id).counts_parameters {
-                this.emit_with(ARGS, &[Operand::Number(parameters as u16)]);
-            }
-            if this.routine(id).is_variadic {
-                this.gather_rest(parameters);
-            }
-            if let Some(activation) = activation {
-                return this.make_frame(id, activation);
-            }
-            let cells = this.routine(id).cells.clone();
-            cells.iter().for_each(|&content| this.push_content(content, last_cell));
-            if cells.len() > parameters {
-                this.emit(PUSH);
-            }
-            this.set_up(id);
-        });
-    }
-
-    fn before_code_of(&mut self, routine: RoutineId, frame: RoutineId, generate: impl FnOnce(&mut Self)) {
-        let start = Code::new(self.routine(routine).declared);
-        let body = std::mem::replace(&mut self.routine(routine).code, start);
-        (self.current, self.frame) = (routine, frame);
-        generate(self);
-        self.routine(routine).code.append(body);
-    }
-
-    pub(crate) fn push_content(&mut self, content: Content, last_cell: u16) {
-        match content {
-            Content::Parameter | Content::KeptParameter => {}
-            Content::Zero => self.emit(ZERO),
-            Content::SecondWord => self.emit(XTND),
-            Content::Nowhere => self.emit(NULP),
-            Content::Nil => self.emit_all(&[ZERO, MKCL]),
-            Content::Literal(word) => self.literal(word),
-            Content::Entry(entry) => self.emit_with(MPCW, &[Operand::Entry(entry)]),
-            Content::Label(label) => self.emit_with(MPCW, &[Operand::Entry(Entry::label(label, last_cell))]),
-        }
-    }
-
-    /// Makes what a frame must have before its first statement.
-    fn set_up(&mut self, id: RoutineId) {
-        if id == RoutineId::OUTER {
-            if self.options.collect_eagerly {
-                self.begin_system_call("collecteagerly");
-                self.emit(ENTR);
-            }
-            self.fill_table();
-            self.list_handlers();
-        }
-        std::mem::take(&mut self.routine(id).arrays).into_iter().for_each(|array| self.set_up_on_entry(array));
-        for (cell, maker, given) in std::mem::take(&mut self.routine(id).made) {
-            self.begin_system_call(maker);
-            self.integer(given);
-            self.emit(ENTR);
-            self.name_call(cell, &[OVRD]);
-        }
     }
 }

@@ -55,9 +55,7 @@ impl Lowering<'_> {
         let (cells, keeps) = (self.routine(frame).cells.clone(), self.routine(frame).keeps_parameters());
         let last_cell = self.routine(frame).last_cell_on_stack();
         // The parameters are on the stack, the last one on top.
-        for (offset, content) in
-            (Couple::FIRST_CELL..=Couple::MAX_OFFSET).zip(&cells).collect::<Vec<_>>().into_iter().rev()
-        {
+        for (offset, content) in (Couple::FIRST_CELL..=Couple::MAX_OFFSET).zip(&cells).rev() {
             match content {
                 Content::Zero | Content::KeptParameter => continue,
                 Content::Parameter if keeps => {

@@ -25,7 +25,9 @@ impl<'t> Lowering<'t> {
     }
 
     pub(crate) fn place_declared(&mut self, symbol: &Symbol) {
-        self.place_join(self.binding(symbol).label);
+        if let Some(label) = self.binding(symbol).label {
+            self.place(label);
+        }
     }
 
     pub(crate) fn go_to(&mut self, destination: &'t Expression, out_of_range: OutOfRange) {

@@ -1,7 +1,7 @@
 //! The lowering: a checked tree to object code.
 //!
 //! Each module adds to `Lowering` the methods for one part of the tree. Two serve all the others: `frames` allots
-//! cells, and `code` collects instructions. Start reading at `statements`.
+//! cells, and `emit` adds instructions. Start reading at `statements`.
 //!
 //! The lowering must never know a source language, or ask what type an expression has: the tree says what to do. It
 //! refuses a program only for its size, or because the firmware or the MCP lacks something that the code needs.
@@ -16,6 +16,7 @@ mod classes;
 mod code;
 mod declarations;
 mod dispatch;
+mod emit;
 mod exceptions;
 mod expressions;
 mod frames;
@@ -30,6 +31,7 @@ mod operators;
 mod options;
 mod primitives;
 mod procedures;
+mod prologues;
 mod statements;
 mod thunks;
 

@@ -1,4 +1,4 @@
-//! Loops. Each tests at the bottom, so that a turn takes one branch.
+//! Loops. Each tests at the bottom, so that an iteration takes one branch.
 
 use b6700_microcode::code::Couple;
 use b6700_microcode::operator::ValueType;
@@ -9,22 +9,22 @@ use crate::code::When;
 use crate::operators::Op::*;
 use crate::{Lowering, Then};
 
-/// Generates what one turn of a loop does.
-type Turn<'a, 't> = &'a mut dyn FnMut(&mut Lowering<'t>);
+/// Generates what one iteration of a loop does.
+type Iteration<'a, 't> = &'a mut dyn FnMut(&mut Lowering<'t>);
 
 impl<'t> Lowering<'t> {
-    /// Generates the turns of a loop, which is entered at the test that is to follow. Returns the label of their start.
-    fn turns(&mut self, turn: impl FnOnce(&mut Self)) -> Label {
+    /// Generates the body of a loop that is entered at its test, which must come next. Returns the label of the body.
+    fn loop_body(&mut self, iteration: impl FnOnce(&mut Self)) -> Label {
         let [top, test] = self.labels();
         self.branch(When::Always, test);
         self.place(top);
-        turn(self);
+        iteration(self);
         self.place(test);
         top
     }
 
     pub(crate) fn while_statement(&mut self, condition: &'t Condition, body: &'t Statement) {
-        let top = self.turns(|this| this.statement(body, Then::Continue));
+        let top = self.loop_body(|this| this.statement(body, Then::Continue));
         self.at(condition.span);
         self.branch_if(&condition.test, true, top);
     }
@@ -41,7 +41,7 @@ impl<'t> Lowering<'t> {
         let heading = self.position();
         self.with_temporary(|this, left| {
             this.expression(count);
-            let top = this.turns(|this| {
+            let top = this.loop_body(|this| {
                 this.statement(body, Then::Continue);
                 this.at(heading);
                 this.value_call(left);
@@ -84,7 +84,7 @@ impl<'t> Lowering<'t> {
         });
     }
 
-    fn for_element(&mut self, statement: &'t For, element: &'t ForElement, turn: Turn<'_, 't>) {
+    fn for_element(&mut self, statement: &'t For, element: &'t ForElement, iteration: Iteration<'_, 't>) {
         let assign = |this: &mut Self, assignment: &'t Assignment| {
             this.at(statement.span);
             this.assignment_statement(assignment, Then::Continue);
@@ -92,17 +92,17 @@ impl<'t> Lowering<'t> {
         match element {
             ForElement::Once(assignment) => {
                 assign(self, assignment);
-                turn(self);
+                iteration(self);
             }
             ForElement::While(assignment, condition) => {
-                let top = self.turns(turn);
+                let top = self.loop_body(iteration);
                 assign(self, assignment);
                 self.branch_if(condition, true, top);
             }
             ForElement::StepWhile { first, step, next, condition } => {
                 assign(self, first);
-                let top = self.turns(|this| {
-                    turn(this);
+                let top = self.loop_body(|this| {
+                    iteration(this);
                     this.find(next);
                     this.expression(&statement.variable);
                     this.expression(step);
@@ -113,7 +113,9 @@ impl<'t> Lowering<'t> {
             }
             ForElement::StepUntil { first, step, next, limit } => {
                 assign(self, first);
-                self.with_cell_of_step(step, |this, cell| this.step_until(statement, (step, cell), next, limit, turn));
+                self.with_cell_of_step(step, |this, cell| {
+                    this.step_until(statement, (step, cell), next, limit, iteration)
+                });
             }
         }
     }
@@ -141,7 +143,7 @@ impl<'t> Lowering<'t> {
         (step, cell): (&'t Step, Option<Couple>),
         next: &'t Target,
         limit: &'t Expression,
-        turn: Turn<'_, 't>,
+        iteration: Iteration<'_, 't>,
     ) {
         let evaluate_step = |this: &mut Self| {
             if let (Step::Computed { value, .. }, Some(cell)) = (step, cell) {
@@ -150,8 +152,8 @@ impl<'t> Lowering<'t> {
             }
         };
         evaluate_step(self);
-        let top = self.turns(|this| {
-            turn(this);
+        let top = self.loop_body(|this| {
+            iteration(this);
             this.at(statement.span);
             evaluate_step(this);
             this.find(next);

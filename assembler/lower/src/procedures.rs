@@ -71,9 +71,6 @@ impl<'t> Lowering<'t> {
         for parameter in &procedure.parameters {
             let cell = self.allot_parameter(parameter);
             match (parameter.passing, parameter.specification) {
-                (Passing::Value, Specification::Simple(ValueType::Double)) => {
-                    self.new_cell(routine, Content::Parameter, parameter.symbol.span());
-                }
                 (passing, Specification::Array(element)) => {
                     self.formal_array(&parameter.symbol, cell, element, passing)
                 }
@@ -103,8 +100,13 @@ impl<'t> Lowering<'t> {
         }
     }
 
+    /// A double that is called by value takes the next cell too.
     pub(crate) fn allot_parameter(&mut self, Parameter { symbol, passing, specification, .. }: &Parameter) -> Couple {
-        self.allot(symbol, Content::Parameter, CellKind::Parameter(*passing, *specification))
+        let cell = self.allot(symbol, Content::Parameter, CellKind::Parameter(*passing, *specification));
+        if (*passing, *specification) == (Passing::Value, Specification::Simple(ValueType::Double)) {
+            self.new_cell(self.frame, Content::Parameter, symbol.span());
+        }
+        cell
     }
 
     /// The end of a procedure. If every assignment to a function's result has become a RETN, that needs no cell.

@@ -38,7 +38,9 @@ impl<'t> Lowering<'t> {
             StatementKind::Assignment(assignment) => self.assignment_statement(assignment, then),
             StatementKind::Call { call, discards } => {
                 self.expression(call);
-                self.emit_all(if *discards { &[DLET] } else { &[] });
+                if *discards {
+                    self.emit(DLET);
+                }
             }
             StatementKind::Bind(bindings) => self.bind_cells(bindings),
             StatementKind::TailCall(call) => self.tail_call(call),
@@ -91,7 +93,9 @@ impl<'t> Lowering<'t> {
         let (last, earlier) = conditions.split_last().expect("there is a condition");
         earlier.iter().for_each(|condition| self.branch_if(condition, decisive, decided));
         self.branch_if(last, sense, label);
-        self.place_join((decisive != sense).then_some(decided));
+        if decisive != sense {
+            self.place(decided);
+        }
     }
 
     /// Pushes the value of a condition that is evaluated by branches.

@@ -11,9 +11,10 @@ use b6700_microcode::word::Word;
 use b6700_source::Span;
 use serde::Serialize;
 
+use crate::outline::{as_number, as_text};
 use crate::{
     Assignment, Attribute, AttributeFetch, ClassId, Closure, Parameter, Primitive, Procedure, Shape, Statement, Symbol,
-    VirtualCall, as_number, as_text,
+    VirtualCall,
 };
 
 #[derive(Serialize)]

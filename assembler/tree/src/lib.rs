@@ -27,7 +27,7 @@ pub use self::declarations::*;
 pub use self::exceptions::*;
 pub use self::expressions::*;
 pub use self::lambdas::*;
-pub use self::outline::{as_number, as_text, outline};
+pub use self::outline::{as_text, outline};
 pub use self::primitives::*;
 pub use self::statements::*;
 pub use self::symbol::Symbol;

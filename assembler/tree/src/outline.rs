@@ -29,7 +29,7 @@ pub fn outline(tree: &impl Serialize) -> String {
 }
 
 /// Serialises an operand as its value.
-pub fn as_number<S: Serializer>(word: &Word, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn as_number<S: Serializer>(word: &Word, serializer: S) -> Result<S::Ok, S::Error> {
     match to_integer(*word) {
         Some(integer) => serializer.serialize_i64(integer),
         // A real has fewer than twelve digits, so any more would show only how it was rounded.

@@ -136,6 +136,7 @@ pub enum Primitive {
     SetCounter,
 }
 
+/// The lowering lists each family of comparing operators in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Relation {
     Less,

@@ -6,9 +6,10 @@ use b6700_microcode::word::Word;
 use b6700_source::Span;
 use serde::Serialize;
 
+use crate::outline::as_number;
 use crate::{
     Attribute, Call, ClassId, Declaration, Element, Expression, Guard, OutOfRange, Primitive, Relation, Symbol, Throw,
-    Try, as_number,
+    Try,
 };
 
 /// All that runs in one frame.
