@@ -1,40 +1,12 @@
-//! What the debug tables say of classes, catch clauses and a language's library.
+//! What the debug tables say of classes and of a language's library.
 
-use b6700_object::{Cell, CellKind, Location, NamedLabel, RoutineId, RoutineKind};
+use b6700_object::{Cell, CellKind, RoutineId, RoutineKind};
 use b6700_source::Source;
 
-use crate::programs::{Place, ProgramId, Programs, Scope};
+use crate::programs::{ProgramId, Programs, Scope};
 
 /// The library's class of which every fault is an object.
 pub const FAULT_CLASS: &str = "MachineFault";
-
-/// The statement of a catch clause.
-#[derive(Clone, Copy, Debug)]
-pub struct CatchClause<'a> {
-    /// Its first instruction.
-    pub start: Place,
-    end: Location,
-    /// The variable that has what was caught.
-    pub variable: &'a Cell,
-}
-
-impl CatchClause<'_> {
-    /// Whether an instruction is part of it, not counting its inner blocks.
-    pub fn holds(&self, place: &Place) -> bool {
-        place.scope() == self.start.scope() && (self.start.location..self.end).contains(&place.location)
-    }
-}
-
-/// A clause of an inspect statement.
-#[derive(Clone, Copy, Debug)]
-pub struct Connection<'a> {
-    /// Its first instruction.
-    pub start: Location,
-    /// The offset of the variable that refers to the object.
-    pub offset: u16,
-    /// The name of the class whose attributes can be named in it.
-    pub class: &'a str,
-}
 
 impl Programs {
     fn declaring_source(&self, scope: Scope) -> Option<&Source> {
@@ -46,10 +18,15 @@ impl Programs {
         self.declaring_source(scope).is_some_and(Source::is_library)
     }
 
-    /// Whether it is in that part of the library which is of no more interest than the MCP. A program catches the
-    /// machine's faults and reads their attributes, so their classes are not.
+    /// Whether views leave a routine out, as they do the MCP's, because it is in the library's `basic` folder. The
+    /// classes of faults are there too, but are shown, since a program catches their objects and reads the attributes.
     pub fn is_hidden(&self, scope: Scope) -> bool {
         self.declaring_source(scope).is_some_and(Source::is_stepped_over) && !self.is_in(scope, FAULT_CLASS)
+    }
+
+    /// Whether a routine is a program's, and is not hidden.
+    pub(crate) fn is_users(&self, scope: Scope) -> bool {
+        !scope.program.is_mcp() && !self.is_hidden(scope)
     }
 
     /// Whether two spellings are one name to a program. Simula ignores case.
@@ -117,38 +94,6 @@ impl Programs {
     pub(crate) fn layer_of(&self, class: Scope, offset: u16) -> Scope {
         let name = |scope| self.routine(scope).cell(offset).map(|cell| &cell.name);
         self.prefixes(class).take_while(|&prefix| name(prefix) == name(class)).last().unwrap_or(class)
-    }
-
-    /// Every catch clause of a program.
-    pub fn catch_clauses(&self, program: ProgramId) -> impl Iterator<Item = CatchClause<'_>> {
-        let [opening, closing] = NamedLabel::CATCH;
-        self.object(program).routines().flat_map(move |(id, routine)| {
-            routine.labels.iter().filter_map(move |label| {
-                let offset = label.name.strip_prefix(opening)?;
-                let end = routine.labels.iter().find(|other| other.name.strip_prefix(closing) == Some(offset))?;
-                let frame = self.routine(self.owner_of_cells(Scope { program, routine: id }));
-                let (start, variable) = (self.place(program, label.location)?, frame.cell(offset.parse().ok()?)?);
-                Some(CatchClause { start, end: end.location, variable })
-            })
-        })
-    }
-
-    /// The clauses of inspect statements that an instruction is part of, innermost first. Those around its block are
-    /// not among them.
-    pub fn connections_at(&self, place: &Place) -> Vec<Connection<'_>> {
-        let ([opening, closing], labels) = (NamedLabel::CONNECTION, &self.routine(place.scope()).labels);
-        let mut connections = Vec::new();
-        for label in labels.iter().filter(|label| label.location <= place.location) {
-            let Some(rest) = label.name.strip_prefix(opening) else { continue };
-            let is_its_end = |other: &NamedLabel| other.name.strip_prefix(closing) == Some(rest);
-            let passed = label.location..=place.location;
-            if !labels.iter().any(|other| is_its_end(other) && passed.contains(&other.location)) {
-                let parts = rest.split_once(' ').and_then(|(offset, class)| Some((offset.parse().ok()?, class)));
-                connections.extend(parts.map(|(offset, class)| Connection { start: label.location, offset, class }));
-            }
-        }
-        connections.sort_by_key(|connection| std::cmp::Reverse(connection.start));
-        connections
     }
 
     /// The name of the class that the references in a cell must be in, if it holds any.

@@ -11,11 +11,12 @@ use b6700_microcode::layout::{
 use b6700_microcode::microword::Register;
 use b6700_microcode::number::to_integer;
 use b6700_microcode::word::{Field, Tag, Word};
+use b6700_source::display::printable;
 use strum::VariantArray;
 
 use crate::inspector::{Frame, FrameId, Inspector};
 use crate::mcp_symbols::{Column, Constant, Variable};
-use crate::programs::Place;
+use crate::programs::{Place, Scope};
 
 /// In a heap's head, the word that leads to its first chunk, and the words that are roots for the collector.
 const FIRST_CHUNK: u32 = 1;
@@ -34,6 +35,11 @@ impl FrameId {
     /// The environment pointer of a frame on the heap. The stack numbers below the tasks' divide all memory between them.
     pub fn on_heap(address: u32) -> FrameId {
         FrameId { stack: (address >> DISPLACEMENT.width()) as u16, displacement: address & DISPLACEMENT.mask() as u32 }
+    }
+
+    /// The reverse of [`FrameId::on_heap`]. The trunk starts at address 0, so its frames have such an address too.
+    fn heap_address(self) -> Option<u32> {
+        (self.stack < FIRST_TASK_STACK).then(|| (u32::from(self.stack) << DISPLACEMENT.width()) + self.displacement)
     }
 
     /// The frame on the running stack in which this one's statements run: itself, unless it is on the heap.
@@ -107,21 +113,42 @@ impl Inspector<'_> {
         self.place(CodeAddress { position: Position(after.position.0.checked_sub(1)?), ..after })
     }
 
+    /// How many words the record at an address has, not counting its header.
+    pub(crate) fn record_length(&self, address: u32) -> Option<u32> {
+        (self.word(address.checked_sub(1)?)?.get(LENGTH) as u32).checked_sub(1)
+    }
+
+    /// The object, retained frame or flat closure that an environment pointer names.
+    pub(crate) fn frame_on_heap(&self, id: FrameId) -> Option<Frame> {
+        self.flat_closure(id).or_else(|| self.retained_frame(id))
+    }
+
     /// The frame on the heap that an environment pointer names: an object, or that of a retained procedure or block.
     pub fn retained_frame(&self, id: FrameId) -> Option<Frame> {
-        let address = (id.stack < FIRST_TASK_STACK).then(|| u32::from(id.stack) << DISPLACEMENT.width())?;
-        let address = address + id.displacement;
-        let record = self.record(address).filter(|record| record.kind == RecordKind::Frame)?;
-        let mscw = self.word(address).filter(|word| word.tag() == Tag::Control && word.has(ENTERED))?;
+        let address = id.heap_address()?;
+        self.record(address).filter(|record| record.kind == RecordKind::Frame)?;
         let owner = self.word(address + 1).filter(|word| word.tag() == Tag::Control)?;
+        self.frame_in_record(address, self.place_before(owner).map(|place| place.scope()))
+    }
+
+    /// A flat closure is laid out as a frame. In the place of an RCW it has the PCW of the procedure inside it.
+    fn flat_closure(&self, id: FrameId) -> Option<Frame> {
+        let address = id.heap_address()?;
+        let pcw = self.word(address + 1).filter(|word| word.tag() == Tag::Program)?;
+        let procedure = self.place(CodeAddress::of(pcw))?.scope();
+        self.frame_in_record(address, Some(Scope { routine: self.programs.routine(procedure).parent?, ..procedure }))
+    }
+
+    fn frame_in_record(&self, address: u32, scope: Option<Scope>) -> Option<Frame> {
+        let mscw = self.word(address).filter(|word| word.tag() == Tag::Control && word.has(ENTERED))?;
         Some(Frame {
-            id,
+            id: FrameId::on_heap(address),
             address,
-            top: (address + record.words).saturating_sub(2).max(address),
+            top: address + self.record_length(address)?.saturating_sub(1),
             level: mscw.get(LL) as u8,
             parent: Some(FrameId::of(mscw)),
             place: None,
-            scope: self.place_before(owner).map(|place| place.scope()),
+            scope,
             resumes: None,
             activation: (1, 1),
         })
@@ -247,8 +274,7 @@ impl Inspector<'_> {
     /// Marks what the programs' stacks lead to, by the rules of the operator MARK.
     pub fn reachable(&self) -> Reachable {
         let mut reachable = Reachable { marks: vec![0; self.machine.memory_words().div_ceil(64)], words_read: 0 };
-        let tasks = self.mcp_column(Column::State).map_or(0, |column| column.len()) as u16;
-        let stacks = (FIRST_TASK_STACK..tasks).filter(|&number| self.is_program_stack(number));
+        let stacks = self.task_stacks().filter(|&number| self.is_program_stack(number));
         let mut waiting: Vec<_> =
             stacks.filter_map(|one| self.stack(one)).map(|one| one.base + 1..one.top + 1).collect();
         waiting.extend(self.heaps().into_iter().flatten().map(|head| head + ROOTS.start..head + ROOTS.end));
@@ -282,11 +308,7 @@ impl Inspector<'_> {
         // It names a pair of cells, of which one has the procedure's adapter.
         let frame = self.frame(FrameId::of(word))?;
         let cell = (0..2).find_map(|half| self.cell(&frame, word.get(OFFSET) as u32 + half))?;
-        Some(format!(
-            "closure of {} in {}",
-            b6700_source::display::printable(&cell.name),
-            self.title_of(frame.id, seen_from)
-        ))
+        Some(format!("closure of {} in {}", printable(&cell.name), self.title_of(frame.id, seen_from)))
     }
 }
 

@@ -7,6 +7,7 @@
 //! of the MCP by name is listed in [`mcp_symbols`].
 
 mod classes;
+mod clauses;
 mod console_log;
 mod heap;
 mod inspector;
@@ -16,10 +17,11 @@ mod programs;
 pub mod text;
 pub mod view;
 
-pub use classes::{CatchClause, Connection, FAULT_CLASS};
+pub use classes::FAULT_CLASS;
+pub use clauses::{CatchClause, Connection};
 pub use console_log::{ConsoleEntry, ConsoleLog, Speaker};
 pub use heap::{Reachable, Text};
 pub use inspector::*;
 pub use picture::{Drawing, Filling, Part, Picture};
 pub use programs::{Place, ProgramId, Programs, Scope, SourcePosition};
-pub use view::{HeapView, RetainedView};
+pub use view::RetainedView;

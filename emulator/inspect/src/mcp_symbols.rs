@@ -113,6 +113,29 @@ pub enum Procedure {
     Report,
 }
 
+/// A parameter of some of those procedures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "camelCase")]
+pub(crate) enum Parameter {
+    Cause,
+    Detail,
+    How,
+    IsAgain,
+    Why,
+}
+
+impl Parameter {
+    /// The procedures in whose frames it is read.
+    fn procedures(self) -> &'static [Procedure] {
+        match self {
+            Parameter::Cause => &[Procedure::FailNoting, Procedure::Condemn],
+            Parameter::Detail => &[Procedure::FailNoting],
+            Parameter::How => &[Procedure::Condemn],
+            Parameter::IsAgain | Parameter::Why => &[Procedure::Unwind],
+        }
+    }
+}
+
 /// The names of one MCP. The parts that take longer to find are found when they are first wanted.
 #[derive(Debug)]
 pub struct McpSymbols {
@@ -152,18 +175,30 @@ impl McpSymbols {
     }
 
     /// The cell that holds the descriptor of a column.
-    pub fn column(&self, column: Column) -> Option<Couple> {
+    pub(crate) fn column(&self, column: Column) -> Option<Couple> {
         let cell = self.cell_named(column.into())?;
         matches!(cell.kind, CellKind::Array { part: ArrayPart::SaveRow { lower_bound: 0 }, .. }).then_some(cell.couple)
     }
 
     /// The value of a constant.
-    pub fn constant(&self, constant: Constant) -> Option<i64> {
+    pub(crate) fn constant(&self, constant: Constant) -> Option<i64> {
         self.constant_named(constant.into())
     }
 
     pub(crate) fn procedure(&self, procedure: Procedure) -> Option<RoutineId> {
         self.cell_named(procedure.into())?.kind.routine()
+    }
+
+    /// The cell of a parameter, in the frame of one of the MCP's routines.
+    pub(crate) fn parameter(&self, routine: RoutineId, parameter: Parameter) -> Option<Couple> {
+        let name: &str = parameter.into();
+        Some(self.mcp.routine(routine).cells.iter().find(|cell| cell.name == name)?.couple)
+    }
+
+    /// Whether every procedure that should have a parameter has it. A missing procedure is reported by its own name.
+    fn has_parameter(&self, parameter: Parameter) -> bool {
+        let mut routines = parameter.procedures().iter().filter_map(|&procedure| self.procedure(procedure));
+        routines.all(|routine| self.parameter(routine, parameter).is_some())
     }
 
     /// The instruction after each move to another stack.
@@ -186,11 +221,17 @@ impl McpSymbols {
 
     /// The names above that this MCP does not declare, or declares as something else.
     pub fn missing(&self) -> Vec<&'static str> {
-        fn unbound<T: VariantArray + Copy + Into<&'static str>, U>(find: impl Fn(T) -> Option<U>) -> Vec<&'static str> {
-            T::VARIANTS.iter().filter(|&&name| find(name).is_none()).map(|&name| name.into()).collect()
+        fn lacking<T: VariantArray + Copy + Into<&'static str>>(has: impl Fn(T) -> bool) -> Vec<&'static str> {
+            T::VARIANTS.iter().filter(|&&name| !has(name)).map(|&name| name.into()).collect()
         }
-        let (variables, columns) = (unbound(|name| self.variable(name)), unbound(|name| self.column(name)));
-        [variables, columns, unbound(|name| self.constant(name)), unbound(|name| self.procedure(name))].concat()
+        [
+            lacking(|name| self.variable(name).is_some()),
+            lacking(|name| self.column(name).is_some()),
+            lacking(|name| self.constant(name).is_some()),
+            lacking(|name| self.procedure(name).is_some()),
+            lacking(|name| self.has_parameter(name)),
+        ]
+        .concat()
     }
 
     /// A warning that names what is missing, if anything is.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use b6700_object::{Location, Object, Routine, RoutineId, RoutineKind, Row};
+use b6700_object::{Instruction, Location, Object, Routine, RoutineId, RoutineKind, Row};
 use b6700_os::is_mcp;
 use b6700_source::Source;
 use b6700_source::display::printable;
@@ -18,7 +18,7 @@ const NAME_WIDTH: usize = 40;
 /// The MCP, and the programs on the job pack.
 #[derive(Clone, Debug)]
 pub struct Programs {
-    /// The MCP is first.
+    /// Each with the position of its code file on the job pack. The MCP is first, and its position means nothing.
     objects: Vec<(usize, Arc<Object>)>,
     mcp_symbols: Arc<McpSymbols>,
     /// The same programs under each of the MCPs on the job pack, by its position. Only the real machine's has these.
@@ -164,6 +164,12 @@ impl Programs {
     /// The instruction that covers a location.
     pub fn place(&self, program: ProgramId, location: Location) -> Option<Place> {
         Some(Place { program, location, row: *self.object(program).row_at(location)? })
+    }
+
+    /// The operator and operands at a place. This decodes its whole segment.
+    pub(crate) fn instruction_at(&self, place: &Place) -> Option<Instruction<'_>> {
+        let Location { segment, position } = place.location;
+        self.object(place.program).instructions(segment).into_iter().rfind(|one| one.position <= position)
     }
 
     /// The start of every statement of a program, in order of location.

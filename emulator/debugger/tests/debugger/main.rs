@@ -3,6 +3,7 @@
 mod changing;
 mod commands;
 mod common;
+mod heap_frames;
 mod limits;
 mod machines;
 mod moving;

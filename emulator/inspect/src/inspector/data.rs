@@ -2,16 +2,13 @@
 
 use b6700_host::CodeAddress;
 use b6700_microcode::datum::{DatumType, Special};
-use b6700_microcode::layout::{
-    ATOM_CODE, DATUM_TYPE, ENTERED, EXPONENT, FIRST_TASK_STACK, INEXACT, IS_OBJECT, LENGTH, LL, RECORD,
-};
+use b6700_microcode::layout::{ATOM_CODE, DATUM_TYPE, EXPONENT, INEXACT, IS_OBJECT, RECORD};
 use b6700_microcode::word::{Tag, Word};
 use b6700_object::{RoutineId, SYMBOL_NAMES};
 use b6700_source::display::printable;
 use strum::VariantArray;
 
-use super::{Frame, FrameId, Inspector};
-use crate::programs::Scope;
+use super::{Frame, Inspector};
 use crate::text::decimal;
 
 /// How many elements of one value are shown, and how many characters of each string. A value may be a circle.
@@ -38,26 +35,6 @@ impl Inspector<'_> {
         let names = self.cell_address(holder?, cell.couple).and_then(|address| self.word(address));
         Writer { inspector: self, names: names.unwrap_or_default(), parts_left: SHOWN_PARTS }.value(word)
     }
-
-    /// The flat closure that an environment pointer names. Its PCW leads to the procedure inside it.
-    pub(super) fn flat_closure(&self, id: FrameId) -> Option<Frame> {
-        let address = self.frame_address(id).filter(|_| id.stack < FIRST_TASK_STACK)?;
-        let mscw = self.word(address).filter(|word| word.tag() == Tag::Control && word.has(ENTERED))?;
-        let pcw = self.word(address + 1).filter(|word| word.tag() == Tag::Program)?;
-        let procedure = self.place(CodeAddress::of(pcw))?.scope();
-        let words = self.word(address.checked_sub(1)?)?.get(LENGTH) as u32;
-        Some(Frame {
-            id,
-            address,
-            top: (address + words).saturating_sub(2).max(address),
-            level: mscw.get(LL) as u8,
-            parent: Some(FrameId::of(mscw)),
-            place: None,
-            scope: Some(Scope { routine: self.programs.routine(procedure).parent?, ..procedure }),
-            resumes: None,
-            activation: (1, 1),
-        })
-    }
 }
 
 fn type_of(word: Word) -> Option<DatumType> {
@@ -76,7 +53,7 @@ fn character(word: Word) -> char {
 
 impl Writer<'_> {
     fn length(&self, record: Word) -> Option<u64> {
-        self.inspector.word((record.get(RECORD) as u32).checked_sub(1)?)?.get(LENGTH).checked_sub(1)
+        self.inspector.record_length(record.get(RECORD) as u32).map(u64::from)
     }
 
     fn element(&self, record: Word, index: u64) -> Option<Word> {

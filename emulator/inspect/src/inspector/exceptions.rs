@@ -4,7 +4,7 @@ use b6700_microcode::layout::ADDRESS;
 use b6700_microcode::word::{Tag, Word};
 
 use super::{Frame, Inspector};
-use crate::mcp_symbols::Procedure;
+use crate::mcp_symbols::{Parameter, Procedure};
 use crate::programs::Place;
 use crate::text::excerpt;
 
@@ -37,7 +37,7 @@ impl Inspector<'_> {
     }
 
     fn exception_word(&self, unwinding: &Frame, index: u32) -> Option<Word> {
-        let exception = self.parameter(unwinding, "why").filter(|word| word.tag() == Tag::Descriptor)?;
+        let exception = self.mcp_parameter(unwinding, Parameter::Why).filter(|word| word.tag() == Tag::Descriptor)?;
         self.word(exception.get(ADDRESS) as u32 + index)
     }
 
@@ -60,11 +60,10 @@ impl Inspector<'_> {
 
     /// At the throwing place, whether this is a throw, and not a try statement passing on what it has no clause for.
     pub fn is_new_throw(&self) -> bool {
-        let is_again = self.unwinding_frame().and_then(|frame| self.parameter(&frame, "isAgain"));
+        let is_again = self.unwinding_frame().and_then(|frame| self.mcp_parameter(&frame, Parameter::IsAgain));
         // A bare `throw` makes the same call as the end of a try statement does, so only its text tells them apart.
         let is_written = |place: Place| {
-            let text = self.programs.source(&place)?.text.get(place.row.offset as usize..)?;
-            Some(text.split(|one: char| !one.is_alphanumeric() && one != '_').next()?.eq_ignore_ascii_case("throw"))
+            Some(self.programs.source(&place)?.word_at(place.row.offset as usize).eq_ignore_ascii_case("throw"))
         };
         is_again == Some(Word::ZERO)
             || self.newest_program_frame().and_then(|frame| is_written(frame.place?)) == Some(true)

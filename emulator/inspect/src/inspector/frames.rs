@@ -79,6 +79,13 @@ pub struct Frame {
     pub activation: (usize, usize),
 }
 
+impl Frame {
+    /// The address of one of its own cells.
+    pub(crate) fn address_of(&self, cell: Couple) -> u32 {
+        self.address + u32::from(cell.offset())
+    }
+}
+
 fn is_entered(word: Word) -> bool {
     word.tag() == Tag::Control && word.has(ENTERED)
 }
@@ -96,6 +103,7 @@ impl Inspector<'_> {
     /// The stack with this number, if there is one.
     pub fn stack(&self, number: u16) -> Option<Stack> {
         let running = self.running_stack();
+        // The descriptor is read even for the running stack, so that it is among the pointers that a debugger watches.
         let descriptor = self.stack_descriptor(number);
         if number == running.number {
             return Some(running);
@@ -153,8 +161,14 @@ impl Inspector<'_> {
             .binary_search_by(|frame| id.cmp(&frame.id))
             .ok()
             .map(|index| frames[index])
-            .or_else(|| self.flat_closure(id))
-            .or_else(|| self.retained_frame(id))
+            .or_else(|| self.frame_on_heap(id))
+    }
+
+    /// The frame that called this one, if both are on a stack.
+    pub(super) fn caller(&self, callee: &Frame) -> Option<Frame> {
+        let frames = self.frames(callee.id.stack);
+        let at = frames.binary_search_by(|frame| callee.id.cmp(&frame.id)).ok()?;
+        frames.get(at + 1).copied()
     }
 
     /// The frame that is running.
@@ -179,8 +193,7 @@ impl Inspector<'_> {
 
     /// The address of the cell that a couple means to the code of a frame.
     pub(crate) fn cell_address(&self, from: Frame, couple: Couple) -> Option<u32> {
-        let frame = self.static_chain(from).find(|frame| frame.level == couple.level())?;
-        Some(frame.address + u32::from(couple.offset()))
+        Some(self.static_chain(from).find(|frame| frame.level == couple.level())?.address_of(couple))
     }
 
     /// What a frame is called. Activations of one routine are told apart, as `A (2nd)`.
@@ -212,12 +225,6 @@ impl Inspector<'_> {
     /// The named cell at this distance from a frame's MSCW.
     pub fn cell(&self, frame: &Frame, offset: u32) -> Option<&Cell> {
         self.programs.routine(frame.scope?).cell(offset.try_into().ok()?)
-    }
-
-    /// The word in the cell of a frame that has this name.
-    pub(super) fn parameter(&self, frame: &Frame, name: &str) -> Option<Word> {
-        let cell = self.programs.routine(frame.scope?).cells.iter().find(|cell| cell.name == name)?;
-        self.word(frame.address + u32::from(cell.couple.offset()))
     }
 
     /// The frames of a stack, newest first, at a cost in proportion to how many are taken. Activations are not counted.
@@ -305,7 +312,11 @@ impl Inspector<'_> {
         let entering = self.place(to).is_some_and(is_entry) && frame_of(p) != stack.mark;
         let began_in = frame_of(start);
         let is_live = (stack.base..=stack.top).contains(&began_in) && self.word(began_in).is_some_and(is_entered);
-        let is_lent = frame_of(p) == began_in && self.is_reading_guest();
-        if is_live && (runs_on || entering || is_lent) { (began_in, Some(from)) } else { (stack.mark, Some(to)) }
+        let is_lent_to_guest = frame_of(p) == began_in && self.is_reading_guest();
+        if is_live && (runs_on || entering || is_lent_to_guest) {
+            (began_in, Some(from))
+        } else {
+            (stack.mark, Some(to))
+        }
     }
 }

@@ -67,7 +67,7 @@ impl<'a> Inspector<'a> {
     }
 
     /// Looks at the real machine.
-    pub fn outermost(&self) -> Inspector<'a> {
+    pub(crate) fn outermost(&self) -> Inspector<'a> {
         Inspector::real(self.machine.host(), self.firmware, self.real_programs)
     }
 
@@ -80,7 +80,7 @@ impl<'a> Inspector<'a> {
     }
 
     /// The machines that lie directly inside this one, each with the stack of its monitor.
-    pub fn inner_machines(&self) -> Vec<(u16, Inspector<'a>)> {
+    pub(crate) fn inner_machines(&self) -> Vec<(u16, Inspector<'a>)> {
         let inner = |(stack, address): (u16, u32)| {
             let record = Some(self.word(address)?.get(MACHINE_RECORD)).filter(|&record| record != 0)?;
             let machine: MachineView<'a> = self.machine.inner(record)?;

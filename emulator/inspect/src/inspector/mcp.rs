@@ -1,24 +1,21 @@
-//! Reading the MCP's variables, and telling what it is doing. The names come from [`crate::mcp_symbols`].
+//! Reading the MCP's variables, and what they say of programs and stacks. The names come from [`crate::mcp_symbols`].
 
 use b6700_host::CodeAddress;
 use b6700_microcode::code::{Couple, Position};
-use b6700_microcode::interrupt::{Cause, Class};
-use b6700_microcode::layout::{ADDRESS, COPY, FIRST_PROGRAM_SEGMENT, LENGTH, PAGED, PRESENT, READ_ONLY};
+use b6700_microcode::layout::{
+    ADDRESS, COPY, FIRST_PROGRAM_SEGMENT, FIRST_TASK_STACK, LENGTH, PAGED, PRESENT, READ_ONLY, SEGMENT,
+};
 use b6700_microcode::microword::Register;
-use b6700_microcode::number::to_integer;
+use b6700_microcode::number::{to_f64, to_integer};
 use b6700_microcode::word::{Tag, Word};
 use b6700_object::Location;
 
-use super::{Frame, Inspector, Referent, WordLocation};
-use crate::mcp_symbols::{Column, Constant, Procedure, Variable};
-use crate::programs::{Place, ProgramId, Scope};
-use crate::text::{decimal, excerpt};
+use super::{Frame, FrameId, Inspector, Referent, WordLocation};
+use crate::mcp_symbols::{Column, Constant, Parameter, Variable};
+use crate::programs::{Place, ProgramId};
 
 /// The stack that holds levels 0 and 1, and on which the scheduler runs.
 pub const TRUNK_STACK: u16 = 0;
-/// The label of microcode at which every interrupt has its parameters ready, and has not yet touched the stack.
-pub const INTERRUPT_LABEL: &str = "interrupt";
-const MESSAGE_WIDTH: usize = 200;
 
 impl Inspector<'_> {
     /// The address of a cell of the MCP's outer block, once the bootstrap has made that frame.
@@ -47,7 +44,18 @@ impl Inspector<'_> {
     /// An element of such an array, as a whole number.
     pub fn mcp_element(&self, column: Column, index: impl TryInto<usize>) -> Option<i64> {
         let word = self.word(self.mcp_column(column)?.nth(index.try_into().ok()?)?)?;
-        Some(b6700_microcode::number::to_f64(word) as i64)
+        Some(to_f64(word) as i64)
+    }
+
+    /// One of the parameters of a procedure of the MCP, in a frame of that procedure.
+    pub(super) fn mcp_parameter(&self, frame: &Frame, parameter: Parameter) -> Option<Word> {
+        let scope = frame.scope.filter(|scope| scope.program.is_mcp())?;
+        self.word(frame.address_of(self.programs.mcp_symbols().parameter(scope.routine, parameter)?))
+    }
+
+    /// The number of every stack that the task table has a row for.
+    pub(crate) fn task_stacks(&self) -> std::ops::Range<u16> {
+        FIRST_TASK_STACK..self.mcp_column(Column::State).map_or(0, |column| column.len()) as u16
     }
 
     pub(super) fn loaded_programs(&self) -> Vec<(ProgramId, u16)> {
@@ -55,7 +63,8 @@ impl Inspector<'_> {
         let number = |address| to_integer(self.read_pointer(WordLocation::Memory(address))?);
         let job = |(file, first)| {
             let (file, first) = (number(file), number(first));
-            let first = u16::try_from(first?).ok().filter(|first| (FIRST_PROGRAM_SEGMENT..1 << 14).contains(first))?;
+            let segments = FIRST_PROGRAM_SEGMENT..=SEGMENT.mask() as u16;
+            let first = u16::try_from(first?).ok().filter(|first| segments.contains(first))?;
             Some((self.programs.on_pack(file?.try_into().ok()?)?, first))
         };
         let mut loaded: Vec<_> =
@@ -99,59 +108,6 @@ impl Inspector<'_> {
         Some(CodeAddress { segment, position: Position(position.0 - 1) })
     }
 
-    /// The places at which the MCP has decided to end a task, and has not yet touched it.
-    pub fn failing_places(&self) -> impl Iterator<Item = Place> {
-        let procedures = [Procedure::FailNoting, Procedure::FailWithoutHandler, Procedure::Condemn];
-        let procedures = procedures.map(|name| self.programs.mcp_procedure(name));
-        procedures.into_iter().filter_map(|scope| self.programs.first_statement(scope?))
-    }
-
-    /// At one of those places, the cause, unless it is no fault or the debugger has stopped for it already.
-    pub fn failure(&self) -> Option<String> {
-        let mut frames = self.walk(self.running_stack());
-        let (frame, caller) = (frames.next()?, frames.next()?);
-        if frame.scope == self.programs.mcp_procedure(Procedure::FailWithoutHandler) {
-            return self.uncaught();
-        }
-        let parameter = |name| self.parameter(&frame, name);
-        let is_repeat = match parameter("how").and_then(to_integer) {
-            Some(how) if Some(how) == self.mcp_constant(Constant::Finished) => return None,
-            // Tasks are condemned together, and one stop does for all.
-            Some(how) => {
-                self.mcp_column(Column::Fate)?.any(|address| self.word(address).and_then(to_integer) == Some(how))
-            }
-            None => caller.scope.is_some() && caller.scope == self.programs.mcp_procedure(Procedure::HardwareFault),
-        };
-        let text = |word: Word| match word.tag() {
-            Tag::Operand => Some(decimal(word)),
-            Tag::Software => {
-                Some(excerpt(&String::from_utf8_lossy(&self.text(word, MESSAGE_WIDTH)?.characters), MESSAGE_WIDTH))
-            }
-            _ => Some(excerpt(&String::from_utf8_lossy(&self.characters(word, MESSAGE_WIDTH)?.1), MESSAGE_WIDTH)),
-        };
-        let cause = parameter("cause").and_then(text).unwrap_or_else(|| "the MCP is ending a task".to_owned());
-        let detail = parameter("detail").and_then(text).map_or(String::new(), |detail| format!(": {detail}"));
-        (!is_repeat).then(|| cause.trim_end_matches(':').to_owned() + &detail)
-    }
-
-    /// Whether the operator that is next was begun before, and the MCP has just returned from mending what stopped it.
-    pub fn is_restart(&self) -> bool {
-        let from = CodeAddress::of(self.register(Register::Start));
-        let from = self.programs.place(ProgramId::MCP, Location { segment: from.segment, position: from.position });
-        // The handler's frame still lies above the top of the stack.
-        let parameter = |offset: u32| self.word(self.address_in(Register::S) + 1 + offset).unwrap_or_default();
-        let [cause, absent] = [0, 1].map(|index| parameter(u32::from(Couple::FIRST_CELL) + index));
-        let own_segment = self.address_in(Register::Segments) + u32::from(self.code_address().segment);
-        from.is_some_and(|place| self.is_interrupt(Some(place.scope())))
-            && Class::Operator.includes(cause)
-            && absent.get(ADDRESS) != u64::from(own_segment)
-    }
-
-    /// The interrupt that the microcode is raising, if it has come to [`INTERRUPT_LABEL`].
-    pub fn interrupt_cause(&self) -> Cause {
-        Cause::from_parameter(self.register(Register::C)).unwrap_or(Cause::UNKNOWN)
-    }
-
     /// The newest frame of the running stack that is not the MCP's.
     pub fn newest_program_frame(&self) -> Option<Frame> {
         self.program_frame(self.running_stack().number)
@@ -159,8 +115,7 @@ impl Inspector<'_> {
 
     /// The newest frame of a stack that is not the MCP's, nor the basic library's.
     pub fn program_frame(&self, stack: u16) -> Option<Frame> {
-        let is_programs = |scope: Scope| !scope.program.is_mcp() && !self.programs.is_hidden(scope);
-        self.frames(stack).iter().copied().find(|frame| frame.scope.is_some_and(is_programs))
+        self.frames(stack).iter().copied().find(|frame| frame.scope.is_some_and(|scope| self.programs.is_users(scope)))
     }
 
     /// Whether a stack is that of a program's task, and not one of the MCP's own.
@@ -171,6 +126,11 @@ impl Inspector<'_> {
     /// The frame of the procedure that a task was started on. Beneath it the MCP puts one with nothing in it.
     pub(crate) fn root_frame(&self, stack: u16) -> Option<Frame> {
         self.frames(stack).iter().rev().nth(1).copied()
+    }
+
+    /// The frame that a task's stack grows from in the cactus: the static parent of its root frame.
+    pub(crate) fn branch_point(&self, stack: u16) -> Option<FrameId> {
+        self.root_frame(stack).filter(|_| stack != TRUNK_STACK)?.parent
     }
 
     /// Whose a stack is.

@@ -3,13 +3,15 @@
 //! An [`Inspector`] looks at one instant, and changes nothing. It trusts nothing that it reads, since the machine may be
 //! in the middle of an operator or wrecked by a student's microcode: whatever cannot be made out is `None`.
 //!
-//! `frames.rs` walks stacks, `nests.rs` reads ip records, `rows.rs` follows references and descriptors, `words.rs`
-//! describes a word in English, `mcp.rs` and `tasks.rs` read the MCP's tables, and `traceback.rs` reports failures.
-//! `objects.rs` and `exceptions.rs` read what Simula adds, and `data.rs` writes Scheme's values. `machines.rs` finds
-//! encapsulated machines.
+//! Each file adds the methods for one subject. Start with `frames.rs`, which walks stacks, then `rows.rs`, which follows
+//! references and descriptors, and `words.rs`, which explains a word. `mcp.rs` reads the MCP's variables, and `tasks.rs`,
+//! `areas.rs`, `faults.rs` and `machines.rs` build on it.
 
+mod areas;
 mod data;
+mod doubles;
 mod exceptions;
+mod faults;
 mod frames;
 mod machines;
 mod mcp;
@@ -18,6 +20,8 @@ mod objects;
 mod rows;
 mod tasks;
 mod traceback;
+mod word_kinds;
+mod word_values;
 mod words;
 
 use std::cell::{OnceCell, RefCell};
@@ -33,19 +37,23 @@ use b6700_microcode::port::Unit;
 use b6700_microcode::word::Word;
 use b6700_microcode::{Firmware, Origin};
 use b6700_object::Location;
+use b6700_source::display::printable;
 use serde::Serialize;
 
 use crate::programs::{Place, ProgramId, Programs};
 
+pub use areas::{AREA_KIND, Area, AreaKind};
 pub use exceptions::Thrown;
+pub use faults::INTERRUPT_LABEL;
 pub use frames::{Frame, FrameId, Stack, TASK_BASE};
 pub use machines::MachineId;
-pub use mcp::{INTERRUPT_LABEL, TRUNK_STACK};
+pub use mcp::TRUNK_STACK;
 pub use nests::{GUEST_FETCH_LABEL, IpRecord};
 pub use objects::NamedValue;
 pub use rows::{Array, Referent};
-pub use tasks::{AREA_KIND, Area, AreaKind, Task, TaskState};
-pub use words::{Links, Meaning, WordKind, value_type};
+pub use tasks::{Task, TaskState};
+pub use word_kinds::WordKind;
+pub use words::{Links, Meaning, value_type};
 
 /// Where a word is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -226,6 +234,11 @@ impl<'a> Inspector<'a> {
     pub fn operator(&self) -> Option<&'a Operator> {
         let syllable = self.syllable(self.code_address()).filter(|_| !self.is_booting())?;
         self.operator_at(Couple::from_syllable(syllable))
+    }
+
+    /// The name of the operator or subroutine that a microword lies in.
+    pub(crate) fn microroutine_name(&self, address: u16) -> String {
+        printable(self.firmware.routine_at(address).unwrap_or("unnamed microcode"))
     }
 
     /// The microwords that were assembled from a line, in each copy of its file.

@@ -7,6 +7,8 @@ use b6700_microcode::microword::Register;
 use b6700_microcode::nest::{self, GUEST_LEVEL, IpCell};
 use b6700_microcode::word::{Tag, Word};
 use b6700_object::Location;
+use b6700_object::spelling::guest_marker;
+use b6700_source::display::printable;
 
 use super::{Frame, FrameId, Inspector};
 use crate::programs::{Place, Programs, Scope};
@@ -14,7 +16,7 @@ use crate::programs::{Place, Programs, Scope};
 /// Where the microcode is about to fetch a guest's instruction, with P at it and K at the interpreter's frame. This is
 /// to a guest what the dispatch is to the boss machine.
 pub const GUEST_FETCH_LABEL: &str = "guest_instruction";
-/// The operators that lend P to a guest for a few cycles.
+/// The operators that point P at a guest's code for a few cycles, to read it.
 const GUEST_READERS: [&str; 4] = ["STEP", "FTCH", "PERF", "SETP"];
 
 impl Programs {
@@ -91,7 +93,7 @@ impl Inspector<'_> {
     }
 
     /// The level of the tower at which a frame's code runs. That of the boss machine's is 0.
-    pub fn tower_level(&self, frame: &Frame) -> usize {
+    pub(crate) fn tower_level(&self, frame: &Frame) -> usize {
         self.record_running(frame).map_or(0, |record| self.height(record))
     }
 
@@ -158,7 +160,7 @@ impl Inspector<'_> {
     }
 
     /// A reference to each entry of a record's OPTABLE.
-    pub fn optable(&self, record: IpRecord) -> impl Iterator<Item = Word> {
+    pub(crate) fn optable(&self, record: IpRecord) -> impl Iterator<Item = Word> {
         let entries = |table: Word| (0..table.get(ENTRIES)).map(move |k| table.with(OFFSET, table.get(OFFSET) + k));
         [IpCell::Optable, IpCell::Added].into_iter().flat_map(move |cell| entries(self.ip(record, cell)))
     }
@@ -169,22 +171,18 @@ impl Inspector<'_> {
 
     /// What a couple of a guest's code is called, as its interpreter declares it.
     pub(crate) fn instruction_name(&self, record: IpRecord, couple: Couple) -> Option<String> {
-        match couple {
-            nest::END_OF_CODE => Some("(end of code)".to_owned()),
-            nest::SET_ADDED => Some("(added instructions)".to_owned()),
-            _ if couple.level() == GUEST_LEVEL => self.optable_entry(record, couple).map(|entry| self.actual(entry)),
-            _ => None,
+        match guest_marker(couple) {
+            Some(marker) => Some(marker.to_owned()),
+            None if couple.level() == GUEST_LEVEL => self.optable_entry(record, couple).map(|entry| self.actual(entry)),
+            None => None,
         }
     }
 
     /// The instruction at a place, with its operands. `record` is the one that runs it, if it is a guest's.
     pub(crate) fn instruction_text(&self, place: &Place, record: Option<IpRecord>) -> Option<String> {
-        let (object, Location { segment, position }) = (self.programs.object(place.program), place.location);
-        let instruction = object.instructions(segment).into_iter().rfind(|one| one.position <= position)?;
+        let (object, instruction) = (self.programs.object(place.program), self.programs.instruction_at(place)?);
         let guests = record.and_then(|record| self.instruction_name(record, instruction.operator));
-        let name = guests
-            .or(instruction.name.map(b6700_source::display::printable))
-            .unwrap_or(instruction.operator.to_string());
+        let name = guests.or(instruction.name.map(printable)).unwrap_or(instruction.operator.to_string());
         Some(instruction.operands.iter().fold(name, |text, operand| format!("{text} {}", object.show(operand))))
     }
 

@@ -1,6 +1,6 @@
 //! Objects, texts and variables, as the source would speak of them.
 
-use b6700_microcode::layout::{RECORD, STUFFED};
+use b6700_microcode::layout::{FIRST_TASK_STACK, RECORD, STUFFED};
 use b6700_microcode::operator::ValueType;
 use b6700_microcode::word::{Tag, Word};
 use b6700_object::{Cell, CellKind, Passing, RoutineKind, Specification};
@@ -12,6 +12,8 @@ use crate::text::{excerpt, operand, quoted};
 /// The most of a text that a value shows, and of a variable's name.
 const SHOWN_CHARACTERS: usize = 60;
 const NAME_WIDTH: usize = 40;
+/// The most of a value in a list.
+const VALUE_WIDTH: usize = 48;
 /// The most elements of an array that get a line each.
 const SHOWN_ELEMENTS: u64 = 4;
 
@@ -28,6 +30,13 @@ pub struct NamedValue {
     pub target: Option<Frame>,
     /// The routine that declares it. For an object that may be a prefix.
     pub layer: Scope,
+}
+
+impl NamedValue {
+    /// Its value, for a list of many. A text's own blanks are kept, unless it has to be cut.
+    pub(crate) fn short_value(&self) -> String {
+        if self.value.len() > VALUE_WIDTH { excerpt(&self.value, VALUE_WIDTH) } else { self.value.clone() }
+    }
 }
 
 impl Inspector<'_> {
@@ -80,20 +89,20 @@ impl Inspector<'_> {
     pub fn named_values(&self, frame: &Frame) -> Vec<NamedValue> {
         let Some(scope) = frame.scope else { return Vec::new() };
         let cells = self.programs.routine(scope).cells.iter().filter(|cell| self.programs.is_variable(cell));
-        let made = cells.filter(|cell| frame.address + u32::from(cell.couple.offset()) <= frame.top);
+        let made = cells.filter(|cell| frame.address_of(cell.couple) <= frame.top);
         made.flat_map(|cell| self.values_of(frame, scope, cell)).collect()
     }
 
     fn values_of(&self, frame: &Frame, scope: Scope, cell: &Cell) -> Vec<NamedValue> {
-        let location = WordLocation::Memory(frame.address + u32::from(cell.couple.offset()));
+        let location = WordLocation::Memory(frame.address_of(cell.couple));
         let (name, layer) = (excerpt(&cell.name, NAME_WIDTH), self.programs.layer_of(scope, cell.couple.offset()));
         let remark =
             |name: String, value: String| NamedValue { name, value, location: Some(location), target: None, layer };
         let value_at = |name: String, referent: Referent| {
             let word = self.fetch(referent).unwrap_or_default();
             let location = if let Referent::At(location) = referent { Some(location) } else { None };
-            let value = match location.and_then(|location| self.double(location)) {
-                Some(value) => format!("{value:?}"),
+            let value = match location.and_then(|location| self.double_text(location)) {
+                Some(value) => value,
                 None if word.tag() == Tag::Operand => operand(word, value_type(cell.kind)),
                 None => self.meaning_in(word, None, Some(*frame)).value,
             };
@@ -101,7 +110,7 @@ impl Inspector<'_> {
             let target = if is_closure { self.retained_frame(FrameId::of(word)) } else { self.object(word) };
             NamedValue { name, value, location, target, layer }
         };
-        let is_on_stack = frame.id.stack >= b6700_microcode::layout::FIRST_TASK_STACK;
+        let is_on_stack = frame.id.stack >= FIRST_TASK_STACK;
         match cell.kind {
             CellKind::Array { .. } | CellKind::Parameter(_, Specification::Array(_)) => {}
             // Its word is in the frame's activation, or leads to where a detached object's frames used to be.

@@ -14,7 +14,6 @@ use super::{Frame, FrameId, Inspector, WordLocation};
 
 /// A chain of references that is longer than this has closed on itself.
 const LONGEST_CHAIN: usize = 1 << 12;
-const CHARACTERS_PER_WORD: u64 = 6;
 /// The most dimensions that a heading is believed to have.
 const MAX_DIMENSIONS: u64 = 1 << 11;
 
@@ -50,7 +49,7 @@ impl Inspector<'_> {
             }
             Tag::Reference => self.cell_address(holder?, Couple::from_syllable(reference.get(COUPLE) as u16))?,
             Tag::Descriptor if reference.has(INDEXED) => {
-                let per_word = if reference.get(SIZE) == Size::Pointer as u64 { CHARACTERS_PER_WORD } else { 1 };
+                let per_word = if reference.get(SIZE) == Size::Pointer as u64 { Word::CHARACTERS as u64 } else { 1 };
                 return self.word_of_row(reference, reference.get(INDEX) / per_word);
             }
             _ => return None,

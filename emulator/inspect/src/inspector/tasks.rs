@@ -1,19 +1,11 @@
-//! The MCP's task table, its queues, and its areas of memory.
+//! The MCP's task table and its queues.
 
-use b6700_microcode::layout::{FIRST_TASK_STACK, LENGTH};
+use b6700_microcode::layout::FIRST_TASK_STACK;
 use b6700_microcode::port::Unit;
-use b6700_microcode::word::{Field, Tag};
 use serde::Serialize;
 
 use super::{Inspector, TRUNK_STACK};
-use crate::mcp_symbols::{Column, Constant, Variable};
-
-/// The two link words before each area. See `areas.alg`.
-const LINK_WORDS: u32 = 2;
-/// In the first of them, what the area is used for.
-pub const AREA_KIND: Field = Field::new(47, 3);
-const AREA_SIZE: Field = LENGTH;
-const AREA_OWNER: Field = Field::new(47, 8);
+use crate::mcp_symbols::{Column, Constant};
 
 /// Where a task is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, Serialize)]
@@ -55,45 +47,10 @@ impl Task {
     }
 }
 
-/// What a stretch of memory is used for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::VariantArray, Serialize)]
-#[strum(serialize_all = "lowercase")]
-pub enum AreaKind {
-    /// The trunk, the resident code, the segment table and the MCP's arrays.
-    #[strum(to_string = "MCP")]
-    Mcp,
-    /// A task's stack.
-    Stack,
-    /// Headings, dope vectors and whatever else may not move.
-    Save,
-    /// Code that can be dropped and read again.
-    Code,
-    /// Array rows that can be overlaid.
-    Rows,
-    /// On its way to or from a disk.
-    Moving,
-    /// Unused.
-    Free,
-}
-
-/// Neighbouring areas of one kind and owner, with their link words.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Area {
-    /// The first address.
-    pub start: u32,
-    /// How many words.
-    pub words: u32,
-    /// What they are used for.
-    pub kind: AreaKind,
-    /// The stack that this is, or the first stack of the job that a save area belongs to.
-    pub owner: Option<u16>,
-}
-
 impl Inspector<'_> {
     /// The tasks that exist, in order of stack.
     pub fn tasks(&self) -> Vec<Task> {
-        let count = self.mcp_column(Column::State).map_or(0, |column| column.len()) as u16;
-        (FIRST_TASK_STACK..count).filter_map(|stack| self.task(stack)).collect()
+        self.task_stacks().filter_map(|stack| self.task(stack)).collect()
     }
 
     fn task(&self, stack: u16) -> Option<Task> {
@@ -137,7 +94,7 @@ impl Inspector<'_> {
     }
 
     /// Each queue that is not empty: its name, and its tasks from first to last.
-    pub fn queues(&self) -> Vec<(String, Vec<u16>)> {
+    pub(crate) fn queues(&self) -> Vec<(String, Vec<u16>)> {
         let constant = |name| self.mcp_constant(name).unwrap_or(-1);
         let (last_task, heads) =
             (constant(Constant::LastTask), self.mcp_column(Column::Next).map_or(0, |column| column.len()) as i64);
@@ -163,38 +120,6 @@ impl Inspector<'_> {
             tasks
         };
         (last_task + 1..heads).map(|head| (name(head), members(head))).filter(|(_, tasks)| !tasks.is_empty()).collect()
-    }
-
-    /// All of memory, in order of address. It stops short while the MCP is changing a link.
-    pub fn areas(&self) -> Vec<Area> {
-        let bound = |name| {
-            self.mcp_integer(name).and_then(|address| u32::try_from(address).ok()).filter(|&at| at >= LINK_WORDS)
-        };
-        let Some((mut area, last)) = bound(Variable::FirstArea).zip(bound(Variable::LastArea)) else {
-            return Vec::new();
-        };
-        let stacks: Vec<_> = self.stacks().collect();
-        let mut areas = vec![Area { start: 0, words: area, kind: AreaKind::Mcp, owner: None }];
-        area += LINK_WORDS;
-        while let Some(link) = self.word(area - LINK_WORDS).filter(|link| link.tag() == Tag::Control && area < last) {
-            let is = |name| self.mcp_constant(name) == Some(link.get(AREA_KIND) as i64);
-            let owner = self.word(area - 1).map(|word| word.get(AREA_OWNER) as u16).filter(|&job| job != TRUNK_STACK);
-            let (kind, owner) = match stacks.iter().find(|stack| stack.base == area) {
-                _ if is(Constant::FreeArea) => (AreaKind::Free, None),
-                _ if is(Constant::RowArea) => (AreaKind::Rows, None),
-                _ if is(Constant::CodeArea) => (AreaKind::Code, None),
-                Some(stack) => (AreaKind::Stack, Some(stack.number)),
-                None if is(Constant::SaveArea) => (AreaKind::Save, owner),
-                None => (AreaKind::Moving, None),
-            };
-            let words = link.get(AREA_SIZE) as u32 + LINK_WORDS;
-            match areas.last_mut().filter(|before| (before.kind, before.owner) == (kind, owner)) {
-                Some(before) => before.words += words,
-                None => areas.push(Area { start: area - LINK_WORDS, words, kind, owner }),
-            }
-            area += words;
-        }
-        areas
     }
 }
 

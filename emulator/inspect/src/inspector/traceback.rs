@@ -2,13 +2,16 @@
 //! calls that were under way.
 
 use b6700_microcode::interrupt::Cause;
+use b6700_microcode::port::Unit;
 use b6700_microcode::word::Word;
 
 use super::{Frame, Inspector, Task, TaskState};
-use crate::text::counted;
+use crate::text::{counted, excerpt};
 
 /// The most frames in a traceback, and the most tasks in a list.
 const SHOWN: usize = 12;
+/// The most of a source line that a report quotes.
+const LINE_WIDTH: usize = 120;
 
 impl Inspector<'_> {
     /// The report on a machine that has been stopped from outside, at the line of a program if any is running.
@@ -26,14 +29,13 @@ impl Inspector<'_> {
 
     fn traceback(&self, cause: &str, frames: &[Frame]) -> String {
         let Some(place) = frames.iter().find_map(|frame| frame.place) else {
-            let routine = self.firmware.routine_at(self.machine.microaddress()).unwrap_or("unnamed microcode");
-            return format!("{cause}, in {routine}");
+            return format!("{cause}, in {}", self.microroutine_name(self.machine.microaddress()));
         };
         let line = self
             .programs
             .source(&place)
             .and_then(|source| source.text.lines().nth(place.row.source.line.saturating_sub(1) as usize));
-        let line = crate::text::excerpt(line.unwrap_or(""), 120);
+        let line = excerpt(line.unwrap_or(""), LINE_WIDTH);
         format!(
             "{cause} at {}\n  {} | {line}{}",
             self.programs.file_and_line(&place),
@@ -72,7 +74,7 @@ impl Inspector<'_> {
         let waits_itself = |task: &Task| !for_ever && task.stack == self.running_stack().number;
         let has_work = |task: &&Task| matches!(task.state, TaskState::Ready | TaskState::Active) && !waits_itself(task);
         let lost: Vec<_> = tasks.iter().filter(has_work).collect();
-        let is_listening = self.machine.awaits_input(b6700_microcode::port::Unit::Keyboard);
+        let is_listening = self.machine.awaits_input(Unit::Keyboard);
         let (cause, shown) = match lost.is_empty() {
             false => ("the MCP idles with work ready", lost),
             true if for_ever && !is_listening => {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::canvas::{Canvas, GREY, INK, LINE, Line, MARGIN, Stroke, box_width, colours, not_drawn};
+use super::canvas::{Canvas, INK, LINE, Line, MARGIN, NEUTRAL, Stroke, box_width, colours, not_drawn};
 use super::changes::Changes;
 use crate::inspector::{Frame, FrameId, Inspector, TRUNK_STACK, WordLocation};
 
@@ -31,15 +31,15 @@ pub fn draw(changes: &Changes) -> Canvas {
     };
     let mut stacks: Vec<_> = inspector.stacks().map(|stack| stack.number).filter(is_wanted).collect();
     let omitted = stacks.split_off(stacks.len().min(MOST_STACKS)).len();
-    let link = |stack| inspector.root_frame(stack).filter(|_| stack != TRUNK_STACK).and_then(|frame| frame.parent);
-    let joints: Vec<_> = stacks.iter().filter_map(|&stack| link(stack)).collect();
+    let link = |stack| inspector.branch_point(stack);
+    let branch_points: Vec<_> = stacks.iter().filter_map(|&stack| link(stack)).collect();
     // A stack is placed after the one that it grows from, whose level is lower.
     stacks.sort_by_key(|&stack| (stack != TRUNK_STACK, inspector.root_frame(stack).map(|frame| frame.level)));
 
     let (mut columns, mut cells) = (Vec::new(), HashMap::<FrameId, (i32, i32)>::new());
     for (&stack, index) in stacks.iter().zip(0..) {
-        let height = link(stack).and_then(|joint| cells.get(&joint)).map_or(0, |&(_, row)| row + 1);
-        let frames = shown_frames(inspector, stack, &joints);
+        let height = link(stack).and_then(|point| cells.get(&point)).map_or(0, |&(_, row)| row + 1);
+        let frames = shown_frames(inspector, stack, &branch_points);
         cells.extend(frames.iter().zip(height..).filter_map(|(frame, row)| Some(((*frame)?.id, (index, row)))));
         columns.push(Column { stack, frames, height });
     }
@@ -49,8 +49,8 @@ pub fn draw(changes: &Changes) -> Canvas {
     let corner = |(index, row): (i32, i32)| (MARGIN + index * (WIDTH + GAP), MARGIN + LINE + (rows - 1 - row) * HEIGHT);
     let mut canvas = Canvas::default();
     for (column, index) in columns.iter().zip(0..) {
-        if let Some(&joint) = link(column.stack).and_then(|joint| cells.get(&joint)) {
-            let ((x, y), (to_x, to_y)) = (corner((index, column.height)), corner(joint));
+        if let Some(&point) = link(column.stack).and_then(|point| cells.get(&point)) {
+            let ((x, y), (to_x, to_y)) = (corner((index, column.height)), corner(point));
             let (middle, level) = (x + WIDTH / 2, to_y + LINE / 2);
             canvas.arrow(&[(middle, y + LINE), (middle, level), (to_x + WIDTH, level)], Stroke::Dotted, INK);
         }
@@ -62,7 +62,7 @@ pub fn draw(changes: &Changes) -> Canvas {
         canvas.line((x, top - LINE), (WIDTH, LINE), &heading, INK);
         for (offset, frame) in column.frames.iter().enumerate().rev() {
             let corner = corner((index, column.height + offset as i32));
-            canvas.rectangle(corner, (WIDTH, HEIGHT), 0, frame.map_or((GREY, "#f2f2f2"), |frame| colours(frame.level)));
+            canvas.rectangle(corner, (WIDTH, HEIGHT), 0, frame.map_or(NEUTRAL, |frame| colours(frame.level)));
             let line = match frame {
                 Some(frame) => Line {
                     label: frame.level.to_string(),
@@ -84,14 +84,14 @@ pub fn draw(changes: &Changes) -> Canvas {
     canvas
 }
 
-fn shown_frames(inspector: &Inspector, stack: u16, joints: &[FrameId]) -> Vec<Option<Frame>> {
+fn shown_frames(inspector: &Inspector, stack: u16, branch_points: &[FrameId]) -> Vec<Option<Frame>> {
     let all = inspector.frames(stack);
     // A waiting task has the MCP's frames at both ends. They would hide the shape of the program.
     let newest =
         inspector.program_frame(stack).and_then(|own| all.iter().position(|frame| frame.id == own.id)).unwrap_or(0);
     let own: Vec<_> = all[newest..].iter().rev().skip(usize::from(stack != TRUNK_STACK)).collect();
     let is_shown = |index: usize| {
-        index < FRAMES_AT_EACH_END || index + FRAMES_AT_EACH_END >= own.len() || joints.contains(&own[index].id)
+        index < FRAMES_AT_EACH_END || index + FRAMES_AT_EACH_END >= own.len() || branch_points.contains(&own[index].id)
     };
     let mut frames: Vec<_> = (0..own.len()).map(|index| is_shown(index).then_some(*own[index])).collect();
     frames.dedup_by(|one, other| one.is_none() && other.is_none());

@@ -20,11 +20,13 @@ pub const MARGIN: i32 = 12;
 const INSET: i32 = 17;
 
 /// What stands in the place of an answer.
-pub const BLANK: &str = "________";
+const BLANK: &str = "________";
 
 pub const INK: &str = "#222222";
 pub const GREY: &str = "#666666";
 pub const BACKGROUND: &str = "#ffffff";
+/// The edge and the fill of a box that belongs to no level of the display.
+pub const NEUTRAL: (&str, &str) = (GREY, "#f2f2f2");
 const CHANGED: &str = "#f5c04a";
 /// Okabe and Ito's hues, which people with any common colour blindness can tell apart. Each is dark enough for text, and
 /// has a pale tint.
@@ -200,16 +202,26 @@ pub fn not_drawn(count: usize, noun: &str) -> String {
 
 /// Gives each vertical stretch of line the innermost lane in which it meets no other, except one to the same end.
 #[derive(Default)]
-pub struct Lanes(Vec<(i32, i32, i32)>);
+pub struct Lanes(Vec<Taken>);
+
+/// The part of a lane that one line runs along, by the heights of its two ends.
+struct Taken {
+    lane: i32,
+    from: i32,
+    to: i32,
+}
 
 impl Lanes {
+    /// The distance between neighbouring lanes.
+    pub const PITCH: i32 = 12;
+
     /// The distance of the lane from the first.
     pub fn take(&mut self, from: i32, to: i32) -> i32 {
-        let meets = |&(_, start, end): &(i32, i32, i32)| {
-            end != to && start.min(end) <= from.max(to) && from.min(to) <= start.max(end)
+        let meets = |other: &Taken| {
+            other.to != to && other.from.min(other.to) <= from.max(to) && from.min(to) <= other.from.max(other.to)
         };
-        let lane = (0..).find(|&lane| !self.0.iter().any(|taken| taken.0 == lane && meets(taken))).unwrap_or(0);
-        self.0.push((lane, from, to));
-        lane * 12
+        let lane = (0..).find(|&lane| !self.0.iter().any(|other| other.lane == lane && meets(other))).unwrap_or(0);
+        self.0.push(Taken { lane, from, to });
+        lane * Lanes::PITCH
     }
 }

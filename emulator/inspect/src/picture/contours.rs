@@ -118,7 +118,7 @@ fn shown_cells<'a>(inspector: &'a Inspector, frame: &'a Frame) -> impl Iterator<
 
 /// A cell's location, name and value, if the frame has made it yet.
 fn read_cell(inspector: &Inspector, frame: &Frame, cell: &Cell) -> Option<(WordLocation, String, String)> {
-    let address = Some(frame.address + u32::from(cell.couple.offset())).filter(|&address| address <= frame.top)?;
+    let address = Some(frame.address_of(cell.couple)).filter(|&address| address <= frame.top)?;
     let meaning = inspector.meaning(WordLocation::Memory(address))?;
     let value = if matches!(cell.kind, CellKind::Array { .. }) { "array".to_owned() } else { meaning.value };
     Some((WordLocation::Memory(address), meaning.name, value))

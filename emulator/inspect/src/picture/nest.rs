@@ -1,6 +1,6 @@
 //! The tower of interpreters. Each program stands on the one that runs it, with its ep on the right and its ip below.
 
-use super::canvas::{Canvas, GREY, INK, LINE, Line, MARGIN, PITCH, Point, Stroke, box_width, colours};
+use super::canvas::{Canvas, GREY, INK, LINE, Line, MARGIN, NEUTRAL, PITCH, Point, Stroke, box_width, colours};
 use super::changes::Changes;
 use crate::inspector::{Frame, Inspector, WordLocation};
 use crate::view::TowerLevel;
@@ -32,7 +32,7 @@ pub fn draw(changes: &Changes, stack: u16, room: i32) -> Canvas {
             canvas.text((middle + PITCH, above + 4), "ip", 2, INK);
         }
         let earlier = earlier_tower.iter().flatten().find(|old| old.level == level.level);
-        canvas.rectangle((MARGIN, top), (width, HEIGHT), 4, (GREY, "#f2f2f2"));
+        canvas.rectangle((MARGIN, top), (width, HEIGHT), 4, NEUTRAL);
         for (line, row) in lines(changes, level, earlier).iter().zip(0..) {
             canvas.line((MARGIN, top + 2 + LINE * row), (width, LINE), line, if row == 2 { GREY } else { INK });
         }

@@ -80,14 +80,7 @@ pub fn draw(changes: &Changes, stack: u16) -> Canvas {
     }
     let arrows = route(&nodes, &references);
 
-    let (mut edges, mut left) = (Vec::new(), MARGIN);
-    for column in 0..=LAST_COLUMN {
-        let rows = nodes.iter().filter(|node| node.column == column).flat_map(|node| &node.rows);
-        let right = left + box_width(rows.map(|row| row.line.width()).max().unwrap_or(0).min(TEXT_WIDTH));
-        let stretches = arrows.iter().flat_map(|arrow| &arrow.stretches).filter(|one| one.gutter == column);
-        edges.push((left, right));
-        left = right + 2 * CLEARANCE + stretches.map(|one| one.lane).max().unwrap_or(0);
-    }
+    let edges = column_edges(&nodes, &arrows);
 
     let mut canvas = Canvas::default();
     for node in &nodes {
@@ -97,30 +90,46 @@ pub fn draw(changes: &Changes, stack: u16) -> Canvas {
             canvas.line((left, y), (right - left, LINE), &row.line, INK);
         }
     }
-    for Arrow { from, to, start, stretches } in &arrows {
-        let side = |node: &Node, stretch: &Stretch| match edges[node.column] {
-            (_, right) if stretch.gutter == node.column => right,
-            (left, _) => left,
-        };
-        let (mut points, mut y) = (vec![(side(&nodes[*from], &stretches[0]), *start)], *start);
-        canvas.rectangle((points[0].0 - 3, y - 3), (6, 6), 3, (INK, INK));
-        for stretch in stretches {
-            let x = edges[stretch.gutter].1 + CLEARANCE + stretch.lane;
-            points.extend([(x, y), (x, stretch.to)]);
-            y = stretch.to;
-        }
-        points.push((side(&nodes[*to], &stretches[stretches.len() - 1]), y));
-        canvas.arrow(&points, Stroke::Solid, INK);
-    }
+    arrows.iter().for_each(|arrow| draw_arrow(&mut canvas, arrow, &nodes, &edges));
     let remarks = ["left: variables; grey: garbage", "each prefix has a colour", &not_drawn(omitted, "more object")];
     canvas.legend(bottoms.into_iter().max().unwrap_or(0) - LINE / 2, &remarks);
     canvas
 }
 
+/// The left and right edge of each column. The gutter after one is as wide as its lanes need.
+fn column_edges(nodes: &[Node], arrows: &[Arrow]) -> Vec<(i32, i32)> {
+    let (mut edges, mut left) = (Vec::new(), MARGIN);
+    for column in 0..=LAST_COLUMN {
+        let rows = nodes.iter().filter(|node| node.column == column).flat_map(|node| &node.rows);
+        let right = left + box_width(rows.map(|row| row.line.width()).max().unwrap_or(0).min(TEXT_WIDTH));
+        let stretches = arrows.iter().flat_map(|arrow| &arrow.stretches).filter(|one| one.gutter == column);
+        edges.push((left, right));
+        left = right + 2 * CLEARANCE + stretches.map(|one| one.lane).max().unwrap_or(0);
+    }
+    edges
+}
+
+/// An arrow starts from a dot on the side of its box that faces its first gutter.
+fn draw_arrow(canvas: &mut Canvas, Arrow { from, to, start, stretches }: &Arrow, nodes: &[Node], edges: &[(i32, i32)]) {
+    let side = |node: &Node, stretch: &Stretch| match edges[node.column] {
+        (_, right) if stretch.gutter == node.column => right,
+        (left, _) => left,
+    };
+    let (mut points, mut y) = (vec![(side(&nodes[*from], &stretches[0]), *start)], *start);
+    canvas.rectangle((points[0].0 - 3, y - 3), (6, 6), 3, (INK, INK));
+    for stretch in stretches {
+        let x = edges[stretch.gutter].1 + CLEARANCE + stretch.lane;
+        points.extend([(x, y), (x, stretch.to)]);
+        y = stretch.to;
+    }
+    points.push((side(&nodes[*to], &stretches[stretches.len() - 1]), y));
+    canvas.arrow(&points, Stroke::Solid, INK);
+}
+
 /// The boxes, nearest to the variables first, and how many frames on the heap have none.
 fn gather(changes: &Changes, stack: u16) -> (Vec<Node>, usize) {
     let (inspector, programs) = (changes.now, changes.now.programs);
-    let is_own = |frame: &Frame| frame.scope.is_some_and(|one| !one.program.is_mcp() && !programs.is_hidden(one));
+    let is_own = |frame: &Frame| frame.scope.is_some_and(|scope| programs.is_users(scope));
     let frames = inspector.frames(stack);
     let newest: Vec<_> = frames.iter().copied().filter(is_own).take(NEWEST_FRAMES).collect();
     let chains =

@@ -5,7 +5,7 @@ use std::fmt;
 use b6700_host::CodeAddress;
 use b6700_microcode::code::{self, Couple, Position};
 use b6700_microcode::operator::Inline;
-use b6700_microcode::word::Word;
+use b6700_object::spelling::hexadecimal;
 use b6700_object::{Instruction, Location};
 use b6700_source::display::printable;
 use serde::Serialize;
@@ -98,9 +98,7 @@ impl Views<'_> {
         let Some(place) = self.inspector.here() else {
             return read_instruction(&self.inspector, self.inspector.code_address());
         };
-        let instructions = self.inspector.programs.object(place.program).instructions(place.location.segment);
-        let instruction = instructions.iter().rfind(|one| one.position <= place.location.position)?;
-        Some(line(&self.inspector, &place, instruction))
+        Some(line(&self.inspector, &place, &self.inspector.programs.instruction_at(&place)?))
     }
 }
 
@@ -131,7 +129,7 @@ fn read_instruction(inspector: &Inspector, at: CodeAddress) -> Option<CodeLine> 
             Inline::Number => first.to_string(),
             Inline::Target => Position::from_syllable(first).to_string(),
             Inline::Literal => decimal(word),
-            Inline::Entry | Inline::Text => format!("4\"{:012X}\"", word.get(Word::VALUE)),
+            Inline::Entry | Inline::Text => hexadecimal(word),
         }
     };
     let operands: Vec<_> = operator.iter().flat_map(|one| &one.inline).map(|one| one.kind).map(operand).collect();

@@ -2,8 +2,12 @@
 
 use std::fmt;
 
-use b6700_microcode::layout::LEVEL;
-use b6700_microcode::microword::{Action, Alu, Bus, Count, Flag, Microword, Operand, Register, Relation, Slot};
+use b6700_microcode::code::Position;
+use b6700_microcode::layout::{ADDRESS, CONTROL, DISPLACEMENT, LEVEL, LL, SEGMENT, STACK};
+use b6700_microcode::microword::{
+    Action, Alu, Bus, Count, Flag, MICROSTORE_WORDS, Microword, Operand, Register, Relation, Slot,
+};
+use b6700_microcode::number::MAX_INTEGER;
 use b6700_microcode::word::Word;
 use b6700_source::display::printable;
 use serde::Serialize;
@@ -91,29 +95,13 @@ impl Views<'_> {
             Register::Selected => Register::display((level & LEVEL.mask()) as u8),
             register => register,
         };
-        let named = |operands: &[Operand]| operands.iter().filter_map(|one| one.slot()).map(actual).collect::<Vec<_>>();
-        let (data_in, data_out): (&[_], &[_]) =
-            if word.bus.delivers() { (&[], &[word.data]) } else { (&[word.data], &[]) };
-        let (p, s) = (Register::P, Register::S);
-        // Each unit, with the registers that it reads and those that it writes.
-        let mut taps = vec![
-            (PathUnit::Alu, named(&[word.left, word.right]), named(&[word.result])),
-            (PathUnit::Bus1, named(&[word.from1]), named(&[word.to1])),
-            (PathUnit::Bus2, named(&[word.from2]), named(&[word.to2])),
-            (PathUnit::Memory, named(&[&[word.base, word.offset], data_in].concat()), named(data_out)),
-            (PathUnit::Test, named(&[word.tested, word.against]), vec![]),
-        ];
-        let implied = [
-            (word.count != Count::Hold, (PathUnit::Counter, vec![s], vec![s])),
-            ((word.arof, word.brof) != (Flag::Hold, Flag::Hold), (PathUnit::Flags, vec![], vec![Register::Full])),
-            (matches!(word.bus, Bus::Fetch | Bus::Dispatch), (PathUnit::Memory, vec![p, Register::Pbr], vec![p])),
-            (word.bus == Bus::Dispatch, (PathUnit::Memory, vec![], vec![Register::Start])),
-        ];
-        taps.extend(implied.into_iter().filter_map(|(applies, tap)| applies.then_some(tap)));
+        let (traffic, selector) = (traffic(word, actual), word.select.slot().map(actual));
         let register = |&register: &Register| {
-            let read_by: Vec<_> = taps.iter().filter(|tap| tap.1.contains(&register)).map(|tap| tap.0).collect();
-            let written_by: Vec<_> = taps.iter().filter(|tap| tap.2.contains(&register)).map(|tap| tap.0).collect();
-            let read = !read_by.is_empty() || named(&[word.select]).contains(&register);
+            let read_by: Vec<_> =
+                traffic.iter().filter(|one| one.reads.contains(&register)).map(|one| one.unit).collect();
+            let written_by: Vec<_> =
+                traffic.iter().filter(|one| one.writes.contains(&register)).map(|one| one.unit).collect();
+            let read = !read_by.is_empty() || selector == Some(register);
             let (bits, written) = (machine.register(register), !written_by.is_empty());
             let (value, changed) =
                 (register_text(register, bits), self.focus.previous.register_changed(register, bits));
@@ -184,7 +172,7 @@ impl Views<'_> {
     fn action(&self, action: Action) -> String {
         let label = |distance: i16| {
             let to = self.inspector.machine.microaddress().wrapping_add_signed(distance);
-            let to = to % b6700_microcode::microword::MICROSTORE_WORDS as u16;
+            let to = to % MICROSTORE_WORDS as u16;
             let label = self.inspector.firmware.labels().rfind(|&(_, address)| address == to);
             label.map_or(to.to_string(), |(name, _)| printable(name))
         };
@@ -200,6 +188,48 @@ impl Views<'_> {
     }
 }
 
+/// Some registers that one unit reads and writes.
+struct Traffic {
+    unit: PathUnit,
+    reads: Vec<Register>,
+    writes: Vec<Register>,
+}
+
+/// All that a microword reads and writes. `actual` gives the register that a slot means in this cycle.
+fn traffic(word: Microword, actual: impl Fn(Slot) -> Register) -> Vec<Traffic> {
+    let registers = |operands: &[Operand]| operands.iter().filter_map(|one| one.slot()).map(&actual).collect();
+    let named = |unit, reads: &[Operand], writes: &[Operand]| Traffic {
+        unit,
+        reads: registers(reads),
+        writes: registers(writes),
+    };
+    let mut all = vec![
+        named(PathUnit::Alu, &[word.left, word.right], &[word.result]),
+        named(PathUnit::Bus1, &[word.from1], &[word.to1]),
+        named(PathUnit::Bus2, &[word.from2], &[word.to2]),
+        match word.bus.delivers() {
+            true => named(PathUnit::Memory, &[word.base, word.offset], &[word.data]),
+            false => named(PathUnit::Memory, &[word.base, word.offset, word.data], &[]),
+        },
+        named(PathUnit::Test, &[word.tested, word.against], &[]),
+    ];
+    // These use registers that the microword has no field for.
+    let mut implied = |unit, reads, writes| all.push(Traffic { unit, reads, writes });
+    if word.count != Count::Hold {
+        implied(PathUnit::Counter, vec![Register::S], vec![Register::S]);
+    }
+    if (word.arof, word.brof) != (Flag::Hold, Flag::Hold) {
+        implied(PathUnit::Flags, vec![], vec![Register::Full]);
+    }
+    if matches!(word.bus, Bus::Fetch | Bus::Dispatch) {
+        implied(PathUnit::Memory, vec![Register::P, Register::Pbr], vec![Register::P]);
+    }
+    if word.bus == Bus::Dispatch {
+        implied(PathUnit::Memory, vec![], vec![Register::Start]);
+    }
+    all
+}
+
 fn operand_text(operand: Operand, actual: impl Fn(Slot) -> Register) -> String {
     match (operand.slot(), operand.value()) {
         (Some(slot), _) => Slot { register: actual(slot), ..slot }.to_string(),
@@ -210,7 +240,6 @@ fn operand_text(operand: Operand, actual: impl Fn(Slot) -> Register) -> String {
 
 /// A register's contents, shown as suits what it is used for.
 pub fn register_text(register: Register, bits: u64) -> String {
-    use b6700_microcode::layout::{ADDRESS, CONTROL, DISPLACEMENT, LL, SEGMENT, STACK};
     let word = Word::from_bits(bits);
     match register {
         _ if register <= Register::D31 => {
@@ -218,10 +247,10 @@ pub fn register_text(register: Register, bits: u64) -> String {
         }
         Register::P | Register::Start => {
             let state = if word.has(CONTROL) { ", control state" } else { "" };
-            format!("{}:{}, LL {}{state}", word.get(SEGMENT), b6700_microcode::code::Position::of(word), word.get(LL))
+            format!("{}:{}, LL {}{state}", word.get(SEGMENT), Position::of(word), word.get(LL))
         }
         Register::Full => format!("AROF {}, BROF {}", Slot::AROF.field.of(bits), Slot::BROF.field.of(bits)),
-        _ if (bits as i64).unsigned_abs() <= b6700_microcode::number::MAX_INTEGER => (bits as i64).to_string(),
+        _ if (bits as i64).unsigned_abs() <= MAX_INTEGER => (bits as i64).to_string(),
         Register::A | Register::B if bits == word.get(Word::VALUE) => format!("{word:?} = {}", decimal(word)),
         _ if bits == word.bits() => format!("{word:?}"),
         _ => format!("{bits:#018X}"),

@@ -9,7 +9,6 @@ use b6700_source::display::printable;
 use serde::Serialize;
 
 use super::{SourceView, Views};
-use crate::inspector::Inspector;
 
 /// The microcode that is running.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -55,9 +54,9 @@ impl fmt::Display for MicrocodeView<'_> {
 impl<'a> Views<'a> {
     /// The microword under way.
     pub fn microcode(&self) -> MicrocodeView<'a> {
-        let Inspector { machine, firmware, .. } = &self.inspector;
+        let machine = &self.inspector.machine;
         let (address, word) = (machine.microaddress(), machine.microword(machine.microaddress()));
-        let routine = |address: u16| printable(firmware.routine_at(address).unwrap_or("unnamed microcode"));
+        let routine = |address: u16| self.inspector.microroutine_name(address);
         let source = self.microcode_at(address);
         MicrocodeView {
             address,

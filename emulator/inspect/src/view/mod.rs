@@ -3,32 +3,44 @@
 //! Each view is filled in by a method of [`Views`]. All text in a view is safe to send to a terminal, except where a
 //! field says otherwise.
 
+mod backtrace;
+mod cactus;
 mod code;
 mod console;
+mod coroutines;
 mod data_path;
+mod display;
 mod focus;
 mod heap;
 mod machines;
+mod memory_map;
 mod microcode;
 mod nest;
 mod source;
 mod stack;
 mod status;
-mod system;
+mod tasks;
+mod timeline;
 mod word;
 
+pub use backtrace::BacktraceView;
+pub use cactus::{Branch, CactusView};
 pub use code::{CodeLine, CodeView};
 pub use console::{ConsoleLine, ConsoleView};
+pub use coroutines::{CoroutineView, CoroutinesView};
 pub use data_path::{DataPathView, PathUnit, RegisterUse, register_text};
+pub use display::{DisplayRegister, DisplayView};
 pub use focus::{Focus, PreviousStop};
-pub use heap::{CoroutineView, CoroutinesView, HeapView, RetainedView};
+pub use heap::{HeapView, RetainedView};
 pub use machines::{MachineRow, MachinesView};
+pub use memory_map::MemoryMapView;
 pub use microcode::MicrocodeView;
 pub use nest::{IpRecordView, NestView, TowerLevel};
 pub use source::SourceView;
-pub use stack::{BacktraceView, DisplayRegister, DisplayView, FrameView, StackView};
+pub use stack::{FrameView, StackView};
 pub use status::StatusView;
-pub use system::{Branch, CactusView, MemoryMapView, TaskView, TasksView, TimeSlice, TimelineView};
+pub use tasks::{TaskView, TasksView};
+pub use timeline::{TimeSlice, TimelineView};
 pub use word::{FieldView, WordDetail, WordView};
 
 use std::collections::VecDeque;

@@ -97,6 +97,13 @@ impl fmt::Display for NestView {
     }
 }
 
+impl Views<'_> {
+    /// The nest that the selected frame's task is running.
+    pub fn nest(&self) -> NestView {
+        self.inspector.nest(self.selected_stack(), self.selected_frame())
+    }
+}
+
 impl Inspector<'_> {
     /// The frame at each level of a stack's tower from 0 up, with the record that runs it.
     pub fn tower_frames(&self, stack: u16) -> Vec<(Frame, Option<IpRecord>)> {
@@ -112,16 +119,7 @@ impl Inspector<'_> {
             self.static_chain(program).any(|frame| Some(frame.id) == interpreter.parent)
         })
     }
-}
 
-impl Views<'_> {
-    /// The nest that the selected frame's task is running.
-    pub fn nest(&self) -> NestView {
-        self.inspector.nest(self.selected_stack(), self.selected_frame())
-    }
-}
-
-impl Inspector<'_> {
     pub(crate) fn nest(&self, stack: u16, selected: Option<Frame>) -> NestView {
         let frames = self.tower_frames(stack);
         let instruction = |frame: &Frame, record: Option<IpRecord>| {

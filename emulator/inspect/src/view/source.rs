@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use b6700_object::{RoutineId, SourceLine};
 use b6700_source::Source;
-use b6700_source::display::{printable, truncate};
+use b6700_source::display::{printable, truncate, width};
 use serde::Serialize;
 
 use super::Views;
@@ -60,7 +60,11 @@ impl<'a> SourceView<'a> {
             let row = format!("{}{} {number:4}  {text}", marks[0], marks[1]).trim_end().to_owned();
             let indent = text.chars().take_while(|&character| character == ' ').count();
             match self.column.filter(|&column| is_current && column > indent && column < LINE_WIDTH) {
-                Some(column) => format!("{row}\n{}^\n", " ".repeat(row.len() - text.trim_end().len() + column)),
+                Some(column) => {
+                    let margin = row.len() - text.trim_end().len();
+                    let before: String = text.chars().take(column).collect();
+                    format!("{row}\n{}^\n", " ".repeat(margin + width(&before)))
+                }
                 None => row + "\n",
             }
         };
@@ -110,5 +114,18 @@ impl<'a> Views<'a> {
             .and_then(|place| source.text.get(..place.row.offset as usize));
         view.column = before.and_then(|text| text.rsplit('\n').next()).map(|text| printable(text).chars().count());
         Some(view)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_caret_stands_under_its_statement_after_wide_characters() {
+        let source = Source { name: "a.alg".to_owned(), text: "p(\"日本\"); q".to_owned() };
+        let view = SourceView { column: Some(9), ..SourceView::new(&source, 1, Some(1), BTreeSet::new()) };
+        let lines: Vec<_> = view.excerpt(1..=1).lines().map(width).collect();
+        assert_eq!(lines, [21, 21]);
     }
 }

@@ -1,22 +1,16 @@
-//! A stack, the display that points into it, and the two chains that run through it.
+//! One stack: its frames and its words.
 
-use std::fmt;
 use std::ops::RangeInclusive;
 
 use b6700_microcode::layout::{ADDRESS, ENTERED};
 use b6700_microcode::microword::{Register, Slot};
 use b6700_microcode::word::Word;
-use b6700_object::CellKind;
 use serde::Serialize;
 
 use super::focus::POPPED_WORDS;
 use super::{Views, WordView};
-use crate::inspector::{Frame, FrameId, Inspector, Stack, WordKind, WordLocation};
-use crate::text::{counted, excerpt, flag, table};
-
-/// The most parameters of a frame that a backtrace shows, and the most of each.
-const SHOWN_PARAMETERS: usize = 8;
-const PARAMETER_WIDTH: usize = 40;
+use crate::inspector::{Frame, FrameId, Meaning, Stack, WordKind, WordLocation};
+use crate::text::{counted, table};
 
 /// The outline of one stack. Its words come from [`Views::stack_words`], since there may be 65,536 of them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -48,73 +42,6 @@ pub struct FrameView {
     pub in_display: bool,
     /// Whether `print` looks names up here.
     pub selected: bool,
-}
-
-/// The display registers in use.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct DisplayView {
-    /// From D\[LL\] down to D\[0\].
-    pub registers: Vec<DisplayRegister>,
-}
-
-/// One display register.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct DisplayRegister {
-    /// Its number.
-    pub level: u8,
-    /// The environment pointer that it holds.
-    pub frame: FrameId,
-    /// The address that it holds.
-    pub address: u32,
-    /// Whether that frame is on the heap.
-    pub on_heap: bool,
-    /// The title of that frame.
-    pub title: String,
-    /// Whether it has changed since the last stop.
-    pub changed: bool,
-    /// Whether it disagrees with the static chain, as it does until an entry or exit has rebuilt it.
-    pub stale: bool,
-}
-
-impl fmt::Display for DisplayView {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let row = |one: &DisplayRegister| {
-            let at = match one.on_heap {
-                true => format!("on the heap at {}", one.address),
-                false => format!("stack {} + {}", one.frame.stack, one.frame.displacement),
-            };
-            let stale = if one.stale { "stale" } else { "" };
-            [format!("{} D[{}]", flag(one.changed, '+'), one.level), one.title.clone(), at, stale.to_owned()]
-        };
-        f.write_str(&table(self.registers.iter().map(row)))
-    }
-}
-
-/// Both chains.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct BacktraceView {
-    /// Who called whom, newest first: each frame's number, and the frame as a call with its place.
-    pub dynamic: Vec<(usize, String)>,
-    /// The number of the selected frame.
-    pub selected: Option<usize>,
-    /// The selected frame and the frames that enclose it: each one's level and title.
-    pub enclosing: Vec<(u8, String)>,
-}
-
-impl fmt::Display for BacktraceView {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "Dynamic chain:")?;
-        let mut expected = 0;
-        for (number, call) in &self.dynamic {
-            if *number > expected {
-                writeln!(f, "       ... {} ...", counted((number - expected) as u64, "more frame"))?;
-            }
-            writeln!(f, "{} #{number:<3} {call}", flag(self.selected == Some(*number), '>'))?;
-            expected = number + 1;
-        }
-        writeln!(f, "Static chain:")?;
-        self.enclosing.iter().try_for_each(|(level, title)| writeln!(f, "  level {level:<2} {title}"))
-    }
 }
 
 impl Views<'_> {
@@ -164,19 +91,8 @@ impl Views<'_> {
             let index = view.frames.partition_point(|one| one.frame.id.displacement > displacement);
             let holder = view.frames.get(index).map(|one| one.frame);
             let word = self.inspector.read(location)?;
-            let mut meaning = self.inspector.meaning_in(word, Some(location), holder);
-            if popped {
-                // The frame that gave a popped word its meaning may be gone.
-                (meaning.couple, meaning.name) = (None, String::new());
-                if meaning.kind == WordKind::Mscw {
-                    (meaning.value, meaning.links) = (String::new(), None);
-                    meaning.kind = if word.has(ENTERED) || word.get(Word::VALUE) <= ADDRESS.mask() {
-                        WordKind::Mscw
-                    } else {
-                        WordKind::Rcw
-                    };
-                }
-            }
+            let meaning = self.inspector.meaning_in(word, Some(location), holder);
+            let meaning = if popped { as_popped(meaning) } else { meaning };
             let changed = !popped && before.is_some_and(|old| old.get(displacement as usize) != Some(&word));
             Some(WordView {
                 location,
@@ -214,72 +130,15 @@ impl Views<'_> {
         }
         if first > 0 { out + &format!("... and {} below\n", counted(first.into(), "word")) } else { out }
     }
-
-    /// The display, as the registers hold it at this cycle.
-    pub fn display(&self) -> DisplayView {
-        let inspector = &self.inspector;
-        let chain: Vec<_> =
-            inspector.running_frame().into_iter().flat_map(|frame| inspector.static_chain(frame)).collect();
-        let register = |level| {
-            let (register, word) = (Register::display(level), inspector.register(Register::display(level)));
-            let frame = FrameId::of(word);
-            DisplayRegister {
-                level,
-                frame,
-                address: word.get(ADDRESS) as u32,
-                on_heap: inspector.retained_frame(frame).is_some(),
-                title: if word == Word::ZERO {
-                    "not set".to_owned()
-                } else {
-                    inspector.title_of(frame, inspector.running_stack().number)
-                },
-                changed: self.focus.previous.register_changed(register, inspector.machine.register(register)),
-                stale: !chain.iter().any(|one| one.level == level && one.id == frame),
-            }
-        };
-        DisplayView { registers: (0..=inspector.level()).rev().map(register).collect() }
-    }
-
-    /// Both chains of the selected frame's stack. Of a long dynamic chain, the `most` frames at its two ends.
-    pub fn backtrace(&self, most: usize) -> BacktraceView {
-        let inspector = &self.inspector;
-        let selected = self.selected_frame();
-        let stack = self.selected_stack();
-        let frames = inspector.frames(stack);
-        let oldest = most / 4;
-        let is_wanted =
-            |frame: &Frame| self.focus.tower_level.is_none_or(|level| level == inspector.tower_level(frame));
-        let wanted: Vec<_> = frames.iter().enumerate().filter(|(_, frame)| is_wanted(frame)).collect();
-        let shown = wanted.iter().enumerate().filter(|&(at, _)| at < most - oldest || at + oldest >= wanted.len());
-        let shown = shown.map(|(_, &one)| one);
-        let chain = selected.into_iter().flat_map(|frame| inspector.static_chain(frame));
-        BacktraceView {
-            dynamic: shown.map(|(number, frame)| (number, inspector.call_text(frame))).collect(),
-            selected: frames.iter().position(|frame| Some(frame.id) == selected.map(|frame| frame.id)),
-            enclosing: chain.map(|frame| (frame.level, inspector.title_of(frame.id, stack))).collect(),
-        }
-    }
 }
 
-impl Inspector<'_> {
-    /// A frame as a call, such as `fib (2nd) with n = 4, at fib.alg:3`.
-    pub fn call_text(&self, frame: &Frame) -> String {
-        let cells = frame.scope.into_iter().flat_map(|scope| &self.programs.routine(scope).cells);
-        let cells =
-            cells.filter(|cell| matches!(cell.kind, CellKind::Parameter(..)) && self.programs.is_variable(cell));
-        let mut parameters = cells.filter_map(|cell| {
-            let location = WordLocation::Memory(frame.address + u32::from(cell.couple.offset()));
-            let meaning = self.meaning_in(self.read(location)?, Some(location), Some(*frame));
-            let value = if meaning.kind == WordKind::Sirw { self.actual(meaning.word) } else { meaning.value };
-            Some(format!("{} = {}", meaning.name, excerpt(value.trim_start_matches("thunk "), PARAMETER_WIDTH)))
-        });
-        let receiver = self.receiver(frame).map(|object| format!("this = {}", self.title(&object)));
-        let mut shown: Vec<_> = receiver.into_iter().chain(parameters.by_ref().take(SHOWN_PARAMETERS)).collect();
-        shown.extend(parameters.next().map(|_| "...".to_owned()));
-        let with = if shown.is_empty() { String::new() } else { format!(" with {},", shown.join(", ")) };
-        match frame.place {
-            Some(place) => format!("{}{with} at {}", self.title(frame), self.programs.file_and_line(&place)),
-            None => self.title(frame),
-        }
+/// The frame that gave a popped word its name and its links may be gone, so they are left out.
+fn as_popped(meaning: Meaning) -> Meaning {
+    let meaning = Meaning { couple: None, name: String::new(), ..meaning };
+    if meaning.kind != WordKind::Mscw {
+        return meaning;
     }
+    // With no frame to go by, only its bits can tell an MSCW from an RCW.
+    let is_mscw = meaning.word.has(ENTERED) || meaning.word.get(Word::VALUE) <= ADDRESS.mask();
+    Meaning { kind: if is_mscw { WordKind::Mscw } else { WordKind::Rcw }, value: String::new(), links: None, ..meaning }
 }

@@ -9,7 +9,7 @@ use b6700_source::display::printable;
 use serde::Serialize;
 
 use super::Views;
-use crate::inspector::WordLocation;
+use crate::inspector::{INTERRUPT_LABEL, WordLocation};
 use crate::text::{excerpt, grouped};
 
 const OPERAND_WIDTH: usize = 30;
@@ -87,7 +87,7 @@ impl Views<'_> {
         if machine.is_asleep() {
             return "The processor is idle, and waits for an interrupt.".to_owned();
         }
-        if routine == "interrupt" {
+        if routine == INTERRUPT_LABEL {
             let cause = inspector.interrupt_cause();
             if let Some(instruction) = self.instruction().filter(|_| cause.is_fault) {
                 return format!("{} has faulted ({cause}), and the microcode is calling the MCP.", instruction.text());
