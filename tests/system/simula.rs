@@ -207,3 +207,25 @@ fn a_reader_sees_what_has_been_written_under_the_same_name_in_another_case() {
         i.close; o.close end"#;
     assert_eq!(Folder::with(&[("p.sim", program)]).b6700(&["run", "--discard-files", "p.sim"]).ok(), "kept\n");
 }
+
+#[test]
+fn a_switch_statement_faults_outside_its_range() {
+    let program = "begin integer n; n := inint;
+        switch (1:9) n begin when 1, 3:5 do outchar('a'); when none do outchar('b') end end";
+    let folder = Folder::with(&[("p.sim", program), ("wrong.sim", &program.replace("1:9", "1:nosuch"))]);
+    let run = |input| folder.b6700_given(&["run", "p.sim"], input);
+    assert_eq!([run("1").ok(), run("9").ok()], ["a\n", "b\n"]);
+    for input in ["0", "10"] {
+        let message = run(input).failed(1);
+        assert!(message.starts_with("invalid index at p.sim:2"), "{message}");
+    }
+    assert!(folder.b6700(&["run", "wrong.sim"]).failed(3).starts_with("undeclared identifier"));
+}
+
+#[test]
+fn too_many_inherited_attributes_are_refused() {
+    let virtuals: String = (0..2000).map(|n| format!("procedure v{n}; ")).collect();
+    let subclasses: String = (0..600).map(|n| format!("A class B{n};; ")).collect();
+    let folder = Folder::with(&[("p.sim", &format!("begin class A; virtual: {virtuals} begin end; {subclasses} end"))]);
+    assert!(folder.b6700(&["build", "p.sim"]).failed(3).starts_with("too many inherited attributes"));
+}

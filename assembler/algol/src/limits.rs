@@ -39,5 +39,7 @@ pub const WORDS_IN_A_ROW: usize = 10_000;
 pub const CLASSES: usize = 4_000;
 /// How many prefixes a class may have. It gets a copy of the statements of each.
 pub const PREFIXES: usize = 100;
+/// How many attributes all the classes may inherit between them. Each is looked at again for every class that has it.
+pub const INHERITED_ATTRIBUTES: usize = 1_000_000;
 /// In how many inner blocks one class may be a prefix. Each gets a copy of the whole class.
 pub const CLASS_COPIES: usize = 100;

@@ -51,6 +51,9 @@ pub struct Routine {
 }
 
 impl Routine {
+    /// How the name ends of the class that a block with a prefix is. The name of the prefix comes before it.
+    pub const PREFIXED_BLOCK: &str = " block";
+
     /// How the name of a block that is an activation begins. No identifier has a space.
     pub const ACTIVATION: &str = "statements of";
 
@@ -152,6 +155,8 @@ pub struct Cell {
 impl Cell {
     /// How the name of a variable begins that the translator has declared for itself. No identifier has a space.
     pub const HIDDEN: &str = "hidden ";
+    /// How the name begins of the hidden parameter that gives the class of another, whose name follows.
+    pub const CLASS_OF: &str = "class of ";
     /// How the second name begins of a cell that holds references. The name of the class that they must be in follows.
     pub const QUALIFICATION: &str = "ref ";
 }

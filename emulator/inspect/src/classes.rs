@@ -1,6 +1,6 @@
 //! What the debug tables say of classes and of a language's library.
 
-use b6700_object::{Cell, CellKind, RoutineId, RoutineKind};
+use b6700_object::{Cell, CellKind, Routine, RoutineId, RoutineKind};
 use b6700_source::Source;
 
 use crate::programs::{ProgramId, Programs, Scope};
@@ -40,14 +40,14 @@ impl Programs {
         let is_data = matches!(cell.kind, CellKind::Parameter(..) | CellKind::Variable(_) | CellKind::Array { .. });
         // The library's variables lie in the outer block, and a reference that is called by name has its class beside it.
         let is_librarys = cell.scope == RoutineId::OUTER && cell.name.starts_with('_');
-        let is_translators = cell.name.starts_with(Cell::HIDDEN) || cell.name.starts_with("class of ");
+        let is_translators = cell.name.starts_with(Cell::HIDDEN) || cell.name.starts_with(Cell::CLASS_OF);
         is_data && cell.kind.is_declared() && !is_librarys && !is_translators
     }
 
     /// Whether a routine is a block, with a prefix or without. A prefixed block is named after its prefix.
     pub fn is_block(&self, scope: Scope) -> bool {
         let routine = self.routine(scope);
-        routine.kind == RoutineKind::Block || routine.kind.is_class() && routine.name.ends_with(" block")
+        routine.kind == RoutineKind::Block || routine.kind.is_class() && routine.name.ends_with(Routine::PREFIXED_BLOCK)
     }
 
     /// Whether a routine's frames are objects that a reference can lead to.

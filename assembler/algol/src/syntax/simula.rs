@@ -139,6 +139,8 @@ pub struct Try<'t> {
 /// Portable Simula's switch statement.
 #[derive(Serialize)]
 pub struct Choice<'t> {
+    /// All the values that the key may have.
+    pub range: Case<'t>,
     pub key: Expression<'t>,
     pub arms: Vec<(Vec<Case<'t>>, Statement<'t>)>,
 }

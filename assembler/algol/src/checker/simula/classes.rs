@@ -8,6 +8,7 @@
 
 use std::collections::HashMap;
 
+use b6700_object::Routine;
 use b6700_tree::{
     Block, Callee, Class, ClassId, Declaration, Expression, ExpressionKind, Match, Parameter, StatementKind, Symbol,
     Type, deeper,
@@ -167,12 +168,10 @@ impl<'t> Checker<'t> {
         if std::mem::replace(&mut self.simula.classes[class.0].is_described, true) {
             return;
         }
-        let ClassEntry { written, mut prefix, .. } = self.simula.classes[class.0];
-        let prefixes = self.class_and_prefixes(class).count() - 1;
-        if !self.within_limit(prefixes, limits::PREFIXES, "prefixes", written.heading.name.span) {
-            (prefix, self.simula.classes[class.0].prefix) = (None, None);
+        if !self.describe_prefixes(class) {
+            self.simula.classes[class.0].prefix = None;
         }
-        prefix.into_iter().for_each(|prefix| self.describe_class(prefix));
+        let ClassEntry { written, prefix, .. } = self.simula.classes[class.0];
         let outside = std::mem::take(&mut self.locals);
         self.locals.class = Some(class);
         self.in_class(class, |this| {
@@ -187,6 +186,20 @@ impl<'t> Checker<'t> {
             this.list_attributes(class);
         });
         self.simula.classes[class.0].labels = std::mem::replace(&mut self.locals, outside).labels;
+    }
+
+    /// Says whether the class may have its prefixes, and all that they bring.
+    fn describe_prefixes(&mut self, class: ClassId) -> bool {
+        let ClassEntry { written, prefix: Some(prefix), .. } = self.simula.classes[class.0] else { return true };
+        let span = written.heading.name.span;
+        if !self.within_limit(self.class_and_prefixes(prefix).count(), limits::PREFIXES, "prefixes", span) {
+            return false;
+        }
+        self.describe_class(prefix);
+        let inherited: usize =
+            self.class_and_prefixes(prefix).map(|one| self.simula.classes[one.0].attributes.len()).sum();
+        self.simula.inherited_attributes += inherited;
+        self.within_limit(self.simula.inherited_attributes, limits::INHERITED_ATTRIBUTES, "inherited attributes", span)
     }
 
     pub(super) fn class_declaration(&mut self, class: ClassId) -> Declaration {
@@ -219,7 +232,7 @@ impl<'t> Checker<'t> {
     ) -> StatementKind {
         let Some(class) = self.new_class(written, self.scope_depth()) else { return StatementKind::Empty };
         let (name, mut pending) = (written.heading.name, Vec::new());
-        let symbol = self.symbol(&format!("{} block", self.text.slice(name.span)), name.span);
+        let symbol = self.symbol(&format!("{}{}", self.text.slice(name.span), Routine::PREFIXED_BLOCK), name.span);
         let entry = &mut self.simula.classes[class.0];
         (entry.symbol, entry.is_block) = (symbol, true);
         self.find_prefix(class, &mut pending);

@@ -37,6 +37,8 @@ use crate::syntax::Module;
 pub struct Simula<'t> {
     classes: Vec<ClassEntry<'t>>,
     library: Library<'t>,
+    /// How many attributes those classes have from their prefixes.
+    inherited_attributes: usize,
     /// The classes whose bodies hold the text being checked.
     within: Vec<ClassId>,
     /// What that text may throw, if its procedure's heading says.

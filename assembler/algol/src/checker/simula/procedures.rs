@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use b6700_microcode::operator::ValueType;
+use b6700_object::Cell;
 use b6700_object::{Passing, Specification};
 use b6700_tree::{self as tree, ArrayAccess, Form, Parameter, Symbol, Type, deeper};
 
@@ -98,7 +99,8 @@ impl<'t> Checker<'t> {
         let mut parameters = Vec::new();
         for (&name, formal) in heading.formals.iter().zip(formals) {
             let symbol = self.typed_symbol_for(name, formal.ty);
-            let shape = formal.has_shape().then(|| self.symbol(&format!("class of {}", symbol.name()), name.span));
+            let shape =
+                formal.has_shape().then(|| self.symbol(&format!("{}{}", Cell::CLASS_OF, symbol.name()), name.span));
             let is_copy = formal.form == Form::Simple && formal.mode != Mode::Name;
             let quantity = |kind| Quantity { symbol: symbol.clone(), ty: formal.ty, kind }.meaning();
             let meaning = match formal.form {

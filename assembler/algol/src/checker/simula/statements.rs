@@ -118,7 +118,7 @@ impl<'t> Checker<'t> {
         for_effect(invocation(name, &procedure, Whose::of(&owner), actuals))
     }
 
-    fn choice(&mut self, Choice { key, arms }: &'t Choice<'t>) -> StatementKind {
+    fn choice(&mut self, Choice { range, key, arms }: &'t Choice<'t>) -> StatementKind {
         let value = self.any_value(key);
         let ty = if value.ty == Type::Character { Type::Character } else { Type::Integer };
         let value = self.require(value, ty, key.span, format_args!("What a switch statement chooses by"));
@@ -138,7 +138,16 @@ impl<'t> Checker<'t> {
                 }
             }
         }
-        StatementKind::Compound(vec![keep, statement_of(StatementKind::If { arms: tested, otherwise }, key.span)])
+        let chosen = statement_of(StatementKind::If { arms: tested, otherwise }, key.span);
+        let is_in_range = Condition { test: self.case_test(&variable, ty, range), span: key.span };
+        let checked = StatementKind::If { arms: vec![(is_in_range, chosen)], otherwise: self.range_fault(key.span) };
+        StatementKind::Compound(vec![keep, statement_of(checked, key.span)])
+    }
+
+    fn range_fault(&mut self, span: Span) -> Option<Box<Statement>> {
+        let name = Name { text: "_keyoutofrange", span };
+        let procedure = self.library_quantity(name.text)?;
+        Some(Box::new(statement_of(for_effect(invocation(name, &procedure, Whose::Block, Vec::new())), span)))
     }
 
     fn case_test(&mut self, key: &Symbol, ty: Type, (first, last): &'t Case<'t>) -> Expression {

@@ -162,6 +162,8 @@ fn choice(input: Tokens) -> Parsed<SimulaStatement> {
     let arm =
         (delimited(keyword(Keyword::When), cases, expect(Do, FORM)), terminated(statement, many0(symbol(Semicolon))));
     (range, cut(expression), expect(Begin, FORM), many0(arm), expect(End, FORM))
-        .map(|(_, key, _, arms, _)| SimulaStatement::Switch(Choice { key, arms }))
+        .map(|((_, low, _, high, _), key, _, arms, _)| {
+            SimulaStatement::Switch(Choice { range: (low, Some(high)), key, arms })
+        })
         .parse(input)
 }
