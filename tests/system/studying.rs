@@ -334,3 +334,11 @@ fn a_short_programs_procedures_are_listed_although_booting_takes_longer() {
     let report = on(BY_VALUE, "profile", &["--top", "4"]).ok();
     assert!(report.contains("fop (test.alg:2)") && report.contains(" others)"), "{report}");
 }
+
+#[test]
+fn a_double_that_the_host_cannot_hold_is_traced_and_printed() {
+    let folder = Folder::with(&[("p.alg", "begin double array a[1:1];\n a[1] := 1.5@@400;\n outstring(1, \"\") end")]);
+    let table = folder.b6700(&["trace", "p.alg"]).ok();
+    let printed = folder.b6700_given(&["debug", "p.alg", "--script", "-"], "until 3\nprint a[1]").ok();
+    assert!(table.contains("| 1.5e400") && printed.contains("a[1] = 1.5e400"), "{table}{printed}");
+}

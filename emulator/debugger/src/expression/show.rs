@@ -58,11 +58,12 @@ impl Evaluator<'_> {
     }
 
     fn show_word(&self, path: &Path, referent: Referent) -> Option<String> {
-        let double =
-            if let Referent::At(location) = referent { path.kind().and(self.inspector.double(location)) } else { None };
-        double
-            .map(|value| format!("{value:?}"))
-            .or_else(|| Some(path.show(self.inspector, self.inspector.fetch(referent)?)))
+        let double = if let Referent::At(location) = referent {
+            path.kind().and(self.inspector.double_text(location))
+        } else {
+            None
+        };
+        double.or_else(|| Some(path.show(self.inspector, self.inspector.fetch(referent)?)))
     }
 
     fn show_value(&self, value: Value) -> String {

@@ -76,7 +76,7 @@ impl TableRecorder {
             rows.push(Row { address: Some(address), couple: None, name, values: Vec::new() });
             rows.len() - 1
         });
-        let double = inspector.double(WordLocation::Memory(address)).map(|value| format!("{value:?}"));
+        let double = inspector.double_text(WordLocation::Memory(address));
         let value = double.or(plain_value(inspector, inspector.word(address)?, Some(element)));
         rows[row].values.extend(value.or_else(|| Some(inspector.meaning(WordLocation::Memory(address))?.value)));
         Some(())
