@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use wait4::Wait4;
+use tempfile::TempDir;
+use wait4::{ResourceUsage, Wait4};
 
 /// The names and texts of the files for a job of some size. One that is called `input` is given as stdin.
 type Files = Vec<(&'static str, String)>;
@@ -58,6 +59,13 @@ fn many_functions(functions: usize) -> Files {
     vec![("p.scm", format!("{definitions}(display (f0 -1 0))")), ("f.scm", definitions)]
 }
 
+fn functions_and_their_generator(functions: usize) -> Files {
+    let mut files = many_functions(functions);
+    let (made, _) = run("stage generate f.scm (f0\ta\tb) ((gen\ta)\tb) -o g.scm", &files);
+    files.push(("g.scm", fs::read_to_string(made.path().join("g.scm")).unwrap()));
+    files
+}
+
 fn many_pictures(pictures: usize) -> Files {
     let procedure = |n| {
         let edit = format!("REPLACE E BY {n} WITH P; WRITE(F, <A12, I6>, E, {n})");
@@ -90,16 +98,23 @@ const SUBJECTS: [Subject; 8] = [
     Subject("Scheme functions", many_functions, 150, &["run p.scm"]),
     Subject(
         "functions to transform",
-        many_functions,
+        functions_and_their_generator,
         20,
-        &["stage specialise f.scm (f0\t-1\tb)", "stage generate f.scm (f0\ta\tb) ((gen\ta)\tb)"],
+        &[
+            "stage specialise f.scm (f0\t-1\tb)",
+            "stage compose f.scm (f0\ta\t(+\tb\t1))",
+            "stage generate f.scm (f0\ta\tb) ((gen\ta)\tb)",
+            "stage regenerate g.scm ((gen\ta)\tb) ((regen\tb)\ta)",
+            "stage projections f.scm (f0\t-1\tb)",
+            "stage tower --height 2 f.scm (f0\t-1\t0)",
+        ],
     ),
     Subject("pictures and formats", many_pictures, 100, &["run p.alg"]),
     Subject("cases in a spec", many_cases, 100, &["check spec.toml p.alg", "handout spec.toml out"]),
 ];
 
-/// The seconds of processor time that a command takes, and its megabytes. Only spaces part the command's words.
-fn measure(command: &str, files: &Files) -> (f64, f64) {
+/// Runs a command in a new folder that has these files. Only spaces part the command's words.
+fn run(command: &str, files: &Files) -> (TempDir, ResourceUsage) {
     let scratch = tempfile::tempdir().unwrap();
     let path = |name: &str| Path::join(scratch.path(), name);
     fs::write(path("script"), "continue\nreverse-step 10\nbacktrace\nreverse-continue\n").unwrap();
@@ -111,15 +126,22 @@ fn measure(command: &str, files: &Files) -> (f64, f64) {
     b6700.stdin(File::open(path("input")).unwrap()).stdout(Stdio::null()).stderr(Stdio::null());
     let ending = b6700.spawn().unwrap().wait4().unwrap();
     assert!(ending.status.success(), "{command}: {}", ending.status);
-    ((ending.rusage.utime + ending.rusage.stime).as_secs_f64(), ending.rusage.maxrss as f64 / 1e6)
+    (scratch, ending.rusage)
+}
+
+/// The seconds of processor time that a command takes, and its megabytes.
+fn measure(command: &str, files: &Files) -> (f64, f64) {
+    let (_, usage) = run(command, files);
+    ((usage.utime + usage.stime).as_secs_f64(), usage.maxrss as f64 / 1e6)
 }
 
 fn main() {
     println!("| size | command | seconds | MB |\n| --- | --- | --- | --- |");
     for Subject(noun, job, size, commands) in SUBJECTS {
         let mut heading = format!("{size} and {} {noun}", 10 * size);
+        let jobs = [size, 10 * size].map(job);
         for command in commands {
-            let [usual, tenfold] = [size, 10 * size].map(|size| measure(command, &job(size)));
+            let [usual, tenfold] = jobs.each_ref().map(|files| measure(command, files));
             let words = command.split(' ').take_while(|word| !word.contains('.'));
             let name = words.collect::<Vec<_>>().join(" ");
             let figures = format!("{:.2}, {:.2} | {:.0}, {:.0}", usual.0, tenfold.0, usual.1, tenfold.1);

@@ -311,3 +311,11 @@ fn a_self_interpreter_specialises_to_its_program_within_a_tenth_in_cycles() {
         assert!(cycles(1) > 5.0 * cycles(0) && cycles(2) < 1.1 * cycles(0), "{table}");
     }
 }
+
+#[test]
+fn a_program_of_more_functions_than_one_may_have_versions_has_a_generator() {
+    let branch = |n| format!("(define (f{n} b) (+ (f{} b) (f{} b)))\n", 2 * n + 1, 2 * n + 2);
+    let tree: String = (0..255).map(branch).chain((255..511).map(|n| format!("(define (f{n} b) b)\n"))).collect();
+    let generator = stage(&(tree + "(define (f a b) (* a (f0 b)))"), &["generate", "(f a b)", "((gen a) b)"]).ok();
+    assert_eq!(value_of(&generated_by(&generator, &["3"]), &["7"]).ok(), (3 * 256 * 7).to_string());
+}
