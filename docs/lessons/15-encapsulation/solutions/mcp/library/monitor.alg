@@ -28,7 +28,7 @@ end encapsulate;
 
 private include "monitor/systems.alg";
 
-private define titleCharacter(m, i) = characterOf(memory[machineTitle(m) + (i) div 6], (i) mod 6) #,
+private define titleCharacter(m, i) = characterFrom(machineTitle(m), i) #,
                machineFailed = 2 #;
 
 comment Run the running task's machine on devices that it shares with us;
@@ -110,15 +110,15 @@ begin
     elapsed := elapsed + cell(usedCell);
     case cell(trapCell) of
     begin
-      begin                                     % preemptionTrap
+      begin                                                                         % preemptionTrap
         settleUnits;
         if elapsed >= nextCheck then checkForLoop
       end;
-      cell(answerCell) := if cell(portCell) = 7 then nesting + 1 else readPort(cell(portCell));
-      writePort(cell(portCell), cell(valueCell));
-      awaitInterrupt;
-      writeMicrostore(cell(portCell), cell(valueCell));
-      endMachine("is so damaged that it cannot take an interrupt", noDetail)
+      cell(answerCell) := if cell(portCell) = 7 then nesting + 1 else readPort(cell(portCell));                                 % inputTrap
+      writePort(cell(portCell), cell(valueCell));                                   % outputTrap
+      awaitInterrupt;                                                               % sleepTrap
+      writeMicrostore(cell(portCell), cell(valueCell));                             % microstoreTrap
+      endMachine("is so damaged that it cannot take an interrupt", noDetail)        % doubleAlarmTrap
     end
   end;
 ended:
