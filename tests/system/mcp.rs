@@ -231,3 +231,13 @@ fn a_failure_after_another_tasks_uncaught_exception_is_reported_at_its_own_line(
     assert!(message.starts_with("invalid index at test.alg:4\n"), "{message}");
     assert!(message.contains("\ndeadlock at test.alg:7\n"), "{message}");
 }
+
+#[test]
+fn the_least_memory_has_room_for_twelve_subtasks() {
+    let program = "begin event go; integer i, n;
+        procedure child; begin wait(go); n := n + 1 end;
+        begin for i := 1 step 1 until 12 do process child; cause(go) end;
+        while n < 12 do delay(0.01);
+        outinteger(1, n) end";
+    assert_eq!(crate::common::run_algol(program, &["--memory", "32768"], "").ok().trim(), "12");
+}

@@ -98,9 +98,8 @@ impl<'t> Lowering<'t> {
             let array = self.arrays[symbol].clone();
             self.at(symbol.span());
             if *storage == Storage::Save {
-                let ends = bounds[0].upper.constant().zip(bounds[0].lower.constant());
                 self.begin_system_call("savearray");
-                self.integer(ends.map_or(0, |(high, low)| high - low + 1).clamp(0, MAX_INTEGER as i64));
+                self.length_of(&bounds[0]);
                 self.emit(ENTR);
                 self.name_call(array.cell, &[OVRD]);
             } else if *storage == Storage::Borrowed {
@@ -112,6 +111,19 @@ impl<'t> Lowering<'t> {
                 self.name_call(first, &[LOAD, ENTR]);
                 self.name_call(array.cell, &[OVRD]);
                 self.cache_rows(&array);
+            }
+        }
+    }
+
+    /// Pushes the length of a dimension whose lower bound is a constant.
+    fn length_of(&mut self, BoundPair { lower, upper }: &'t BoundPair) {
+        let beyond_upper = 1 - lower.constant().unwrap_or(0);
+        match upper.constant() {
+            Some(upper) => self.integer((upper + beyond_upper).clamp(0, MAX_INTEGER as i64)),
+            None => {
+                self.expression(upper);
+                self.integer(beyond_upper);
+                self.emit(ADD);
             }
         }
     }

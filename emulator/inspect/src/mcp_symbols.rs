@@ -71,7 +71,6 @@ pub enum Constant {
     Finished,
     Nobody,
     FirstUserTask,
-    LastTask,
     ReadyQueue,
     DeadQueue,
     BurialQueue,

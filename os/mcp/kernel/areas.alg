@@ -47,13 +47,15 @@ integer saveRoom;
 define roomForCode = 1024 #;
 
 comment Space for an array of this block. The compiler calls this before the block's first statement, so the first call
-        finds nothing set up. The arrays follow the segment table, whose length depends on the size of memory;
+        finds nothing set up. The arrays follow the segment table. Its length and the task table's depend on the
+        size of memory;
 word procedure savearray(length); value length; integer length;
 begin
   if memorySize = 0 then
   begin
     memorySize := SCNI(memorySizePort);
     memory := rowAt(0, if memorySize > longestRow then longestRow else memorySize);
+    sizeTaskTable;
     openSegmentTable;
     firstArea := segmentTable + segmentSlots + linkWords
   end;

@@ -2,7 +2,7 @@
 % finds them at [1,2], [1,3] and [1,4].
 
 comment A descriptor for each stack, by stack number;
-word array stackVector[0:lastTask];
+word array stackVector[0:lastStack];
 
 comment Every interrupt is a call of this procedure, on whichever stack was running. After a fault its EXIT runs the
         same operator again, so it returns only if it has dealt with the cause;

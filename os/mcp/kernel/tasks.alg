@@ -5,7 +5,16 @@
 
 % Stack numbers 1 to 15 name no stack: they span memory, for heap.alg. The MCP's own three tasks come next.
 define nobody = 0 #, trunk = 0 #, undertakerTask = 16 #, controllerTask = 17 #, filerTask = 18 #,
-       firstUserTask = 19 #, lastTask = 255 #;
+       firstUserTask = 19 #, lastStack = 255 #;
+
+comment The last row of the table. A small memory cannot hold many stacks, and needs the room that their rows would take;
+integer lastTask;
+
+procedure sizeTaskTable;
+begin
+  lastTask := firstUserTask + memorySize div (newStackWords div 2);
+  if lastTask > lastStack then lastTask := lastStack
+end sizeTaskTable;
 
 comment The task that has the processor, or the trunk while the scheduler has it;
 integer running;

@@ -59,8 +59,9 @@ impl<'t> Checker<'t> {
             false => (Storage::Local, Origin::Declared),
         };
         if storage == Storage::Save {
-            if bounds.len() > 1 || !is_constant || element == ValueType::Double {
-                let note = "An array of the MCP's outer block has one dimension, constant bounds and no doubles.";
+            if !matches!(&bounds[..], [pair] if pair.lower.constant.is_some()) || element == ValueType::Double {
+                let note =
+                    "An array of the MCP's outer block has one dimension, a constant lower bound and no doubles.";
                 self.error("array cannot be a save array", span, note);
             }
         } else if self.system && (own || element == ValueType::Word) {

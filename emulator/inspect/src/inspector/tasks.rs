@@ -96,8 +96,9 @@ impl Inspector<'_> {
     /// Each queue that is not empty: its name, and its tasks from first to last.
     pub(crate) fn queues(&self) -> Vec<(String, Vec<u16>)> {
         let constant = |name| self.mcp_constant(name).unwrap_or(-1);
-        let (last_task, heads) =
-            (constant(Constant::LastTask), self.mcp_column(Column::Next).map_or(0, |column| column.len()) as i64);
+        // The heads are numbered after the tasks, beginning with the ready queue's.
+        let end = self.mcp_column(Column::Next).map_or(0, |column| column.len()) as i64;
+        let heads = self.mcp_constant(Constant::ReadyQueue).unwrap_or(end)..end;
         let name = |head: i64| match head {
             _ if head == constant(Constant::ReadyQueue) => "ready".to_owned(),
             _ if head == constant(Constant::DeadQueue) => "dead".to_owned(),
@@ -111,7 +112,7 @@ impl Inspector<'_> {
             });
             let mut tasks: Vec<u16> = Vec::new();
             // A broken scheduler may have closed a ring that does not pass through its head.
-            for task in ring.take_while(|task| (FIRST_TASK_STACK.into()..=last_task).contains(task)) {
+            for task in ring.take_while(|task| (FIRST_TASK_STACK.into()..heads.start).contains(task)) {
                 if tasks.contains(&(task as u16)) {
                     break;
                 }
@@ -119,7 +120,7 @@ impl Inspector<'_> {
             }
             tasks
         };
-        (last_task + 1..heads).map(|head| (name(head), members(head))).filter(|(_, tasks)| !tasks.is_empty()).collect()
+        heads.clone().map(|head| (name(head), members(head))).filter(|(_, tasks)| !tasks.is_empty()).collect()
     }
 }
 
