@@ -9,8 +9,8 @@ use super::given::Given;
 use super::identity::Identity;
 use super::names::{Name, file_name, without_suffix};
 use super::work::{Kind, Owner};
-use crate::failure::{Failure, Status};
-use crate::files::text_of;
+use crate::failure::Failure;
+use crate::files::{text_of, unreadable};
 
 /// How many folders, one in another, may wrap a download.
 const WRAPPING_FOLDERS: usize = 16;
@@ -47,7 +47,7 @@ impl Submission {
                 path if path.is_dir() || is_zip(path) || (is_alone && !path.exists()) => match list(path) {
                     Ok(entries) => Parts::Several(entries),
                     Err(error) if is_alone && may_be_class => {
-                        return Err(Failure::new(Status::Usage, format!("cannot read {spelt}: {error}")));
+                        return Err(unreadable(&given.spelt, error));
                     }
                     Err(error) => Parts::Unreadable(format!("It cannot be read: {error}.")),
                 },

@@ -46,9 +46,7 @@ impl Gradebooks {
 
     /// Refuses, before any grading, a file that could not be filled in.
     pub fn check(&self, submissions: &[Submission]) -> Result<(), Failure> {
-        let refuse = |path: &Path, why: String| {
-            Err(Failure::new(Status::Usage, format!("cannot write {}: {why}", path.display())))
-        };
+        let refuse = |path: &Path, why: String| Err(files::unwritable(path, why));
         if let Some(path) = self.gradescope.as_ref().or(self.github.as_ref()).filter(|_| submissions.len() != 1) {
             return refuse(path, "it holds one student's results, and there are several submissions".to_owned());
         }
