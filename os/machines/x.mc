@@ -57,8 +57,8 @@ operator call2 (word p, word a, word b ->)
     "Calls p with two parameters, and makes its result the accumulator."
     K := 3
 call_procedure:
-    W := control_word; if FULL != neither call empty_ab
-    K := S - K
+    W := control_word; T := S - F; if FULL != neither call empty_ab
+    K := S - K; if T >= longest_link goto link_too_long
     W.df := K - F; F := K
     M[F] := W; goto ENTR
 

@@ -349,3 +349,24 @@ fn the_tutorial_works_and_the_costs_are_those_that_the_manual_gives() {
     let is_close = |(&given, &measured): (&u64, &u64)| 10 * given.abs_diff(measured) <= measured;
     assert!(given.len() == measured.len() && given.iter().zip(&measured).all(is_close), "{given:?} {measured:?}");
 }
+
+#[test]
+fn an_interpreter_that_leaves_a_word_at_each_fetch_is_stopped_at_a_guests_call() {
+    let program = "program p
+        machine x = leaky
+        adapter same(name n)
+          VALC n
+        end
+        interpreter leaky
+          microcode \"machines/x.mc\"
+        ifetch: ZERO; FTCH ended; PERF ifetch
+        ended:
+        end
+        procedure spin on x
+        again: call1 same, 1; jump again
+        end
+        MKST; NAMC spin; ENTR
+      end";
+    let report = Folder::with(&[("p.asm", program)]).b6700(&["run", "p.asm", "--max-cycles", "100000000"]).failed(1);
+    assert!(report.starts_with("sequence error at p.asm:8"), "{report}");
+}
