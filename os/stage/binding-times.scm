@@ -47,7 +47,7 @@
     (reachable (append late-primitives
                        (firsts (keep (lambda (item) (null? (cdr item))) generalised))
                        (difference (difference used known) (firsts program)))
-               (lambda (callee) (firsts (keep (lambda (row) (memq callee (cdr row))) graph))))))
+               (predecessors-in graph))))
 
 (define (annotate-once program early generalised)
   (define late (late-operators program generalised))

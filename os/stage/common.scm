@@ -54,8 +54,32 @@
 (define (successors-in graph)
   (lambda (node) (let ((row (assq node graph))) (if row (cdr row) '()))))
 
-(define (recursive? name graph)
-  (memq name (reachable (cdr (assq name graph)) (successors-in graph))))
+(define (predecessors-in graph)
+  (lambda (node) (firsts (keep (lambda (row) (memq node (cdr row))) graph))))
+
+;; The rows of a graph, with each caller before its callees unless they lead back to it.
+(define (callers-first graph)
+  (define seen '())
+  (define ordered '())
+  (define (visit! name)
+    (let ((row (assq name graph)))
+      (when (and row (not (memq name seen)))
+        (set! seen (cons name seen))
+        (for-each visit! (cdr row))
+        (set! ordered (cons row ordered)))))
+  (for-each visit! (firsts graph))
+  ordered)
+
+;; The functions that may call themselves, by Kosaraju's algorithm. In the order of `callers-first`,
+;; whatever leads to the first of the remaining rows must be in a cycle with it.
+(define (recursive-functions program)
+  (let next ((rows (callers-first (call-graph program))) (found '()))
+    (if (null? rows)
+        found
+        (let* ((callers (predecessors-in rows))
+               (cycle (reachable (callers (caar rows)) callers)))
+          (next (keep (lambda (row) (not (memq (car row) cycle))) (cdr rows))
+                (append cycle found))))))
 
 ;; The definitions that the entry needs, in their order.
 (define (needed-definitions program)

@@ -17,14 +17,15 @@
 (define (prepare-for-composer program)
   (let ((opened (append (open-helpers program) list-functions)))
     (map (lambda (f)
-           (append f (list (map (lambda (x) (or (eq? (car f) 'discard) (inspects? x (caddr f))))
+           (append f (list (map (lambda (x)
+                                  (or (eq? (car f) 'discard) (inspects? (list x) (caddr f))))
                                 (cadr f)))))
          opened)))
 
 ;; A helper such as (define (empty? l) (null? l)) would hide what its caller does with a list, so
 ;; each small function that is not recursive is replaced by its body.
 (define (open-helpers program)
-  (define graph (call-graph program))
+  (define recursive (recursive-functions program))
   (define opened '())
   (define (opened-body f)
     (unless (assq (car f) opened)
@@ -40,17 +41,18 @@
       (cond ((form? 'append e) (cons 'append-lists parts))
             ((form? 'length e) (cons 'list-length parts))
             ((form? 'reverse e) (list 'reverse-onto (car parts) ''()))
-            ((and f (not (recursive? (car f) graph)) (>= (room-left (list (opened-body f)) 30) 0))
+            ((and f (not (memq (car f) recursive)) (>= (room-left (list (opened-body f)) 30) 0))
              (list 'let (pair-up (cadr f) parts) (opened-body f)))
             (else (with-subexpressions e parts)))))
   (map (lambda (f) (list (car f) (cadr f) (opened-body f))) program))
 
-;; Whether e takes x apart or asks what kind of thing it is, under this name or another.
-(define (inspects? x e)
-  (and (pair? e)
-       (or (and (memq (car e) '(car cdr null? pair?)) (eq? (cadr e) x))
-           (and (form? 'let e)
-                (some (lambda (binding)
-                        (and (eq? (cadr binding) x) (inspects? (car binding) (caddr e))))
-                      (cadr e)))
-           (some (lambda (part) (inspects? x part)) (subexpressions e)))))
+;; Whether e takes a value apart or asks what kind of thing it is. `names` are the variables that
+;; hold the value, and a `let` may add to them.
+(define (inspects? names e)
+  (cond ((not (pair? e)) #f)
+        ((and (memq (car e) '(car cdr null? pair?)) (memq (cadr e) names)) #t)
+        ((form? 'let e)
+         (let ((copies (keep (lambda (binding) (memq (cadr binding) names)) (cadr e))))
+           (or (some (lambda (operand) (inspects? names operand)) (seconds (cadr e)))
+               (inspects? (union (firsts copies) names) (caddr e)))))
+        (else (some (lambda (part) (inspects? names part)) (subexpressions e)))))

@@ -14,7 +14,7 @@
 
 ;; The state of one degeneration.
 (define generator '())
-(define generator-calls '())
+(define generator-loops '())   ; those of its functions that may call themselves
 (define names-taken '())       ; ours must differ from any name that the generated code might use
 (define variables-taken '())
 (define generated '())         ; (name-or-label our-name parameters) for each generated function
@@ -38,7 +38,7 @@
 (define (degenerate program late-count made-by-generate)
   (set! generator program)
   (set! findings (if made-by-generate '(made-by-generate) '()))
-  (set! generator-calls (call-graph program))
+  (set! generator-loops (recursive-functions program))
   (set! names-taken (symbols-in (code-constants program) (reserved-names)))
   (set! variables-taken '())
   (set! generated '())

@@ -48,6 +48,17 @@
                               (fresh-name name (append (reserved-names) (firsts (library-headers)))))
           '((include "library.scm"))))
 
+;; The forms, with a call of one new function in place of each copy of a large constant.
+(define (sharing datum name forms)
+  (define (share tree)
+    (cond ((not (pair? tree)) tree)
+          ((marked? 'quote tree) (if (eq? (cadr tree) datum) (list name) tree))
+          (else (map share tree))))
+  (if (mentions? forms name)
+      (sharing datum (hyphenate name "1") forms)
+      (let ((shared (map share forms)))
+        (if (mentions? shared name) (append shared `((define (,name) ',datum))) forms))))
+
 ;; The second projection: the specialiser, specialised to a program. The inputs that were to be
 ;; static are dynamic here, and become the parameters of the generating extension.
 (define (generating-extension forms configuration staging title)
@@ -56,7 +67,10 @@
     ;; Every static value is now a part of the program, so the versions must come to an end. But a
     ;; large program needs more of them than the usual limit allows.
     (set! version-limit (lambda () 1000000))
-    (specialise-own 'specialiser (staging-name staging) early `(specialise ',pieces (list ,@early)))))
+    ;; Past the depth limit the pieces become dynamic, and the generator has to carry them as data.
+    (sharing pieces 'annotated-program
+             (specialise-own 'specialiser (staging-name staging) early
+                             `(specialise ',pieces (list ,@early))))))
 
 (define (staged-pieces forms configuration staging title)
   (check-inputs staging (configuration-variables configuration))

@@ -61,20 +61,12 @@
          (early (distinct-names (staging-early new) (append '(compose) (reserved-names))))
          (late (list-tail (cadr (car program)) (length early))))
     ;; The early inputs become constants in the configuration that the composer is given.
-    (sharing program
+    (sharing program 'program-to-compose
              (specialise-own 'composer (staging-name new) early
                              `(compose ',program 'staged ',late
                                        (list ',(caar program)
                                              ,@(map (lambda (x) (list 'list ''quote x)) early)
                                              ,@(map quoted late)))))))
-
-;; The forms, with one definition of a large constant in place of its many copies.
-(define (sharing datum forms)
-  (define (share tree)
-    (cond ((not (pair? tree)) tree)
-          ((marked? 'quote tree) (if (eq? (cadr tree) datum) '(program-to-compose) tree))
-          (else (map share tree))))
-  (append (map share forms) `((define (program-to-compose) ',datum))))
 
 ;;; The general case. The new generator returns a program that holds the early inputs as constants.
 

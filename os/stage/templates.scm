@@ -60,7 +60,7 @@
          (note-viewed! e frame)
          (view (binding-of e frame) frame))
         ((and (pair? e) (not (found? 'made-by-generate)) (assq (car e) generator)
-              (not (recursive? (car e) generator-calls)))
+              (not (memq (car e) generator-loops)))
          (let ((f (assq (car e) generator)))
            (rename-let (cadr f) (cdr e) (caddr f) '() frame)))
         (else e)))

@@ -319,3 +319,30 @@ fn a_program_of_more_functions_than_one_may_have_versions_has_a_generator() {
     let generator = stage(&(tree + "(define (f a b) (* a (f0 b)))"), &["generate", "(f a b)", "((gen a) b)"]).ok();
     assert_eq!(value_of(&generated_by(&generator, &["3"]), &["7"]).ok(), (3 * 256 * 7).to_string());
 }
+
+#[test]
+fn a_generator_that_must_interpret_its_program_carries_one_copy_of_it() {
+    let link = |n| format!("(define (f{n} a b) (if (= a {n}) (* b {n}) (f{} a (+ b 1))))\n", n + 1);
+    let chain = (0..60).map(link).collect::<String>() + "(define (f60 a b) b)";
+    let generator = stage(&chain, &["generate", "(f0 a b)", "((gen a) b)"]).ok();
+    // The new generator has the name that the function with the copy would otherwise get.
+    let regenerated = stage(&generator, &["regenerate", "((gen a) b)", "((annotated-program b) a)"]).ok();
+    assert_eq!(regenerated.matches("'59)").count(), 2, "{regenerated}");
+    assert_eq!(value_of(&generated_by(&regenerated, &["3"]), &["7"]).ok(), "70");
+}
+
+#[test]
+fn the_recursive_functions_are_those_in_a_cycle_and_not_those_between_two() {
+    let calls = "(top () (even)) (even () (odd)) (odd () (+ (even) (between))) (between () (self))
+                 (self () (+ (self) (leaf))) (leaf () '0)";
+    let check = format!(
+        "(include \"library.scm\" \"common.scm\")
+         (define program '({calls}))
+         (for-each (lambda (order) (write (intersection (firsts program) (recursive-functions order))))
+                   (list program (reverse program)))"
+    );
+    let folder = Folder::new();
+    folder.b6700(&["examples", "stage"]).ok();
+    folder.write("stage/check.scm", check);
+    assert_eq!(folder.b6700(&["run", "stage/check.scm"]).ok(), "(even odd self)(even odd self)");
+}
