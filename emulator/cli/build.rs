@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use b6700_microcode::{Firmware, Patch};
 use b6700_object::Object;
 use b6700_os::{LoadError, Stage};
+use b6700_source::has_suffix;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -39,9 +40,8 @@ pub struct DisArguments {
 
 pub fn build(arguments: &BuildArguments) -> Result<(), Failure> {
     let source = &arguments.source;
-    let has_suffix = |suffix| source.extension().is_some_and(|own| own.eq_ignore_ascii_case(suffix));
     if let Some(stage) = arguments.emit {
-        if ["mc", "mco", "asm", "obj"].into_iter().any(has_suffix) {
+        if ["mc", "mco", "asm", "obj"].into_iter().any(|suffix| has_suffix(source, suffix)) {
             return Err(Failure::new(
                 Status::Usage,
                 "--emit shows the compiler's stages, and this is not for the compiler",
@@ -49,7 +49,7 @@ pub fn build(arguments: &BuildArguments) -> Result<(), Failure> {
         }
         return files::print(&arguments.system.load()?.stage(stage, source, &HostFiles)?);
     }
-    let (bytes, listing, suffix) = if has_suffix("mc") {
+    let (bytes, listing, suffix) = if has_suffix(source, "mc") {
         let patch = Patch::build(files::source(source)?, &HostFiles)?;
         let standard = Firmware::standard();
         let listing = arguments.listing.then(|| patch.apply(standard)).transpose()?;

@@ -6,7 +6,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use b6700_source::display::printable;
-use b6700_source::{Files, MAX_SOURCE_BYTES, Source};
+use b6700_source::{Files, MAX_SOURCE_BYTES, Source, has_suffix};
 use clap::ArgMatches;
 use include_dir::{Dir, DirEntry};
 
@@ -23,7 +23,7 @@ impl Files for Disk {
         }
         // One byte past the limit is enough to refuse a source, however long it is. An object file carries its sources,
         // so it may be longer than any of them.
-        let is_object = path.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("obj")) && path.is_file();
+        let is_object = has_suffix(path, "obj") && path.is_file();
         let (most, mut bytes) = (if is_object { u64::MAX } else { MAX_SOURCE_BYTES as u64 + 1 }, Vec::new());
         std::fs::File::open(path)?.take(most).read_to_end(&mut bytes)?;
         Ok(bytes)

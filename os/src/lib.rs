@@ -17,8 +17,6 @@ mod system;
 mod system_pack;
 pub mod user_pack;
 
-use std::path::Path;
-
 pub use b6700_algol::{Closures, Compiled, Dialect, Dispatch, Options as Lowering, Stage, Unwind};
 
 pub use error::LoadError;
@@ -27,7 +25,3 @@ pub use job_pack::{DEFAULT_TIME_SLICE, JobPack, Mode};
 pub use library_index::LibraryEntry;
 pub use shipped::{Example, MCP_SOURCES, STAGE_SOURCES};
 pub use system::{MIN_MEMORY_WORDS, System, mcp_constants};
-
-fn has_suffix(path: &Path, suffix: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(suffix))
-}

@@ -1,42 +1,28 @@
 //! Opening an object file whose code no longer fits the firmware or the MCP, by translating its sources again.
 
-use std::io;
-use std::path::Path;
-
 use b6700_algol::{Dialect, Options};
 use b6700_microcode::{Firmware, Module};
 use b6700_object::{Environment, Object};
 use b6700_scheme::Context;
-use b6700_source::{Files, Source};
+use b6700_source::has_suffix;
 
-use crate::has_suffix;
 use crate::shipped::{WithShipped, scheme_library};
 
 /// In an object file of version 1, a call of this procedure is what marks a Burroughs deck. The MCP does not declare it.
 const OLD_DECK_PROLOGUE: &str = "deckbegins";
 
-/// The sources that an object carries, with those of the microcode that it declares.
-struct Carried(Vec<Source>);
-
-impl Files for Carried {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let source = self.0.iter().find(|source| Path::new(&source.name) == path).ok_or(io::ErrorKind::NotFound)?;
-        Ok(source.text.as_bytes().to_vec())
-    }
-}
-
 /// The same program for `environment`, if its sources make one there.
 pub fn retranslate(old: &Object, environment: &Environment) -> Option<Object> {
-    let mut carried = Carried(old.sources().to_vec());
+    let mut carried = old.sources().to_vec();
     for (_, _, image) in old.microcode_images() {
         let module = Module::from_image(&image)?;
-        carried.0.extend_from_slice(&module.assembled().sources()[Firmware::standard().sources().len()..]);
+        carried.extend_from_slice(&module.assembled().sources()[Firmware::standard().sources().len()..]);
     }
-    let main = old.sources().first()?;
-    if has_suffix(Path::new(&main.name), "asm") {
+    let (main, carried) = (old.sources().first()?, carried.as_slice());
+    if has_suffix(&main.name, "asm") {
         return b6700_asm::assemble(main.clone(), &carried, environment).ok();
     }
-    if has_suffix(Path::new(&main.name), "scm") {
+    if has_suffix(&main.name, "scm") {
         let context = Context { library: &scheme_library(), files: &carried, environment, options: Options::default() };
         return b6700_scheme::compile(main.clone(), context).ok();
     }

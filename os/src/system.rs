@@ -9,12 +9,12 @@ use b6700_microcode::word::Word;
 use b6700_microcode::{Firmware, Patch};
 use b6700_object::{BindError, Environment, Object};
 use b6700_scheme::Context;
-use b6700_source::{Files, Source, nearest};
+use b6700_source::{Files, Source, has_suffix, nearest};
 
 use crate::error::LoadError;
 use crate::retranslation::retranslate;
 use crate::shipped::{Example, PROGRAMS, WithShipped, scheme_library};
-use crate::{has_suffix, system_pack};
+use crate::system_pack;
 
 /// The least memory in which the MCP is sure to have room for a program.
 pub const MIN_MEMORY_WORDS: usize = 1 << 15;

@@ -11,6 +11,11 @@ use crate::text::Source;
 /// The most bytes in a source file.
 pub const MAX_SOURCE_BYTES: usize = 8 << 20;
 
+/// Whether a file's name ends in a dot and `suffix`, in either letter case.
+pub fn has_suffix(path: impl AsRef<Path>, suffix: &str) -> bool {
+    path.as_ref().extension().is_some_and(|own| own.eq_ignore_ascii_case(suffix))
+}
+
 /// Where source files come from: the disk, a folder built into the binary, or the part of the disk that a graded
 /// submission may see. Nothing that translates or loads a source reads a file in any other way.
 pub trait Files {

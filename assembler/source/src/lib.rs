@@ -12,7 +12,7 @@ pub mod stored;
 mod text;
 
 pub use diagnostic::{Diagnostic, MAX_DIAGNOSTICS, Rejection};
-pub use files::{Files, MAX_SOURCE_BYTES};
+pub use files::{Files, MAX_SOURCE_BYTES, has_suffix};
 pub use span::Span;
 pub use spelling::nearest;
 pub use text::{Lines, Source};

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use b6700_inspect::{Programs, Speaker};
 use b6700_microcode::Firmware;
 use b6700_os::Mode;
+use b6700_source::has_suffix;
 use b6700_study::{Observer, Tracer};
 use clap::Args;
 
@@ -106,7 +107,7 @@ impl Subject {
     fn refuse_misleading_name(&self) -> Result<(), Failure> {
         const NEVER_WRITTEN: [&str; 7] = ["png", "jpg", "jpeg", "gif", "bmp", "webp", "pdf"];
         let Some(path) = &self.output else { return Ok(()) };
-        match NEVER_WRITTEN.iter().find(|suffix| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(suffix))) {
+        match NEVER_WRITTEN.iter().find(|suffix| has_suffix(path, suffix)) {
             Some(suffix) => {
                 let why = format!("nothing is written as {}\n  --help lists the formats.", suffix.to_uppercase());
                 Err(files::unwritable(path, why))

@@ -7,7 +7,7 @@ mod scanner;
 use std::collections::HashSet;
 use std::path::Path;
 
-use b6700_source::{Diagnostic, Files, MAX_SOURCE_BYTES, Source, Span};
+use b6700_source::{Diagnostic, Files, MAX_SOURCE_BYTES, Source, Span, has_suffix};
 
 use crate::dialect::{Dialect, Reading};
 use crate::limits;
@@ -33,8 +33,7 @@ const LIBRARY: [&str; 12] = [
 
 /// Whether a file is to be read as Simula.
 pub fn is_meant(dialect: Option<Dialect>, source: &Source) -> bool {
-    dialect == Some(Dialect::Simula)
-        || Path::new(&source.name).extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("sim"))
+    dialect == Some(Dialect::Simula) || has_suffix(&source.name, "sim")
 }
 
 /// Scans `source`, and all that it needs.
