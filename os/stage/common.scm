@@ -57,7 +57,8 @@
 (define (predecessors-in graph)
   (lambda (node) (firsts (keep (lambda (row) (memq node (cdr row))) graph))))
 
-;; The rows of a graph, with each caller before its callees unless they lead back to it.
+;; The rows of a graph, in the reverse of the order in which a depth-first search finishes them. In
+;; a graph with no cycles, that puts each caller before its callees.
 (define (callers-first graph)
   (define seen '())
   (define ordered '())
