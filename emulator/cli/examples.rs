@@ -131,7 +131,10 @@ fn for_students(lesson: &'static Dir) -> Result<Contents, Failure> {
     let mut contents = Contents::new();
     for (path, bytes) in all.into_iter().filter(|(path, _)| !is_solution(path)) {
         let rewritten = match path.extension().and_then(|suffix| suffix.to_str()) {
-            Some("toml") => Lab::read(&scratch.path().join(&path))?.spec.for_students().map(String::into_bytes),
+            Some("toml") => {
+                let text = Lab::read(&scratch.path().join(&path))?.spec.for_students();
+                text.expect("no lesson has so large a limit").map(String::into_bytes)
+            }
             Some("md") => Some(without_solutions(&files::text_of(bytes)).into_bytes()),
             _ => Some(bytes.to_vec()),
         };

@@ -183,6 +183,7 @@ fn a_lab_that_is_unsound_or_would_leak_gets_no_handout() {
         ("[\"README.md\"]", "[\".\"]", 2, "would give away"),
         ("[\"README.md\"]", "[\"copy.txt\"]", 2, "a copy of the solution"),
         ("handout = [\"README.md\"]", "files = [\".\"]", 2, "would let any submission read solution.mc"),
+        ("handout = [\"README.md\"]", "cycles = 18446744073709551615", 2, "which a handout cannot hold"),
         ("starter = \"distance.mc\"", "", 2, "needs the keys `starter` and `solution`"),
     ] {
         let folder = lab();

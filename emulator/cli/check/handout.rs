@@ -130,7 +130,7 @@ fn contents(lab: &Lab, starter: &Path, solution: &Path) -> Result<BTreeMap<PathB
     {
         return Err(format!("The handout would give away {}, which is a copy of the solution.", copy.display()));
     }
-    let spec = lab.spec.for_students().map(String::into_bytes);
+    let spec = lab.spec.for_students()?.map(String::into_bytes);
     contents.extend(lab.path.file_name().map(PathBuf::from).zip(spec));
     Ok(contents)
 }

@@ -110,28 +110,34 @@ impl Spec {
     }
 
     /// The text of a spec that has only the visible cases, and needs no solution; or `None` if all are hidden. It is
-    /// written afresh, since a teacher's comments may give the answer away.
-    pub fn for_students(&self) -> Option<String> {
+    /// written afresh, since a teacher's comments may give the answer away. The error names a case that cannot be written.
+    pub fn for_students(&self) -> Result<Option<String>, String> {
         let visible: Vec<_> = self.cases.iter().filter(|case| !case.hidden).collect();
         assert!(!visible.iter().any(|case| case.needs_solution()), "the solution is asked first");
         let top = Spec { starter: self.starter.clone(), files: self.files.clone(), ..Spec::default() };
-        let mut top = table_of(&top);
-        let mut cases: Vec<_> = visible.iter().map(table_of).collect();
+        let mut top = Table::try_from(top).expect("paths that were read from TOML can be written as TOML");
+        let mut cases = visible.into_iter().map(table_of).collect::<Result<Vec<_>, _>>()?;
+        if cases.is_empty() {
+            return Ok(None);
+        }
         top.remove("case");
         for key in SHARED_KEYS {
-            let value = cases.first()?.get(key).cloned();
+            let value = cases[0].get(key).cloned();
             if let Some(value) = value.filter(|value| cases.iter().all(|case| case.get(key) == Some(value))) {
                 cases.iter_mut().for_each(|case| case.retain(|other, _| other != key));
                 top.insert(key.to_owned(), value);
             }
         }
         let cases = cases.iter().map(|case| format!("\n[[case]]\n{}", lines_of(case)));
-        Some((lines_of(&top) + &cases.collect::<String>()).trim_start().to_owned())
+        Ok(Some((lines_of(&top) + &cases.collect::<String>()).trim_start().to_owned()))
     }
 }
 
-fn table_of(value: &impl Serialize) -> Table {
-    Table::try_from(value).expect("what was read from TOML can be written as TOML")
+/// A spec is read with numbers of up to 64 bits, but a table holds only those that also fit with a sign.
+fn table_of(case: &Case) -> Result<Table, String> {
+    Table::try_from(case).map_err(|_| {
+        format!("The case `{}` has a limit above {}, which a handout cannot hold.", printable(&case.name), i64::MAX)
+    })
 }
 
 /// A line for each key, with tables inline, as people write them.
@@ -155,10 +161,19 @@ mod tests {
              [[case]]\nname = 'b'\nprogram = 'p.alg'\ngenerate = 3\ninput = '{1..99}'\nfault = 'x'\nbudget.cycles = 9\n\
              [[case]]\nname = 'secret'\nhidden = true\n",
         );
-        let (spec, text) = spec.map(|spec| (spec.clone(), spec.for_students().unwrap())).unwrap();
+        let (spec, text) = spec.map(|spec| (spec.clone(), spec.for_students().unwrap().unwrap())).unwrap();
         assert!(!text.contains("secret") && text.matches("p.alg").count() == 1, "{text}");
         assert_eq!(parse(&text).unwrap().cases, spec.cases[..4], "{text}");
-        assert_eq!(parse("[[case]]\nname = 'a'\nhidden = true").unwrap().for_students(), None);
+        assert_eq!(parse("[[case]]\nname = 'a'\nhidden = true").unwrap().for_students(), Ok(None));
+    }
+
+    #[test]
+    fn every_limit_is_written_for_students_up_to_the_largest_integer_and_refused_beyond_it() {
+        for key in ["cycles", "budget.cycles", "calls.at_least.f", "operators.at_most.ADD"] {
+            let written = |limit: u64| parse(&format!("[[case]]\nname = 'a'\n{key} = {limit}")).unwrap().for_students();
+            assert!(written((1 << 63) - 1).unwrap().unwrap().contains("= 9223372036854775807"), "{key}");
+            assert!(written(1 << 63).unwrap_err().starts_with("The case `a` has a limit above"), "{key}");
+        }
     }
 
     #[test]

@@ -24,7 +24,7 @@ pub fn spec(bytes: &[u8]) {
     if spec.cases.iter().any(Case::needs_solution) {
         return;
     }
-    if let Some(text) = spec.for_students() {
+    if let Ok(Some(text)) = spec.for_students() {
         let copy = Spec::parse(&Source { name: "copy.toml".to_owned(), text }).unwrap();
         assert_eq!(copy.cases.len(), spec.cases.iter().filter(|case| !case.hidden).count());
     }
